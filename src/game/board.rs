@@ -1,0 +1,111 @@
+use super::{Cells, Player, Size};
+
+/// Marks on a grid, not yet checked against any rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Board {
+    x: Cells,
+    o: Cells,
+}
+
+/// Why a text is not a board in its own spelling.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParseBoardError {
+    /// A character that is neither a cell nor a row separator.
+    #[error("{0:?} is not x, o or .")]
+    Symbol(char),
+    /// Too few or too many cells.
+    #[error("{found} cells, but a {size} board has {}", size.cells())]
+    Length {
+        /// The cells in the text.
+        found: usize,
+        /// The size asked for.
+        size: Size,
+    },
+}
+
+impl Board {
+    /// No marks.
+    pub const EMPTY: Board = Board { x: Cells::NONE, o: Cells::NONE };
+
+    /// A board with these marks. A cell in both sets goes to x.
+    #[inline]
+    pub fn new(x: Cells, o: Cells) -> Board {
+        Board { x, o: o - x }
+    }
+
+    /// Reads `x`, `o` and `.` in either case. Slashes and white space may set rows apart.
+    pub fn parse(text: &str, size: Size) -> Result<Board, ParseBoardError> {
+        let marks = text.chars().filter(|&symbol| symbol != '/' && !symbol.is_whitespace());
+        let marks = marks.map(|symbol| match symbol {
+            'x' | 'X' => Ok(Some(Player::X)),
+            'o' | 'O' => Ok(Some(Player::O)),
+            '.' => Ok(None),
+            _ => Err(ParseBoardError::Symbol(symbol)),
+        });
+        match marks.collect::<Result<Vec<_>, _>>()? {
+            marks if marks.len() == size.cells() => Ok(marks.into_iter().collect()),
+            marks => Err(ParseBoardError::Length { found: marks.len(), size }),
+        }
+    }
+
+    /// The cells that `player` has marked.
+    #[inline]
+    pub fn marks(self, player: Player) -> Cells {
+        match player {
+            Player::X => self.x,
+            Player::O => self.o,
+        }
+    }
+
+    /// The cells that either side has marked.
+    #[inline]
+    pub fn occupied(self) -> Cells {
+        self.x | self.o
+    }
+
+    /// Whose mark is on `cell`.
+    #[inline]
+    pub fn at(self, cell: usize) -> Option<Player> {
+        Player::BOTH.into_iter().find(|&player| self.marks(player).contains(cell))
+    }
+
+    /// This board with `cell` holding `mark`, or emptied.
+    #[inline]
+    pub fn with(self, cell: usize, mark: Option<Player>) -> Board {
+        let bit = |player| Cells(u64::from(mark == Some(player)) << cell);
+        let cell = Cells::only(cell);
+        Board { x: (self.x - cell) | bit(Player::X), o: (self.o - cell) | bit(Player::O) }
+    }
+
+    /// This board with x and o exchanged.
+    #[inline]
+    pub fn swapped(self) -> Board {
+        Board { x: self.o, o: self.x }
+    }
+
+    /// The board's own spelling, one ASCII byte a cell.
+    #[inline]
+    pub fn symbols(self, size: Size) -> impl Iterator<Item = u8> {
+        let code = move |cell: usize| (self.x.0 >> cell & 1) + 2 * (self.o.0 >> cell & 1);
+        (0..size.cells()).map(move |cell| b".xo?"[code(cell) as usize])
+    }
+
+    /// The board's own spelling, such as `xo..x...o`.
+    pub fn spell(self, size: Size) -> String {
+        self.symbols(size).map(char::from).collect()
+    }
+
+    /// The board as lines of text, one a row, with spaces between the cells.
+    pub fn draw(self, size: Size) -> Vec<String> {
+        let cells: Vec<String> = self.symbols(size).map(|symbol| char::from(symbol).into()).collect();
+        cells.chunks(size.columns()).map(|row| row.join(" ")).collect()
+    }
+}
+
+/// Collects up to 64 cells, in order.
+impl FromIterator<Option<Player>> for Board {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Option<Player>>>(marks: I) -> Board {
+        marks.into_iter().enumerate().fold(Board::EMPTY, |board, (cell, mark)| board.with(cell, mark))
+    }
+}

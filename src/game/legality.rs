@@ -1,0 +1,159 @@
+use enum_map::Enum;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr};
+
+use super::{Board, Cells, Game, Player, State};
+
+/// Who started the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum First {
+    /// x did.
+    #[default]
+    X,
+    /// o did.
+    O,
+    /// Either may have. Where both fit, x is assumed.
+    Either,
+}
+
+impl First {
+    /// Whether `player` may have started.
+    #[inline]
+    pub fn allows(self, player: Player) -> bool {
+        !matches!((self, player), (First::X, Player::O) | (First::O, Player::X))
+    }
+
+    /// The starter to assume where a board doesn't tell.
+    #[inline]
+    pub fn assumed(self) -> Player {
+        if self.allows(Player::X) { Player::X } else { Player::O }
+    }
+}
+
+/// What is known about whose turn it is. The default is that x started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Turn {
+    /// Who started.
+    pub first: First,
+    /// The side to move, if stated. It is ignored on a finished board.
+    pub to_move: Option<Player>,
+}
+
+impl Turn {
+    /// `player` is to move, whoever started.
+    pub fn of(player: Player) -> Turn {
+        Turn { first: First::Either, to_move: Some(player) }
+    }
+
+    /// Whether the side to move on `board` is only an assumption.
+    #[inline]
+    pub fn is_assumed_on(self, board: Board) -> bool {
+        self == Turn::from(First::Either) && lead(board) == 0
+    }
+}
+
+impl From<First> for Turn {
+    fn from(first: First) -> Turn {
+        Turn { first, to_move: None }
+    }
+}
+
+/// Why no game reaches a board. Where several apply, the first is given.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Enum,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
+    thiserror::Error,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Illegal {
+    /// x has more marks than turns.
+    #[error("x has too many marks")]
+    TooManyX,
+    /// o has more marks than turns.
+    #[error("o has too many marks")]
+    TooManyO,
+    /// Both sides have a line.
+    #[error("both sides have a line")]
+    BothWon,
+    /// The side with the line did not move last.
+    #[error("play went on after a line was made")]
+    PlayedAfterWin,
+    /// One side has several lines with no cell in common.
+    #[error("no one move made all the lines")]
+    SeparateLines,
+    /// The counts give the turn to the other side than the stated one.
+    #[error("it is the other side's turn")]
+    WrongTurn,
+    /// A list of moves plays a cell twice.
+    #[error("a move is on a taken cell")]
+    CellTaken,
+}
+
+/// How many more marks x has than o.
+#[inline]
+fn lead(board: Board) -> isize {
+    board.marks(Player::X).len() as isize - board.marks(Player::O).len() as isize
+}
+
+impl Game {
+    /// Checks that real play reaches `board`, and tells how the game stands.
+    ///
+    /// ```
+    /// use inarow::{First, Game, Illegal, Player, State};
+    ///
+    /// let game = Game::default();
+    /// // The centre makes both diagonals at once.
+    /// assert_eq!(game.check(game.parse("xox/oxo/xox")?, First::X), Ok(State::Won(Player::X)));
+    /// assert_eq!(game.check(game.parse("o.o/xxx/.o.")?, First::X), Err(Illegal::PlayedAfterWin));
+    /// # Ok::<(), inarow::ParseBoardError>(())
+    /// ```
+    #[inline]
+    pub fn check(&self, board: Board, turn: impl Into<Turn>) -> Result<State, Illegal> {
+        let Turn { first, to_move: stated } = turn.into();
+        let lead = lead(board);
+        if lead > isize::from(first.allows(Player::X)) {
+            return Err(Illegal::TooManyX);
+        }
+        if -lead > isize::from(first.allows(Player::O)) {
+            return Err(Illegal::TooManyO);
+        }
+        let may_be_next = |player| match lead {
+            0 => first.allows(player),
+            _ => (lead > 0) == (player == Player::O),
+        };
+
+        let maker = self.line_maker(board)?;
+        if let Some(maker) = maker {
+            if !may_be_next(!maker) {
+                return Err(Illegal::PlayedAfterWin);
+            }
+            if self.finishing_moves(board.marks(maker)).is_empty() {
+                return Err(Illegal::SeparateLines);
+            }
+        }
+        let next = stated.unwrap_or(if may_be_next(Player::X) { Player::X } else { Player::O });
+        match self.state_given(board, next, maker) {
+            State::InPlay(_) if !may_be_next(next) => Err(Illegal::WrongTurn),
+            state => Ok(state),
+        }
+    }
+
+    /// The cells of `marks` that can have been marked last: those on all of its lines. With one of
+    /// them taken back no line is left, so the other marks can come in any order.
+    pub fn finishing_moves(&self, marks: Cells) -> Cells {
+        self.lines_in(marks).fold(marks, |common, line| common & line)
+    }
+}

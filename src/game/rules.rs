@@ -1,0 +1,188 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Cells, ParseBoardError, Player, Size};
+
+/// A grid, the length of a line, and what making one means.
+///
+/// ```
+/// use inarow::Game;
+///
+/// let game = Game::new("4x5".parse()?, 4)?;
+/// assert_eq!(game.lines().count(), 17);
+/// assert_eq!(Game::default().with_misere(true).to_string(), "3x3, 3 in a row, misère");
+/// # Ok::<(), inarow::GameError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Described", into = "Described")]
+pub struct Game {
+    size: Size,
+    line: usize,
+    misere: bool,
+    directions: [Direction; 4],
+}
+
+/// The lines that run one way. One that the grid is too small for has no starts and no step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Direction {
+    step: usize,
+    starts: Cells,
+}
+
+/// Why no such game can be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GameError {
+    /// A size that is not written as `ROWSxCOLS`.
+    #[error("{0:?} is not a size; write ROWSxCOLS, such as 4x5")]
+    SizeSyntax(String),
+    /// No cells, or too many.
+    #[error("a board has 1 to {} cells, so it can't be {rows}x{columns}", Size::MAX_CELLS)]
+    Cells {
+        /// The rows asked for.
+        rows: usize,
+        /// The columns asked for.
+        columns: usize,
+    },
+    /// A line that is trivial, or that fits nowhere.
+    #[error(
+        "{line} in a row makes no game on {size}: a line needs at least 2 cells, and must fit the longer side"
+    )]
+    Line {
+        /// The length asked for.
+        line: usize,
+        /// The grid.
+        size: Size,
+    },
+}
+
+impl Game {
+    /// The game that `line` or more marks in a row win.
+    pub fn new(size: Size, line: usize) -> Result<Game, GameError> {
+        if !(2..=size.rows().max(size.columns())).contains(&line) {
+            return Err(GameError::Line { line, size });
+        }
+        let directions = [(0, 1), (1, 0), (1, 1), (1, -1)].map(|(down, right): (usize, isize)| {
+            let fits = |&cell: &usize| {
+                let (row, column) = size.locate(cell);
+                let last_column = column.wrapping_add_signed(right * (line as isize - 1));
+                size.cell(row + down * (line - 1), last_column).is_some()
+            };
+            let starts: Cells = size.all().iter().filter(fits).collect();
+            let step = (down * size.columns()).wrapping_add_signed(right);
+            Direction { step: if starts.is_empty() { 0 } else { step }, starts }
+        });
+        Ok(Game { size, line, misere: false, directions })
+    }
+
+    /// The game on `size` whose line is as long as the shorter side.
+    pub fn on(size: Size) -> Result<Game, GameError> {
+        Game::new(size, size.rows().min(size.columns()))
+    }
+
+    /// The same game, lost by whoever makes a line if `misere`.
+    pub fn with_misere(self, misere: bool) -> Game {
+        Game { misere, ..self }
+    }
+
+    /// The grid.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// How many marks in a row end the game.
+    #[inline]
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// Whether making a line loses.
+    #[inline]
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    /// Reads a board of this game's size; see [`Board::parse`].
+    pub fn parse(&self, text: &str) -> Result<Board, ParseBoardError> {
+        Board::parse(text, self.size)
+    }
+
+    /// The cells on which the next mark may go, if the game is not over.
+    #[inline]
+    pub fn moves(&self, board: Board) -> Cells {
+        self.size.all() - board.occupied()
+    }
+
+    /// Who wins when `maker` makes a line.
+    #[inline]
+    pub fn winner_when_line_by(&self, maker: Player) -> Player {
+        if self.misere { !maker } else { maker }
+    }
+
+    /// Every line of exactly [`Game::line`] cells: rows, then columns, then the two kinds of diagonal.
+    pub fn lines(&self) -> impl Iterator<Item = Cells> + '_ {
+        self.lines_in(self.size.all())
+    }
+
+    /// The lines that `marks` complete.
+    #[inline]
+    pub fn lines_in(&self, marks: Cells) -> impl Iterator<Item = Cells> + '_ {
+        self.directions.iter().zip(self.line_starts(marks)).flat_map(|(direction, starts)| {
+            starts.iter().map(|start| (0..self.line).map(|i| start + i * direction.step).collect())
+        })
+    }
+
+    /// Whether `marks` complete a line.
+    #[inline]
+    pub fn has_line(&self, marks: Cells) -> bool {
+        self.line_starts(marks).iter().fold(0, |any, starts| any | starts.0) != 0
+    }
+
+    /// For each direction, the first cells of the lines that `marks` complete.
+    #[inline]
+    fn line_starts(&self, marks: Cells) -> [Cells; 4] {
+        let mut runs = [marks.0; 4];
+        for _ in 1..self.line {
+            for (run, direction) in runs.iter_mut().zip(&self.directions) {
+                *run &= *run >> direction.step;
+            }
+        }
+        std::array::from_fn(|i| Cells(runs[i]) & self.directions[i].starts)
+    }
+}
+
+/// Tic-tac-toe.
+impl Default for Game {
+    fn default() -> Game {
+        Game::on(Size::CLASSIC).expect("three in a row fit 3x3")
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}, {} in a row{}", self.size, self.line, if self.misere { ", misère" } else { "" })
+    }
+}
+
+/// A game as it is stored.
+#[derive(Serialize, Deserialize)]
+struct Described {
+    size: Size,
+    line: usize,
+    misere: bool,
+}
+
+impl TryFrom<Described> for Game {
+    type Error = GameError;
+
+    fn try_from(game: Described) -> Result<Game, GameError> {
+        Ok(Game::new(game.size, game.line)?.with_misere(game.misere))
+    }
+}
+
+impl From<Game> for Described {
+    fn from(game: Game) -> Described {
+        Described { size: game.size, line: game.line, misere: game.misere }
+    }
+}

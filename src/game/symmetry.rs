@@ -1,0 +1,70 @@
+use super::{Board, Cells, Player, Size};
+
+/// The rotations and reflections of a grid: eight for a square, else four.
+///
+/// ```
+/// use inarow::{Game, Symmetries};
+///
+/// let game = Game::default();
+/// let least = Symmetries::new(game.size()).canonical(game.parse("xo./.../...")?);
+/// assert_eq!(least.spell(game.size()), ".......ox");
+/// # Ok::<(), inarow::ParseBoardError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Symmetries {
+    count: usize,
+    /// For each byte of a set of cells and each value of it, its image under every symmetry.
+    images_by_byte: Vec<[[u64; 8]; 256]>,
+}
+
+impl Symmetries {
+    /// The symmetries of `size`.
+    pub fn new(size: Size) -> Symmetries {
+        let count = if size.rows() == size.columns() { 8 } else { 4 };
+        let image = |cell: usize, symmetry: usize| {
+            let (row, column) = size.locate(cell);
+            let row = if symmetry & 1 == 0 { row } else { size.rows() - 1 - row };
+            let column = if symmetry & 2 == 0 { column } else { size.columns() - 1 - column };
+            let (row, column) = if symmetry % count < 4 { (row, column) } else { (column, row) };
+            1 << (row * size.columns() + column)
+        };
+        let mut images_by_byte = vec![[[0; 8]; 256]; size.cells().div_ceil(8)];
+        for cell in 0..size.cells() {
+            let (table, bit) = (&mut images_by_byte[cell / 8], 1 << (cell % 8));
+            let images: [u64; 8] = std::array::from_fn(|symmetry| image(cell, symmetry));
+            for lower in 0..bit {
+                table[bit | lower] = std::array::from_fn(|i| table[lower][i] | images[i]);
+            }
+        }
+        Symmetries { count, images_by_byte }
+    }
+
+    /// The images of `board`, itself first. A symmetric board repeats among them.
+    #[inline]
+    pub fn images(&self, board: Board) -> impl Iterator<Item = Board> + use<> {
+        let [x, o] = Player::BOTH.map(|player| self.images_of(board.marks(player)));
+        (0..self.count).map(move |i| Board::new(Cells(x[i]), Cells(o[i])))
+    }
+
+    /// The image whose spelling sorts first.
+    #[inline]
+    pub fn canonical(&self, board: Board) -> Board {
+        self.images(board).fold(board, |least, image| if spells_before(image, least) { image } else { least })
+    }
+
+    #[inline]
+    fn images_of(&self, cells: Cells) -> [u64; 8] {
+        let bytes = self.images_by_byte.iter().zip(cells.0.to_le_bytes());
+        bytes.fold([0; 8], |all, (table, byte)| std::array::from_fn(|i| all[i] | table[usize::from(byte)][i]))
+    }
+}
+
+/// Compares at the first cell that differs, where `.` < `o` < `x`.
+#[inline]
+fn spells_before(a: Board, b: Board) -> bool {
+    let (a_x, b_x) = (a.marks(Player::X).0, b.marks(Player::X).0);
+    let (a_any, b_any) = (a.occupied().0, b.occupied().0);
+    let differing = (a_x ^ b_x) | (a_any ^ b_any);
+    let first = differing & differing.wrapping_neg();
+    first & (b_x | !a_any) != 0
+}

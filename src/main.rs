@@ -1,0 +1,3 @@
+//! The `inarow` command.
+
+fn main() {}
