@@ -2,8 +2,11 @@
 
 #![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod cli;
 pub mod game;
 pub mod solve;
+mod text;
 
 pub use game::{Board, Cells, First, Game, GameError, Illegal, Outcome, ParseBoardError, Player};
 pub use game::{Position, Size, State, Symmetries, Turn};

@@ -1,3 +1,5 @@
 //! The `inarow` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    inarow::cli::run(std::env::args_os()).into()
+}

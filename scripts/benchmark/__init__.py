@@ -1,0 +1,1 @@
+"""Times inarow beside its peers. Run it with `scripts/bench`."""

@@ -1,0 +1,28 @@
+use std::io::{self, Write};
+
+use clap::builder::styling::AnsiColor;
+
+/// The code that the process ends with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exit(pub u8);
+
+impl Exit {
+    pub const DONE: Exit = Exit(0);
+    /// The job is done, but it met unreadable rows or failed a check.
+    pub const FINDINGS: Exit = Exit(1);
+    /// The job could not be done.
+    pub const FAILED: Exit = Exit(2);
+
+    /// Reports a command's error, unless it is only that the reader of a pipe has seen enough.
+    pub fn of(result: anyhow::Result<Exit>) -> Exit {
+        result.unwrap_or_else(|error| {
+            let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+            if io_errors.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
+                return Exit::DONE;
+            }
+            let red = AnsiColor::Red.on_default().bold();
+            _ = writeln!(anstream::stderr(), "{red}error:{red:#} {error:#}");
+            Exit::FAILED
+        })
+    }
+}

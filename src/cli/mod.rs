@@ -1,0 +1,60 @@
+//! The command line: arguments, progress and exit codes.
+
+mod console;
+mod exit;
+mod game_args;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use console::Console;
+use exit::Exit;
+
+/// Exact, parallel analysis of tic-tac-toe and k-in-a-row positions.
+#[derive(Parser)]
+#[command(name = "inarow", bin_name = "inarow", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Worker threads [default: one per core]
+    #[arg(short = 'j', long, global = true, value_name = "N", display_order = 900)]
+    #[arg(value_parser = clap::value_parser!(u16).range(0..=1024))]
+    threads: Option<u16>,
+    /// Print no progress, notes or summary on stderr
+    #[arg(short, long, global = true, display_order = 901)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command that `arguments` name, the program's own name first, and returns its exit code.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => Exit::of(dispatch(arguments)).0,
+        Err(usage) => {
+            _ = usage.print();
+            if usage.use_stderr() { Exit::FAILED.0 } else { Exit::DONE.0 }
+        }
+    }
+}
+
+fn dispatch(Arguments { command, threads, quiet }: Arguments) -> anyhow::Result<Exit> {
+    if let Some(threads) = threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+    }
+    let console = Console::new(quiet);
+    match command {
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "inarow", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(Exit::DONE)
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Small helpers for messages and reports.
+
+/// `text` with control and direction characters spelled out, so that a terminal shows it as it is.
+pub(crate) fn printable(text: &str) -> String {
+    let is_active =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_active(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// The start of a user's value, safe to put in a message.
+pub(crate) fn excerpt(value: &[u8]) -> String {
+    const MAX_BYTES: usize = 60;
+    let start = printable(&String::from_utf8_lossy(&value[..value.len().min(MAX_BYTES)]));
+    if value.len() > MAX_BYTES { start + "…" } else { start }
+}
+
+/// A number with commas between the thousands.
+pub(crate) fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A number and a regular noun: `1 row`, `1,000 rows`.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
