@@ -23,10 +23,11 @@ pub struct GameArgs {
     /// The side to move
     #[arg(long, value_name = "x|o")]
     pub to_move: Option<Player>,
-    /// The most memory for tables, such as 512MiB
+    /// The most memory for tables, such as 512MiB; they take only what the work needs [default: 1GiB]
     #[arg(long, value_name = "BYTES")]
     memory: Option<ByteSize>,
     /// The most nodes to search for one position; past it the outcome is unknown
+    /// [default: 100000000 above 25 cells, else no limit]
     #[arg(long, value_name = "NODES")]
     budget: Option<u64>,
 }

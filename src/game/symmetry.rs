@@ -1,6 +1,6 @@
 use super::{Board, Cells, Player, Size};
 
-/// The rotations and reflections of a grid: eight for a square, else four.
+/// The rotations and reflections of a grid: eight for a square, two for a strip, else four.
 ///
 /// ```
 /// use inarow::{Game, Symmetries};
@@ -20,13 +20,17 @@ pub struct Symmetries {
 impl Symmetries {
     /// The symmetries of `size`.
     pub fn new(size: Size) -> Symmetries {
-        let count = if size.rows() == size.columns() { 8 } else { 4 };
+        let (rows, columns) = (size.rows(), size.columns());
+        let is_strip = rows == 1 || columns == 1;
+        let count = if is_strip { 2 } else { 4 << usize::from(rows == columns) };
         let image = |cell: usize, symmetry: usize| {
             let (row, column) = size.locate(cell);
-            let row = if symmetry & 1 == 0 { row } else { size.rows() - 1 - row };
-            let column = if symmetry & 2 == 0 { column } else { size.columns() - 1 - column };
-            let (row, column) = if symmetry % count < 4 { (row, column) } else { (column, row) };
-            1 << (row * size.columns() + column)
+            // A strip's one symmetry is the half turn, whichever way it lies.
+            let flips = if is_strip { symmetry % 2 * 3 } else { symmetry % count };
+            let row = if flips & 1 == 0 { row } else { rows - 1 - row };
+            let column = if flips & 2 == 0 { column } else { columns - 1 - column };
+            let (row, column) = if flips & 4 == 0 { (row, column) } else { (column, row) };
+            1 << (row * columns + column)
         };
         let mut images_by_byte = vec![[[0; 8]; 256]; size.cells().div_ceil(8)];
         for cell in 0..size.cells() {
@@ -52,8 +56,15 @@ impl Symmetries {
         self.images(board).fold(board, |least, image| if spells_before(image, least) { image } else { least })
     }
 
+    /// How many there are, counting the identity.
     #[inline]
-    fn images_of(&self, cells: Cells) -> [u64; 8] {
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The images of a set of cells, in the order of [`Symmetries::images`], repeated to make eight.
+    #[inline(always)]
+    pub(crate) fn images_of(&self, cells: Cells) -> [u64; 8] {
         let bytes = self.images_by_byte.iter().zip(cells.0.to_le_bytes());
         bytes.fold([0; 8], |all, (table, byte)| std::array::from_fn(|i| all[i] | table[usize::from(byte)][i]))
     }

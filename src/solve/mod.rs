@@ -1,7 +1,10 @@
-//! Perfect play.
+//! Perfect play: a complete table where one fits and pays, and an exact search elsewhere.
 
+mod pages;
+mod search;
 mod solution;
 mod solver;
+mod table;
 
 pub use solution::{Detail, Solution};
 pub use solver::{Limits, Solver, Workload};

@@ -1,0 +1,196 @@
+//! The transposition table that all workers share.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
+
+use memmap2::{MmapMut, MmapRaw};
+
+use super::node::Node;
+use crate::game::Symmetries;
+use crate::solve::pages;
+
+const SLOTS: usize = 3;
+/// The buckets in use at the start.
+const FIRST_BUCKETS: usize = 1 << 12;
+
+/// A node without its plies. It is stored whole, so no two nodes can be mistaken for each other.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Key {
+    /// The cells open to the attacker, and to the defender.
+    open: [u64; 2],
+    /// Who is to move, and whether the game is one-sided.
+    kind: u8,
+}
+
+impl Key {
+    /// The key that `node` shares with its images.
+    #[inline(always)]
+    pub fn new(node: Node, symmetries: &Symmetries) -> Key {
+        let attacker = symmetries.images_of(node.attacker | node.empty);
+        let defender = symmetries.images_of(node.defender | node.empty);
+        let images =
+            attacker.into_iter().zip(defender).map(|(high, low)| u128::from(high) << 64 | u128::from(low));
+        let least = images.fold(u128::MAX, u128::min);
+        let kind = u8::from(node.attacker_to_move) | u8::from(node.one_sided) << 1;
+        Key { open: [(least >> 64) as u64, least as u64], kind }
+    }
+
+    #[inline(always)]
+    fn hash(self) -> usize {
+        let fold = |value: u64| {
+            let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;
+            (product >> 64) as u64 ^ product as u64
+        };
+        fold(fold(self.open[0]) ^ self.open[1].rotate_left(2) ^ u64::from(self.kind)) as usize
+    }
+}
+
+/// What has been proved about a key. All zeros is an empty slot, which proves nothing.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    key: Key,
+    /// The attacker wins within so many plies; 0 if that isn't known.
+    wins_in: u8,
+    /// The attacker doesn't win within so many plies.
+    holds_for: u8,
+    /// The logarithm of the nodes that the proof took.
+    worth: u8,
+}
+
+impl Entry {
+    const BITS: usize = 21;
+
+    #[inline(always)]
+    fn unpack(open: [u64; 2], bits: u64) -> Entry {
+        let field = |shift: u32, width: u32| (bits >> shift & ((1 << width) - 1)) as u8;
+        let key = Key { open, kind: field(0, 2) };
+        Entry { key, wins_in: field(2, 7), holds_for: field(9, 7), worth: field(16, 5) }
+    }
+
+    #[inline(always)]
+    fn pack(self) -> u64 {
+        let fields = [(self.key.kind, 0), (self.wins_in, 2), (self.holds_for, 9), (self.worth, 16)];
+        fields.into_iter().map(|(field, shift)| u64::from(field) << shift).sum()
+    }
+}
+
+/// One cache line of entries. No thread ever waits for it: a read that overlaps a write is a miss,
+/// and a write that overlaps another is dropped.
+#[repr(C, align(64))]
+struct Bucket {
+    /// Odd during a write.
+    version: AtomicU64,
+    packed: AtomicU64,
+    open: [[AtomicU64; 2]; SLOTS],
+}
+
+impl Bucket {
+    /// The entries and their version, unless a write got in the way.
+    #[inline(always)]
+    fn read(&self) -> Option<([Entry; SLOTS], u64)> {
+        let version = self.version.load(Acquire);
+        let packed = self.packed.load(Relaxed);
+        let mut entries = [Entry::default(); SLOTS];
+        for (slot, [attacker, defender]) in self.open.iter().enumerate() {
+            let open = [attacker.load(Relaxed), defender.load(Relaxed)];
+            entries[slot] = Entry::unpack(open, packed >> (slot * Entry::BITS));
+        }
+        fence(Acquire);
+        (version.is_multiple_of(2) && self.version.load(Relaxed) == version).then_some((entries, version))
+    }
+
+    /// Writes one slot, if the bucket is still at `version`.
+    #[inline(always)]
+    fn write(&self, version: u64, slot: usize, entry: Entry) {
+        if self.version.compare_exchange(version, version + 1, Acquire, Relaxed).is_ok() {
+            fence(Release);
+            let shift = slot * Entry::BITS;
+            let others = self.packed.load(Relaxed) & !(((1 << Entry::BITS) - 1) << shift);
+            self.packed.store(others | entry.pack() << shift, Relaxed);
+            self.open[slot].iter().zip(entry.key.open).for_each(|(word, open)| word.store(open, Relaxed));
+            self.version.store(version + 2, Release);
+        }
+    }
+
+    /// Adds to what is known of a key, or else replaces the entry that was cheapest to prove.
+    #[inline(always)]
+    fn insert(&self, mut new: Entry) {
+        let Some((entries, version)) = self.read() else { return };
+        let same = entries.iter().position(|old| old.key == new.key);
+        if let Some(old) = same.map(|slot| entries[slot]) {
+            new.wins_in = old.wins_in.wrapping_sub(1).min(new.wins_in.wrapping_sub(1)).wrapping_add(1);
+            new.holds_for = new.holds_for.max(old.holds_for);
+            new.worth = new.worth.max(old.worth);
+        }
+        let cheapest = || (0..SLOTS).min_by_key(|&slot| entries[slot].worth).unwrap_or(0);
+        self.write(version, same.unwrap_or_else(cheapest), new);
+    }
+}
+
+/// Proved answers. It starts small and doubles as the search goes on, up to its limit.
+pub(super) struct Memo {
+    pages: MmapRaw,
+    /// A power of two.
+    in_use: AtomicUsize,
+}
+
+impl Memo {
+    /// A table of at most `bytes`, or of as much as the system grants, and of at least one bucket.
+    pub fn new(bytes: u64) -> Memo {
+        let most = (bytes.min(isize::MAX as u64) as usize / size_of::<Bucket>()).max(1).ilog2();
+        let pages: Option<MmapMut> =
+            (0..=most).rev().find_map(|log| pages::zeroed(size_of::<Bucket>() << log).ok());
+        let pages = MmapRaw::from(pages.expect("the system has a page of memory"));
+        let in_use = AtomicUsize::new(FIRST_BUCKETS.min(pages.len() / size_of::<Bucket>()));
+        Memo { pages, in_use }
+    }
+
+    /// Whether the attacker wins within `plies`, if that is known.
+    #[inline(always)]
+    pub fn get(&self, key: Key, plies: u8) -> Option<bool> {
+        let (entries, _) = self.bucket(key).read()?;
+        let entry = entries.iter().find(|entry| entry.key == key)?;
+        let wins = (1..=plies).contains(&entry.wins_in);
+        (wins || plies <= entry.holds_for).then_some(wins)
+    }
+
+    /// Notes whether the attacker `wins` within `plies`, which took `nodes` to prove.
+    #[inline(always)]
+    pub fn put(&self, key: Key, plies: u8, wins: bool, nodes: u64) {
+        let (wins_in, holds_for) = if wins { (plies, 0) } else { (0, plies) };
+        let worth = (nodes + 2).ilog2().min(31) as u8;
+        self.bucket(key).insert(Entry { key, wins_in, holds_for, worth });
+    }
+
+    /// Doubles the part in use if a search of so many `nodes` crowds it. Other threads carry on
+    /// meanwhile, and at worst miss an entry that has yet to move.
+    pub fn grow_for(&self, nodes: u64) {
+        let (buckets, old) = (self.buckets(), self.in_use.load(Relaxed));
+        let is_crowded = nodes / 4 > old as u64 && old < buckets.len();
+        if is_crowded && self.in_use.compare_exchange(old, 2 * old, Relaxed, Relaxed).is_ok() {
+            for (from, to) in buckets[..old].iter().zip(&buckets[old..]) {
+                for slot in 0..SLOTS {
+                    let Some((entries, version)) = from.read() else { continue };
+                    if entries[slot].key.hash() & old != 0 {
+                        to.insert(entries[slot]);
+                        from.write(version, slot, Entry::default());
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.buckets()[key.hash() & (self.in_use.load(Relaxed) - 1)]
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[Bucket] {
+        // SAFETY: the mapping is private, page-aligned and lives as long as `self`. A bucket is
+        // only atomics, for which zeros are valid and which may be written through `&`.
+        unsafe {
+            std::slice::from_raw_parts(self.pages.as_mut_ptr().cast(), self.pages.len() / size_of::<Bucket>())
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The depth-first proof search, which spreads over threads where a subtree turns out to be large.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::Ordering::Relaxed;
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use super::allowance::{Allowance, Stopped};
+use super::lines::{LiveLines, Moves, Sides};
+use super::memo::Key;
+use super::node::{Finding, Node};
+use super::{Search, Terms, misere, normal};
+
+/// Nodes between two looks at the allowance and the cancel flag.
+const NODES_PER_REPORT: u64 = 256;
+/// A node's remaining moves are offered to other threads once it has cost this many nodes.
+const NODES_BEFORE_SHARING: u64 = 1000;
+
+/// One thread's part in a search.
+pub(super) struct Prover<'a> {
+    search: &'a Search,
+    terms: Terms<'a>,
+    allowance: &'a Allowance<'a>,
+    level: Level,
+    sides: Sides,
+    nodes: u64,
+    reported: u64,
+    next_report: u64,
+}
+
+/// A node that takes search.
+struct Branching {
+    node: Node,
+    key: Key,
+    moves: Moves,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(search: &'a Search, terms: Terms<'a>, allowance: &'a Allowance<'a>) -> Prover<'a> {
+        let sides =
+            Sides { attacker: LiveLines::new(&search.lines), defender: LiveLines::new(&search.lines) };
+        Prover { search, terms, allowance, level: Level::new(), sides, nodes: 0, reported: 0, next_report: 0 }
+    }
+
+    /// Whether the attacker wins.
+    pub fn wins(&mut self, node: Node) -> Result<bool, Stopped> {
+        if self.nodes >= self.next_report {
+            self.report()?;
+        }
+        let Branching { node, key, mut moves } = match dispatch!(self.level, _ => self.expand(node)) {
+            Break(wins) => return Ok(wins),
+            Continue(branching) => branching,
+        };
+        let (start, wanted) = (self.nodes, node.attacker_to_move);
+        let mut found = false;
+        while !found && let Some(cell) = moves.next() {
+            found = self.wins(node.after(cell))? == wanted;
+            if !found
+                && self.terms.parallel
+                && self.nodes - start > NODES_BEFORE_SHARING
+                && moves.cells.len() > 1
+            {
+                found = self.share(node, moves)?;
+                break;
+            }
+        }
+        self.search.memo.put(key, node.plies, found == wanted, self.nodes - start);
+        Ok(found == wanted)
+    }
+
+    /// Follows forced moves until the answer is plain or known, or there is a choice.
+    #[inline(always)]
+    fn expand(&mut self, node: Node) -> ControlFlow<bool, Branching> {
+        let Search { game, lines, symmetries, memo, .. } = self.search;
+        let (is_misere, sides) = (game.is_misere(), &mut self.sides);
+        let mut node = node.trimmed(is_misere);
+        let (node, cells) = loop {
+            self.nodes += 1;
+            match if is_misere {
+                misere::examine(node, lines, sides)
+            } else {
+                normal::examine(node, lines, sides)
+            } {
+                Finding::Settled(wins) => return Break(wins),
+                Finding::Forced(cell) => node = node.after(cell),
+                Finding::Open(node, cells) => break (node, cells),
+            }
+        };
+        let key = Key::new(node, symmetries);
+        if let Some(wins) = memo.get(key, node.plies) {
+            return Break(wins);
+        }
+        let moves =
+            if is_misere { misere::moves(node, cells, sides) } else { normal::moves(node, cells, sides) };
+        Continue(Branching { node, key, moves })
+    }
+
+    /// Whether one of `moves` serves the side to move. Idle threads take some of them, and the
+    /// first to succeed stops the others.
+    #[inline(never)]
+    fn share(&mut self, node: Node, moves: Moves) -> Result<bool, Stopped> {
+        let (search, terms) = (self.search, self.terms);
+        let allowance = Allowance::new(u64::MAX, Some(self.allowance));
+        let try_move = |cell| {
+            let mut prover = Prover::new(search, terms, &allowance);
+            let serves = prover.wins(node.after(cell)).map(|wins| wins == node.attacker_to_move);
+            if let Ok(true) = serves {
+                allowance.revoke();
+            }
+            (serves, prover.nodes)
+        };
+        let tried: Vec<_> = moves.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(try_move).collect();
+        let nodes: u64 = tried.iter().map(|(_, nodes)| nodes).sum();
+        (self.nodes, self.reported) = (self.nodes + nodes, self.reported + nodes);
+        if tried.iter().any(|(serves, _)| matches!(serves, Ok(true))) {
+            return Ok(true);
+        }
+        tried.into_iter().try_fold(false, |_, (serves, _)| serves)
+    }
+
+    /// Accounts for the nodes since the last report, and tells whether to go on.
+    #[cold]
+    fn report(&mut self) -> Result<(), Stopped> {
+        let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
+        if nodes > 0 {
+            self.search.memo.grow_for(self.search.nodes.fetch_add(nodes, Relaxed));
+        }
+        let left = self.allowance.spend(nodes);
+        self.next_report = self.nodes + left.min(NODES_PER_REPORT);
+        if left == 0 || self.terms.cancel.load(Relaxed) { Err(Stopped) } else { Ok(()) }
+    }
+}
+
+impl Drop for Prover<'_> {
+    fn drop(&mut self) {
+        _ = self.report();
+    }
+}

@@ -1,0 +1,104 @@
+use crate::game::{Board, Cells, Player, Size, Symmetries};
+
+/// About half of the grid, chosen so that every symmetry maps it onto itself.
+pub(super) struct Half {
+    pub cells: Cells,
+    /// For each cell of the grid, its power of three in a filling's code; 0 outside this half.
+    pub digits: Vec<u32>,
+    /// Where each filling belongs, by its code.
+    pub places: Vec<Place>,
+    /// For each group, one filling of each symmetry class.
+    groups: Vec<Vec<Board>>,
+}
+
+/// A filling of a half, as an image of the filling that stands for its class.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Place {
+    /// Tells how many marks each side has.
+    pub group: u8,
+    pub symmetry: u8,
+    /// The number of the class within the group.
+    pub class: u16,
+}
+
+impl Half {
+    /// Splits the grid, the larger half first.
+    pub fn split(size: Size, symmetries: &Symmetries) -> [Half; 2] {
+        let orbit =
+            |cell| Cells(symmetries.images_of(Cells::only(cell)).iter().fold(0, |all, one| all | one));
+        let mut orbits: Vec<Cells> = size.all().iter().map(orbit).collect();
+        orbits.sort_unstable_by_key(|&orbit| (orbit.len(), orbit));
+        orbits.dedup();
+        let mut halves = [Cells::NONE; 2];
+        for &orbit in orbits.iter().rev() {
+            halves[1] |= orbit;
+            if halves[1].len() > halves[0].len() {
+                halves.swap(0, 1);
+            }
+        }
+        halves.map(|cells| Half::new(cells, size, symmetries))
+    }
+
+    fn new(cells: Cells, size: Size, symmetries: &Symmetries) -> Half {
+        const UNPLACED: Place = Place { group: u8::MAX, symmetry: 0, class: 0 };
+        let mut digits = vec![0; size.cells()];
+        let mut fillings = vec![Board::EMPTY];
+        for cell in cells.iter() {
+            let known = fillings.len();
+            digits[cell] = known as u32;
+            for player in Player::BOTH {
+                fillings.extend_from_within(..known);
+                fillings.iter_mut().rev().take(known).for_each(|new| *new = new.with(cell, Some(player)));
+            }
+        }
+        let groups = vec![Vec::new(); (cells.len() + 1).pow(2)];
+        let mut half = Half { cells, digits, places: vec![UNPLACED; fillings.len()], groups };
+        for (code, &filling) in fillings.iter().enumerate() {
+            if half.places[code] == UNPLACED {
+                let group = half.group(Player::BOTH.map(|player| filling.marks(player).len()));
+                let class = half.groups[group].len() as u16;
+                half.groups[group].push(filling);
+                for (symmetry, image) in (0..).zip(symmetries.images(filling)) {
+                    let code = half.code(image);
+                    half.places[code] = Place { group: group as u8, symmetry, class };
+                }
+            }
+        }
+        half
+    }
+
+    /// How many group numbers there are.
+    pub fn groups(&self) -> usize {
+        self.groups.len()
+    }
+
+    /// The group of the fillings with so many marks of x and of o.
+    pub fn group(&self, [x, o]: [usize; 2]) -> usize {
+        x * (self.cells.len() + 1) + o
+    }
+
+    /// One filling of each class in `group`.
+    pub fn classes(&self, group: usize) -> &[Board] {
+        &self.groups[group]
+    }
+
+    /// The places of the fillings that `mover` can make of `filling` with one mark.
+    #[inline]
+    pub fn children(&self, filling: Board, mover: Player) -> impl Iterator<Item = Place> {
+        let code = self.code(filling);
+        let empty = self.cells - filling.occupied();
+        empty.iter().map(move |cell| self.places[code + self.digits[cell] as usize * digit(mover)])
+    }
+
+    #[inline]
+    fn code(&self, filling: Board) -> usize {
+        let sum = |player| filling.marks(player).iter().map(|cell| self.digits[cell] as usize).sum::<usize>();
+        Player::BOTH.into_iter().map(|player| sum(player) * digit(player)).sum()
+    }
+}
+
+/// What a mark counts in the base-three code of a filling.
+#[inline]
+pub(super) fn digit(player: Player) -> usize {
+    player as usize + 1
+}

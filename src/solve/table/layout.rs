@@ -1,0 +1,127 @@
+use super::half::{Half, Place};
+use crate::game::{Cells, Size, Symmetries};
+
+/// Rows are padded to a multiple of this, and built this many at a time.
+pub(super) const TILE: usize = 16;
+
+/// Where each position has its byte.
+///
+/// The grid is split into two halves. A *block* holds the positions with given numbers of x and o
+/// in each half. It has a row for each symmetry class of the first half, and a column for each
+/// image of each class of the second: all classes under one symmetry, then all under the next.
+/// So a position is stored about once for all its images, and yet a symmetry only reorders whole
+/// runs of a row, which keeps the build in vector registers.
+pub(super) struct Layout {
+    pub symmetries: Symmetries,
+    pub rows: Half,
+    pub columns: Half,
+    /// `relative[a][b]` is the symmetry that does `b` and then undoes `a`.
+    pub relative: [[u8; 8]; 8],
+    /// The marks of x and o in the two halves, for each block in the order stored: fullest first.
+    pub order: Vec<Counts>,
+    /// The size of the table.
+    pub bytes: usize,
+    /// By the group of the rows, then that of the columns.
+    blocks: Vec<Block>,
+}
+
+/// How many marks x and o have in each half.
+#[derive(Clone, Copy)]
+pub(super) struct Counts {
+    pub rows: [usize; 2],
+    pub columns: [usize; 2],
+}
+
+/// Where a block is, and its shape.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Block {
+    start: u32,
+    width: u16,
+    run: u16,
+}
+
+impl Block {
+    /// The offset of a row in the table.
+    #[inline]
+    pub fn row(self, class: usize) -> usize {
+        self.start as usize + class * self.width()
+    }
+
+    /// The offset of a column in its row.
+    #[inline]
+    pub fn column(self, symmetry: u8, class: u16) -> usize {
+        usize::from(symmetry) * self.run() + usize::from(class)
+    }
+
+    /// The bytes in a row, with its padding.
+    #[inline]
+    pub fn width(self) -> usize {
+        self.width.into()
+    }
+
+    /// The columns that share a symmetry.
+    #[inline]
+    pub fn run(self) -> usize {
+        self.run.into()
+    }
+}
+
+impl Layout {
+    /// Lays out the positions of `size` in which x started.
+    pub fn new(size: Size) -> Layout {
+        let symmetries = Symmetries::new(size);
+        let [rows, columns] = Half::split(size, &symmetries);
+        let blocks = vec![Block::default(); rows.groups() * columns.groups()];
+        let relative = relative_symmetries(size, &symmetries);
+        let mut layout = Layout { symmetries, rows, columns, relative, order: Vec::new(), bytes: 0, blocks };
+        for marks in (0..=size.cells()).rev() {
+            let (x, o) = (marks.div_ceil(2), marks / 2);
+            for rows in (0..=x).flat_map(|x| (0..=o).map(move |o| [x, o])) {
+                layout.add(Counts { rows, columns: [x - rows[0], o - rows[1]] });
+            }
+        }
+        layout
+    }
+
+    /// Appends the block for `counts`, if so many marks fit the halves.
+    fn add(&mut self, counts: Counts) {
+        let fits = |half: &Half, [x, o]: [usize; 2]| x + o <= half.cells.len();
+        if fits(&self.rows, counts.rows) && fits(&self.columns, counts.columns) {
+            let (rows, columns) = (self.rows.group(counts.rows), self.columns.group(counts.columns));
+            let run = self.columns.classes(columns).len();
+            let width = (run * self.symmetries.count()).next_multiple_of(TILE);
+            let block = Block { start: self.bytes as u32, width: width as u16, run: run as u16 };
+            self.blocks[rows * self.columns.groups() + columns] = block;
+            self.bytes += self.rows.classes(rows).len() * width;
+            self.order.push(counts);
+        }
+    }
+
+    /// The block of two groups.
+    #[inline]
+    pub fn block(&self, rows: usize, columns: usize) -> Block {
+        self.blocks[rows * self.columns.groups() + columns]
+    }
+
+    /// The offset of the position whose halves have these places.
+    #[inline]
+    pub fn offset(&self, row: Place, column: Place) -> usize {
+        let block = self.block(row.group.into(), column.group.into());
+        let symmetry = self.relative[usize::from(row.symmetry % 8)][usize::from(column.symmetry % 8)];
+        block.row(row.class.into()) + block.column(symmetry, column.class)
+    }
+}
+
+fn relative_symmetries(size: Size, symmetries: &Symmetries) -> [[u8; 8]; 8] {
+    // Where the first two cells go tells the symmetries apart.
+    let probes = [0, 1.min(size.cells() - 1)].map(|cell| symmetries.images_of(Cells::only(cell)));
+    let mut relative = [[0; 8]; 8];
+    for first in 0..symmetries.count() {
+        let twice = probes.map(|images| symmetries.images_of(Cells(images[first])));
+        for (then, relative) in relative.iter_mut().enumerate() {
+            let is_both = |&both: &usize| (0..2).all(|probe| probes[probe][both] == twice[probe][then]);
+            relative[(0..8).find(is_both).expect("symmetries form a group")] = first as u8;
+        }
+    }
+    relative
+}

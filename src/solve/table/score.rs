@@ -1,0 +1,30 @@
+use crate::game::Game;
+
+/// What a position is worth to the side to move; more is better.
+///
+/// Its distance from a draw is one more than the cells left empty when the game ends. That stays
+/// the same along a best line, so a position's score is just its least child's, flipped.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Score(pub u8);
+
+impl Score {
+    pub const DRAW: Score = Score(128);
+
+    /// The score of a board with so many marks, the last of which made a line.
+    pub fn after_line(game: &Game, marks: usize) -> Score {
+        let loss = Score(Score::DRAW.0 - 1 - (game.size().cells() - marks) as u8);
+        if game.is_misere() { loss.flipped() } else { loss }
+    }
+
+    /// The same result, seen by the other side.
+    #[inline]
+    pub fn flipped(self) -> Score {
+        Score(self.0.wrapping_neg())
+    }
+
+    /// The cells left empty when the game ends.
+    #[inline]
+    pub fn cells_left(self) -> u8 {
+        self.0.abs_diff(Score::DRAW.0).saturating_sub(1)
+    }
+}

@@ -1,0 +1,101 @@
+//! The table, the search and a plain minimax give the same answers.
+
+use inarow::{Detail, Game, Position, Size, Solution, Solver};
+
+use crate::plain::{Minimax, asked, game, random_position, with_search, with_table};
+
+/// Every game, normal and misère, whose number of cells is in `cells`.
+fn games(cells: std::ops::RangeInclusive<usize>) -> Vec<Game> {
+    let sizes = (1..=64).flat_map(|rows| (1..=64).filter_map(move |columns| Size::new(rows, columns).ok()));
+    let sizes = sizes.filter(|size| cells.contains(&size.cells()));
+    let games = sizes.flat_map(|size| (2..=64).filter_map(move |line| Game::new(size, line).ok()));
+    games.flat_map(|game| [game, game.with_misere(true)]).collect()
+}
+
+fn assert_solves(solver: &Solver, position: Position, detail: Detail, expected: Solution) {
+    let (game, mover) = (solver.game(), position.to_move());
+    let board = position.board().spell(game.size());
+    let found = solver.solve(position, detail);
+    assert_eq!(asked(found, detail), asked(expected, detail), "{game}: {board}, {mover} to move, {solver:?}");
+}
+
+fn random_detail(rng: &mut fastrand::Rng) -> Detail {
+    Detail { plies: rng.bool(), best_moves: rng.bool(), safe_moves: rng.bool() }
+}
+
+#[test]
+fn table_search_and_minimax_agree_on_every_small_game() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for game in games(2..=12) {
+        let (solvers, mut minimax) = ([with_table(game), with_search(game)], Minimax::new(game));
+        let cells = game.size().cells();
+        for round in 0..20 {
+            let position =
+                random_position(game, rng.usize(cells.saturating_sub(8)..cells), round > 3, &mut rng);
+            let expected = minimax.solve(position.board(), position.to_move());
+            for solver in &solvers {
+                assert_solves(solver, position, random_detail(&mut rng), expected);
+                assert_solves(solver, position, Detail::FULL, expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn search_and_minimax_agree_on_endgames_of_up_to_64_cells() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut games = games(21..=64);
+    games.retain(|game| (4..=7).contains(&game.line()));
+    rng.shuffle(&mut games);
+    let mut compared = 0;
+    for game in games.into_iter().take(150).chain([game("8x8", 5), game("8x8", 8), game("1x64", 64)]) {
+        let solver = Solver::new(game);
+        for _ in 0..3 {
+            let position =
+                random_position(game, game.size().cells() - rng.usize(4..=8), rng.bool(), &mut rng);
+            if game.moves(position.board()).len() <= 9 {
+                let expected = Minimax::new(game).solve(position.board(), position.to_move());
+                assert_solves(&solver, position, Detail::FULL, expected);
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 400, "only {compared} positions were small enough");
+}
+
+/// Compares on `count` positions with at least `least_marks` marks, and on a batch of them.
+fn assert_table_and_search_agree(game: Game, count: usize, least_marks: usize) {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let (table, search) = (with_table(game), with_search(game));
+    let mut draw = |_| random_position(game, rng.usize(least_marks..game.size().cells()), true, &mut rng);
+    let positions: Vec<_> = (0..count).map(&mut draw).collect();
+    let [looked_up, searched] = [&table, &search].map(|solver| {
+        let mut solutions = Vec::new();
+        solver.solve_all(&positions, Detail::FULL, &mut solutions, &|| {});
+        assert_eq!(solutions.len(), count);
+        solutions
+    });
+    for ((position, looked_up), searched) in positions.iter().zip(looked_up).zip(searched) {
+        assert_eq!(looked_up, searched, "{game}: {}", position.board().spell(game.size()));
+    }
+    assert_eq!(table.nodes(), 0);
+}
+
+#[test]
+fn table_and_search_agree_on_games_of_up_to_16_cells() {
+    for game in games(12..=16).into_iter().filter(|game| game.line() <= 5) {
+        assert_table_and_search_agree(game, 150, if game.is_misere() { 4 } else { 0 });
+    }
+}
+
+#[test]
+fn table_and_search_agree_on_a_large_4x5_sample() {
+    assert_table_and_search_agree(game("4x5", 4), 30_000, 0);
+}
+
+#[test]
+fn table_and_search_agree_on_other_large_tables() {
+    assert_table_and_search_agree(game("3x6", 3), 3000, 0);
+    assert_table_and_search_agree(game("6x3", 4).with_misere(true), 1000, 5);
+    assert_table_and_search_agree(game("2x10", 3), 2000, 0);
+}

@@ -1,0 +1,4 @@
+//! The rules and the solver, against plain versions of both and against published figures.
+
+mod agreement;
+mod plain;

@@ -1,0 +1,111 @@
+//! Slow, obvious versions of what the library does fast.
+
+use std::collections::HashMap;
+
+use inarow::solve::{Limits, Workload};
+use inarow::{Board, Cells, Detail, Game, Outcome, Player, Position, Solution, Solver, State};
+
+pub fn game(size: &str, line: usize) -> Game {
+    Game::new(size.parse().unwrap(), line).unwrap()
+}
+
+/// A solver that has built its table.
+pub fn with_table(game: Game) -> Solver {
+    let workload = Workload { sample: &[], positions: u64::MAX, detail: Detail::FULL };
+    let solver = Solver::prepare(game, workload, Limits::default(), &|_, _| {});
+    assert!(!solver.searches());
+    solver
+}
+
+/// A solver that searches: it gets less and less memory until no table fits.
+pub fn with_search(game: Game) -> Solver {
+    let limits = (0..=26).rev().map(|log| Limits { memory: Some(1 << log), budget: None });
+    limits.map(|limits| Solver::with_limits(game, limits)).find(Solver::searches).unwrap()
+}
+
+/// Whether `player` has enough marks in a row, by walking from every cell in every direction.
+pub fn has_line(game: Game, board: Board, player: Player) -> bool {
+    let size = game.size();
+    board.marks(player).iter().any(|start| {
+        let (row, column) = size.locate(start);
+        [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(|(down, right)| {
+            (0..game.line()).all(|i| {
+                let cell = size.cell(row + down * i, column.wrapping_add_signed(right * i as isize));
+                cell.is_some_and(|cell| board.at(cell) == Some(player))
+            })
+        })
+    })
+}
+
+/// Minimax with nothing but a cache.
+pub struct Minimax {
+    game: Game,
+    known: HashMap<(Board, Player), Solution>,
+}
+
+impl Minimax {
+    pub fn new(game: Game) -> Minimax {
+        Minimax { game, known: HashMap::new() }
+    }
+
+    pub fn solve(&mut self, board: Board, mover: Player) -> Solution {
+        if let Some(&solution) = self.known.get(&(board, mover)) {
+            return solution;
+        }
+        let empty = self.game.size().all() - board.occupied();
+        let moves: Vec<_> = empty.iter().map(|cell| (cell, self.value_of_move(board, mover, cell))).collect();
+        let merit = |&(outcome, plies): &(Outcome, u8)| match outcome {
+            Outcome::Draw => 0,
+            _ if outcome == Outcome::win_for(mover) => 100 - i32::from(plies),
+            _ => i32::from(plies) - 100,
+        };
+        let best = moves.iter().map(|&(_, value)| value).max_by_key(merit).unwrap();
+        let solution = Solution {
+            outcome: best.0,
+            plies: Some(best.1),
+            best_moves: moves.iter().filter(|(_, value)| *value == best).map(|&(cell, _)| cell).collect(),
+            safe_moves: moves.iter().filter(|(_, value)| value.0 == best.0).map(|&(cell, _)| cell).collect(),
+        };
+        self.known.insert((board, mover), solution);
+        solution
+    }
+
+    /// The outcome after a move, and the plies with it.
+    pub fn value_of_move(&mut self, board: Board, mover: Player, cell: usize) -> (Outcome, u8) {
+        let next = board.with(cell, Some(mover));
+        if has_line(self.game, next, mover) {
+            (Outcome::win_for(if self.game.is_misere() { !mover } else { mover }), 1)
+        } else if next.occupied() == self.game.size().all() {
+            (Outcome::Draw, 1)
+        } else {
+            let solution = self.solve(next, !mover);
+            (solution.outcome, solution.plies.unwrap() + 1)
+        }
+    }
+}
+
+/// A position with up to `marks` marks, from random moves that don't end the game. With `fair`
+/// the sides take turns; without, the counts may be off.
+pub fn random_position(game: Game, marks: usize, fair: bool, rng: &mut fastrand::Rng) -> Position {
+    let mut position = game.start(Player::BOTH[rng.usize(..2)]);
+    for _ in 0..marks {
+        let moves = game.moves(position.board()).iter();
+        let children: Vec<_> = moves.filter_map(|cell| game.play(position, cell).position()).collect();
+        position = rng.choice(children).unwrap_or(position);
+        if !fair && let Ok(State::InPlay(passed)) = game.state(position.board(), Player::BOTH[rng.usize(..2)])
+        {
+            position = passed;
+        }
+    }
+    position
+}
+
+/// `solution` without the parts that `detail` doesn't ask for.
+pub fn asked(solution: Solution, detail: Detail) -> Solution {
+    Solution {
+        outcome: solution.outcome,
+        plies: solution.plies.filter(|_| detail.plies),
+        best_moves: if detail.best_moves { solution.best_moves } else { Cells::NONE },
+        safe_moves: if detail.safe_moves { solution.safe_moves } else { Cells::NONE },
+    }
+}
