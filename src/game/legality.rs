@@ -1,8 +1,10 @@
+use std::ops::Not;
+
 use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{Board, Cells, Game, Player, State};
+use super::{Board, Cells, Game, Player, Position, State};
 
 /// Who started the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
@@ -23,6 +25,13 @@ impl First {
     #[inline]
     pub fn allows(self, player: Player) -> bool {
         !matches!((self, player), (First::X, Player::O) | (First::O, Player::X))
+    }
+
+    /// Whether it can be the turn of `player` when x has `lead` more marks than o.
+    #[inline]
+    pub(super) fn may_be_next(self, lead: isize, player: Player) -> bool {
+        let own_lead = if player == Player::X { lead } else { -lead };
+        own_lead == 0 && self.allows(player) || own_lead == -1 && self.allows(!player)
     }
 
     /// The starter to assume where a board doesn't tell.
@@ -120,7 +129,7 @@ impl Game {
     /// assert_eq!(game.check(game.parse("o.o/xxx/.o.")?, First::X), Err(Illegal::PlayedAfterWin));
     /// # Ok::<(), inarow::ParseBoardError>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, board: Board, turn: impl Into<Turn>) -> Result<State, Illegal> {
         let Turn { first, to_move: stated } = turn.into();
         let lead = lead(board);
@@ -130,10 +139,7 @@ impl Game {
         if -lead > isize::from(first.allows(Player::O)) {
             return Err(Illegal::TooManyO);
         }
-        let may_be_next = |player| match lead {
-            0 => first.allows(player),
-            _ => (lead > 0) == (player == Player::O),
-        };
+        let may_be_next = |player| first.may_be_next(lead, player);
 
         let maker = self.line_maker(board)?;
         if let Some(maker) = maker {
@@ -149,6 +155,34 @@ impl Game {
             State::InPlay(_) if !may_be_next(next) => Err(Illegal::WrongTurn),
             state => Ok(state),
         }
+    }
+
+    /// Moves from the empty board, with the sides taking turns, that reach `board`; and who starts.
+    ///
+    /// ```
+    /// use inarow::{First, Game, Player};
+    ///
+    /// let game = Game::default();
+    /// let (first, moves) = game.move_order(game.parse("xxx/oo./...")?, First::X)?;
+    /// assert_eq!((first, moves), (Player::X, vec![0, 3, 1, 4, 2]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn move_order(&self, board: Board, turn: impl Into<Turn>) -> Result<(Player, Vec<usize>), Illegal> {
+        let turn = turn.into();
+        let (state, maker) = (self.check(board, turn)?, self.line_maker(board)?);
+        let first = match lead(board) {
+            0 => state
+                .position()
+                .map(Position::to_move)
+                .or(maker.map(Player::not))
+                .unwrap_or(turn.first.assumed()),
+            lead => Player::BOTH[usize::from(lead < 0)],
+        };
+        let last = maker.and_then(|maker| self.finishing_moves(board.marks(maker)).iter().last());
+        let mut moves =
+            [first, !first].map(|player| board.marks(player).iter().filter(|&cell| Some(cell) != last));
+        let earlier = (0..).map_while(|ply| moves[ply % 2].next());
+        Ok((first, earlier.chain(last).collect()))
     }
 
     /// The cells of `marks` that can have been marked last: those on all of its lines. With one of

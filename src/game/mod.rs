@@ -2,6 +2,7 @@
 
 mod board;
 mod cells;
+mod enumeration;
 mod legality;
 mod player;
 mod position;
@@ -11,6 +12,7 @@ mod symmetry;
 
 pub use board::{Board, ParseBoardError};
 pub use cells::Cells;
+pub use enumeration::{Enumeration, Selection, SelectionError, Total};
 pub use legality::{First, Illegal, Turn};
 pub use player::{Outcome, Player};
 pub use position::{Position, State};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use inarow::solve::{Limits, Workload};
-use inarow::{Board, Cells, Detail, Game, Outcome, Player, Position, Solution, Solver, State};
+use inarow::{Board, Cells, Detail, First, Game, Outcome, Player, Position, Solution, Solver, State, Turn};
 
 pub fn game(size: &str, line: usize) -> Game {
     Game::new(size.parse().unwrap(), line).unwrap()
@@ -108,4 +108,32 @@ pub fn asked(solution: Solution, detail: Detail) -> Solution {
         best_moves: if detail.best_moves { solution.best_moves } else { Cells::NONE },
         safe_moves: if detail.safe_moves { solution.safe_moves } else { Cells::NONE },
     }
+}
+
+/// Every filling of the grid.
+pub fn fillings(game: Game) -> impl Iterator<Item = Board> {
+    let cells = game.size().cells() as u32;
+    let mark =
+        |code: u32, cell| [None, Some(Player::X), Some(Player::O)][(code / 3u32.pow(cell) % 3) as usize];
+    (0..3u32.pow(cells)).map(move |code| (0..cells).map(|cell| mark(code, cell)).collect())
+}
+
+/// Every board that play from the empty one reaches, with the side whose turn would be next.
+pub fn reachable(game: Game, first: Player) -> HashMap<Board, Player> {
+    let (mut reached, mut pending) = (HashMap::new(), vec![(Board::EMPTY, first)]);
+    while let Some((board, mover)) = pending.pop() {
+        if reached.insert(board, mover).is_none() && !has_line(game, board, !mover) {
+            let empty = game.size().all() - board.occupied();
+            pending.extend(empty.iter().map(|cell| (board.with(cell, Some(mover)), !mover)));
+        }
+    }
+    reached
+}
+
+/// Every way to say who started and who is to move.
+pub fn turns() -> impl Iterator<Item = Turn> {
+    let sides = [None, Some(Player::X), Some(Player::O)];
+    [First::X, First::O, First::Either]
+        .into_iter()
+        .flat_map(move |first| sides.map(|to_move| Turn { first, to_move }))
 }

@@ -1,0 +1,135 @@
+//! Listing, counting and sampling the boards of a game.
+
+mod sample;
+mod stream;
+mod subsets;
+mod total;
+
+use super::{Board, Game, Player, Size, Symmetries, Turn};
+use crate::text::{counted, grouped};
+pub use stream::Enumeration;
+pub use total::Total;
+
+/// A set of boards of one game: every legal one, unless its fields say otherwise.
+///
+/// ```
+/// use inarow::game::{Selection, Total};
+/// use inarow::Game;
+///
+/// let classes = Selection { classes: true, ..Selection::legal(Game::default()) };
+/// assert_eq!(classes.enumerate()?.total(), Total::Exactly(765));
+///
+/// let openings = Selection { stones: Some(6), ..Selection::legal(Game::new("8x8".parse()?, 5)?) };
+/// assert_eq!(openings.sample(1000, 42)?.len(), 1000);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Selection {
+    /// The game.
+    pub game: Game,
+    /// What makes a board legal; see [`Game::check`].
+    pub turn: Turn,
+    /// Every filling of the grid, legal or not.
+    pub all: bool,
+    /// Of each symmetry class, only its [canonical](Symmetries::canonical) board.
+    pub classes: bool,
+    /// Only boards with so many marks.
+    pub stones: Option<usize>,
+}
+
+/// Why boards can't be listed or drawn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SelectionError {
+    /// More marks than cells.
+    #[error("{size} holds at most {} marks, not {stones}", size.cells())]
+    Stones {
+        /// The marks asked for.
+        stones: usize,
+        /// The grid.
+        size: Size,
+    },
+    /// A list that would not end in any useful time.
+    #[error(
+        "that is up to {:.1e} boards, and the limit is {:e}; pick a number of stones, or draw a sample",
+        *.0 as f64,
+        Selection::MAX_LISTED
+    )]
+    TooManyToList(u128),
+    /// A sample that would not fit in memory.
+    #[error("a sample has at most {} boards", grouped(Selection::MAX_SAMPLE))]
+    TooManyToSample,
+    /// A sample larger than the selection.
+    #[error("can't draw {}: the selection has {existing}", counted(*wanted, "distinct board"))]
+    TooFew {
+        /// The size of the sample.
+        wanted: u64,
+        /// The size of the selection.
+        existing: Total,
+    },
+    /// The selection is too large to list, and random tries stopped finding new boards in it.
+    #[error("found only {} of {}: legal ones are too rare here", grouped(*found), counted(*wanted, "distinct board"))]
+    TooRare {
+        /// The size of the sample.
+        wanted: u64,
+        /// The boards found.
+        found: u64,
+    },
+}
+
+impl Selection {
+    /// The most boards that [`Selection::enumerate`] will go through. All of 5x5 is within it.
+    pub const MAX_LISTED: u64 = 1_000_000_000_000;
+    /// The most boards in a sample.
+    pub const MAX_SAMPLE: u64 = 50_000_000;
+
+    /// Every position that play reaches when x starts.
+    pub fn legal(game: Game) -> Selection {
+        Selection { game, turn: Turn::default(), all: false, classes: false, stones: None }
+    }
+
+    /// Streams the boards in a fixed order, those with fewer marks first.
+    pub fn enumerate(self) -> Result<Enumeration, SelectionError> {
+        let layers = self.layers()?;
+        match layers.iter().map(|layer| layer.fillings).sum() {
+            fillings if fillings > u128::from(Selection::MAX_LISTED) => {
+                Err(SelectionError::TooManyToList(fillings))
+            }
+            _ => Ok(Enumeration::new(self, layers)),
+        }
+    }
+
+    /// The numbers of x and o that boards of the selection may have, in order.
+    fn layers(&self) -> Result<Vec<Layer>, SelectionError> {
+        let size = self.game.size();
+        let marks = match self.stones {
+            Some(stones) if stones > size.cells() => return Err(SelectionError::Stones { stones, size }),
+            Some(stones) => stones..=stones,
+            None => 0..=size.cells(),
+        };
+        let fillings = total::fillings(size, &Symmetries::new(size), self.classes);
+        let layers = marks.flat_map(|marks| (0..=marks).map(move |o| [marks - o, o]));
+        let layers = layers.map(|[x, o]| Layer { marks: [x, o], fillings: fillings[x][o] });
+        let is_possible =
+            |layer: &Layer| Player::BOTH.into_iter().any(|player| self.may_be_last(layer, player));
+        Ok(layers.filter(|layer| self.all || is_possible(layer)).collect())
+    }
+
+    /// Whether the counts of `layer` fit a game in which `player` moved last.
+    fn may_be_last(&self, layer: &Layer, player: Player) -> bool {
+        self.turn.first.may_be_next(layer.marks[0] as isize - layer.marks[1] as isize, !player)
+    }
+
+    /// Whether `board`, or its class, is in the selection, given that its counts fit.
+    #[inline(always)]
+    fn admits(&self, board: Board) -> bool {
+        self.all || self.game.check(board, self.turn).is_ok()
+    }
+}
+
+/// The boards with given numbers of x and of o.
+#[derive(Clone, Copy, Debug)]
+struct Layer {
+    marks: [usize; 2],
+    /// How many there are, legal or not; or their classes, if the selection is of classes.
+    fillings: u128,
+}

@@ -1,0 +1,163 @@
+use fastrand::Rng;
+use foldhash::HashSet;
+
+use super::{Enumeration, Layer, Selection, SelectionError, Total};
+use crate::game::{Board, Cells, Player, Symmetries};
+
+/// A selection with at most this many fillings for each board wanted is listed, not guessed at.
+const FILLINGS_PER_BOARD: u128 = 8;
+/// Guessing goes on while it takes at most this many tries for a new board.
+const GUESSES_PER_BOARD: u64 = 100;
+/// The steps allowed for listing a selection whose boards are rare among its fillings.
+const LISTING_STEPS: u64 = 30_000_000;
+/// Repairing goes on while it takes at most this many tries for a new board.
+const REPAIRS_PER_BOARD: u64 = 30;
+/// The swaps that one repair may try, for each mark.
+const SWAPS_PER_MARK: usize = 100;
+
+impl Selection {
+    /// Draws so many distinct boards, in random order. The same arguments give the same boards.
+    ///
+    /// Each board is equally likely, and so is each class, except for the few with a symmetric
+    /// board. Only where legal boards are both rare among the fillings and too many to list, as
+    /// with three in a row on 8x8, is the draw uneven: it then repairs random fillings.
+    pub fn sample(self, wanted: u64, seed: u64) -> Result<Vec<Board>, SelectionError> {
+        let layers = self.layers()?;
+        let fillings: u128 = layers.iter().map(|layer| layer.fillings).sum();
+        if u128::from(wanted) > fillings {
+            return Err(SelectionError::TooFew { wanted, existing: Enumeration::new(self, layers).total() });
+        }
+        if wanted > Selection::MAX_SAMPLE {
+            return Err(SelectionError::TooManyToSample);
+        }
+        let mut sampler = Sampler {
+            selection: self,
+            symmetries: Symmetries::new(self.game.size()),
+            cells: (0..self.game.size().cells()).collect(),
+            layers,
+            fillings,
+            wanted,
+            rng: Rng::with_seed(seed),
+            seen: HashSet::default(),
+            drawn: Vec::new(),
+        };
+        let is_dense = fillings <= FILLINGS_PER_BOARD * u128::from(wanted);
+        if !is_dense && sampler.draw(GUESSES_PER_BOARD, Sampler::guess) {
+            return Ok(sampler.drawn);
+        }
+        // Listing can't cost much more than guessing did, if the fillings are few.
+        let is_small = fillings <= u128::from(GUESSES_PER_BOARD * wanted);
+        if let Some(listed) = sampler.pick_from_list(if is_small { u64::MAX } else { LISTING_STEPS }) {
+            return listed;
+        }
+        if sampler.draw(REPAIRS_PER_BOARD, Sampler::repair) {
+            return Ok(sampler.drawn);
+        }
+        Err(SelectionError::TooRare { wanted, found: sampler.drawn.len() as u64 })
+    }
+}
+
+struct Sampler {
+    selection: Selection,
+    symmetries: Symmetries,
+    layers: Vec<Layer>,
+    fillings: u128,
+    wanted: u64,
+    rng: Rng,
+    /// Every cell, in the order of the last filling: those of x, those of o, the empty ones.
+    cells: Vec<usize>,
+    seen: HashSet<Board>,
+    drawn: Vec<Board>,
+}
+
+impl Sampler {
+    /// Adds new boards from `propose` for as long as one in `patience` is. True if there are enough.
+    fn draw(&mut self, patience: u64, propose: impl Fn(&mut Sampler) -> Board) -> bool {
+        let most_credit = 100 * patience;
+        let mut credit = most_credit;
+        while (self.drawn.len() as u64) < self.wanted && credit > 0 {
+            credit -= 1;
+            let board = propose(self);
+            if self.selection.admits(board) {
+                let board = if self.selection.classes { self.symmetries.canonical(board) } else { board };
+                if self.seen.insert(board) {
+                    self.drawn.push(board);
+                    credit = most_credit.min(credit + patience);
+                }
+            }
+        }
+        self.drawn.len() as u64 == self.wanted
+    }
+
+    /// Any filling with fitting counts, each as likely as the others.
+    fn guess(&mut self) -> Board {
+        let mut rank = self.rng.u128(..self.fillings);
+        let holds_rank = |layer: &&Layer| rank.checked_sub(layer.fillings).map(|rest| rank = rest).is_none();
+        let layer = *self.layers.iter().find(holds_rank).expect("the layers add up to the fillings");
+        self.fill(layer)
+    }
+
+    fn fill(&mut self, Layer { marks: [x, o], .. }: Layer) -> Board {
+        for next in 0..x + o {
+            let other = next + self.below(self.cells.len() - next);
+            self.cells.swap(next, other);
+        }
+        let marks = |cells: &[usize]| cells.iter().copied().collect();
+        Board::new(marks(&self.cells[..x]), marks(&self.cells[x..x + o]))
+    }
+
+    /// A filling whose marks have been moved off lines, until it is legal or the tries run out.
+    fn repair(&mut self) -> Board {
+        let (game, layer) = (self.selection.game, self.below(self.layers.len()));
+        let on_lines = |board: Board| {
+            let lines = Player::BOTH.into_iter().flat_map(|player| game.lines_in(board.marks(player)));
+            lines.fold(Cells::NONE, |all, line| all | line)
+        };
+        let mut board = self.fill(self.layers[layer]);
+        let mut faults = on_lines(board);
+        // Stopping at the first legal board would nearly always leave one line, and a finished game.
+        let may_be_finished = self.below(4) == 0;
+        for _ in 0..SWAPS_PER_MARK * board.occupied().len() {
+            if faults.is_empty() || may_be_finished && self.selection.admits(board) {
+                break;
+            }
+            let from = faults.iter().nth(self.below(faults.len())).expect("there is a fault");
+            let to = self.below(self.cells.len());
+            let swapped = board.with(from, board.at(to)).with(to, board.at(from));
+            let new_faults = on_lines(swapped);
+            // A rare step backwards leaves a dead end.
+            if new_faults.len() <= faults.len() || self.below(200) == 0 {
+                (board, faults) = (swapped, new_faults);
+            }
+        }
+        board
+    }
+
+    /// Samples the whole list, or gives `None` if that takes more than `steps`.
+    fn pick_from_list(&mut self, steps: u64) -> Option<Result<Vec<Board>, SelectionError>> {
+        let mut list = Enumeration::new(self.selection, self.layers.clone());
+        list.steps_left = steps;
+        let (wanted, mut picked) = (self.wanted, Vec::new());
+        // Shuffles the list as it comes, and keeps only the start of the result.
+        for (earlier, board) in (0..).zip(&mut list) {
+            let place = self.rng.u64(..=earlier);
+            if earlier < wanted {
+                picked.push(board);
+                picked.swap(earlier as usize, place as usize);
+            } else if place < wanted {
+                picked[place as usize] = board;
+            }
+        }
+        (list.steps_left > 0).then(|| match picked.len() as u64 {
+            found if found < wanted => {
+                Err(SelectionError::TooFew { wanted, existing: Total::Exactly(found) })
+            }
+            _ => Ok(picked),
+        })
+    }
+
+    /// A number below `end`, the same on machines of any word size.
+    fn below(&mut self, end: usize) -> usize {
+        self.rng.u32(..end as u32) as usize
+    }
+}

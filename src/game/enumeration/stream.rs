@@ -1,0 +1,134 @@
+use fearless_simd::{Level, dispatch};
+
+use super::subsets::Subsets;
+use super::{Layer, Selection};
+use crate::game::{Board, Cells, Player, Symmetries};
+
+/// The boards found at a time.
+const BATCH: usize = 1024;
+
+/// The boards of a [`Selection`]: by number of marks, then by the cells of x, then by those of o.
+#[derive(Clone, Debug)]
+pub struct Enumeration {
+    pub(super) selection: Selection,
+    pub(super) symmetries: Symmetries,
+    pub(super) layers: Vec<Layer>,
+    /// How many more sets of cells may be looked at. At 0 the list ends, unfinished.
+    pub(super) steps_left: u64,
+    layers_begun: usize,
+    /// For each side, whether it may have moved last in this layer, and so may have a line.
+    may_be_last: [bool; 2],
+    x_sets: Subsets,
+    x: Cells,
+    x_is_symmetric: bool,
+    o_sets: Subsets,
+    /// The boards to come, the next one last.
+    found: Vec<Board>,
+}
+
+impl Enumeration {
+    pub(super) fn new(selection: Selection, layers: Vec<Layer>) -> Enumeration {
+        Enumeration {
+            selection,
+            symmetries: Symmetries::new(selection.game.size()),
+            layers,
+            steps_left: u64::MAX,
+            layers_begun: 0,
+            may_be_last: [false; 2],
+            x_sets: Subsets::NONE,
+            x: Cells::NONE,
+            x_is_symmetric: false,
+            o_sets: Subsets::NONE,
+            found: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    fn find_batch(&mut self) {
+        while self.found.len() < BATCH && self.steps_left > 0 {
+            let may_have_line = self.may_be_last[Player::O as usize];
+            match next_marks(&self.selection, &mut self.o_sets, may_have_line, &mut self.steps_left) {
+                Some(o) => self.consider(Board::new(self.x, o)),
+                None if self.advance_x() => {}
+                None => break,
+            }
+        }
+        self.found.reverse();
+    }
+
+    #[inline(always)]
+    fn consider(&mut self, board: Board) {
+        if !self.selection.admits(board) {
+            return;
+        }
+        if !self.selection.classes {
+            self.found.push(board);
+        } else if !self.x_is_symmetric || self.symmetries.images(board).all(|image| board <= image) {
+            self.found.push(self.symmetries.canonical(board));
+        }
+    }
+
+    /// Moves on to the next cells for x, or to the next layer. False at the end.
+    #[inline(always)]
+    fn advance_x(&mut self) -> bool {
+        let (selection, all_cells) = (&self.selection, self.selection.game.size().all());
+        let may_have_line = self.may_be_last[Player::X as usize];
+        let Some(x) = next_marks(selection, &mut self.x_sets, may_have_line, &mut self.steps_left) else {
+            let Some(layer) = self.layers.get(self.layers_begun) else { return false };
+            self.layers_begun += 1;
+            self.may_be_last = Player::BOTH.map(|player| selection.may_be_last(layer, player));
+            self.x_sets = Subsets::new(all_cells, layer.marks[Player::X as usize]);
+            return true;
+        };
+        // A class is met at its least board, which has the least image of x's cells.
+        let images = &self.symmetries.images_of(x)[1..self.symmetries.count()];
+        let is_least = !selection.classes || images.iter().all(|&image| x.0 <= image);
+        if is_least && may_be_marks(selection, x, may_have_line) {
+            (self.x, self.x_is_symmetric) = (x, images.contains(&x.0));
+            self.o_sets =
+                Subsets::new(all_cells - x, self.layers[self.layers_begun - 1].marks[Player::O as usize]);
+        }
+        true
+    }
+}
+
+impl Iterator for Enumeration {
+    type Item = Board;
+
+    #[inline]
+    fn next(&mut self) -> Option<Board> {
+        if self.found.is_empty() {
+            refill(self);
+        }
+        self.found.pop()
+    }
+}
+
+#[inline(never)]
+fn refill(enumeration: &mut Enumeration) {
+    dispatch!(Level::new(), _ => enumeration.find_batch());
+}
+
+/// The next of `sets`, skipping most that can't be one side's marks.
+#[inline(always)]
+fn next_marks(
+    selection: &Selection,
+    sets: &mut Subsets,
+    may_have_line: bool,
+    steps_left: &mut u64,
+) -> Option<Cells> {
+    *steps_left = steps_left.saturating_sub(1);
+    sets.next(
+        #[inline(always)]
+        |marks| {
+            *steps_left = steps_left.saturating_sub(1);
+            *steps_left > 0 && may_be_marks(selection, marks, may_have_line)
+        },
+    )
+}
+
+/// Whether one side can have `marks`. If not, it can't have more either.
+#[inline(always)]
+fn may_be_marks(Selection { game, all, .. }: &Selection, marks: Cells, may_have_line: bool) -> bool {
+    *all || !game.has_line(marks) || may_have_line && !game.finishing_moves(marks).is_empty()
+}
