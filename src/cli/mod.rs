@@ -3,6 +3,7 @@
 mod console;
 mod exit;
 mod game_args;
+mod show;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -29,6 +30,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Draw one position, with the value of each move, a best line and how it was reached
+    Show(show::Show),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -50,6 +53,7 @@ fn dispatch(Arguments { command, threads, quiet }: Arguments) -> anyhow::Result<
     }
     let console = Console::new(quiet);
     match command {
+        Command::Show(show) => show.run(console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "inarow", &mut script);

@@ -21,6 +21,60 @@ pub enum ParseBoardError {
         /// The size asked for.
         size: Size,
     },
+    /// Cells in one run that make no square, or more than a grid has.
+    #[error("{0} cells make no square of up to {max}; give the size, or put / between the rows", max = Size::MAX_CELLS)]
+    NoSquare(usize),
+    /// Rows that make no grid.
+    #[error("rows of {0:?} cells make no grid of up to {max} cells", max = Size::MAX_CELLS)]
+    Rows(Vec<usize>),
+    /// Spaces that may be empty cells, or may only set the marks apart.
+    #[error("its spaces may be cells or gaps; write . for an empty cell")]
+    Spaces,
+}
+
+impl Size {
+    /// The grid of a board in its own spelling: the rows that `/` or line ends set apart, or else
+    /// the square that the cells make.
+    ///
+    /// ```
+    /// use inarow::Size;
+    ///
+    /// assert_eq!(Size::of_board("xo..x...o")?.to_string(), "3x3");
+    /// assert_eq!(Size::of_board("xo../..../...x")?.to_string(), "3x4");
+    /// # Ok::<(), inarow::ParseBoardError>(())
+    /// ```
+    pub fn of_board(text: &str) -> Result<Size, ParseBoardError> {
+        let rows = text.split(['/', '\n', '\r']);
+        let with_spaces = rows.clone().map(|row| row.chars().count()).sum();
+        if text.contains(' ') && !text.contains('.') && Size::square(with_spaces).is_some() {
+            return Err(ParseBoardError::Spaces);
+        }
+        let mut lengths = rows.map(|row| Ok(marks(row)?.len())).collect::<Result<Vec<_>, _>>()?;
+        lengths.retain(|&length| length > 0);
+        match lengths[..] {
+            [] => Err(ParseBoardError::NoSquare(0)),
+            [cells] => Size::square(cells).ok_or(ParseBoardError::NoSquare(cells)),
+            [columns, ..] => {
+                let is_even = lengths.iter().all(|&length| length == columns);
+                Size::new(lengths.len(), columns)
+                    .ok()
+                    .filter(|_| is_even)
+                    .ok_or(ParseBoardError::Rows(lengths))
+            }
+        }
+    }
+}
+
+/// The cells that a text spells.
+fn marks(text: &str) -> Result<Vec<Option<Player>>, ParseBoardError> {
+    let symbols = text.chars().filter(|&symbol| symbol != '/' && !symbol.is_whitespace());
+    let marks = symbols.map(|symbol| match symbol {
+        'x' | 'X' => Ok(Some(Player::X)),
+        'o' | 'O' => Ok(Some(Player::O)),
+        '.' => Ok(None),
+        _ => Err(ParseBoardError::Symbol(symbol)),
+    });
+    marks.collect()
 }
 
 impl Board {
@@ -35,14 +89,7 @@ impl Board {
 
     /// Reads `x`, `o` and `.` in either case. Slashes and white space may set rows apart.
     pub fn parse(text: &str, size: Size) -> Result<Board, ParseBoardError> {
-        let marks = text.chars().filter(|&symbol| symbol != '/' && !symbol.is_whitespace());
-        let marks = marks.map(|symbol| match symbol {
-            'x' | 'X' => Ok(Some(Player::X)),
-            'o' | 'O' => Ok(Some(Player::O)),
-            '.' => Ok(None),
-            _ => Err(ParseBoardError::Symbol(symbol)),
-        });
-        match marks.collect::<Result<Vec<_>, _>>()? {
+        match marks(text)? {
             marks if marks.len() == size.cells() => Ok(marks.into_iter().collect()),
             marks => Err(ParseBoardError::Length { found: marks.len(), size }),
         }

@@ -1,10 +1,12 @@
 //! Perfect play: a complete table where one fits and pays, and an exact search elsewhere.
 
 mod pages;
+mod review;
 mod search;
 mod solution;
 mod solver;
 mod table;
 
+pub use review::MoveValue;
 pub use solution::{Detail, Solution};
 pub use solver::{Limits, Solver, Workload};

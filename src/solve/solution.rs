@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use crate::game::{Cells, Outcome, Player};
 
 /// How much of a [`Solution`] to work out. The outcome always is.
@@ -19,7 +21,7 @@ impl Detail {
 }
 
 /// What perfect play makes of a position. Parts that were not asked for may be left empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Solution {
     /// Who wins.
     pub outcome: Outcome,

@@ -4,4 +4,6 @@ mod agreement;
 mod enumeration;
 mod figures;
 mod legality;
+mod limits;
 mod plain;
+mod show;

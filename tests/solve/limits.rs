@@ -1,0 +1,111 @@
+//! Budgets, memory, threads and cancelling change what is known, and never a known answer.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use inarow::solve::{Limits, Workload};
+use inarow::{Detail, Game, Outcome, Player, Position, Solution, Solver};
+
+use crate::plain::{game, random_position};
+
+fn positions(game: Game, count: usize, marks: usize) -> Vec<Position> {
+    let mut rng = fastrand::Rng::with_seed(7);
+    (0..count).map(|_| random_position(game, marks, true, &mut rng)).collect()
+}
+
+fn solve_on(threads: usize, game: Game, limits: Limits, positions: &[Position]) -> Vec<Solution> {
+    let (solver, solved, mut solutions) =
+        (Solver::with_limits(game, limits), AtomicUsize::new(0), Vec::new());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    pool.install(|| {
+        solver.solve_all(positions, Detail::FULL, &mut solutions, &|| _ = solved.fetch_add(1, Relaxed))
+    });
+    assert_eq!(solved.into_inner(), positions.len());
+    solutions
+}
+
+#[test]
+fn answers_do_not_depend_on_threads_or_memory() {
+    for (game, marks) in [(game("5x5", 4), 5), (game("4x5", 4).with_misere(true), 6)] {
+        let positions = positions(game, 12, marks);
+        let expected = solve_on(1, game, Limits::default(), &positions);
+        // In a small table the threads collide and evict all the time.
+        for (threads, memory) in [(2, None), (7, None), (7, Some(8 << 10))] {
+            assert_eq!(solve_on(threads, game, Limits { memory, budget: None }, &positions), expected);
+        }
+    }
+}
+
+#[test]
+fn a_position_past_the_budget_is_unknown_and_the_others_are_right() {
+    let game = game("5x5", 4);
+    let positions = positions(game, 60, 7);
+    let exact = solve_on(2, game, Limits::default(), &positions);
+    let mut known = Vec::new();
+    for budget in [0, 300, 3000, 3_000_000] {
+        let capped = solve_on(3, game, Limits { memory: None, budget: Some(budget) }, &positions);
+        assert!(
+            capped.iter().zip(&exact).all(|(capped, exact)| capped == exact || *capped == Solution::UNKNOWN)
+        );
+        known.push(capped.iter().filter(|solution| solution.outcome != Outcome::Unknown).count());
+    }
+    assert!(known[0] == 0 && known[1] < known[2] && known[3] == positions.len(), "{known:?}");
+}
+
+#[test]
+fn a_search_keeps_to_its_budget() {
+    let game = game("8x8", 5);
+    let solver = Solver::with_limits(game, Limits { memory: None, budget: Some(50_000) });
+    assert_eq!(solver.solve(game.start(Player::X), Detail::FULL), Solution::UNKNOWN);
+    let slack = 300 * rayon::current_num_threads() as u64;
+    assert!((50_000..=50_000 + slack).contains(&solver.nodes()), "{}", solver.nodes());
+}
+
+#[test]
+fn a_cancelled_search_stops_and_the_solver_goes_on() {
+    let game = game("8x8", 5);
+    let solver = Solver::with_limits(game, Limits { memory: None, budget: Some(u64::MAX) });
+    let cancel = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let search = scope.spawn(|| solver.solve_until(game.start(Player::X), Detail::FULL, &cancel));
+        while solver.nodes() < 20_000 {
+            std::thread::yield_now();
+        }
+        cancel.store(true, Relaxed);
+        assert_eq!(search.join().unwrap(), Solution::UNKNOWN);
+    });
+    let late = positions(game, 1, 50)[0];
+    assert_eq!(solver.solve(late, Detail::FULL), Solver::new(game).solve(late, Detail::FULL));
+    assert_ne!(solver.solve(late, Detail::FULL), Solution::UNKNOWN);
+}
+
+#[test]
+fn a_table_is_built_where_it_pays_and_fits() {
+    let game = game("3x6", 4);
+    let (sample, reports) = (positions(game, 3, 10), Mutex::new(Vec::new()));
+    let searches = |positions, memory| {
+        let workload = Workload { sample: &sample, positions, detail: Detail::FULL };
+        let report = |done, total| reports.lock().unwrap().push((done, total));
+        Solver::prepare(game, workload, Limits { memory, budget: None }, &report).searches()
+    };
+    assert!(searches(3, None) && searches(1_000_000, Some(1 << 20)));
+    assert!(reports.lock().unwrap().is_empty());
+    assert!(!searches(1_000_000, None));
+    let reports = reports.into_inner().unwrap();
+    assert!(
+        reports.len() > 10
+            && reports.is_sorted()
+            && reports.last().is_some_and(|(done, total)| done == total)
+    );
+}
+
+#[test]
+fn the_outcome_alone_takes_less_search() {
+    let game = game("5x6", 4);
+    let nodes = [Detail::OUTCOME, Detail::FULL].map(|detail| {
+        let solver = Solver::new(game);
+        assert_eq!(solver.solve(game.start(Player::X), detail).outcome, Outcome::X);
+        solver.nodes()
+    });
+    assert!(2 * nodes[0] < nodes[1], "{nodes:?}");
+}
