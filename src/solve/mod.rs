@@ -1,6 +1,7 @@
 //! Perfect play: a complete table where one fits and pays, and an exact search elsewhere.
 
 mod pages;
+mod reserve;
 mod review;
 mod search;
 mod solution;

@@ -1,18 +1,17 @@
 use std::fmt;
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::reserve::{self, Reserve};
 use super::search::{Search, Terms};
 use super::table::{Plan, Table};
 use super::{Detail, Solution};
-use crate::game::{Game, Position};
+use crate::game::{Game, Outcome, Position};
 
 /// Up to this many cells a table takes a few milliseconds, and is always built.
 const QUICK_TABLE_CELLS: usize = 16;
-/// About how many bytes of table are built in the time that the search takes for one node.
-const TABLE_BYTES_PER_NODE: u64 = 200;
 
 /// Caps on what solving may cost. `None` stands for the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,6 +42,17 @@ pub struct Workload<'a> {
     pub detail: Detail,
 }
 
+impl Workload<'_> {
+    /// A low estimate of what searching would cost, for games of about 20 cells.
+    fn expected_nodes(&self, game: &Game) -> u64 {
+        let asks_for_moves = self.detail.best_moves || self.detail.safe_moves;
+        let nodes = |empty: usize| if asks_for_moves { 4 + empty * empty } else { 4 + empty } as u64;
+        let sampled = self.sample.iter().map(|position| nodes(game.moves(position.board()).len()));
+        let each = sampled.sum::<u64>().checked_div(self.sample.len() as u64);
+        self.positions.saturating_mul(each.unwrap_or(nodes(game.size().cells() / 2)))
+    }
+}
+
 /// Answers the positions of one game exactly. Threads share it by reference.
 ///
 /// It looks answers up in a complete table where one fits and pays, and searches otherwise. Both
@@ -59,9 +69,10 @@ pub struct Workload<'a> {
 pub struct Solver {
     game: Game,
     table: Option<Table>,
+    reserve: Option<Reserve>,
     /// Set up on first use: beside a table it only gets the positions whose counts are off.
     search: OnceLock<Search>,
-    memory: u64,
+    search_memory: u64,
     budget: u64,
 }
 
@@ -93,18 +104,18 @@ impl Solver {
         let memory = limits.memory.unwrap_or(Limits::DEFAULT_MEMORY);
         let budget = limits.budget.unwrap_or(default_budget);
 
-        let is_quick = cells <= QUICK_TABLE_CELLS;
-        let table = (is_quick || workload.positions > 0)
-            .then(|| Plan::new(game))
-            .flatten()
-            .filter(|plan| plan.bytes() <= memory)
-            .filter(|plan| {
-                is_quick || !is_searched_within(game, workload, plan.bytes() / TABLE_BYTES_PER_NODE)
-            })
+        let plan = Plan::new(game).filter(|plan| plan.bytes() <= memory);
+        let search_memory = memory - plan.as_ref().map_or(0, Plan::bytes);
+        let (table, reserve) = match plan {
             // If the system refuses the memory, the search makes do with less.
-            .and_then(|plan| plan.build(progress).ok());
-        let memory = memory - table.as_ref().map_or(0, Table::bytes);
-        Solver { game, table, search: OnceLock::new(), memory, budget }
+            Some(plan)
+                if cells <= QUICK_TABLE_CELLS || reserve::pays(&plan, workload.expected_nodes(&game)) =>
+            {
+                (plan.build(progress).ok(), None)
+            }
+            plan => (None, plan.map(Reserve::new)),
+        };
+        Solver { game, table, reserve, search: OnceLock::new(), search_memory, budget }
     }
 
     /// The game.
@@ -131,9 +142,9 @@ impl Solver {
     /// Like [`Solver::solve`], but a search gives up as soon as `cancel` is set, and its answer is
     /// [`Solution::UNKNOWN`]. The solver stays fit for use, and keeps what it has proved.
     pub fn solve_until(&self, position: Position, detail: Detail, cancel: &AtomicBool) -> Solution {
-        self.table.as_ref().and_then(|table| table.solve(position, detail)).unwrap_or_else(|| {
-            let search = self.search.get_or_init(|| Search::new(self.game, self.memory));
-            search.solve(position, detail, Terms { budget: self.budget, parallel: self.searches(), cancel })
+        self.try_without_building(position, detail, cancel).unwrap_or_else(|| {
+            self.reserve.iter().for_each(Reserve::build);
+            self.answer(position, detail, self.budget, cancel)
         })
     }
 
@@ -158,15 +169,44 @@ impl Solver {
         solved: &(dyn Fn() + Sync),
         cancel: &AtomicBool,
     ) {
-        let solve = |position| self.solve_until(position, detail, cancel);
-        match &self.table {
-            Some(table) => table.solve_all(positions, detail, solutions, &solve),
-            None => solutions.par_extend(positions.par_iter().with_max_len(1).map(|&position| {
-                let solution = solve(position);
+        if let Some(table) = &self.table {
+            let search = |position| self.answer(position, detail, self.budget, cancel);
+            return table.solve_all(positions, detail, solutions, &search);
+        }
+        let each = positions.par_iter().with_max_len(1);
+        let try_one = |&position| self.try_without_building(position, detail, cancel).inspect(|_| solved());
+        let tried: Vec<Option<Solution>> = each.clone().map(try_one).collect();
+        if tried.contains(&None) {
+            self.reserve.iter().for_each(Reserve::build);
+        }
+        solutions.par_extend(each.zip(tried).map(|(&position, tried)| {
+            tried.unwrap_or_else(|| {
+                let solution = self.answer(position, detail, self.budget, cancel);
                 solved();
                 solution
-            })),
-        }
+            })
+        }));
+    }
+
+    /// The answer, or `None` if searching has by now cost as much as the table in reserve would.
+    fn try_without_building(
+        &self,
+        position: Position,
+        detail: Detail,
+        cancel: &AtomicBool,
+    ) -> Option<Solution> {
+        let patience = || self.reserve.as_ref().map_or(u64::MAX, |reserve| reserve.patience(self.nodes()));
+        let solution = self.answer(position, detail, self.budget.min(patience()), cancel);
+        (solution.outcome != Outcome::Unknown || cancel.load(Relaxed) || patience() > 0).then_some(solution)
+    }
+
+    /// The answer of a table that stands, or else of a search.
+    fn answer(&self, position: Position, detail: Detail, budget: u64, cancel: &AtomicBool) -> Solution {
+        let table = self.table.as_ref().or_else(|| self.reserve.as_ref()?.table());
+        table.and_then(|table| table.solve(position, detail)).unwrap_or_else(|| {
+            let search = self.search.get_or_init(|| Search::new(self.game, self.search_memory));
+            search.solve(position, detail, Terms { budget, parallel: self.searches(), cancel })
+        })
     }
 }
 
@@ -175,21 +215,4 @@ impl fmt::Debug for Solver {
         let mut solver = f.debug_struct("Solver");
         solver.field("game", &self.game).field("searches", &self.searches()).finish_non_exhaustive()
     }
-}
-
-/// Whether a trial on its sample suggests that searching `workload` takes at most `nodes`.
-fn is_searched_within(game: Game, Workload { sample, positions, detail }: Workload, nodes: u64) -> bool {
-    /// What a position is taken to cost at least, as the rest may be harder than the sample.
-    const LEAST_NODES_EACH: u64 = 50;
-    const TRIAL_MEMORY: u64 = 1 << 20;
-    if positions > nodes / LEAST_NODES_EACH {
-        return false;
-    }
-    let trial = Search::new(game, TRIAL_MEMORY);
-    let allowed = nodes * sample.len() as u64 / positions.max(sample.len() as u64);
-    sample.iter().all(|&position| {
-        let budget = allowed.saturating_sub(trial.nodes());
-        let terms = Terms { budget, parallel: true, cancel: &AtomicBool::new(false) };
-        trial.solve(position, detail, terms) != Solution::UNKNOWN
-    })
 }

@@ -2,7 +2,7 @@
 
 use inarow::{Detail, Game, Position, Size, Solution, Solver};
 
-use crate::plain::{Minimax, asked, game, random_position, with_search, with_table};
+use crate::plain::{Minimax, asked, best_of, game, random_position, with_search, with_table};
 
 /// Every game, normal and misère, whose number of cells is in `cells`.
 fn games(cells: std::ops::RangeInclusive<usize>) -> Vec<Game> {
@@ -98,4 +98,20 @@ fn table_and_search_agree_on_other_large_tables() {
     assert_table_and_search_agree(game("3x6", 3), 3000, 0);
     assert_table_and_search_agree(game("6x3", 4).with_misere(true), 1000, 5);
     assert_table_and_search_agree(game("2x10", 3), 2000, 0);
+    assert_table_and_search_agree(game("1x17", 3), 1000, 0);
+}
+
+/// Too deep for minimax, so each answer is held against those for the position's children, from
+/// a solver that shares nothing with the first.
+#[test]
+fn answers_on_large_boards_follow_from_those_of_the_children() {
+    let mut rng = fastrand::Rng::with_seed(8);
+    for (game, marks) in [(game("5x5", 4), 5), (game("6x6", 4), 14), (game("7x7", 5), 16), (game("8x8", 6), 12)] {
+        let (solver, other) = (Solver::new(game), Solver::new(game));
+        for _ in 0..8 {
+            let position = random_position(game, marks + rng.usize(..4), true, &mut rng);
+            let values = other.move_values(position).into_iter().map(|value| (value.cell, (value.outcome, value.plies.unwrap())));
+            assert_solves(&solver, position, Detail::FULL, best_of(position.to_move(), &values.collect::<Vec<_>>()));
+        }
+    }
 }

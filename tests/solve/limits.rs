@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use inarow::solve::{Limits, Workload};
 use inarow::{Detail, Game, Outcome, Player, Position, Solution, Solver};
 
-use crate::plain::{game, random_position};
+use crate::plain::{game, random_position, with_table};
 
 fn positions(game: Game, count: usize, marks: usize) -> Vec<Position> {
     let mut rng = fastrand::Rng::with_seed(7);
@@ -26,7 +26,7 @@ fn solve_on(threads: usize, game: Game, limits: Limits, positions: &[Position]) 
 
 #[test]
 fn answers_do_not_depend_on_threads_or_memory() {
-    for (game, marks) in [(game("5x5", 4), 5), (game("4x5", 4).with_misere(true), 6)] {
+    for (game, marks) in [(game("5x5", 4), 5), (game("4x6", 4).with_misere(true), 11)] {
         let positions = positions(game, 12, marks);
         let expected = solve_on(1, game, Limits::default(), &positions);
         // In a small table the threads collide and evict all the time.
@@ -108,4 +108,17 @@ fn the_outcome_alone_takes_less_search() {
         solver.nodes()
     });
     assert!(2 * nodes[0] < nodes[1], "{nodes:?}");
+}
+
+#[test]
+fn a_table_is_built_after_all_if_the_work_turns_out_hard() {
+    let game = game("3x6", 4).with_misere(true);
+    let (positions, table) = (positions(game, 300, 3), with_table(game));
+    let expected: Vec<_> = positions.iter().map(|&position| table.solve(position, Detail::FULL)).collect();
+    assert_eq!(solve_on(3, game, Limits::default(), &positions), expected);
+
+    let solver = Solver::new(game);
+    assert!(solver.searches());
+    assert!(positions.iter().map(|&position| solver.solve(position, Detail::FULL)).eq(expected));
+    assert!(solver.nodes() < 200_000, "{}", solver.nodes());
 }

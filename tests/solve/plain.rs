@@ -17,9 +17,10 @@ pub fn with_table(game: Game) -> Solver {
     solver
 }
 
-/// A solver that searches: it gets less and less memory until no table fits.
+/// A solver that searches: it gets less and less memory until no table fits. Those of more than
+/// 16 cells, which a solver holds in reserve, are all larger than the first try.
 pub fn with_search(game: Game) -> Solver {
-    let limits = (0..=26).rev().map(|log| Limits { memory: Some(1 << log), budget: None });
+    let limits = (0..=22).rev().map(|log| Limits { memory: Some(1 << log), budget: None });
     limits.map(|limits| Solver::with_limits(game, limits)).find(Solver::searches).unwrap()
 }
 
@@ -35,6 +36,22 @@ pub fn has_line(game: Game, board: Board, player: Player) -> bool {
             })
         })
     })
+}
+
+/// The solution that follows from the outcome and the plies of each move.
+pub fn best_of(mover: Player, moves: &[(usize, (Outcome, u8))]) -> Solution {
+        let merit = |&(outcome, plies): &(Outcome, u8)| match outcome {
+            Outcome::Draw => 0,
+            _ if outcome == Outcome::win_for(mover) => 100 - i32::from(plies),
+            _ => i32::from(plies) - 100,
+        };
+        let best = moves.iter().map(|&(_, value)| value).max_by_key(merit).unwrap();
+        Solution {
+            outcome: best.0,
+            plies: Some(best.1),
+            best_moves: moves.iter().filter(|(_, value)| *value == best).map(|&(cell, _)| cell).collect(),
+            safe_moves: moves.iter().filter(|(_, value)| value.0 == best.0).map(|&(cell, _)| cell).collect(),
+        }
 }
 
 /// Minimax with nothing but a cache.
@@ -54,18 +71,7 @@ impl Minimax {
         }
         let empty = self.game.size().all() - board.occupied();
         let moves: Vec<_> = empty.iter().map(|cell| (cell, self.value_of_move(board, mover, cell))).collect();
-        let merit = |&(outcome, plies): &(Outcome, u8)| match outcome {
-            Outcome::Draw => 0,
-            _ if outcome == Outcome::win_for(mover) => 100 - i32::from(plies),
-            _ => i32::from(plies) - 100,
-        };
-        let best = moves.iter().map(|&(_, value)| value).max_by_key(merit).unwrap();
-        let solution = Solution {
-            outcome: best.0,
-            plies: Some(best.1),
-            best_moves: moves.iter().filter(|(_, value)| *value == best).map(|&(cell, _)| cell).collect(),
-            safe_moves: moves.iter().filter(|(_, value)| value.0 == best.0).map(|&(cell, _)| cell).collect(),
-        };
+        let solution = best_of(mover, &moves);
         self.known.insert((board, mover), solution);
         solution
     }

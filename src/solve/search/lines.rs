@@ -131,6 +131,13 @@ pub(super) struct Moves {
     pub weights: [i32; 64],
 }
 
+impl Moves {
+    #[inline(always)]
+    pub fn new(cells: Cells) -> Moves {
+        Moves { cells, weights: [0; 64] }
+    }
+}
+
 impl Iterator for Moves {
     type Item = usize;
 

@@ -18,8 +18,7 @@ const FIRST_BUCKETS: usize = 1 << 12;
 pub(super) struct Key {
     /// The cells open to the attacker, and to the defender.
     open: [u64; 2],
-    /// Who is to move, and whether the game is one-sided.
-    kind: u8,
+    attacker_to_move: bool,
 }
 
 impl Key {
@@ -31,8 +30,7 @@ impl Key {
         let images =
             attacker.into_iter().zip(defender).map(|(high, low)| u128::from(high) << 64 | u128::from(low));
         let least = images.fold(u128::MAX, u128::min);
-        let kind = u8::from(node.attacker_to_move) | u8::from(node.one_sided) << 1;
-        Key { open: [(least >> 64) as u64, least as u64], kind }
+        Key { open: [(least >> 64) as u64, least as u64], attacker_to_move: node.attacker_to_move }
     }
 
     #[inline(always)]
@@ -41,7 +39,7 @@ impl Key {
             let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;
             (product >> 64) as u64 ^ product as u64
         };
-        fold(fold(self.open[0]) ^ self.open[1].rotate_left(2) ^ u64::from(self.kind)) as usize
+        fold(fold(self.open[0]) ^ self.open[1].rotate_left(1) ^ u64::from(self.attacker_to_move)) as usize
     }
 }
 
@@ -58,18 +56,19 @@ struct Entry {
 }
 
 impl Entry {
-    const BITS: usize = 21;
+    const BITS: usize = 20;
 
     #[inline(always)]
     fn unpack(open: [u64; 2], bits: u64) -> Entry {
         let field = |shift: u32, width: u32| (bits >> shift & ((1 << width) - 1)) as u8;
-        let key = Key { open, kind: field(0, 2) };
-        Entry { key, wins_in: field(2, 7), holds_for: field(9, 7), worth: field(16, 5) }
+        let key = Key { open, attacker_to_move: field(0, 1) == 1 };
+        Entry { key, wins_in: field(1, 7), holds_for: field(8, 7), worth: field(15, 5) }
     }
 
     #[inline(always)]
     fn pack(self) -> u64 {
-        let fields = [(self.key.kind, 0), (self.wins_in, 2), (self.holds_for, 9), (self.worth, 16)];
+        let fields =
+            [(self.key.attacker_to_move.into(), 0), (self.wins_in, 1), (self.holds_for, 8), (self.worth, 15)];
         fields.into_iter().map(|(field, shift)| u64::from(field) << shift).sum()
     }
 }
@@ -118,7 +117,8 @@ impl Bucket {
         let Some((entries, version)) = self.read() else { return };
         let same = entries.iter().position(|old| old.key == new.key);
         if let Some(old) = same.map(|slot| entries[slot]) {
-            new.wins_in = old.wins_in.wrapping_sub(1).min(new.wins_in.wrapping_sub(1)).wrapping_add(1);
+            new.wins_in =
+                [old.wins_in, new.wins_in].into_iter().filter(|&plies| plies > 0).min().unwrap_or(0);
             new.holds_for = new.holds_for.max(old.holds_for);
             new.worth = new.worth.max(old.worth);
         }

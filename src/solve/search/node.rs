@@ -10,8 +10,6 @@ pub(super) struct Node {
     pub defender: Cells,
     pub empty: Cells,
     pub attacker_to_move: bool,
-    /// The defender's lines don't count, so that it can only block: the Maker-Breaker game.
-    pub one_sided: bool,
     /// No more than there are empty cells.
     pub plies: u8,
 }
@@ -25,7 +23,6 @@ impl Node {
             defender: board.marks(!attacker),
             empty,
             attacker_to_move: position.to_move() == attacker,
-            one_sided: false,
             plies: empty.len() as u8,
         }
     }

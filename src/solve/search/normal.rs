@@ -5,6 +5,9 @@ use super::node::{Finding, Node};
 use super::pairing;
 use crate::game::Cells;
 
+/// How many of the heaviest cells are tried as the one block that makes a pairing possible.
+const BLOCKS_TRIED: usize = 8;
+
 /// Settles `node` by threats, potential or pairing, or else reduces it to what matters.
 #[inline(always)]
 pub(super) fn examine(node: Node, lines: &[Cells], sides: &mut Sides) -> Finding {
@@ -14,7 +17,7 @@ pub(super) fn examine(node: Node, lines: &[Cells], sides: &mut Sides) -> Finding
     if attacker.gaps().is_empty() {
         return Finding::Settled(false);
     }
-    defender.find(if node.one_sided { &[] } else { lines }, node.defender, node.empty, defender_turns);
+    defender.find(lines, node.defender, node.empty, defender_turns);
 
     let (mover, waiter) =
         if node.attacker_to_move { (&*attacker, &*defender) } else { (&*defender, &*attacker) };
@@ -34,7 +37,6 @@ pub(super) fn examine(node: Node, lines: &[Cells], sides: &mut Sides) -> Finding
         return Finding::Settled(false);
     }
 
-    let one_sided = defender.gaps().is_empty();
     drop_lines_with_own_pair(attacker, node.empty, defender.cover);
     // Erdős and Selfridge: the defender can keep the potential from growing over a round of moves.
     if attacker.potential() << u8::from(node.attacker_to_move) < COMPLETE {
@@ -54,7 +56,7 @@ pub(super) fn examine(node: Node, lines: &[Cells], sides: &mut Sides) -> Finding
         }
     }
     let (attacker, defender) = (node.attacker & attacker.cover, node.defender & defender.cover);
-    let reduced = Node { attacker, defender, empty, one_sided, ..node };
+    let reduced = Node { attacker, defender, empty, ..node };
     Finding::Open(reduced.within(empty.len() as u8).trimmed(false), moves)
 }
 
@@ -82,42 +84,65 @@ fn drop_lines_with_own_pair(attacker: &mut LiveLines, empty: Cells, shared: Cell
 
 /// Orders the `cells` that [`examine`] left open, and drops those that need no trying.
 #[inline(always)]
-pub(super) fn moves(node: Node, mut cells: Cells, sides: &Sides) -> Moves {
-    let (mut weights, mut companions) = ([0; 64], [node.empty; 64]);
-    sides.attacker.weigh(1, &mut weights, &mut companions);
+pub(super) fn moves(node: Node, cells: Cells, Sides { attacker, defender }: &Sides) -> Moves {
+    let (mut moves, mut companions) = (Moves::new(cells), [node.empty; 64]);
+    attacker.weigh(1, &mut moves.weights, &mut companions);
+    let potential = attacker.potential();
     if node.attacker_to_move {
-        cells = without_answered(cells, &sides.attacker, &weights);
+        moves.cells = unanswered(&moves, attacker, potential);
+    } else {
+        for block in moves.clone().take(BLOCKS_TRIED).map(Cells::only) {
+            if pairing::find(attacker.gaps(), block).is_some() {
+                moves.cells = block;
+                break;
+            }
+        }
     }
-    if !cells.is_empty() {
-        weights.iter_mut().for_each(|weight| *weight *= if node.attacker_to_move { 8 } else { 4 });
-        sides.defender.weigh(4, &mut weights, &mut companions);
+    if moves.cells.len() <= 1 {
+        return moves;
     }
+
+    // The attacker looks to its own lines. The defender blocks where the attack is thin enough
+    // to be smothered, and otherwise does better to fight back. The numbers are from trials.
+    let is_thin = 2 * potential < 5 * COMPLETE;
+    let factor = if node.attacker_to_move {
+        32
+    } else if is_thin {
+        7
+    } else {
+        2
+    };
+    moves.weights.iter_mut().for_each(|weight| *weight *= factor);
+    defender.weigh(4, &mut moves.weights, &mut companions);
+    if !node.attacker_to_move {
+        defender.threat_makers.iter().for_each(|cell| moves.weights[cell] += 3 * COMPLETE);
+    }
+
     // A companion is on every line that the cell is on, so it is at least as good a move. Of
     // cells that are each other's companions, the last one stays.
     let mut standing = node.empty;
-    for cell in cells.iter() {
-        if !((companions[cell] & standing) - Cells::only(cell)).is_empty() {
-            standing = standing - Cells::only(cell);
-        }
+    for cell in moves.cells.iter() {
+        let is_outdone = !((companions[cell] & standing) - Cells::only(cell)).is_empty();
+        standing.0 ^= u64::from(is_outdone) << cell;
     }
-    Moves { cells: cells & standing, weights }
+    moves.cells = moves.cells & standing;
+    moves
 }
 
-/// Drops the attacks after which one good reply leaves a low potential or a pairing.
+/// The attacks that are left when those go after which one block leaves a low potential or a pairing.
 #[inline(always)]
-fn without_answered(mut attacks: Cells, attacker: &LiveLines, weights: &[i32; 64]) -> Cells {
-    let potential = attacker.potential();
-    for reply in (Moves { cells: attacks & attacker.cover, weights: *weights }).take(8) {
-        let (left, reply) = (potential - weights[reply], Cells::only(reply));
-        let strong = attacks.iter().map(|cell| u64::from(2 * (left + weights[cell]) >= COMPLETE) << cell);
-        attacks = attacks & (Cells(strong.sum()) | reply);
-        match pairing::find(attacker.gaps(), reply) {
-            Some(paired) => attacks = attacks & (paired | reply),
-            None => {}
+fn unanswered(attacks: &Moves, attacker: &LiveLines, potential: i32) -> Cells {
+    let (mut left, weights) = (attacks.cells, &attacks.weights);
+    for block in attacks.clone().take(BLOCKS_TRIED) {
+        let (potential, block) = (potential - weights[block], Cells::only(block));
+        let strong = left.iter().map(|cell| u64::from(2 * (potential + weights[cell]) >= COMPLETE) << cell);
+        left = left & (Cells(strong.sum()) | block);
+        if let Some(paired) = pairing::find(attacker.gaps(), block) {
+            left = left & (paired | block);
         }
-        if attacks.is_empty() {
+        if left.is_empty() {
             break;
         }
     }
-    attacks
+    left
 }

@@ -68,3 +68,38 @@ impl Matching {
         false
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+    use crate::solve::search::lines::in_tracks;
+
+    /// Whether `cells` can be split into pairs so that each gap holds one, by trying all ways.
+    fn can_pair(gaps: &[Cells], cells: Cells) -> bool {
+        let Some(&gap) = gaps.iter().min_by_key(|&&gap| (gap & cells).len()) else { return true };
+        let usable = (gap & cells).iter();
+        let mut pairs = usable.clone().flat_map(|a| usable.clone().filter(move |&b| a < b).map(move |b| [a, b]));
+        pairs.any(|pair| {
+            let pair = Cells::from_iter(pair);
+            can_pair(&gaps.iter().copied().filter(|gap| !gap.covers(pair)).collect::<Vec<_>>(), cells - pair)
+        })
+    }
+
+    #[test]
+    fn a_pairing_that_is_found_exists() {
+        let (mut rng, mut found) = (fastrand::Rng::with_seed(9), 0);
+        for (size, line) in [("5x5", 4), ("6x6", 4), ("7x7", 5), ("8x8", 5)].into_iter().cycle().take(600) {
+            let game = Game::new(size.parse().unwrap(), line).unwrap();
+            let mut scatter = |one_in| game.size().all().iter().filter(|_| rng.u8(..one_in) == 0).collect();
+            let (marked, blocked): (Cells, Cells) = (scatter(6), scatter(4));
+            let mut gaps: Vec<Cells> = in_tracks(&game).into_iter().map(|line| line - marked).collect();
+            if let Some(paired) = find(&gaps, blocked - marked) {
+                gaps.retain(|&gap| (gap & blocked).is_empty());
+                assert!(can_pair(&gaps, paired), "{gaps:?}");
+                found += 1;
+            }
+        }
+        assert!((100..500).contains(&found), "{found}");
+    }
+}

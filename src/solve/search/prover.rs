@@ -43,6 +43,13 @@ impl<'a> Prover<'a> {
         Prover { search, terms, allowance, level: Level::new(), sides, nodes: 0, reported: 0, next_report: 0 }
     }
 
+    /// Whether the attacker wins, or `None` if so many nodes don't tell.
+    pub fn attempt(&mut self, node: Node, nodes: u64) -> Result<Option<bool>, Stopped> {
+        let allowance = Allowance::new(nodes, Some(self.allowance));
+        let wins = Prover::new(self.search, self.terms, &allowance).wins(node);
+        wins.map(Some).or_else(|Stopped| self.report().map(|()| None))
+    }
+
     /// Whether the attacker wins.
     pub fn wins(&mut self, node: Node) -> Result<bool, Stopped> {
         if self.nodes >= self.next_report {
@@ -100,6 +107,7 @@ impl<'a> Prover<'a> {
     /// first to succeed stops the others.
     #[inline(never)]
     fn share(&mut self, node: Node, moves: Moves) -> Result<bool, Stopped> {
+        self.report()?;
         let (search, terms) = (self.search, self.terms);
         let allowance = Allowance::new(u64::MAX, Some(self.allowance));
         let try_move = |cell| {

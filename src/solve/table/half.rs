@@ -4,7 +4,7 @@ use crate::game::{Board, Cells, Player, Size, Symmetries};
 pub(super) struct Half {
     pub cells: Cells,
     /// For each cell of the grid, its power of three in a filling's code; 0 outside this half.
-    pub digits: Vec<u32>,
+    pub digits: [u32; Size::MAX_CELLS],
     /// Where each filling belongs, by its code.
     pub places: Vec<Place>,
     /// For each group, one filling of each symmetry class.
@@ -36,12 +36,12 @@ impl Half {
                 halves.swap(0, 1);
             }
         }
-        halves.map(|cells| Half::new(cells, size, symmetries))
+        halves.map(|cells| Half::new(cells, symmetries))
     }
 
-    fn new(cells: Cells, size: Size, symmetries: &Symmetries) -> Half {
+    fn new(cells: Cells, symmetries: &Symmetries) -> Half {
         const UNPLACED: Place = Place { group: u8::MAX, symmetry: 0, class: 0 };
-        let mut digits = vec![0; size.cells()];
+        let mut digits = [0; Size::MAX_CELLS];
         let mut fillings = vec![Board::EMPTY];
         for cell in cells.iter() {
             let known = fillings.len();
@@ -73,8 +73,15 @@ impl Half {
     }
 
     /// The group of the fillings with so many marks of x and of o.
+    #[inline(always)]
     pub fn group(&self, [x, o]: [usize; 2]) -> usize {
         x * (self.cells.len() + 1) + o
+    }
+
+    /// The group after `mover` adds a mark to a filling, which must not be full.
+    #[inline(always)]
+    pub fn group_after(&self, place: Place, mover: Player) -> usize {
+        usize::from(place.group) + self.group([1 - mover as usize, mover as usize])
     }
 
     /// One filling of each class in `group`.

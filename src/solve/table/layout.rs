@@ -17,6 +17,8 @@ pub(super) struct Layout {
     pub columns: Half,
     /// `relative[a][b]` is the symmetry that does `b` and then undoes `a`.
     pub relative: [[u8; 8]; 8],
+    /// The same, as `relative_to[b][a]`.
+    relative_to: [[u8; 8]; 8],
     /// The marks of x and o in the two halves, for each block in the order stored: fullest first.
     pub order: Vec<Counts>,
     /// The size of the table.
@@ -73,7 +75,9 @@ impl Layout {
         let [rows, columns] = Half::split(size, &symmetries);
         let blocks = vec![Block::default(); rows.groups() * columns.groups()];
         let relative = relative_symmetries(size, &symmetries);
-        let mut layout = Layout { symmetries, rows, columns, relative, order: Vec::new(), bytes: 0, blocks };
+        let relative_to = std::array::from_fn(|b| relative.map(|row| row[b]));
+        let mut layout =
+            Layout { symmetries, rows, columns, relative, relative_to, order: Vec::new(), bytes: 0, blocks };
         for marks in (0..=size.cells()).rev() {
             let (x, o) = (marks.div_ceil(2), marks / 2);
             for rows in (0..=x).flat_map(|x| (0..=o).map(move |o| [x, o])) {
@@ -97,18 +101,50 @@ impl Layout {
         }
     }
 
-    /// The block of two groups.
+    /// The block of two groups. That after a move in a full half means nothing, and is never read.
     #[inline]
     pub fn block(&self, rows: usize, columns: usize) -> Block {
-        self.blocks[rows * self.columns.groups() + columns]
+        self.blocks.get(rows * self.columns.groups() + columns).copied().unwrap_or_default()
     }
 
-    /// The offset of the position whose halves have these places.
-    #[inline]
-    pub fn offset(&self, row: Place, column: Place) -> usize {
-        let block = self.block(row.group.into(), column.group.into());
-        let symmetry = self.relative[usize::from(row.symmetry % 8)][usize::from(column.symmetry % 8)];
-        block.row(row.class.into()) + block.column(symmetry, column.class)
+    /// The positions with a given column, and rows of one group.
+    #[inline(always)]
+    pub fn fan_in_rows(&self, rows: usize, column: Place) -> Fan {
+        let block = self.block(rows, column.group.into());
+        let symmetries = u64::from_le_bytes(self.relative_to[usize::from(column.symmetry % 8)]);
+        Fan {
+            start: block.row(0) + usize::from(column.class),
+            stride: block.width(),
+            run: block.run(),
+            symmetries,
+        }
+    }
+
+    /// The positions with a given row, and columns of one group.
+    #[inline(always)]
+    pub fn fan_in_columns(&self, row: Place, columns: usize) -> Fan {
+        let block = self.block(row.group.into(), columns);
+        let symmetries = u64::from_le_bytes(self.relative[usize::from(row.symmetry % 8)]);
+        Fan { start: block.row(row.class.into()), stride: 1, run: block.run(), symmetries }
+    }
+}
+
+/// Positions of one block that differ in one half only, such as a position's children there.
+#[derive(Clone, Copy)]
+pub(super) struct Fan {
+    start: usize,
+    stride: usize,
+    run: usize,
+    /// A byte for each symmetry of the half that differs: the run in which it lies.
+    symmetries: u64,
+}
+
+impl Fan {
+    /// The offset of the position whose differing half is at `place`.
+    #[inline(always)]
+    pub fn offset(self, place: Place) -> usize {
+        let symmetry = self.symmetries.wrapping_shr(8 * u32::from(place.symmetry)) as u8;
+        self.start + usize::from(place.class) * self.stride + usize::from(symmetry) * self.run
     }
 }
 

@@ -2,23 +2,25 @@
 
 mod half;
 mod layout;
+mod probe;
 mod score;
 mod sweep;
 
-use std::hint::select_unpredictable;
 use std::io;
 
 use fearless_simd::{Level, dispatch};
 use memmap2::MmapMut;
 
 use super::{Detail, Solution, pages};
-use crate::game::{Cells, Game, Outcome, Player, Position};
+use crate::game::{Cells, Game, Position};
 use layout::Layout;
-use score::Score;
+use probe::{Codes, Probe};
 use sweep::Sweep;
 
 /// The most cells that a game with a table may have.
 pub(super) const MAX_CELLS: usize = 20;
+/// The positions looked up together.
+const PROBE_POSITIONS: usize = 32;
 
 /// A table that is laid out, so that its size is known, but not yet built.
 pub(super) struct Plan {
@@ -50,14 +52,7 @@ impl Plan {
             Sweep::new(&game, &lines, &layout, counts, done).fill(rest);
         }
         progress(layout.bytes as u64, layout.bytes as u64);
-
-        let mut codes = [[0; 256]; MAX_CELLS.div_ceil(8)];
-        for cell in 0..game.size().cells() {
-            let (codes, bit) = (&mut codes[cell / 8], 1 << (cell % 8));
-            let digits = u64::from(layout.rows.digits[cell]) << 32 | u64::from(layout.columns.digits[cell]);
-            (0..bit).for_each(|lower| codes[bit | lower] = codes[lower] + digits);
-        }
-        Ok(Table { game, layout, codes: Box::new(codes), scores })
+        Ok(Table { game, codes: Codes::new(&layout), layout, scores })
     }
 }
 
@@ -65,18 +60,11 @@ impl Plan {
 pub(super) struct Table {
     game: Game,
     layout: Layout,
-    /// For each byte of a set of cells and each value of it, the codes of x's marking them: that
-    /// of the rows' half in the upper 32 bits, that of the columns' half in the lower.
-    codes: Box<[[u64; 256]; MAX_CELLS.div_ceil(8)]>,
+    codes: Codes,
     scores: MmapMut,
 }
 
 impl Table {
-    /// The size of the table.
-    pub fn bytes(&self) -> u64 {
-        self.layout.bytes as u64
-    }
-
     /// Appends the solution of each position. Those whose counts are off go to `otherwise`.
     pub fn solve_all(
         &self,
@@ -85,53 +73,27 @@ impl Table {
         solutions: &mut Vec<Solution>,
         otherwise: &dyn Fn(Position) -> Solution,
     ) {
-        solutions.reserve(positions.len());
-        dispatch!(Level::new(), _ => for &position in positions {
-            solutions.push(self.solve(position, detail).unwrap_or_else(|| otherwise(position)));
+        let mut probe = Probe::<PROBE_POSITIONS>::new();
+        let start = solutions.len();
+        solutions.resize(start + positions.len(), Solution::UNKNOWN);
+        let groups = positions.chunks(PROBE_POSITIONS).zip(solutions[start..].chunks_mut(PROBE_POSITIONS));
+        dispatch!(Level::new(), simd => for (positions, solutions) in groups {
+            let missing = probe.read(self, positions, detail);
+            for (number, (&position, solution)) in positions.iter().zip(&mut *solutions).enumerate() {
+                *solution = probe.solution(simd, self, number, position, detail);
+            }
+            for number in missing {
+                solutions[number] = otherwise(positions[number]);
+            }
         });
     }
 
-    /// The solution, unless the position's counts are off. No branch depends on a score, so the
-    /// cache misses of one position overlap with each other and with the next position's.
-    #[inline(always)]
+    /// The solution, unless the position's counts are off.
     pub fn solve(&self, position: Position, detail: Detail) -> Option<Solution> {
-        let (board, mover) = (position.board(), position.to_move());
-        let (own, other) = (board.marks(mover), board.marks(!mover));
-        let behind = other.len().checked_sub(own.len()).filter(|&behind| behind <= 1)?;
-        // The table calls whoever started x.
-        let [own_digit, other_digit] =
-            [behind, 1 - behind].map(|side| half::digit(Player::BOTH[side]) as u64);
-        let code = self.code(own) * own_digit + self.code(other) * other_digit;
-
-        let (score, moves) = (self.score(code), self.game.moves(board));
-        let (mut best_moves, mut safe_moves) = (Cells::NONE, Cells::NONE);
-        if detail.best_moves || detail.safe_moves {
-            let least_safe = Score(score.0.min(Score::DRAW.0 + 1) * u8::from(score >= Score::DRAW));
-            for cell in moves.iter() {
-                let reached = self.score(code + self.codes[cell / 8][1 << (cell % 8)] * own_digit).flipped();
-                best_moves.0 |= u64::from(reached == score) << cell;
-                safe_moves.0 |= u64::from(reached >= least_safe) << cell;
-            }
-        }
-        let winner = select_unpredictable(score > Score::DRAW, mover, !mover);
-        let outcome = select_unpredictable(score == Score::DRAW, Outcome::Draw, Outcome::win_for(winner));
-        Some(Solution {
-            outcome,
-            plies: Some(moves.len() as u8 - score.cells_left()),
-            best_moves,
-            safe_moves,
+        let mut probe = Probe::<1>::new();
+        dispatch!(Level::new(), simd => {
+            let missing = probe.read(self, &[position], detail);
+            if missing.is_empty() { Some(probe.solution(simd, self, 0, position, detail)) } else { None }
         })
-    }
-
-    #[inline(always)]
-    fn code(&self, marks: Cells) -> u64 {
-        self.codes.iter().zip(marks.0.to_le_bytes()).map(|(codes, byte)| codes[usize::from(byte)]).sum()
-    }
-
-    #[inline(always)]
-    fn score(&self, code: u64) -> Score {
-        let row = self.layout.rows.places[(code >> 32) as usize];
-        let column = self.layout.columns.places[code as u32 as usize];
-        Score(self.scores[self.layout.offset(row, column)])
     }
 }

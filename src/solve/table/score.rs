@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use crate::game::Game;
 
 /// What a position is worth to the side to move; more is better.
@@ -20,6 +22,12 @@ impl Score {
     #[inline]
     pub fn flipped(self) -> Score {
         Score(self.0.wrapping_neg())
+    }
+
+    /// The least score with the same outcome.
+    #[inline]
+    pub fn least_alike(self) -> Score {
+        Score(select_unpredictable(self < Score::DRAW, 1, self.0.min(Score::DRAW.0 + 1)))
     }
 
     /// The cells left empty when the game ends.

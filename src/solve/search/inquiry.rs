@@ -1,0 +1,119 @@
+use super::allowance::Stopped;
+use super::node::Node;
+use super::prover::Prover;
+use crate::game::{Cells, Game, Outcome, Player, Position, State};
+use crate::solve::{Detail, Solution};
+
+/// The nodes that each question gets in the first round of [`Inquiry::winner`].
+const FIRST_EFFORT: u64 = 1000;
+/// The search for a quick win gets one part in this many.
+const QUICK_WIN_SHARE: u64 = 4;
+
+/// Works out the parts of one position's solution, from questions to a prover.
+pub(super) struct Inquiry<'a> {
+    pub game: &'a Game,
+    pub prover: Prover<'a>,
+    pub position: Position,
+}
+
+impl Inquiry<'_> {
+    pub fn solve(&mut self, detail: Detail) -> Result<Solution, Stopped> {
+        let (mover, moves) = (self.position.to_move(), self.game.moves(self.position.board()));
+        let mut solution = Solution::UNKNOWN;
+        let Some(winner) = self.winner(self.position, [mover, !mover])? else {
+            if detail.best_moves || detail.safe_moves {
+                solution.safe_moves = moves - self.moves_won_by(!mover, moves, None)?;
+            }
+            let plies = Some(moves.len() as u8);
+            return Ok(Solution {
+                outcome: Outcome::Draw,
+                plies,
+                best_moves: solution.safe_moves,
+                ..solution
+            });
+        };
+
+        solution.outcome = Outcome::win_for(winner);
+        if detail.plies || detail.best_moves {
+            let plies = self.plies(winner)?;
+            solution.plies = Some(plies);
+            if detail.best_moves && winner == mover {
+                solution.best_moves = self.moves_won_by(winner, moves, Some(plies))?;
+            } else if detail.best_moves {
+                solution.best_moves = moves - self.moves_won_by(winner, moves, Some(plies - 1))?;
+            }
+        }
+        if detail.safe_moves && winner == mover {
+            let slower = self.moves_won_by(winner, moves - solution.best_moves, None)?;
+            solution.safe_moves = solution.best_moves | slower;
+        } else if detail.safe_moves {
+            solution.safe_moves = moves;
+        }
+        Ok(solution)
+    }
+
+    /// Which of `sides` wins `position`, if one does.
+    ///
+    /// One question can be far harder than another that makes it needless, and a search with no
+    /// limit on plies can stray past a quick win. So the questions take turns, with twice the
+    /// nodes each round. Little is lost by that, as finished proofs are remembered.
+    fn winner<const N: usize>(
+        &mut self,
+        position: Position,
+        sides: [Player; N],
+    ) -> Result<Option<Player>, Stopped> {
+        // For each side that may yet win, the plies to look for a quick win in. Misère has few of those.
+        let mut quick = [Some(if self.game.is_misere() { u8::MAX } else { 5 }); N];
+        let mut effort = FIRST_EFFORT;
+        while quick.iter().any(Option::is_some) {
+            for (side, quick) in sides.into_iter().zip(&mut quick) {
+                let (node, Some(plies)) = (Node::new(self.game, position, side), quick.as_mut()) else {
+                    continue;
+                };
+                let mut wins = self.prover.attempt(node, effort)?;
+                while wins.is_none() && *plies < node.plies {
+                    match self.prover.attempt(node.within(*plies), effort / QUICK_WIN_SHARE)? {
+                        Some(true) => wins = Some(true),
+                        Some(false) => *plies += 2,
+                        None => break,
+                    }
+                }
+                match wins {
+                    Some(true) => return Ok(Some(side)),
+                    Some(false) => *quick = None,
+                    None => {}
+                }
+            }
+            effort = effort.saturating_mul(2);
+        }
+        Ok(None)
+    }
+
+    /// The plies that `winner` needs.
+    fn plies(&mut self, winner: Player) -> Result<u8, Stopped> {
+        let node = Node::new(self.game, self.position, winner).trimmed(self.game.is_misere());
+        for plies in (2 - node.plies % 2..node.plies).step_by(2) {
+            if self.prover.wins(node.within(plies))? {
+                return Ok(plies);
+            }
+        }
+        Ok(node.plies)
+    }
+
+    /// Those of `moves` after which `side` wins, within `plies` if given, the move included.
+    fn moves_won_by(&mut self, side: Player, moves: Cells, plies: Option<u8>) -> Result<Cells, Stopped> {
+        let mut won = Cells::NONE;
+        for cell in moves.iter() {
+            let wins = match (self.game.play(self.position, cell), plies) {
+                (_, Some(0)) => false,
+                (State::InPlay(next), None) => self.winner(next, [side])?.is_some(),
+                (State::InPlay(next), Some(plies)) => {
+                    self.prover.wins(Node::new(self.game, next, side).within(plies - 1))?
+                }
+                (end, _) => end == State::Won(side),
+            };
+            won.0 |= u64::from(wins) << cell;
+        }
+        Ok(won)
+    }
+}

@@ -1,0 +1,142 @@
+//! Looking positions up, a few at a time. All their offsets are worked out before any is read, so
+//! that the cache misses overlap.
+
+use std::hint::select_unpredictable;
+
+use fearless_simd::{prelude::*, u8x32};
+
+use super::half::{self, Half};
+use super::layout::{Fan, Layout};
+use super::score::Score;
+use super::{MAX_CELLS, Table};
+use crate::game::{Cells, Outcome, Player, Position};
+use crate::solve::{Detail, Solution};
+
+/// Each position has a score for each cell, and its own in the last place.
+const SCORES: usize = 32;
+const OWN: usize = SCORES - 1;
+
+/// The codes of a set of cells in both halves, a byte of the set at a time.
+pub(super) struct Codes(Box<[[u64; 256]; MAX_CELLS.div_ceil(8)]>);
+
+impl Codes {
+    pub fn new(Layout { rows, columns, .. }: &Layout) -> Codes {
+        let mut codes = Box::new([[0; 256]; MAX_CELLS.div_ceil(8)]);
+        for cell in (rows.cells | columns.cells).iter() {
+            let (codes, bit) = (&mut codes[cell / 8], 1 << (cell % 8));
+            let digits = u64::from(rows.digits[cell]) << 32 | u64::from(columns.digits[cell]);
+            (0..bit).for_each(|lower| codes[bit | lower] = codes[lower] + digits);
+        }
+        Codes(codes)
+    }
+
+    /// The codes of the rows' half and of the columns' half.
+    #[inline(always)]
+    fn of(&self, own: Cells, other: Cells, mover: Player) -> (usize, usize) {
+        let sum = |marks: Cells, side: Player| {
+            let bytes = self.0.iter().zip(marks.0.to_le_bytes());
+            bytes.map(|(codes, byte)| codes[usize::from(byte)]).sum::<u64>() * half::digit(side) as u64
+        };
+        let both = sum(own, mover) + sum(other, !mover);
+        ((both >> 32) as usize, both as u32 as usize)
+    }
+}
+
+/// A score to read, and the place to put it.
+#[derive(Clone, Copy, Default)]
+struct Read {
+    offset: u32,
+    place: u32,
+}
+
+/// Room to look up `N` positions.
+pub(super) struct Probe<const N: usize> {
+    reads: [[Read; SCORES]; N],
+    scores: [[u8; SCORES]; N],
+}
+
+impl<const N: usize> Probe<N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Probe { reads: [[Read::default(); SCORES]; N], scores: [[0; SCORES]; N] }
+    }
+
+    /// Reads the scores that `detail` needs, for up to `N` positions. Tells which of them the
+    /// table doesn't have, because their counts are off.
+    #[inline(always)]
+    pub fn read(&mut self, table: &Table, positions: &[Position], detail: Detail) -> Vec<usize> {
+        let Layout { rows, columns, .. } = &table.layout;
+        let (reads, mut count) = (self.reads.as_flattened_mut(), 0);
+        let mut missing = Vec::new();
+        for (number, position) in positions.iter().enumerate() {
+            let (board, side) = (position.board(), position.to_move());
+            let (own, other) = (board.marks(side), board.marks(!side));
+            // In the table x starts, so the mover is x there if the counts are level.
+            let Some(&mover) = Player::BOTH.get(other.len().wrapping_sub(own.len())) else {
+                missing.push(number);
+                continue;
+            };
+            let (row_code, column_code) = table.codes.of(own, other, mover);
+            let (row, column) = (rows.places[row_code], columns.places[column_code]);
+            let mut plan = |offset: usize, place: usize| {
+                reads[count % (N * SCORES)] =
+                    Read { offset: offset as u32, place: (number * SCORES + place) as u32 };
+                count += 1;
+            };
+            plan(table.layout.fan_in_columns(row, column.group.into()).offset(column), OWN);
+            if detail.best_moves || detail.safe_moves {
+                let fan = table.layout.fan_in_rows(rows.group_after(row, mover), column);
+                plan_moves(rows, row_code, board.occupied(), mover, fan, &mut plan);
+                let fan = table.layout.fan_in_columns(row, columns.group_after(column, mover));
+                plan_moves(columns, column_code, board.occupied(), mover, fan, &mut plan);
+            }
+        }
+        let (scores, stored) = (self.scores.as_flattened_mut(), &table.scores[..]);
+        for read in &reads[..count] {
+            scores[read.place as usize % (N * SCORES)] = stored[read.offset as usize];
+        }
+        missing
+    }
+
+    /// The solution of the position that was read as `number`.
+    #[inline(always)]
+    pub fn solution<S: Simd>(
+        &self,
+        simd: S,
+        table: &Table,
+        number: usize,
+        position: Position,
+        detail: Detail,
+    ) -> Solution {
+        let (score, children) =
+            (Score(self.scores[number][OWN]), u8x32::from_slice(simd, &self.scores[number]));
+        let moves = table.game.moves(position.board());
+        let read = if detail.best_moves || detail.safe_moves { moves } else { Cells::NONE };
+        let best = children.simd_eq(u8x32::splat(simd, score.flipped().0));
+        let safe = children.simd_le(u8x32::splat(simd, score.least_alike().flipped().0));
+
+        let winner = select_unpredictable(score > Score::DRAW, position.to_move(), !position.to_move());
+        Solution {
+            outcome: select_unpredictable(score == Score::DRAW, Outcome::Draw, Outcome::win_for(winner)),
+            plies: Some((moves.len() as u8).saturating_sub(score.cells_left())),
+            best_moves: read & Cells(best.to_bitmask()),
+            safe_moves: read & Cells(safe.to_bitmask()),
+        }
+    }
+}
+
+/// Plans to read the child for each empty cell of `half`.
+#[inline(always)]
+fn plan_moves(
+    half: &Half,
+    code: usize,
+    occupied: Cells,
+    mover: Player,
+    fan: Fan,
+    plan: &mut impl FnMut(usize, usize),
+) {
+    let (places, digit) = (&half.places[code..], half::digit(mover));
+    for cell in (half.cells - occupied).iter() {
+        plan(fan.offset(places[half.digits[cell] as usize * digit]), cell);
+    }
+}
