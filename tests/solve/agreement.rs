@@ -106,12 +106,22 @@ fn table_and_search_agree_on_other_large_tables() {
 #[test]
 fn answers_on_large_boards_follow_from_those_of_the_children() {
     let mut rng = fastrand::Rng::with_seed(8);
-    for (game, marks) in [(game("5x5", 4), 5), (game("6x6", 4), 14), (game("7x7", 5), 16), (game("8x8", 6), 12)] {
+    for (game, marks) in
+        [(game("5x5", 4), 5), (game("6x6", 4), 14), (game("7x7", 5), 16), (game("8x8", 6), 12)]
+    {
         let (solver, other) = (Solver::new(game), Solver::new(game));
         for _ in 0..8 {
             let position = random_position(game, marks + rng.usize(..4), true, &mut rng);
-            let values = other.move_values(position).into_iter().map(|value| (value.cell, (value.outcome, value.plies.unwrap())));
-            assert_solves(&solver, position, Detail::FULL, best_of(position.to_move(), &values.collect::<Vec<_>>()));
+            let values = other
+                .move_values(position)
+                .into_iter()
+                .map(|value| (value.cell, (value.outcome, value.plies.unwrap())));
+            assert_solves(
+                &solver,
+                position,
+                Detail::FULL,
+                best_of(position.to_move(), &values.collect::<Vec<_>>()),
+            );
         }
     }
 }

@@ -40,18 +40,18 @@ pub fn has_line(game: Game, board: Board, player: Player) -> bool {
 
 /// The solution that follows from the outcome and the plies of each move.
 pub fn best_of(mover: Player, moves: &[(usize, (Outcome, u8))]) -> Solution {
-        let merit = |&(outcome, plies): &(Outcome, u8)| match outcome {
-            Outcome::Draw => 0,
-            _ if outcome == Outcome::win_for(mover) => 100 - i32::from(plies),
-            _ => i32::from(plies) - 100,
-        };
-        let best = moves.iter().map(|&(_, value)| value).max_by_key(merit).unwrap();
-        Solution {
-            outcome: best.0,
-            plies: Some(best.1),
-            best_moves: moves.iter().filter(|(_, value)| *value == best).map(|&(cell, _)| cell).collect(),
-            safe_moves: moves.iter().filter(|(_, value)| value.0 == best.0).map(|&(cell, _)| cell).collect(),
-        }
+    let merit = |&(outcome, plies): &(Outcome, u8)| match outcome {
+        Outcome::Draw => 0,
+        _ if outcome == Outcome::win_for(mover) => 100 - i32::from(plies),
+        _ => i32::from(plies) - 100,
+    };
+    let best = moves.iter().map(|&(_, value)| value).max_by_key(merit).unwrap();
+    Solution {
+        outcome: best.0,
+        plies: Some(best.1),
+        best_moves: moves.iter().filter(|(_, value)| *value == best).map(|&(cell, _)| cell).collect(),
+        safe_moves: moves.iter().filter(|(_, value)| value.0 == best.0).map(|&(cell, _)| cell).collect(),
+    }
 }
 
 /// Minimax with nothing but a cache.

@@ -79,7 +79,8 @@ mod tests {
     fn can_pair(gaps: &[Cells], cells: Cells) -> bool {
         let Some(&gap) = gaps.iter().min_by_key(|&&gap| (gap & cells).len()) else { return true };
         let usable = (gap & cells).iter();
-        let mut pairs = usable.clone().flat_map(|a| usable.clone().filter(move |&b| a < b).map(move |b| [a, b]));
+        let mut pairs =
+            usable.clone().flat_map(|a| usable.clone().filter(move |&b| a < b).map(move |b| [a, b]));
         pairs.any(|pair| {
             let pair = Cells::from_iter(pair);
             can_pair(&gaps.iter().copied().filter(|gap| !gap.covers(pair)).collect::<Vec<_>>(), cells - pair)
