@@ -5,6 +5,7 @@
 #[doc(hidden)]
 pub mod cli;
 pub mod game;
+pub mod judge;
 pub mod solve;
 mod text;
 

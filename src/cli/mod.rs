@@ -3,6 +3,7 @@
 mod console;
 mod exit;
 mod game_args;
+mod judge;
 mod show;
 
 use std::ffi::OsString;
@@ -32,17 +33,21 @@ struct Arguments {
 enum Command {
     /// Draw one position, with the value of each move, a best line and how it was reached
     Show(show::Show),
+    /// Solve, validate, strengthen and generate test files for programming judges
+    #[command(subcommand)]
+    Judge(judge::Judge),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command that `arguments` name, the program's own name first, and returns its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    match Arguments::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    match Arguments::try_parse_from(&arguments) {
         Ok(arguments) => Exit::of(dispatch(arguments)).0,
         Err(usage) => {
             _ = usage.print();
-            if usage.use_stderr() { Exit::FAILED.0 } else { Exit::DONE.0 }
+            if usage.use_stderr() { judge::usage_exit(&arguments).0 } else { Exit::DONE.0 }
         }
     }
 }
@@ -54,6 +59,7 @@ fn dispatch(Arguments { command, threads, quiet }: Arguments) -> anyhow::Result<
     let console = Console::new(quiet);
     match command {
         Command::Show(show) => show.run(console),
+        Command::Judge(judge) => judge.run(console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "inarow", &mut script);

@@ -1,0 +1,39 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::ProblemArg;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::judge::{self, Naming, Selection};
+use crate::text::{counted, printable};
+
+#[derive(Args)]
+pub struct Generate {
+    #[command(flatten)]
+    problem: ProblemArg,
+    /// The folder to write, which must be new or empty
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The same seed gives the same files
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Write every allowed case
+    #[arg(long)]
+    exhaustive: bool,
+    /// Name the files 01.in and 01.ans, or 01 and 01.a
+    #[arg(long, value_name = "kattis|polygon", default_value_t)]
+    names: Naming,
+}
+
+impl Generate {
+    pub fn run(self, console: Console) -> anyhow::Result<Exit> {
+        let selection =
+            if self.exhaustive { Selection::Exhaustive } else { Selection::Strong { seed: self.seed } };
+        let generated = judge::generate(&self.problem.load()?, selection, self.names, &self.output)?;
+        let (cases, inputs) = (counted(generated.cases, "case"), counted(generated.files as u64, "input"));
+        let folder = printable(&self.output.to_string_lossy());
+        console.note(format_args!("wrote {cases} in {inputs}, with answers, to {folder}"));
+        Ok(Exit::DONE)
+    }
+}

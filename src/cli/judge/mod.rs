@@ -1,0 +1,103 @@
+//! `inarow judge`: test files for programming judges.
+
+mod check;
+mod generate;
+mod list;
+#[cfg(unix)]
+mod process;
+mod protocol;
+mod solve;
+mod strength;
+#[cfg(unix)]
+mod test;
+mod validate;
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+use serde::Serialize;
+
+pub use protocol::usage_exit;
+
+use super::console::Console;
+use super::exit::Exit;
+use crate::judge::{Error, Problem};
+
+#[derive(Subcommand)]
+pub enum Judge {
+    /// Name the built-in problems, or print one's TOML to start a new problem from
+    List(list::List),
+    /// Print the answers to an input, as an accepted solution does
+    Solve(solve::Solve),
+    /// Report every fault in the format, limits, boards and answers of test files
+    Validate(validate::Validate),
+    /// Give a verdict on a contestant's output
+    Check(check::Check),
+    /// Report what a test set covers, and which wrong solutions it lets pass
+    Strength(strength::Measure),
+    /// Write a small valid test set that catches every known mistake
+    Generate(generate::Generate),
+    /// Run a solution on every allowed case, and show the simplest that it fails
+    #[cfg(unix)]
+    Test(test::Test),
+}
+
+impl Judge {
+    pub fn run(self, console: Console) -> anyhow::Result<Exit> {
+        match self {
+            Judge::List(list) => list.run(),
+            Judge::Solve(solve) => solve.run(console),
+            Judge::Validate(validate) => validate.run(console),
+            Judge::Check(check) => check.run(),
+            Judge::Strength(strength) => strength.run(),
+            Judge::Generate(generate) => generate.run(console),
+            #[cfg(unix)]
+            Judge::Test(test) => test.run(console),
+        }
+    }
+}
+
+#[derive(Args)]
+struct ProblemArg {
+    /// A built-in problem's name, or the path of a problem's TOML file
+    problem: PathBuf,
+}
+
+impl ProblemArg {
+    fn load(&self) -> Result<Problem, Error> {
+        Problem::load(&self.problem)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Prints a report. Its findings decide the exit code even if the reader has seen enough.
+fn print(report: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    match report(&mut stdout).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+fn write_json(out: &mut dyn Write, report: &impl Serialize) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: u32,
+        #[serde(flatten)]
+        report: T,
+    }
+
+    serde_json::to_writer_pretty(&mut *out, &Versioned { version: 1, report })?;
+    writeln!(out)
+}
+
+fn write_indented(out: &mut dyn Write, indent: usize, lines: &[String]) -> io::Result<()> {
+    lines.iter().try_for_each(|line| writeln!(out, "{:indent$}{line}", ""))
+}

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::ProblemArg;
+use crate::cli::console::Console;
+use crate::cli::exit::Exit;
+use crate::judge::{self, Input};
+use crate::text::counted;
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    problem: ProblemArg,
+    /// The input, or - for stdin
+    #[arg(default_value = "-")]
+    file: PathBuf,
+}
+
+impl Solve {
+    pub fn run(self, console: Console) -> anyhow::Result<Exit> {
+        let problem = self.problem.load()?;
+        let solved = judge::solve(&problem, Input::open(&self.file)?, &mut std::io::stdout().lock())?;
+        for mut breach in solved.first_breaches.iter().cloned() {
+            breach.cause += "; answered as it stands";
+            console.warn(breach);
+        }
+        if let more @ 1.. = solved.breaches - solved.first_breaches.len() as u64 {
+            console.warn(format_args!("{} broke a promise too", counted(more, "more case")));
+        }
+        Ok(Exit::DONE)
+    }
+}

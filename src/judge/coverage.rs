@@ -1,0 +1,143 @@
+//! What a case can exercise in a solution, apart from any known mistake.
+
+use serde::Serialize;
+
+use super::pool::{Example, Pool};
+use super::problem::Problem;
+use super::question::{Answer, Key};
+use crate::game::{Cells, Illegal, Player, State};
+
+/// A group of things that a test set may cover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    /// Each answer.
+    #[strum(to_string = "answers")]
+    Answer,
+    /// Each reason for which a board is illegal.
+    #[strum(to_string = "illegal boards")]
+    Illegality,
+    /// Each way in which a legal game is over.
+    #[strum(to_string = "finished games")]
+    Ending,
+    /// Each line, made on a legal board. Where all boards are in play: one move from made.
+    #[strum(to_string = "winning lines")]
+    Line,
+    /// Each side to move.
+    #[strum(to_string = "sides to move")]
+    Mover,
+    /// The fewest and the most marks on a board, and cases in a file.
+    #[strum(to_string = "limits")]
+    Limit,
+}
+
+/// One thing that a case may exercise.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Feature {
+    Answer(String),
+    Illegal(Illegal),
+    Won(Player),
+    Drawn,
+    WonOnLastCell,
+    DoubleLine,
+    /// The line's place in the game's order.
+    Line(usize),
+    Mover(Player),
+    FewestMarks,
+    MostMarks,
+}
+
+/// Tells the features of a problem's cases.
+pub(super) struct Features<'a> {
+    problem: &'a Problem,
+    lines: Vec<Cells>,
+    /// The fewest and the most marks on an allowed board.
+    marks: [usize; 2],
+    has_finished_games: bool,
+}
+
+impl<'a> Features<'a> {
+    pub fn new(problem: &'a Problem, pool: &Pool) -> Features<'a> {
+        let ends = [pool.examples.first(), pool.examples.last()];
+        let marks = ends.map(|end| end.map_or(0, |example| example.case.board.occupied().len()));
+        let is_won = |example: &Example| matches!(problem.legality(example.case), Ok(State::Won(_)));
+        let has_finished_games = pool.examples.iter().any(is_won);
+        Features { problem, lines: problem.game.lines().collect(), marks, has_finished_games }
+    }
+
+    pub fn of(&self, Example { case, answer }: Example) -> Vec<Feature> {
+        let (board, game) = (case.board, &self.problem.game);
+        let mut features = vec![Feature::Answer(self.kind_of(answer))];
+        let lines_where = |holds: &dyn Fn(Cells) -> bool| -> Vec<Feature> {
+            (0..self.lines.len()).filter(|&i| holds(self.lines[i])).map(Feature::Line).collect()
+        };
+        match self.problem.legality(case) {
+            Err(reason) => features.push(Feature::Illegal(reason)),
+            Ok(State::Drawn) => features.push(Feature::Drawn),
+            Ok(State::Won(winner)) => {
+                let made =
+                    lines_where(&|line| Player::BOTH.iter().any(|&player| board.marks(player).covers(line)));
+                features.push(Feature::Won(winner));
+                features.extend(game.moves(board).is_empty().then_some(Feature::WonOnLastCell));
+                features.extend((made.len() > 1).then_some(Feature::DoubleLine));
+                features.extend(made);
+            }
+            Ok(State::InPlay(position)) => {
+                features.push(Feature::Mover(position.to_move()));
+                if !self.has_finished_games {
+                    let (own, empty) = (board.marks(position.to_move()), game.moves(board));
+                    features.extend(lines_where(&|line| (line - own).len() == 1 && empty.covers(line - own)));
+                }
+            }
+        }
+        features.extend((board.occupied().len() <= self.marks[0]).then_some(Feature::FewestMarks));
+        features.extend((board.occupied().len() >= self.marks[1]).then_some(Feature::MostMarks));
+        features
+    }
+
+    /// The answer's words, or for counts of games, which are too many to cover, their kind.
+    fn kind_of(&self, answer: Answer) -> String {
+        match (answer.key, answer.numbers) {
+            (Key::Games, [0, 0, _]) => "neither side wins a game".to_owned(),
+            (Key::Games, [_, 0, _]) => "only x wins games".to_owned(),
+            (Key::Games, [0, _, _]) => "only o wins games".to_owned(),
+            (Key::Games, _) => "both sides win games".to_owned(),
+            _ => self.problem.words.say(answer),
+        }
+    }
+
+    pub fn describe(&self, feature: &Feature) -> (Topic, String) {
+        match feature {
+            Feature::Answer(words) => (Topic::Answer, words.clone()),
+            Feature::Illegal(reason) => (Topic::Illegality, reason.to_string()),
+            Feature::Won(winner) => (Topic::Ending, format!("{winner} has won")),
+            Feature::Drawn => (Topic::Ending, "drawn".to_owned()),
+            Feature::WonOnLastCell => (Topic::Ending, "won on the last cell".to_owned()),
+            Feature::DoubleLine => (Topic::Ending, "double line".to_owned()),
+            Feature::Line(i) => (Topic::Line, self.name_line(self.lines[*i])),
+            Feature::Mover(mover) => (Topic::Mover, format!("{mover} to move")),
+            Feature::FewestMarks => (Topic::Limit, format!("fewest marks ({})", self.marks[0])),
+            Feature::MostMarks => (Topic::Limit, format!("most marks ({})", self.marks[1])),
+        }
+    }
+
+    /// Rows and columns count from 1, as an editor's do.
+    fn name_line(&self, line: Cells) -> String {
+        let size = self.problem.game.size();
+        let cells: Vec<_> =
+            line.iter().map(|cell| size.locate(cell)).map(|(row, column)| (row + 1, column + 1)).collect();
+        let ((row, column), (last_row, last_column)) = (cells[0], cells[cells.len() - 1]);
+        let (name, is_the_only_one) = match (row == last_row, column.cmp(&last_column)) {
+            (true, _) => (format!("row {row}"), line.len() == size.columns()),
+            (_, std::cmp::Ordering::Equal) => (format!("column {column}"), line.len() == size.rows()),
+            (_, order) => {
+                let slant = if order.is_lt() { '\\' } else { '/' };
+                (
+                    format!("{slant} diagonal"),
+                    line.len() * line.len() == size.cells() && size.rows() == size.columns(),
+                )
+            }
+        };
+        if is_the_only_one { name } else { format!("{name} from ({row},{column})") }
+    }
+}

@@ -1,0 +1,92 @@
+//! The keys that say how the input is written.
+
+use std::ops::RangeInclusive;
+
+use super::keys::{Description, FramingName, Grid, Misfit, MoverLine, Optional, allow_if, require, value};
+use crate::game::Size;
+use crate::judge::format::{Format, Framing, Line};
+
+/// The longest start line or end line.
+const MAX_WORD: usize = 32;
+
+impl Description {
+    pub(super) fn format(&self, size: Size) -> Result<Format, Misfit> {
+        let marks = self.marks()?;
+        let start_line = word(&self.start_line)?;
+        let width = match self.grid {
+            Grid::Rows => size.columns(),
+            Grid::Line => size.cells(),
+        };
+        let mover = |side| (self.mover_line == Some(side)).then_some(Line::Mover);
+        let rows = (0..size.cells()).step_by(width).map(|start| Line::Cells(start..start + width));
+        let lines = start_line.map(Line::Word).into_iter().chain(mover(MoverLine::Before));
+        let lines = lines.chain(rows).chain(mover(MoverLine::After)).collect();
+        let framing = self.framing(marks)?;
+        let cases = self.cases(&framing)?;
+        Ok(Format { framing, cases, empty_line: self.empty_line, lines, spaced: self.spaced, marks })
+    }
+
+    fn marks(&self) -> Result<[u8; 3], Misfit> {
+        let Some(marks) = &self.marks else { return Ok(*b"xo.") };
+        match *marks.get_ref().as_bytes() {
+            [x, o, empty]
+                if x != o && x != empty && o != empty && [x, o, empty].iter().all(u8::is_ascii_graphic) =>
+            {
+                Ok([x, o, empty])
+            }
+            _ => Err(Misfit::at(
+                marks,
+                "marks are three different visible ASCII characters, for x, o and an empty cell, such as \"XO.\"",
+            )),
+        }
+    }
+
+    fn framing(&self, marks: [u8; 3]) -> Result<Framing, Misfit> {
+        let name = value(&self.framing);
+        if let Some(end) = word(&self.end_line)? {
+            let is_wanted = name.is_none_or(|name| name == FramingName::EndLine);
+            allow_if(is_wanted, &self.end_line, "end_line goes with framing = \"end_line\"")?;
+            let stands_out = match value(&self.start_line) {
+                Some(start) => start != end,
+                None => end.bytes().any(|byte| !marks.contains(&byte)),
+            };
+            allow_if(stands_out, &self.end_line, "the end line could be taken for the start of a case")?;
+            return Ok(Framing::EndLine(end));
+        }
+        let cause = "this framing needs the last line's word too, such as end_line = \"end\"";
+        allow_if(name != Some(FramingName::EndLine), &self.framing, cause)?;
+        Ok(match name {
+            Some(FramingName::Single) => Framing::Single,
+            Some(FramingName::EndOfFile) => Framing::EndOfFile,
+            _ => Framing::Count,
+        })
+    }
+
+    fn cases(&self, framing: &Framing) -> Result<RangeInclusive<u64>, Misfit> {
+        /// Every generated file holds the least number, and one holds the greatest.
+        const MAX_LIMIT: u32 = 10_000_000;
+
+        for limit in [&self.min_cases, &self.max_cases] {
+            let is_one = value(limit) == Some(1);
+            allow_if(*framing != Framing::Single || is_one, limit, "framing = \"single\" means one case")?;
+            allow_if(value(limit) <= Some(MAX_LIMIT), limit, "a limit on cases is at most 10,000,000")?;
+        }
+        let least = value(&self.min_cases).map_or(1, u64::from);
+        let unstated = if *framing == Framing::Single { 1 } else { u64::MAX };
+        let most = value(&self.max_cases).map_or(unstated, u64::from);
+        allow_if(
+            least.max(1) <= most,
+            &self.max_cases,
+            format!("max_cases must be at least {}", least.max(1)),
+        )?;
+        Ok(least..=most)
+    }
+}
+
+fn word(key: &Optional<String>) -> Result<Option<String>, Misfit> {
+    let Some(word) = key else { return Ok(None) };
+    let text = word.get_ref();
+    let is_word = (1..=MAX_WORD).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic());
+    require(is_word, word, format!("this must be one word of 1 to {MAX_WORD} visible ASCII characters"))?;
+    Ok(Some(text.clone()))
+}

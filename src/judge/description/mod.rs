@@ -1,0 +1,96 @@
+//! Problems as TOML: finding the text, and turning it into a [`Problem`] or a located fault.
+
+mod keys;
+mod layout;
+mod meaning;
+
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::error::{Error, Fault, FaultKind, Place};
+use super::problem::Problem;
+use super::read::Input;
+use crate::text::printable;
+use keys::{Description, Misfit, require};
+
+/// The newest version of the file format.
+const VERSION: u32 = 1;
+/// The longest problem file, in bytes.
+const MAX_BYTES: usize = 1 << 20;
+
+macro_rules! problems {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../problems/", $name, ".toml")))),*] };
+}
+
+/// The name and the TOML of each built-in problem.
+pub const BUILT_INS: [(&str, &str); 9] = problems!(
+    "algospot-tictactoe",
+    "fzu-2283",
+    "uva-10363",
+    "poj-3075",
+    "codeforces-3c",
+    "codechef-tctctoe",
+    "timus-1195",
+    "kattis-tictactoecounting",
+    "poj-1568"
+);
+
+/// The TOML of the built-in problem with this name.
+pub fn built_in(name: &str) -> Option<&'static str> {
+    BUILT_INS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, text)| text)
+}
+
+impl Problem {
+    /// The built-in problem with this name, or else the one that the file at this path describes.
+    pub fn load(name: &Path) -> Result<Problem, Error> {
+        let shown = name.display().to_string();
+        if let Some(text) = built_in(&shown) {
+            return Problem::parse(&shown, text);
+        }
+        if !name.try_exists().map_err(Error::at(name))? {
+            return Err(Error::UnknownProblem(shown));
+        }
+        let mut bytes = Vec::new();
+        let decoded = Input::open(name)?.decoded().reader;
+        decoded.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(Error::at(name))?;
+        let fault = |valid: &[u8], cause: &str| {
+            let place = place_after(&String::from_utf8_lossy(valid));
+            Fault::new(&shown, place, FaultKind::Format, cause.to_owned()).into()
+        };
+        match std::str::from_utf8(&bytes) {
+            _ if bytes.len() > MAX_BYTES => Err(fault(b"", "a problem file is at most 1 MiB")),
+            Err(error) => Err(fault(&bytes[..error.valid_up_to()], "this is not UTF-8, which TOML must be")),
+            Ok(text) => Problem::parse(&shown, text),
+        }
+    }
+
+    /// The problem that `text` describes. Faults are put down to `file`.
+    pub fn parse(file: &str, text: &str) -> Result<Problem, Error> {
+        describe(text).map_err(|Misfit { offset, cause }| {
+            let place = place_after(&text[..text.floor_char_boundary(offset)]);
+            Fault::new(file, place, FaultKind::Format, printable(&cause)).into()
+        })
+    }
+}
+
+fn describe(text: &str) -> Result<Problem, Misfit> {
+    /// The one key that every version has. It is read first, since a newer file may have unknown keys.
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<Spanned<u32>>,
+    }
+
+    if let Some(version) = toml::from_str::<Versioned>(text)?.version {
+        let cause = format!("this inarow reads version {VERSION} of problem files, not {version}");
+        require((1..=VERSION).contains(version.get_ref()), &version, cause)?;
+    }
+    toml::from_str::<Description>(text)?.problem()
+}
+
+fn place_after(text: &str) -> Place {
+    let last_line = text.rsplit('\n').next().unwrap_or_default();
+    Place { line: text.split('\n').count() as u64, column: last_line.chars().count() as u64 + 1 }
+}

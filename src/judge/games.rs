@@ -1,0 +1,32 @@
+use foldhash::HashMap;
+
+use super::question::{Answer, Key, one_game};
+use crate::game::{Board, Game, Outcome, Player};
+
+/// Counts the games that go on from a board, by how they end.
+#[derive(Debug, Default)]
+pub(super) struct GameCounter {
+    known: HashMap<(Board, Player), [u64; 3]>,
+}
+
+impl GameCounter {
+    /// `ending` tells how a game stands that is over. It must be the same at every call.
+    pub fn count(
+        &mut self,
+        game: &Game,
+        board: Board,
+        mover: Player,
+        ending: &impl Fn(Board) -> Option<Outcome>,
+    ) -> Answer {
+        let numbers = self.known.get(&(board, mover)).copied().or_else(|| ending(board).map(one_game));
+        let numbers = numbers.unwrap_or_else(|| {
+            let sums = game.moves(board).iter().fold([0; 3], |sums, cell| {
+                let more = self.count(game, board.with(cell, Some(mover)), !mover, ending).numbers;
+                std::array::from_fn(|i| sums[i] + more[i])
+            });
+            self.known.insert((board, mover), sums);
+            sums
+        });
+        Answer { key: Key::Games, numbers }
+    }
+}

@@ -1,0 +1,215 @@
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use fastrand::Rng;
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::case::Case;
+use super::coverage::{Feature, Features};
+use super::error::Error;
+use super::files::Naming;
+use super::imitation::Imitation;
+use super::mistake::Mistake;
+use super::oracle::Oracle;
+use super::pool::{Example, MAX_LISTED_CELLS, Pool, every_case};
+use super::problem::Problem;
+use super::read::Input;
+use super::solve::solve_with;
+use crate::text::grouped;
+
+/// The cases in a full file, where the problem sets no limit.
+const UNLIMITED_FILE: usize = 1000;
+/// The same in an exhaustive set.
+const UNLIMITED_EXHAUSTIVE_FILE: usize = 100_000;
+/// The most inputs in an exhaustive set.
+const MAX_FILES: usize = 100_000;
+
+/// Which cases a generated set holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    /// Few, but enough to catch every known mistake, leave no gap and reach the limits.
+    Strong {
+        /// The same seed gives the same files.
+        seed: u64,
+    },
+    /// Every allowed case, on up to 16 cells.
+    Exhaustive,
+}
+
+/// What [`generate`] wrote.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Generated {
+    /// The inputs, each with its answers.
+    pub files: usize,
+    /// Their cases.
+    pub cases: u64,
+}
+
+/// Writes a valid test set, with answers, to a `folder` that is new or holds only hidden entries.
+/// If it fails, it removes the files that it wrote.
+pub fn generate(
+    problem: &Problem,
+    selection: Selection,
+    naming: Naming,
+    folder: &Path,
+) -> Result<Generated, Error> {
+    require_vacant(folder)?;
+    let oracle = Oracle::new(problem);
+    let mut writer = SetWriter { oracle: &oracle, naming, folder, written: Vec::new() };
+    let generated = match selection {
+        Selection::Strong { seed } => {
+            let files = strong_set(&oracle, seed)?;
+            writer.write(files.len(), files.into_iter())
+        }
+        Selection::Exhaustive => {
+            let per_file = cases_per_file(problem, UNLIMITED_EXHAUSTIVE_FILE);
+            writer.write(
+                count_exhaustive_files(problem, per_file)?,
+                into_files(problem, every_case(problem), per_file),
+            )
+        }
+    };
+    if generated.is_err() {
+        writer.written.iter().for_each(|path| _ = fs::remove_file(path));
+    }
+    generated
+}
+
+fn require_vacant(folder: &Path) -> Result<(), Error> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(Error::at(folder))?,
+    };
+    let names = entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    match names.filter(|name| !name.starts_with('.')).min() {
+        Some(entry) => Err(Error::Occupied { folder: folder.display().to_string(), entry }),
+        None => Ok(()),
+    }
+}
+
+fn count_exhaustive_files(problem: &Problem, per_file: usize) -> Result<usize, Error> {
+    if problem.game.size().cells() > MAX_LISTED_CELLS {
+        return Err(Error::TooManyCases(format!("the board has more than {MAX_LISTED_CELLS} cells")));
+    }
+    match every_case(problem).step_by(per_file).take(MAX_FILES + 1).count() {
+        0 => Err(Error::NoCases),
+        files @ ..=MAX_FILES => Ok(files),
+        _ => Err(Error::TooManyCases(format!("it would take more than {} files", grouped(MAX_FILES as u64)))),
+    }
+}
+
+/// The cases in a full file, which holds `unlimited` where the problem sets no limit.
+pub(super) fn cases_per_file(problem: &Problem, unlimited: usize) -> usize {
+    let least = *problem.format.cases.start() as usize;
+    problem.format.max_cases().map_or(unlimited.max(least), |most| most as usize)
+}
+
+/// `cases`, repeated as needed to make as many as a file must hold.
+pub(super) fn padded(problem: &Problem, cases: &[Case]) -> Vec<Case> {
+    cases.iter().copied().cycle().take(cases.len().max(*problem.format.cases.start() as usize)).collect()
+}
+
+fn into_files(
+    problem: &Problem,
+    mut cases: impl Iterator<Item = Case>,
+    per_file: usize,
+) -> impl Iterator<Item = Vec<Case>> {
+    let files = std::iter::repeat_with(move || cases.by_ref().take(per_file).collect::<Vec<_>>());
+    files.take_while(|file| !file.is_empty()).map(|file| padded(problem, &file))
+}
+
+/// The pointed cases first, then a file with the fewest cases, then full ones.
+fn strong_set(oracle: &Oracle, seed: u64) -> Result<Vec<Vec<Case>>, Error> {
+    /// About how many random cases are wanted in full files, and in at most how many of them.
+    const RANDOM_CASES: usize = 200;
+    const MAX_FULL_FILES: usize = 5;
+
+    let (problem, mut rng) = (oracle.problem, Rng::with_seed(seed));
+    let pool = Pool::new(oracle, seed)?;
+    let mut shuffled = pool.examples.clone();
+    rng.shuffle(&mut shuffled);
+    let features = Features::new(problem, &pool);
+    let mut by_feature: BTreeMap<Feature, Vec<Case>> = BTreeMap::new();
+    for &example in &shuffled {
+        features
+            .of(example)
+            .into_iter()
+            .for_each(|feature| by_feature.entry(feature).or_default().push(example.case));
+    }
+
+    let mut used = HashSet::default();
+    let mut pointed: Vec<Case> = witnesses(oracle, &pool.examples, &shuffled);
+    pointed.retain(|&case| used.insert(case));
+    for cases in by_feature.values() {
+        if !cases.iter().any(|case| used.contains(case)) {
+            used.insert(cases[0]);
+            pointed.push(cases[0]);
+        }
+    }
+
+    // The features take turns, so that rare kinds of case are as frequent as common ones.
+    let per_file = cases_per_file(problem, UNLIMITED_FILE);
+    let turns =
+        (0..shuffled.len()).flat_map(|turn| by_feature.values().filter_map(move |cases| cases.get(turn)));
+    let fresh = turns.copied().filter(|&case| used.insert(case));
+    let mut random = fresh.chain(shuffled.iter().map(|example| example.case).cycle());
+    let full_files = (RANDOM_CASES / per_file).clamp(1, MAX_FULL_FILES);
+    let sizes = [*problem.format.cases.start() as usize].into_iter().chain([per_file].repeat(full_files));
+
+    let mut files: Vec<Vec<Case>> = into_files(problem, pointed.into_iter(), per_file).collect();
+    for size in sizes {
+        let mut file: Vec<Case> = random.by_ref().take(size).collect();
+        rng.shuffle(&mut file);
+        if !files.contains(&file) {
+            files.push(file);
+        }
+    }
+    Ok(files)
+}
+
+/// For each mistake that can be caught, the simplest case that does and a random one.
+fn witnesses(oracle: &Oracle, simplest_first: &[Example], shuffled: &[Example]) -> Vec<Case> {
+    let pairs = Mistake::all_for(oracle.problem).into_par_iter().filter_map(|mistake| {
+        let mut imitation = Imitation::new(oracle, mistake);
+        let mut first =
+            |among: &[Example]| among.iter().find(|&&example| imitation.slip(example).is_some()).copied();
+        Some([first(simplest_first)?.case, first(shuffled)?.case])
+    });
+    pairs.flatten_iter().collect()
+}
+
+struct SetWriter<'a> {
+    oracle: &'a Oracle<'a>,
+    naming: Naming,
+    folder: &'a Path,
+    written: Vec<PathBuf>,
+}
+
+impl SetWriter<'_> {
+    fn write(&mut self, count: usize, files: impl Iterator<Item = Vec<Case>>) -> Result<Generated, Error> {
+        fs::create_dir_all(self.folder).map_err(Error::at(self.folder))?;
+        // Kattis runs tests in the order of their names. Polygon pads to two digits, however many there are.
+        let digits = if self.naming == Naming::Kattis { count.to_string().len().max(2) } else { 2 };
+        let mut generated = Generated::default();
+        for cases in files {
+            generated.files += 1;
+            let [input_name, answers_name] = self.naming.files(&format!("{:0digits$}", generated.files));
+            let (input, mut answers) = (self.oracle.problem.write(&cases), Vec::new());
+            generated.cases +=
+                solve_with(self.oracle, Input::new(&input_name, &input[..]), &mut answers)?.cases;
+            self.create(&input_name, &input)?;
+            self.create(&answers_name, &answers)?;
+        }
+        Ok(generated)
+    }
+
+    fn create(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let path = self.folder.join(name);
+        let mut file = File::create_new(&path).map_err(Error::at(&path))?;
+        self.written.push(path.clone());
+        file.write_all(bytes).map_err(Error::at(path))
+    }
+}

@@ -1,0 +1,117 @@
+//! Wrong solutions, played out. They bend the rules, so the solver can't speak for them.
+
+use foldhash::HashMap;
+
+use super::bent::BentRules;
+use super::games::GameCounter;
+use super::mistake::Mistake;
+use super::oracle::Oracle;
+use super::pool::{Example, MAX_SEARCHED_CELLS};
+use super::problem::Problem;
+use super::question::{Answer, Key, Question};
+use crate::game::{Board, Outcome, Player, State};
+
+/// A solution that makes one mistake, and no other.
+pub(super) struct Imitation<'a> {
+    oracle: &'a Oracle<'a>,
+    rules: BentRules<'a>,
+    games: GameCounter,
+    proved: HashMap<Claim, bool>,
+}
+
+/// That `attacker` forces a win, within so many of its own `moves` if there is a limit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Claim {
+    board: Board,
+    mover: Player,
+    attacker: Player,
+    moves: Option<u8>,
+}
+
+impl<'a> Imitation<'a> {
+    pub fn new(oracle: &'a Oracle<'a>, mistake: Mistake) -> Imitation<'a> {
+        let rules = BentRules::new(&oracle.problem.game, mistake);
+        Imitation { oracle, rules, games: GameCounter::default(), proved: HashMap::default() }
+    }
+
+    /// The answer that it gives to `example`, if that reads otherwise than the right one.
+    pub fn slip(&mut self, example: Example) -> Option<Answer> {
+        self.answer(example).filter(|&answer| !self.oracle.problem.words.agree(answer, example.answer))
+    }
+
+    /// `None` where the mistake can't come into play.
+    fn answer(&mut self, Example { case, answer: right }: Example) -> Option<Answer> {
+        let (problem, mistake, board) = (self.oracle.problem, self.rules.mistake, case.board);
+        if problem.asks_legality() && !self.rules.is_legal(problem, case) {
+            return Some(Key::Illegal.into());
+        }
+        let true_mover = problem.mover(case)?;
+        let mover = if mistake == Mistake::AlwaysX { Player::X } else { true_mover };
+        if let Some(outcome) = self.rules.ending(board) {
+            return Some(problem.question.settled(outcome, mover));
+        }
+        let plays_right = match mistake {
+            Mistake::AlwaysX => mover == true_mover,
+            Mistake::QuickestWin => right.key != Key::Move,
+            _ => mistake.is_about_legality() && matches!(problem.legality(case), Ok(State::InPlay(_))),
+        };
+        let is_too_deep =
+            problem.question.looks_ahead() && problem.game.moves(board).len() > MAX_SEARCHED_CELLS;
+        if plays_right || is_too_deep {
+            return None;
+        }
+        Some(self.answer_in_play(board, mover))
+    }
+
+    fn answer_in_play(&mut self, board: Board, mover: Player) -> Answer {
+        let Problem { game, question, .. } = self.oracle.problem;
+        let claim = Claim { board, mover, attacker: mover, moves: None };
+        match *question {
+            Question::Status => Answer::to_move(mover),
+            Question::Outcome | Question::MoverOutcome => {
+                let winner =
+                    [mover, !mover].into_iter().find(|&attacker| self.holds(Claim { attacker, ..claim }));
+                question.settled(winner.map_or(Outcome::Draw, Outcome::win_for), mover)
+            }
+            Question::WinWithin(moves) => Answer::yes_if(self.holds(Claim { moves: Some(moves), ..claim })),
+            Question::CountGames => self.games.count(game, board, mover, &|board| self.rules.ending(board)),
+            Question::WinningMove => self.oracle.problem.name_move(match game.state(board, mover) {
+                Ok(State::InPlay(position)) if self.rules.mistake == Mistake::QuickestWin => {
+                    self.oracle.quickest_win(position)
+                }
+                _ => game.moves(board).iter().find(|&cell| self.holds_after(claim, cell)),
+            }),
+        }
+    }
+
+    /// Whether `claim` holds on a board in play.
+    fn holds(&mut self, claim: Claim) -> bool {
+        if let Some(&holds) = self.proved.get(&claim) {
+            return holds;
+        }
+        let Some(cells) = self.rules.moves_to_try(claim.board, claim.attacker) else { return false };
+        let one_is_enough = claim.mover == claim.attacker || self.rules.mistake == Mistake::Cooperation;
+        let mut results = cells.into_iter().map(|cell| self.holds_after(claim, cell));
+        let holds = if one_is_enough { results.any(|holds| holds) } else { results.all(|holds| holds) };
+        self.proved.insert(claim, holds);
+        holds
+    }
+
+    fn holds_after(&mut self, claim: Claim, cell: usize) -> bool {
+        let Claim { mover, attacker, .. } = claim;
+        let board = claim.board.with(cell, Some(mover));
+        let moves = claim.moves.map(|moves| moves - u8::from(mover == attacker));
+        let is_noticed = mover == attacker || self.rules.mistake != Mistake::ForkOnly;
+        let maker = (is_noticed && self.rules.lines_of(board, mover).next().is_some()).then_some(mover);
+        match self.rules.ending_given(board, maker) {
+            Some(Outcome::Draw) => {
+                self.rules.mistake == Mistake::LastCell && mover == attacker && moves != Some(0)
+            }
+            Some(outcome) => outcome == Outcome::win_for(attacker),
+            None => {
+                (moves != Some(0) || mover == attacker)
+                    && self.holds(Claim { board, mover: !mover, attacker, moves })
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+use serde::Serialize;
+use strum::{Display, VariantArray};
+
+use super::problem::Problem;
+use super::question::Question;
+
+/// A way in which solutions go wrong. It prints as what such a solution does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, VariantArray, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mistake {
+    /// Any board whose counts fit passes for legal.
+    #[strum(to_string = "checks only the counts")]
+    CountsOnly,
+    /// A board on which play went on after a line passes for legal.
+    #[strum(to_string = "doesn't check that the winner moved last")]
+    WinnerNotLast,
+    /// The other side's line is never seen.
+    #[strum(to_string = "stops at the first line found")]
+    FirstLine,
+    /// As [`Mistake::FirstLine`], and a run of empty cells ends the search too.
+    #[strum(to_string = "takes a run of empty cells for a line, and stops")]
+    EmptyLine,
+    /// Two lines made by one move pass for illegal.
+    #[strum(to_string = "rejects a double line")]
+    RejectsDoubleLine,
+    /// Two lines that no one move made pass for legal.
+    #[strum(to_string = "accepts lines that no one move made")]
+    SeparateLines,
+    /// Filling the last cell for a draw passes for a win.
+    #[strum(to_string = "counts a side with no move left as beaten")]
+    LastCell,
+    /// The opponent's own lines are never seen.
+    #[strum(to_string = "looks for a fork, but not whether the opponent wins first")]
+    ForkOnly,
+    /// One reply that loses is enough, where all must.
+    #[strum(to_string = "lets the opponent cooperate")]
+    Cooperation,
+    /// It gives another winning cell than the first in row order.
+    #[strum(to_string = "names the quickest win, not the first winning cell")]
+    QuickestWin,
+    /// Lines that run down to the right don't count.
+    #[strum(to_string = "misses the \\ diagonal")]
+    MissesDiagonal,
+    /// Lines that run down to the left don't count.
+    #[strum(to_string = "misses the / diagonal")]
+    MissesAntidiagonal,
+    /// Neither the counts nor the stated side decide who moves.
+    #[strum(to_string = "always takes x to move")]
+    AlwaysX,
+    /// It asks whether the board is full before it looks for a line.
+    #[strum(to_string = "calls a full board with a line a draw")]
+    FullBoardDraw,
+}
+
+impl Mistake {
+    /// The mistakes that a solution can make, given what `problem` asks.
+    pub fn all_for(problem: &Problem) -> Vec<Mistake> {
+        let applies = |&mistake: &Mistake| match mistake {
+            Mistake::LastCell | Mistake::ForkOnly | Mistake::Cooperation => {
+                matches!(problem.question, Question::WinWithin(_))
+            }
+            Mistake::QuickestWin => problem.question == Question::WinningMove,
+            _ => problem.asks_legality() || !mistake.is_about_legality(),
+        };
+        Mistake::VARIANTS.iter().copied().filter(applies).collect()
+    }
+
+    pub(super) fn is_about_legality(self) -> bool {
+        use Mistake::*;
+        matches!(self, CountsOnly | WinnerNotLast | FirstLine | EmptyLine | RejectsDoubleLine | SeparateLines)
+    }
+}

@@ -1,0 +1,87 @@
+use foldhash::HashMap;
+
+use crate::game::{Player, Size};
+use crate::judge::case::Case;
+
+/// Stands for a case among the distinct ones of a file. They count up from 1 as they first appear.
+pub(in crate::judge) type Id = u32;
+
+/// Stands for text that could not be read as a case.
+pub(in crate::judge) const UNREADABLE: Id = 0;
+
+/// A case as a number: a digit in base 3 for each cell, and above them one for the mover.
+pub(super) type Code = u64;
+
+/// What `mark` adds to a [`Code`] at `digit`.
+pub(super) fn code_of(digit: usize, mark: Option<Player>) -> Code {
+    Code::from(mark.map_or(0, |player| player as u8 + 1)) * Code::pow(3, digit as u32)
+}
+
+/// Numbers the distinct cases of a file, so that each is worked out once.
+pub(in crate::judge) struct Catalog {
+    cells: usize,
+    cases: Vec<Case>,
+    /// In a small game, the id at each code, or 0. Otherwise empty.
+    by_code: Vec<Id>,
+    /// In a large game, the ids.
+    by_case: HashMap<Case, Id>,
+}
+
+impl Catalog {
+    /// The largest game whose codes index an array.
+    const MAX_INDEXED_CELLS: usize = 12;
+
+    pub(super) fn new(size: Size) -> Catalog {
+        let cells = size.cells();
+        let codes = if cells <= Catalog::MAX_INDEXED_CELLS { 3usize.pow(cells as u32 + 1) } else { 0 };
+        Catalog { cells, cases: Vec::new(), by_code: vec![0; codes], by_case: HashMap::default() }
+    }
+
+    /// The distinct cases so far, from id 1 on.
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    pub(super) fn into_cases(self) -> Vec<Case> {
+        self.cases
+    }
+
+    pub fn case(&self, id: Id) -> Option<Case> {
+        (id != UNREADABLE).then(|| self.cases[id as usize - 1])
+    }
+
+    #[inline]
+    pub(super) fn id_of_code(&mut self, code: Code) -> Id {
+        match self.by_code.get(code as usize) {
+            Some(&id) if id != 0 => id,
+            _ => self.decode(code),
+        }
+    }
+
+    pub(super) fn id_of(&mut self, case: Case) -> Id {
+        let marks = (0..self.cells).map(|cell| case.board.at(cell)).chain([case.mover]);
+        self.intern(case, || marks.enumerate().map(|(digit, mark)| code_of(digit, mark)).sum())
+    }
+
+    #[cold]
+    fn decode(&mut self, code: Code) -> Id {
+        let digits = std::iter::successors(Some(code), |rest| Some(rest / 3));
+        let mut marks = digits.map(|rest| [None, Some(Player::X), Some(Player::O)][(rest % 3) as usize]);
+        let board = marks.by_ref().take(self.cells).collect();
+        self.intern(Case { board, mover: marks.next().flatten() }, || code)
+    }
+
+    fn intern(&mut self, case: Case, code: impl FnOnce() -> Code) -> Id {
+        let is_hashed = self.by_code.is_empty();
+        let id = if is_hashed {
+            self.by_case.entry(case).or_default()
+        } else {
+            &mut self.by_code[code() as usize]
+        };
+        if *id == 0 {
+            self.cases.push(case);
+            *id = Id::try_from(self.cases.len()).expect("memory runs out before ids do");
+        }
+        *id
+    }
+}

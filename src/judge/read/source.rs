@@ -1,0 +1,150 @@
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::judge::error::{Error, Place};
+
+/// Text to read, and the name that faults give it.
+pub struct Input<'a> {
+    pub(in crate::judge) name: String,
+    pub(in crate::judge) reader: Box<dyn Read + 'a>,
+}
+
+impl<'a> Input<'a> {
+    /// The text that `reader` yields.
+    pub fn new(name: impl Into<String>, reader: impl Read + 'a) -> Input<'a> {
+        Input { name: name.into(), reader: Box::new(reader) }
+    }
+
+    /// The file at `path`, or stdin for `-`.
+    pub fn open(path: &Path) -> Result<Input<'a>, Error> {
+        if path == "-" {
+            return Ok(Input::new("stdin", io::stdin()));
+        }
+        Ok(Input::new(path.display().to_string(), File::open(path).map_err(Error::at(path))?))
+    }
+
+    /// The same text as UTF-8 with no byte order mark.
+    pub(in crate::judge) fn decoded(self) -> Input<'a> {
+        Input::new(
+            self.name,
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self.reader),
+        )
+    }
+}
+
+/// A cursor over a stream, which can look ahead and knows its place.
+///
+/// An I/O error looks like the end of the stream until [`Source::check`] is called.
+pub(in crate::judge) struct Source<'a> {
+    input: Input<'a>,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    is_drained: bool,
+    error: Option<io::Error>,
+    place: Place,
+}
+
+impl<'a> Source<'a> {
+    /// The furthest that a word or a line is looked along, in bytes.
+    pub const SIGHT: usize = 256;
+    /// Small enough to stay in cache.
+    const BUFFER: usize = 64 << 10;
+
+    pub fn new(input: Input<'a>) -> Source<'a> {
+        let (buffer, place) = (vec![0; 16 * Source::SIGHT], Place::START);
+        Source { input, buffer, start: 0, end: 0, is_drained: false, error: None, place }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.input.name
+    }
+
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    pub fn check(&mut self) -> Result<(), Error> {
+        self.error.take().map_or(Ok(()), |error| Err(Error::at(self.name())(error)))
+    }
+
+    /// The bytes ahead: at least `wanted` of them, unless the stream ends first.
+    #[inline]
+    pub fn peek(&mut self, wanted: usize) -> &[u8] {
+        if self.end - self.start < wanted && !self.is_drained {
+            self.fill(wanted);
+        }
+        &self.buffer[self.start..self.end]
+    }
+
+    #[cold]
+    fn fill(&mut self, wanted: usize) {
+        // A small file never pays for the whole buffer.
+        let size = if self.end == self.buffer.len() { Source::BUFFER } else { 0 };
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        self.buffer.resize(self.buffer.len().max(size).max(wanted), 0);
+        while self.end < wanted && !self.is_drained {
+            match self.input.reader.read(&mut self.buffer[self.end..]) {
+                Ok(read) => (self.end, self.is_drained) = (self.end + read, read == 0),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => (self.error, self.is_drained) = (Some(error), true),
+            }
+        }
+    }
+
+    /// The bytes in sight before the first that `ends` them.
+    pub fn peek_until(&mut self, ends: impl Fn(&u8) -> bool) -> &[u8] {
+        let ahead = self.peek(Source::SIGHT);
+        let ahead = &ahead[..ahead.len().min(Source::SIGHT)];
+        &ahead[..ahead.iter().position(ends).unwrap_or(ahead.len())]
+    }
+
+    pub fn peek_word(&mut self) -> &[u8] {
+        self.peek_until(u8::is_ascii_whitespace)
+    }
+
+    pub fn peek_line(&mut self) -> &[u8] {
+        self.peek_until(|byte| matches!(byte, b'\n' | b'\r'))
+    }
+
+    pub fn is_at_end(&mut self) -> bool {
+        self.peek(1).is_empty()
+    }
+
+    pub fn is_at_line_end(&mut self) -> bool {
+        matches!(self.peek(1), [] | [b'\n' | b'\r', ..])
+    }
+
+    /// Moves over `length` bytes that were peeked at and hold no line end.
+    #[inline]
+    pub fn advance(&mut self, length: usize) {
+        let passed = &self.buffer[self.start..self.start + length];
+        self.place.column += passed.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u64;
+        self.start += length;
+    }
+
+    /// Moves over `length` bytes that were peeked at and make up so many whole `lines`.
+    pub fn advance_lines(&mut self, length: usize, lines: u64) {
+        self.start += length;
+        self.place = Place { line: self.place.line + lines, column: 1 };
+    }
+
+    /// Moves over a line end, if one is next, and returns it.
+    pub fn take_line_end(&mut self) -> Option<&'static str> {
+        let ahead = self.peek(2);
+        let line_end = ["\n", "\r\n", "\r"].into_iter().find(|end| ahead.starts_with(end.as_bytes()))?;
+        self.advance_lines(line_end.len(), 1);
+        Some(line_end)
+    }
+
+    /// Moves to the end of this line.
+    pub fn skip_line(&mut self) {
+        while let length @ 1.. = self.peek_line().len() {
+            self.advance(length);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+use std::io::Write;
+
+use super::error::{Error, Fault};
+use super::oracle::Oracle;
+use super::problem::Problem;
+use super::read::{Input, Mode};
+use super::sheet::Sheet;
+
+/// What [`solve`] met.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Solved {
+    /// The cases answered.
+    pub cases: u64,
+    /// How many of them break a promise, and were answered as they stand.
+    pub breaches: u64,
+    /// The first ten of those.
+    pub first_breaches: Vec<Fault>,
+}
+
+/// Writes the answers to `input` as an accepted solution does.
+///
+/// White space, line ends, a byte order mark and the number of cases are forgiven. At a case that
+/// can't be read or has no answer it fails, having written the answers before it.
+pub fn solve(problem: &Problem, input: Input, output: &mut dyn Write) -> Result<Solved, Error> {
+    solve_with(&Oracle::new(problem), input, output)
+}
+
+pub(super) fn solve_with(oracle: &Oracle, input: Input, output: &mut dyn Write) -> Result<Solved, Error> {
+    const MAX_KEPT: usize = 10;
+
+    let mut sheet = Sheet::new(oracle, input, Mode::Forgiving);
+    let mut solved = Solved::default();
+    while sheet.advance()? {
+        let unanswerable = sheet.unanswerable();
+        let answered = unanswerable.as_ref().map_or(sheet.reader.batch().len(), |&(index, _)| index);
+        output.write_all(sheet.render(answered)).map_err(Error::at("the output"))?;
+        if let Some((_, error)) = unanswerable {
+            return Err(error);
+        }
+        for index in sheet.breaking_cases() {
+            solved.breaches += 1;
+            if solved.first_breaches.len() < MAX_KEPT {
+                solved.first_breaches.push(sheet.breach(index));
+            }
+        }
+    }
+    output.flush().map_err(Error::at("the output"))?;
+    Ok(Solved { cases: sheet.reader.cases(), ..solved })
+}

@@ -1,0 +1,196 @@
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::case::Case;
+use super::coverage::{Feature, Features, Topic};
+use super::error::Error;
+use super::files::{TestFile, TestSet};
+use super::imitation::Imitation;
+use super::mistake::Mistake;
+use super::oracle::Oracle;
+use super::pool::{Example, Pool, examples};
+use super::problem::Problem;
+use super::question::Answer;
+use super::read::{Input, Mode, Reader};
+use crate::text::grouped;
+
+/// What a test set covers, and which wrong solutions it lets pass.
+#[derive(Clone, Debug, Serialize)]
+pub struct Strength {
+    /// The inputs.
+    pub files: usize,
+    /// Their cases.
+    pub cases: u64,
+    /// The distinct ones among the cases that count.
+    pub distinct: usize,
+    /// The cases that break a promise. They don't count, since no solution has to answer them.
+    pub ignored: u64,
+    /// Whether the set was held against every allowed case, or only a sample of them.
+    pub exhaustive: bool,
+    /// Everything that allowed cases can cover, by topic.
+    pub coverage: Vec<Coverage>,
+    /// Every known mistake that fits the problem's question.
+    pub mistakes: Vec<WrongSolution>,
+}
+
+/// How often a test set covers one thing.
+#[derive(Clone, Debug, Serialize)]
+pub struct Coverage {
+    /// Its group.
+    pub topic: Topic,
+    /// What it is.
+    pub name: String,
+    /// The cases, or for a limit on cases the files, that cover it. 0 is a gap.
+    pub count: u64,
+    /// For a gap, the simplest case that would fill it, drawn.
+    pub example: Option<Vec<String>>,
+}
+
+/// How a test set deals with one mistake.
+#[derive(Clone, Debug, Serialize)]
+pub struct WrongSolution {
+    /// The mistake.
+    pub mistake: Mistake,
+    /// What such a solution does.
+    pub description: String,
+    /// Whether it is caught.
+    pub fate: Fate,
+    /// The set's first case that catches it, or else the simplest that would.
+    pub witness: Option<Witness>,
+}
+
+/// What becomes of a wrong solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    /// The set catches it.
+    Caught,
+    /// It passes the set, though an allowed case would catch it.
+    Survives,
+    /// It is right on every allowed case that was tried.
+    Harmless,
+}
+
+/// A case on which a wrong solution fails.
+#[derive(Clone, Debug, Serialize)]
+pub struct Witness {
+    /// The input that has it, if one does.
+    pub file: Option<String>,
+    /// Its number there, from 1.
+    pub case: Option<u64>,
+    /// The case, drawn.
+    pub board: Vec<String>,
+    /// The right answer.
+    pub expected: String,
+    /// The wrong solution's answer.
+    pub given: String,
+}
+
+/// The distinct cases of one input.
+struct Contents {
+    name: String,
+    cases: u64,
+    distinct: Vec<(Case, Sightings)>,
+}
+
+#[derive(Clone, Copy)]
+struct Sightings {
+    count: u64,
+    /// The index of the first file, and the number in it.
+    first: (usize, u64),
+}
+
+/// Measures `set`, which is read as forgivingly as [`solve`](super::solve) does. Above 3x3, `seed`
+/// picks the sample of allowed cases in which gaps and witnesses are looked for.
+pub fn strength(problem: &Problem, set: &TestSet, seed: u64) -> Result<Strength, Error> {
+    let oracle = Oracle::new(problem);
+    let pool = Pool::new(&oracle, seed)?;
+    let files: Vec<_> = set.files.par_iter().enumerate().map(|(i, file)| read(problem, file, i)).collect();
+    let files = files.into_iter().collect::<Result<Vec<_>, _>>()?;
+
+    let (mut sightings, mut allowed, mut ignored) = (HashMap::<Case, Sightings>::default(), Vec::new(), 0);
+    for &(case, seen) in files.iter().flat_map(|file| &file.distinct) {
+        if problem.allows(case) {
+            let earlier = sightings.entry(case).and_modify(|earlier| earlier.count += seen.count);
+            earlier.or_insert_with(|| {
+                allowed.push(case);
+                seen
+            });
+        } else {
+            ignored += seen.count;
+        }
+    }
+    let tests = examples(&oracle, &allowed);
+
+    let witness = |(example, given): (Example, Answer)| {
+        let first = sightings.get(&example.case).map(|seen| seen.first);
+        let (file, case) = first.map(|(file, case)| (files[file].name.clone(), case)).unzip();
+        let [expected, given] = [example.answer, given].map(|answer| problem.words.say(answer));
+        Witness { file, case, board: problem.draw(example.case), expected, given }
+    };
+    let mistakes = Mistake::all_for(problem).into_par_iter().map(|mistake| {
+        let mut imitation = Imitation::new(&oracle, mistake);
+        let mut first_slip =
+            |among: &[Example]| among.iter().find_map(|&case| Some((case, imitation.slip(case)?)));
+        let caught = first_slip(&tests).map(|slip| (Fate::Caught, slip));
+        let (fate, slip) = caught.or_else(|| Some((Fate::Survives, first_slip(&pool.examples)?))).unzip();
+        let (description, fate) = (mistake.to_string(), fate.unwrap_or(Fate::Harmless));
+        WrongSolution { mistake, description, fate, witness: slip.map(witness) }
+    });
+
+    let mut coverage = cover(problem, &pool, tests.iter().map(|&test| (test, sightings[&test.case].count)));
+    coverage.extend(cover_limits(problem, &files));
+    Ok(Strength {
+        files: files.len(),
+        cases: files.iter().map(|file| file.cases).sum(),
+        distinct: allowed.len(),
+        ignored,
+        exhaustive: pool.is_exhaustive,
+        coverage,
+        mistakes: mistakes.collect(),
+    })
+}
+
+fn read(problem: &Problem, file: &TestFile, file_index: usize) -> Result<Contents, Error> {
+    let mut reader = Reader::new(problem, Input::open(&file.input)?, Mode::Forgiving);
+    let mut sightings: Vec<Sightings> = Vec::new();
+    while reader.advance()? {
+        for (index, &id) in reader.batch().iter().enumerate() {
+            match sightings.get_mut(id as usize - 1) {
+                Some(seen) => seen.count += 1,
+                None => sightings.push(Sightings { count: 1, first: (file_index, reader.number(index)) }),
+            }
+        }
+    }
+    let (name, cases) = (reader.name().to_owned(), reader.cases());
+    Ok(Contents { name, cases, distinct: reader.into_distinct().into_iter().zip(sightings).collect() })
+}
+
+fn cover(problem: &Problem, pool: &Pool, tests: impl Iterator<Item = (Example, u64)>) -> Vec<Coverage> {
+    let features = Features::new(problem, pool);
+    let mut found: BTreeMap<Feature, (u64, Case)> = BTreeMap::new();
+    for (example, count) in pool.examples.iter().map(|&example| (example, 0)).chain(tests) {
+        for feature in features.of(example) {
+            found.entry(feature).or_insert((0, example.case)).0 += count;
+        }
+    }
+    let describe = |(feature, (count, simplest))| {
+        let (topic, name) = features.describe(&feature);
+        Coverage { topic, name, count, example: (count == 0).then(|| problem.draw(simplest)) }
+    };
+    found.into_iter().map(describe).collect()
+}
+
+fn cover_limits(problem: &Problem, files: &[Contents]) -> impl Iterator<Item = Coverage> {
+    let (least, most) = (*problem.format.cases.start(), problem.format.max_cases());
+    let limits = [("fewest", Some(least)), ("most", most)].into_iter().filter(move |_| most != Some(least));
+    limits.filter_map(|(end, limit)| Some((end, limit?))).map(|(end, limit)| Coverage {
+        topic: Topic::Limit,
+        name: format!("{end} cases in a file ({})", grouped(limit)),
+        count: files.iter().filter(|file| file.cases == limit).count() as u64,
+        example: None,
+    })
+}

@@ -1,0 +1,217 @@
+use std::collections::hash_map::Entry;
+use std::fmt;
+use std::path::Path;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::case::Case;
+use super::compare::Comparer;
+use super::error::{Error, Fault};
+use super::files::{TestFile, TestSet};
+use super::oracle::Oracle;
+use super::problem::Problem;
+use super::read::{Input, MAX_FAULTS, Mode, Reader, UNREADABLE};
+use super::sheet::Sheet;
+use crate::text::{counted, printable};
+
+/// What [`validate`] found.
+#[derive(Clone, Debug, Serialize)]
+pub struct Validation {
+    /// Whether there is no fault. Notes don't count.
+    pub valid: bool,
+    /// Each input, in order.
+    pub files: Vec<FileReport>,
+    /// What breaks a rule, by input and then by place.
+    pub faults: Vec<Fault>,
+    /// What breaks no rule, but is probably not meant.
+    pub notes: Vec<Note>,
+}
+
+/// One input, in numbers.
+#[derive(Clone, Debug, Serialize)]
+pub struct FileReport {
+    /// The input's name.
+    pub input: String,
+    /// The answer files that were checked with it.
+    pub answers: Vec<String>,
+    /// Its cases.
+    pub cases: u64,
+    /// The faults in it and in its answers.
+    pub faults: usize,
+}
+
+/// A remark on a file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Note {
+    /// The file's name.
+    pub file: String,
+    /// What kind of remark.
+    pub kind: NoteKind,
+    /// The remark.
+    pub message: String,
+}
+
+/// What a [`Note`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NoteKind {
+    /// Cases that the same file, or an earlier one, has already.
+    DuplicateCases,
+    /// An input that equals an earlier one, byte for byte.
+    DuplicateFile,
+    /// An input with no answers, or answers with no input.
+    Orphan,
+    /// A file with so many faults that the rest was not read.
+    Abandoned,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: note: {}", printable(&self.file), printable(&self.message))
+    }
+}
+
+/// One input, read.
+struct Inspection {
+    report: FileReport,
+    faults: Vec<Fault>,
+    notes: Vec<Note>,
+    distinct: Vec<Case>,
+}
+
+impl Inspection {
+    fn note(&mut self, kind: NoteKind, message: String) {
+        self.notes.push(Note { file: self.report.input.clone(), kind, message });
+    }
+}
+
+/// Holds each input of `set` to the format, the limits and the promises of `problem`, and its
+/// answers to perfect play. Files are read in parallel. It fails only if one can't be read.
+pub fn validate(problem: &Problem, set: &TestSet) -> Result<Validation, Error> {
+    let oracle = Oracle::new(problem);
+    let mut inspections = match &set.files[..] {
+        [only] => vec![inspect(&oracle, only)],
+        files => files.par_iter().map(|file| inspect(&oracle, file)).collect(),
+    }
+    .into_iter()
+    .collect::<Result<Vec<_>, _>>()?;
+    if inspections.len() > 1 {
+        note_overlaps(&set.files, &mut inspections);
+    }
+
+    let mut all = Validation { valid: true, files: Vec::new(), faults: Vec::new(), notes: Vec::new() };
+    for Inspection { report, faults, notes, .. } in inspections {
+        all.valid &= faults.is_empty();
+        all.files.push(report);
+        all.faults.extend(faults);
+        all.notes.extend(notes);
+    }
+    all.notes.extend(set.orphans.iter().map(|orphan| Note {
+        file: orphan.display().to_string(),
+        kind: NoteKind::Orphan,
+        message: "these answers have no input beside them".to_owned(),
+    }));
+    Ok(all)
+}
+
+fn inspect(oracle: &Oracle, file: &TestFile) -> Result<Inspection, Error> {
+    let mut sheet = Sheet::new(oracle, Input::open(&file.input)?, Mode::Strict);
+    let open = |path| Input::open(path).map(|answers| Comparer::new(answers, MAX_FAULTS));
+    let mut comparers = file.answers.iter().map(|path| open(path)).collect::<Result<Vec<_>, _>>()?;
+    let (mut faults, mut repeats) = (Vec::new(), Repeats::default());
+    while faults.len() < MAX_FAULTS && sheet.advance()? {
+        faults.extend(sheet.reader.take_faults());
+        faults.extend(sheet.breaking_cases().map(|index| sheet.breach(index)));
+        repeats.watch(&sheet.reader);
+        if !comparers.is_empty() {
+            sheet.render(sheet.reader.batch().len());
+            comparers.iter_mut().for_each(|comparer| comparer.compare(&sheet));
+        }
+    }
+    let (cases, is_abandoned) = (sheet.reader.cases(), faults.len() >= MAX_FAULTS);
+    faults.extend(sheet.reader.take_faults());
+    faults.sort_by_key(|fault| fault.place);
+    faults.truncate(MAX_FAULTS);
+    for mut comparer in comparers {
+        if !is_abandoned {
+            comparer.finish(cases)?;
+        }
+        faults.extend(comparer.faults);
+    }
+
+    let answers = file.answers.iter().map(|path| path.display().to_string()).collect();
+    let report = FileReport { input: sheet.reader.name().to_owned(), answers, cases, faults: faults.len() };
+    let distinct = sheet.reader.into_distinct();
+    let repeated = cases - repeats.unreadable - distinct.len() as u64;
+    let mut inspection = Inspection { report, faults, notes: Vec::new(), distinct };
+    if inspection.faults.len() >= MAX_FAULTS {
+        inspection.note(
+            NoteKind::Abandoned,
+            format!("stopped looking after {}", counted(MAX_FAULTS as u64, "fault")),
+        );
+    }
+    if let Some((repeat, original)) = repeats.first {
+        let message =
+            format!("{}; case {repeat} is the same as case {original}", counted(repeated, "duplicate case"));
+        inspection.note(NoteKind::DuplicateCases, message);
+    }
+    if file.answers.is_empty() && file.input != Path::new("-") {
+        inspection.note(NoteKind::Orphan, "this input has no answer file beside it".to_owned());
+    }
+    Ok(inspection)
+}
+
+/// Looks out for the first case of a file that repeats an earlier one.
+#[derive(Default)]
+struct Repeats {
+    /// The numbers of the distinct cases, until one repeats.
+    numbers: Vec<u64>,
+    /// The numbers of the first repeat and of its original.
+    first: Option<(u64, u64)>,
+    unreadable: u64,
+}
+
+impl Repeats {
+    fn watch(&mut self, reader: &Reader) {
+        self.unreadable += reader.batch().iter().filter(|&&id| id == UNREADABLE).count() as u64;
+        for (index, &id) in reader.batch().iter().enumerate().filter(|&(_, &id)| id != UNREADABLE) {
+            match self.numbers.get(id as usize - 1) {
+                _ if self.first.is_some() => return,
+                Some(&original) => self.first = Some((reader.number(index), original)),
+                None => self.numbers.push(reader.number(index)),
+            }
+        }
+    }
+}
+
+/// Notes the inputs that repeat an earlier one, or some of its cases.
+fn note_overlaps(files: &[TestFile], inspections: &mut [Inspection]) {
+    let mut first_with_case: HashMap<Case, usize> = HashMap::default();
+    let mut first_with_cases: HashMap<(u64, &[Case]), usize> = HashMap::default();
+    let mut notes = Vec::new();
+    for (i, Inspection { report, distinct, .. }) in inspections.iter().enumerate() {
+        let read = |i: usize| std::fs::read(&files[i].input).ok();
+        match first_with_cases.entry((report.cases, distinct)) {
+            Entry::Occupied(twin) if read(i).is_some_and(|bytes| Some(bytes) == read(*twin.get())) => {
+                let message = format!("a duplicate of {}", inspections[*twin.get()].report.input);
+                notes.push((i, NoteKind::DuplicateFile, message));
+                continue;
+            }
+            entry => _ = entry.or_insert(i),
+        }
+        let owners = distinct.iter().map(|&case| *first_with_case.entry(case).or_insert(i));
+        let earlier: Vec<usize> = owners.filter(|&owner| owner != i).collect();
+        if let Some(&owner) = earlier.first() {
+            let (cases, example) =
+                (counted(earlier.len() as u64, "duplicate"), &inspections[owner].report.input);
+            notes.push((
+                i,
+                NoteKind::DuplicateCases,
+                format!("{cases} of cases in earlier files, such as {example}"),
+            ));
+        }
+    }
+    notes.into_iter().for_each(|(i, kind, message)| inspections[i].note(kind, message));
+}
