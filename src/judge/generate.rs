@@ -29,7 +29,7 @@ const MAX_FILES: usize = 100_000;
 
 /// Which cases a generated set holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Selection {
+pub enum Extent {
     /// Few, but enough to catch every known mistake, leave no gap and reach the limits.
     Strong {
         /// The same seed gives the same files.
@@ -52,19 +52,19 @@ pub struct Generated {
 /// If it fails, it removes the files that it wrote.
 pub fn generate(
     problem: &Problem,
-    selection: Selection,
+    extent: Extent,
     naming: Naming,
     folder: &Path,
 ) -> Result<Generated, Error> {
     require_vacant(folder)?;
     let oracle = Oracle::new(problem);
     let mut writer = SetWriter { oracle: &oracle, naming, folder, written: Vec::new() };
-    let generated = match selection {
-        Selection::Strong { seed } => {
+    let generated = match extent {
+        Extent::Strong { seed } => {
             let files = strong_set(&oracle, seed)?;
             writer.write(files.len(), files.into_iter())
         }
-        Selection::Exhaustive => {
+        Extent::Exhaustive => {
             let per_file = cases_per_file(problem, UNLIMITED_EXHAUSTIVE_FILE);
             writer.write(
                 count_exhaustive_files(problem, per_file)?,

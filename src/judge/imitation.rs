@@ -101,7 +101,8 @@ impl<'a> Imitation<'a> {
         let Claim { mover, attacker, .. } = claim;
         let board = claim.board.with(cell, Some(mover));
         let moves = claim.moves.map(|moves| moves - u8::from(mover == attacker));
-        let is_noticed = mover == attacker || self.rules.mistake != Mistake::ForkOnly;
+        let is_noticed =
+            mover == attacker || !matches!(self.rules.mistake, Mistake::ForkOnly | Mistake::Cooperation);
         let maker = (is_noticed && self.rules.lines_of(board, mover).next().is_some()).then_some(mover);
         match self.rules.ending_given(board, maker) {
             Some(Outcome::Draw) => {
@@ -111,6 +112,58 @@ impl<'a> Imitation<'a> {
             None => {
                 (moves != Some(0) || mover == attacker)
                     && self.holds(Claim { board, mover: !mover, attacker, moves })
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::pool::Pool;
+
+    /// The allowed cases of a built-in problem on which `mistake` shows, the simplest first.
+    fn slips(name: &str, mistake: Mistake) -> Vec<String> {
+        let problem = Problem::load(name.as_ref()).unwrap();
+        let oracle = Oracle::new(&problem);
+        let mut imitation = Imitation::new(&oracle, mistake);
+        let examples = Pool::new(&oracle, 1).unwrap().examples.into_iter();
+        let slips = examples.filter(|&example| imitation.slip(example).is_some());
+        slips.map(|example| example.case.board.spell(problem.game.size())).collect()
+    }
+
+    #[test]
+    fn mistakes_have_the_sizes_of_the_published_solutions() {
+        use Mistake::*;
+        let legality = [CountsOnly, WinnerNotLast, FirstLine, EmptyLine, RejectsDoubleLine, SeparateLines];
+        assert_eq!(legality.map(|mistake| slips("uva-10363", mistake).len()), [568, 412, 78, 80, 22, 0]);
+        let win_in_two = [LastCell, ForkOnly, Cooperation].map(|mistake| slips("fzu-2283", mistake));
+        assert_eq!(win_in_two.each_ref().map(Vec::len), [160, 680, 2672]);
+        assert_eq!(win_in_two.each_ref().map(|boards| &boards[0]), [".oooxxxxo", ".....ooxx", ".......ox"]);
+    }
+
+    /// A mistake about legality changes nothing in play, so its search must agree with the solver.
+    #[test]
+    fn the_imitated_search_is_right_where_the_mistake_has_no_bearing() {
+        let questions = [
+            "question = 'outcome'\nanswers = { x = 'x', o = 'o', draw = 'd' }",
+            "question = 'win_within'\nmoves = 3\nanswers = { yes = 'y', no = 'n' }",
+            "question = 'winning_move'\nanswers = { move = '{cell}', none = '-' }",
+        ];
+        for game in ["", "misere = true", "size = '3x4'"] {
+            for question in questions {
+                let text = format!("{game}\nmover_line = 'after'\npromise = ['in_play']\n{question}");
+                let problem = Problem::parse("problem", &text).unwrap();
+                let oracle = Oracle::new(&problem);
+                let mut imitation = Imitation::new(&oracle, Mistake::CountsOnly);
+                for Example { case, answer } in Pool::new(&oracle, 1).unwrap().examples.into_iter().step_by(7)
+                {
+                    assert_eq!(
+                        imitation.answer_in_play(case.board, case.mover.unwrap()),
+                        answer,
+                        "{text}\n{case:?}"
+                    );
+                }
             }
         }
     }

@@ -42,7 +42,7 @@ pub use coverage::Topic;
 pub use description::{BUILT_INS, built_in};
 pub use error::{Error, Fault, FaultKind, Place};
 pub use files::{Naming, TestFile, TestSet};
-pub use generate::{Generated, Selection, generate};
+pub use generate::{Extent, Generated, generate};
 pub use mistake::Mistake;
 pub use problem::Problem;
 pub use read::Input;

@@ -3,12 +3,12 @@
 use fastrand::Rng;
 use foldhash::HashSet;
 
-use super::case::Case;
+use super::case::{Case, Promise};
 use super::error::Error;
 use super::oracle::Oracle;
 use super::problem::Problem;
 use super::question::Answer;
-use crate::game::{Board, Cells, Player, Size};
+use crate::game::{Board, Cells, Player, Selection, Size};
 
 /// The most cells on which every filling is tried.
 pub(super) const MAX_LISTED_CELLS: usize = 16;
@@ -54,12 +54,9 @@ fn movers(problem: &Problem) -> &'static [Option<Player>] {
 
 /// Every allowed case of a game of up to [`MAX_LISTED_CELLS`].
 pub(super) fn every_case(problem: &Problem) -> impl Iterator<Item = Case> + '_ {
-    let subsets = |of: Cells| {
-        let next = move |subset: &Cells| (*subset != of).then(|| Cells(subset.0.wrapping_sub(of.0) & of.0));
-        std::iter::successors(Some(Cells::NONE), next)
-    };
-    let boards = subsets(problem.game.size().all())
-        .flat_map(move |occupied| subsets(occupied).map(move |x| Board::new(x, occupied)));
+    let all = !problem.promises.made.contains(&Promise::Legal);
+    let selection = Selection { all, turn: problem.turn.first.into(), ..Selection::legal(problem.game) };
+    let boards = selection.enumerate().expect("so small a game can be listed");
     let cases = boards.flat_map(|board| movers(problem).iter().map(move |&mover| Case { board, mover }));
     cases.filter(|&case| problem.allows(case))
 }

@@ -5,7 +5,7 @@ use clap::Args;
 use super::ProblemArg;
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
-use crate::judge::{self, Naming, Selection};
+use crate::judge::{self, Extent, Naming};
 use crate::text::{counted, printable};
 
 #[derive(Args)]
@@ -28,9 +28,8 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
-        let selection =
-            if self.exhaustive { Selection::Exhaustive } else { Selection::Strong { seed: self.seed } };
-        let generated = judge::generate(&self.problem.load()?, selection, self.names, &self.output)?;
+        let extent = if self.exhaustive { Extent::Exhaustive } else { Extent::Strong { seed: self.seed } };
+        let generated = judge::generate(&self.problem.load()?, extent, self.names, &self.output)?;
         let (cases, inputs) = (counted(generated.cases, "case"), counted(generated.files as u64, "input"));
         let folder = printable(&self.output.to_string_lossy());
         console.note(format_args!("wrote {cases} in {inputs}, with answers, to {folder}"));

@@ -1,1 +1,95 @@
+use std::io::Read;
 
+use fastrand::Rng;
+
+use super::*;
+use crate::game::Player;
+use crate::judge::BUILT_INS;
+use crate::judge::format::MARKS;
+
+/// Yields a few bytes at a time, as a slow pipe does.
+struct Trickle<'a>(&'a [u8], Rng);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let length = self.1.usize(1..30).min(buffer.len());
+        self.0.read(&mut buffer[..length])
+    }
+}
+
+type Reading = (Vec<(Option<Case>, Place)>, Vec<String>);
+
+fn read_all(problem: &Problem, text: impl Read, mode: Mode, scanned_first: u64) -> Reading {
+    let mut reader = Reader::new(problem, Input::new("in", text), mode);
+    reader.scanned_first = scanned_first;
+    let (mut cases, mut faults) = (Vec::new(), Vec::new());
+    while reader.advance().inspect_err(|error| faults.push(error.to_string())).unwrap_or(false) {
+        let batch = reader.batch().iter().enumerate();
+        cases.extend(batch.map(|(index, &id)| (reader.catalog().case(id), reader.place(index))));
+    }
+    faults.extend(reader.take_faults().iter().map(Fault::to_string));
+    (cases, faults)
+}
+
+fn problems() -> Vec<Problem> {
+    let others = [
+        "framing = 'end_of_file'\nempty_line = 'before'\nmover_line = 'before'\nmax_cases = 20",
+        "size = '4x8'\nline = 4\ngrid = 'line'\nspaced = true\nmarks = '120'\nmover_line = 'after'",
+        "size = '8x8'\nline = 5\nstart_line = 'board'\nempty_line = 'between'",
+    ];
+    let others =
+        others.map(|keys| format!("{keys}\nquestion = 'status'\nanswers = {{ legal = 'y', illegal = 'n' }}"));
+    let texts = BUILT_INS.iter().map(|&(_, text)| text).chain(others.iter().map(String::as_str));
+    texts.map(|text| Problem::parse("problem", text).unwrap()).collect()
+}
+
+fn random_cases(problem: &Problem, count: u64, rng: &mut Rng) -> Vec<Case> {
+    let case = |_| Case {
+        board: (0..problem.game.size().cells()).map(|_| MARKS[rng.usize(..3)]).collect(),
+        mover: problem.format.states_mover().then(|| Player::BOTH[rng.usize(..2)]),
+    };
+    (0..count.min(*problem.format.cases.end())).map(case).collect()
+}
+
+#[test]
+fn what_is_written_is_read_back() {
+    let mut rng = Rng::with_seed(1);
+    for problem in problems() {
+        let cases = random_cases(&problem, 2 * BATCH as u64 + 5, &mut rng);
+        let (read, faults) = read_all(&problem, &problem.write(&cases)[..], Mode::Strict, SCANNED_FIRST);
+        assert_eq!(faults, [""; 0]);
+        assert!(read.iter().map(|&(case, _)| case).eq(cases.into_iter().map(Some)));
+    }
+}
+
+#[test]
+fn the_stencil_and_the_size_of_reads_change_nothing_and_no_damage_passes() {
+    const DAMAGE: [&str; 16] =
+        ["", "\n", "\r\n", "\r", " ", "\t", "x", "X", ".", "0", "7", "…", "\u{feff}", "?\n", "$\n", "end\n"];
+    let mut rng = Rng::with_seed(2);
+    for problem in problems() {
+        for _ in 0..400 {
+            let mut text = problem.write(&random_cases(&problem, rng.u64(1..30), &mut rng));
+            if rng.u8(..4) == 0 {
+                text = String::from_utf8(text).unwrap().replace('\n', "\r\n").into_bytes();
+            }
+            for _ in 0..rng.usize(..3) {
+                let start = rng.usize(..=text.len());
+                let end = text.len().min(start + [0, 1, 2, 1000][rng.usize(..4)]);
+                text.splice(start..end, DAMAGE[rng.usize(..DAMAGE.len())].bytes());
+            }
+            let shown = String::from_utf8_lossy(&text);
+            let [forgiving, strict] = [Mode::Forgiving, Mode::Strict].map(|mode| {
+                let scanned = read_all(&problem, &text[..], mode, u64::MAX);
+                assert_eq!(read_all(&problem, &text[..], mode, 1), scanned, "{shown:?}");
+                assert_eq!(read_all(&problem, Trickle(&text, rng.fork()), mode, 1), scanned, "{shown:?}");
+                scanned
+            });
+            if strict.1.is_empty() {
+                let cases: Vec<Case> = strict.0.iter().map(|(case, _)| case.unwrap()).collect();
+                assert_eq!(String::from_utf8_lossy(&problem.write(&cases)), shown);
+                assert_eq!(forgiving, strict, "{shown:?}");
+            }
+        }
+    }
+}
