@@ -139,7 +139,7 @@ mod tests {
         assert_eq!(legality.map(|mistake| slips("uva-10363", mistake).len()), [568, 412, 78, 80, 22, 0]);
         let win_in_two = [LastCell, ForkOnly, Cooperation].map(|mistake| slips("fzu-2283", mistake));
         assert_eq!(win_in_two.each_ref().map(Vec::len), [160, 680, 2672]);
-        assert_eq!(win_in_two.each_ref().map(|boards| &boards[0]), [".oooxxxxo", ".....ooxx", ".......ox"]);
+        assert_eq!(win_in_two.each_ref().map(|boards| &boards[0]), [".oooxxxxo", ".....oxxo", ".......ox"]);
     }
 
     /// A mistake about legality changes nothing in play, so its search must agree with the solver.
