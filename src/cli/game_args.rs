@@ -27,7 +27,7 @@ pub struct GameArgs {
     #[arg(long, value_name = "BYTES")]
     memory: Option<ByteSize>,
     /// The most nodes to search for one position; past it the outcome is unknown
-    /// [default: 100000000 above 25 cells, else no limit]
+    /// [default: 20000000 above 25 cells, else no limit]
     #[arg(long, value_name = "NODES")]
     budget: Option<u64>,
 }

@@ -69,7 +69,7 @@ impl Game {
     }
 
     /// The side that has a line.
-    #[inline]
+    #[inline(always)]
     pub(super) fn line_maker(&self, board: Board) -> Result<Option<Player>, Illegal> {
         match (self.has_line(board.marks(Player::X)), self.has_line(board.marks(Player::O))) {
             (false, false) => Ok(None),

@@ -20,14 +20,12 @@ pub struct Game {
     size: Size,
     line: usize,
     misere: bool,
-    directions: [Direction; 4],
-}
-
-/// The lines that run one way. One that the grid is too small for has no starts and no step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Direction {
-    step: usize,
-    starts: Cells,
+    /// For each direction, the first cells of its lines.
+    starts: [Cells; 4],
+    /// For each direction, the distance between neighbours; 0 if no line runs that way.
+    steps: [u32; 4],
+    /// The shifts that make runs of two into runs of four, or into lines if those are shorter.
+    leaps: [u32; 4],
 }
 
 /// Why no such game can be played.
@@ -70,9 +68,11 @@ impl Game {
             };
             let starts: Cells = size.all().iter().filter(fits).collect();
             let step = (down * size.columns()).wrapping_add_signed(right);
-            Direction { step: if starts.is_empty() { 0 } else { step }, starts }
+            (starts, if starts.is_empty() { 0 } else { step as u32 })
         });
-        Ok(Game { size, line, misere: false, directions })
+        let (starts, steps) = (directions.map(|(starts, _)| starts), directions.map(|(_, step)| step));
+        let leaps = steps.map(|step| step * (line as u32 - 2).min(2));
+        Ok(Game { size, line, misere: false, starts, steps, leaps })
     }
 
     /// The game on `size` whose line is as long as the shorter side.
@@ -128,27 +128,26 @@ impl Game {
     /// The lines that `marks` complete.
     #[inline]
     pub fn lines_in(&self, marks: Cells) -> impl Iterator<Item = Cells> + '_ {
-        self.directions.iter().zip(self.line_starts(marks)).flat_map(|(direction, starts)| {
-            starts.iter().map(|start| (0..self.line).map(|i| start + i * direction.step).collect())
+        self.steps.iter().zip(self.line_starts(marks)).flat_map(move |(&step, starts)| {
+            starts.iter().map(move |start| (0..self.line).map(|i| start + i * step as usize).collect())
         })
     }
 
     /// Whether `marks` complete a line.
-    #[inline]
+    #[inline(always)]
     pub fn has_line(&self, marks: Cells) -> bool {
         self.line_starts(marks).iter().fold(0, |any, starts| any | starts.0) != 0
     }
 
     /// For each direction, the first cells of the lines that `marks` complete.
-    #[inline]
+    #[inline(always)]
     fn line_starts(&self, marks: Cells) -> [Cells; 4] {
-        let mut runs = [marks.0; 4];
-        for _ in 1..self.line {
-            for (run, direction) in runs.iter_mut().zip(&self.directions) {
-                *run &= *run >> direction.step;
-            }
+        let lengthen = |runs: [u64; 4], by: [u32; 4]| std::array::from_fn(|i| runs[i] & runs[i] >> by[i]);
+        let mut runs = lengthen(lengthen([marks.0; 4], self.steps), self.leaps);
+        for _ in 4..self.line {
+            runs = lengthen(runs, self.steps);
         }
-        std::array::from_fn(|i| Cells(runs[i]) & self.directions[i].starts)
+        std::array::from_fn(|i| Cells(runs[i]) & self.starts[i])
     }
 }
 

@@ -26,7 +26,7 @@ impl Limits {
     /// The default [`Limits::memory`].
     pub const DEFAULT_MEMORY: u64 = 1 << 30;
     /// The default [`Limits::budget`] on more than [`Limits::UNBUDGETED_CELLS`] cells.
-    pub const DEFAULT_BUDGET: u64 = 100_000_000;
+    pub const DEFAULT_BUDGET: u64 = 20_000_000;
     /// Games of up to this many cells have no budget by default.
     pub const UNBUDGETED_CELLS: usize = 25;
 }
@@ -175,7 +175,8 @@ impl Solver {
         }
         let each = positions.par_iter().with_max_len(1);
         let try_one = |&position| self.try_without_building(position, detail, cancel).inspect(|_| solved());
-        let tried: Vec<Option<Solution>> = each.clone().map(try_one).collect();
+        // The scope moves even a single position into the pool, where sharing work is cheap.
+        let tried: Vec<Option<Solution>> = rayon::scope(|_| each.clone().map(try_one).collect());
         if tried.contains(&None) {
             self.reserve.iter().for_each(Reserve::build);
         }

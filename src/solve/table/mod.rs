@@ -44,6 +44,7 @@ impl Plan {
         let Plan { game, layout } = self;
         let lines: Vec<Cells> = game.lines().collect();
         let mut scores = pages::zeroed(layout.bytes)?;
+        pages::touch(&mut scores);
         for &counts in &layout.order {
             let start =
                 layout.block(layout.rows.group(counts.rows), layout.columns.group(counts.columns)).row(0);
