@@ -148,12 +148,9 @@ impl Sampler {
                 picked[place as usize] = board;
             }
         }
-        (list.steps_left > 0).then(|| match picked.len() as u64 {
-            found if found < wanted => {
-                Err(SelectionError::TooFew { wanted, existing: Total::Exactly(found) })
-            }
-            _ => Ok(picked),
-        })
+        let found = picked.len() as u64;
+        let too_few = SelectionError::TooFew { wanted, existing: Total::Exactly(found) };
+        (list.steps_left > 0).then_some(if found < wanted { Err(too_few) } else { Ok(picked) })
     }
 
     /// A number below `end`, the same on machines of any word size.

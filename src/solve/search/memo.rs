@@ -12,6 +12,8 @@ use crate::solve::pages;
 const SLOTS: usize = 3;
 /// The buckets in use at the start.
 const FIRST_BUCKETS: usize = 1 << 12;
+/// Few nodes are stored, and few of those are met again. A larger table only misses the cache more.
+const NODES_PER_BUCKET: u64 = 32;
 
 /// A node without its plies. It is stored whole, so no two nodes can be mistaken for each other.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -166,7 +168,7 @@ impl Memo {
     /// meanwhile, and at worst miss an entry that has yet to move.
     pub fn grow_for(&self, nodes: u64) {
         let (buckets, old) = (self.buckets(), self.in_use.load(Relaxed));
-        let is_crowded = nodes / 4 > old as u64 && old < buckets.len();
+        let is_crowded = nodes / NODES_PER_BUCKET > old as u64 && old < buckets.len();
         if is_crowded && self.in_use.compare_exchange(old, 2 * old, Relaxed, Relaxed).is_ok() {
             for (from, to) in buckets[..old].iter().zip(&buckets[old..]) {
                 for slot in 0..SLOTS {

@@ -43,7 +43,6 @@ impl Node {
             empty: self.empty - Cells::only(cell),
             attacker_to_move: !self.attacker_to_move,
             plies: self.plies - 1,
-            ..self
         }
     }
 
