@@ -43,42 +43,58 @@ impl Enumeration {
         }
     }
 
-    #[inline(always)]
-    fn find_batch(&mut self) {
-        while self.found.len() < BATCH && self.steps_left > 0 {
-            let may_have_line = self.may_be_last[Player::O as usize];
-            match next_marks(&self.selection, &mut self.o_sets, may_have_line, &mut self.steps_left) {
-                Some(o) => self.consider(Board::new(self.x, o)),
-                None if self.advance_x() => {}
-                None => break,
-            }
-        }
+    /// Counts the rest of a list of classes, or with `whole` the boards in them.
+    pub(super) fn count_classes(mut self, whole: bool) -> u64 {
+        let (images, mut count) = (self.symmetries.count(), 0);
+        dispatch!(Level::new(), _ => while let Some(board) = self.find() {
+            count += match (whole, self.x_is_symmetric) {
+                (false, _) => 1,
+                (true, false) => images,
+                (true, true) => images / self.symmetries.images(board).filter(|&image| image == board).count(),
+            };
+        });
+        count as u64
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) {
+        dispatch!(Level::new(), _ => while self.found.len() < BATCH && let Some(board) = self.find() {
+            self.found.push(if self.selection.classes { self.symmetries.canonical(board) } else { board });
+        });
         self.found.reverse();
     }
 
+    /// The next board, or the least board of the next class.
     #[inline(always)]
-    fn consider(&mut self, board: Board) {
-        if !self.selection.admits(board) {
-            return;
+    fn find(&mut self) -> Option<Board> {
+        while self.steps_left > 0 {
+            let may_have_line = self.may_be_last[Player::O as usize];
+            let Some(o) = next_marks(&self.selection, &mut self.o_sets, may_have_line, &mut self.steps_left)
+            else {
+                self.advance_x()?;
+                continue;
+            };
+            let board = Board::new(self.x, o);
+            let may_repeat = self.selection.classes && self.x_is_symmetric;
+            let repeats = may_repeat && self.symmetries.images(board).any(|image| image < board);
+            if !repeats && self.selection.admits(board) {
+                return Some(board);
+            }
         }
-        if !self.selection.classes {
-            self.found.push(board);
-        } else if !self.x_is_symmetric || self.symmetries.images(board).all(|image| board <= image) {
-            self.found.push(self.symmetries.canonical(board));
-        }
+        None
     }
 
-    /// Moves on to the next cells for x, or to the next layer. False at the end.
+    /// Moves on to the next cells for x, or to the next layer. `None` at the end.
     #[inline(always)]
-    fn advance_x(&mut self) -> bool {
+    fn advance_x(&mut self) -> Option<()> {
         let (selection, all_cells) = (&self.selection, self.selection.game.size().all());
         let may_have_line = self.may_be_last[Player::X as usize];
         let Some(x) = next_marks(selection, &mut self.x_sets, may_have_line, &mut self.steps_left) else {
-            let Some(layer) = self.layers.get(self.layers_begun) else { return false };
+            let layer = self.layers.get(self.layers_begun)?;
             self.layers_begun += 1;
             self.may_be_last = Player::BOTH.map(|player| selection.may_be_last(layer, player));
             self.x_sets = Subsets::new(all_cells, layer.marks[Player::X as usize]);
-            return true;
+            return Some(());
         };
         // A class is met at its least board, which has the least image of x's cells.
         let images = &self.symmetries.images_of(x)[1..self.symmetries.count()];
@@ -88,7 +104,7 @@ impl Enumeration {
             self.o_sets =
                 Subsets::new(all_cells - x, self.layers[self.layers_begun - 1].marks[Player::O as usize]);
         }
-        true
+        Some(())
     }
 }
 
@@ -98,15 +114,10 @@ impl Iterator for Enumeration {
     #[inline]
     fn next(&mut self) -> Option<Board> {
         if self.found.is_empty() {
-            refill(self);
+            self.refill();
         }
         self.found.pop()
     }
-}
-
-#[inline(never)]
-fn refill(enumeration: &mut Enumeration) {
-    dispatch!(Level::new(), _ => enumeration.find_batch());
 }
 
 /// The next of `sets`, skipping most that can't be one side's marks.

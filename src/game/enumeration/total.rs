@@ -46,11 +46,8 @@ impl Enumeration {
         if mixed_fillings > MAX_COUNTED * if classes { 1 } else { images as u128 } {
             return Total::AtMost((plain_boards + mixed_fillings) as u64);
         }
-        let class_size =
-            |board| images / self.symmetries.images(board).filter(|&image| image == board).count();
         let mixed = Enumeration::new(Selection { classes: true, ..self.selection }, mixed);
-        let mixed_boards = if classes { mixed.count() } else { mixed.map(class_size).sum() };
-        Total::Exactly(plain_boards as u64 + mixed_boards as u64)
+        Total::Exactly(plain_boards as u64 + mixed.count_classes(!classes))
     }
 }
 
