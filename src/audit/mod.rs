@@ -1,0 +1,30 @@
+//! Checking what a dataset says about its boards: labels, and moves.
+
+mod grade;
+mod label;
+mod label_values;
+
+pub use grade::Grade;
+pub use label::{LabelCheck, LabelMeans};
+pub use label_values::{LabelValues, ParseLabelValuesError};
+
+pub(crate) use grade::MoveReader;
+pub(crate) use label::LabelReader;
+pub(crate) use label_values::Results;
+
+use crate::input::Columns;
+
+/// The checks to make on a dataset. The default is none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Audits {
+    /// The column of labels to check.
+    pub label: Option<Columns>,
+    /// What the labels say. The default is whatever fits them best.
+    pub label_means: Option<LabelMeans>,
+    /// The file's own words for the labels.
+    pub label_values: LabelValues,
+    /// The move to grade: a cell, a row and a column, or a flag for each cell.
+    pub grade: Option<Columns>,
+    /// The column by whose values the statistics are also split.
+    pub group_by: Option<Columns>,
+}

@@ -1,0 +1,41 @@
+//! The file whose positions a batch is compared with.
+
+use super::plan::Other;
+use super::{Batch, Error, Monitor, Run, run};
+use crate::game::Game;
+use crate::input::{GameOptions, InputError, ReadOptions, Source};
+use crate::verdict::Status;
+
+/// Passes on how the file is read, but not its rows, which are not the batch's.
+struct OnlyReading<'a>(&'a dyn Monitor);
+
+impl Monitor for OnlyReading<'_> {
+    fn reading(&self, source: &str, flags: &str) {
+        self.0.reading(source, flags);
+    }
+}
+
+/// Reads the file under the batch's rules, and with its flags if the file has such columns.
+pub fn read(batch: &Batch, game: Game, source: Source, monitor: &dyn Monitor) -> Result<Other, Error> {
+    let first =
+        batch.read.turn.as_ref().map(|_| batch.read.turn_under(&batch.game).first).or(batch.game.first);
+    let game = GameOptions { size: Some(game.size()), first, ..batch.game };
+    let monitor = OnlyReading(monitor);
+    let read_with = |source, read: ReadOptions| {
+        let run = Run { sources: vec![source], monitor: Some(&monitor), ..Run::default() };
+        run::run(&Batch { game, read, ..Batch::default() }, run, &mut |_| Ok(None), true)
+    };
+    let (name, again) = (source.name.clone(), source.again());
+    let (summary, positions) = match (read_with(source, batch.read.clone()), again) {
+        (
+            Err(Error::Input {
+                cause: InputError::NoColumn { .. } | InputError::NoBoard | InputError::NoBoardIn { .. },
+                ..
+            }),
+            Some(source),
+        ) => read_with(source, ReadOptions::default())?,
+        (result, _) => result?,
+    };
+    let positions = positions.expect("only the positions were asked for");
+    Ok(Other { name, positions, unreadable_rows: summary.counts.status[Status::Unreadable] })
+}

@@ -1,0 +1,128 @@
+//! One worker's record of the boards that it has met.
+//!
+//! A small game has few boards, so each is judged once, and a row costs a look-up and a count.
+//! In a larger game every row is an entry of its own, and the ledger starts afresh with each batch.
+
+use enum_map::Enum;
+
+use super::plan::Plan;
+use crate::game::{Board, First, Position, State, Turn};
+use crate::input::{Decoded, Found};
+use crate::solve::Solution;
+use crate::stats::{SMALL_CELLS, Seen, small_index};
+use crate::verdict::{Reason, Unreadable, Verdict};
+
+const UNSEEN: u32 = 0;
+
+#[derive(Default)]
+pub struct Ledger {
+    /// For each row of the batch, its entry.
+    pub ids: Vec<u32>,
+    /// The entries. `None` stands for lines that are no rows.
+    pub seen: Vec<Option<Seen>>,
+    /// For each entry, how many rows had it.
+    pub counts: Vec<u64>,
+    /// The entries that are new in the batch are the last ones, and first came on these rows.
+    pub new_rows: Vec<usize>,
+    /// In a small game: for each kind of row and each filling of the grid, its entry plus one.
+    slots: Vec<u32>,
+    /// The entries that still need their solutions.
+    unsolved: Vec<usize>,
+    positions: Vec<Position>,
+    solutions: Vec<Solution>,
+}
+
+impl Ledger {
+    pub fn new(plan: &Plan) -> Ledger {
+        let cells = plan.game.size().cells();
+        let slots = if cells <= SMALL_CELLS { Found::LENGTH * 3usize.pow(cells as u32) } else { 0 };
+        Ledger { slots: vec![UNSEEN; slots], ..Ledger::default() }
+    }
+
+    /// Whether entries are kept from one batch to the next.
+    pub fn ids_last(&self) -> bool {
+        !self.slots.is_empty()
+    }
+
+    /// Enters a batch of rows. `solved` is called after each position that took a search.
+    pub fn enter(&mut self, plan: &Plan, decoded: &Decoded, solved: &(dyn Fn() + Sync)) {
+        self.new_rows.clear();
+        self.ids.resize(decoded.boards.len(), 0);
+        match (self.ids_last(), decoded.is_mixed) {
+            (true, true) => self.look_up(plan, &decoded.boards, decoded.found.iter().copied()),
+            (true, false) => self.look_up(plan, &decoded.boards, std::iter::repeat(Found::Board)),
+            (false, _) => {
+                self.seen.clear();
+                self.counts.clear();
+                for (row, (&board, &found)) in decoded.boards.iter().zip(&decoded.found).enumerate() {
+                    self.ids[row] = self.add(plan, row, board, found) - 1;
+                }
+                self.counts.fill(1);
+            }
+        }
+
+        if let Some((solver, detail)) = &plan.solving {
+            self.solutions.clear();
+            solver.solve_all(&self.positions, *detail, &mut self.solutions, solved);
+            for (&id, solution) in self.unsolved.iter().zip(&self.solutions) {
+                self.seen[id].iter_mut().for_each(|seen| seen.verdict.add_solution(solution));
+            }
+        }
+        self.unsolved.clear();
+        self.positions.clear();
+    }
+
+    /// The hot loop.
+    fn look_up(&mut self, plan: &Plan, boards: &[Board], found: impl Iterator<Item = Found>) {
+        let (mut ids, mut slots) = (std::mem::take(&mut self.ids), std::mem::take(&mut self.slots));
+        let fillings = slots.len() / Found::LENGTH;
+        for (row, ((&board, found), id)) in boards.iter().zip(found).zip(&mut ids).enumerate() {
+            let slot = &mut slots[found.into_usize() * fillings + small_index(board)];
+            if *slot == UNSEEN {
+                *slot = self.add_rarely(plan, row, board, found);
+            }
+            *id = *slot - 1;
+            self.counts[*id as usize] += 1;
+        }
+        (self.ids, self.slots) = (ids, slots);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_rarely(&mut self, plan: &Plan, row: usize, board: Board, found: Found) -> u32 {
+        self.add(plan, row, board, found)
+    }
+
+    /// Checks a row's board. Returns the number of entries with it.
+    #[inline(always)]
+    fn add(&mut self, plan: &Plan, row: usize, mut board: Board, found: Found) -> u32 {
+        let mut check = |turn: Turn| {
+            let as_x_first = || plan.game.check(board, First::X).ok().and_then(State::position);
+            if plan.turn_tells_starter
+                && as_x_first().is_some_and(|position| turn.to_move == Some(!position.to_move()))
+            {
+                board = board.swapped();
+            }
+            Some((plan.game.check(board, turn).map_err(Reason::Illegal), Some(turn)))
+        };
+        let checked = match found {
+            Found::Board => check(plan.turn),
+            Found::Turn(player) => check(Turn { to_move: Some(player), ..plan.turn }),
+            Found::BadTurn => match check(plan.turn) {
+                Some((Ok(State::InPlay(_)), _)) => Some((Err(Reason::Unreadable(Unreadable::BadTurn)), None)),
+                checked => checked,
+            },
+            Found::Illegal(reason) => Some((Err(Reason::Illegal(reason)), None)),
+            Found::Unreadable(reason) => Some((Err(Reason::Unreadable(reason)), None)),
+            Found::Skipped(_) => None,
+        };
+        if let Some((Ok(State::InPlay(position)), _)) = checked {
+            self.unsolved.push(self.seen.len());
+            self.positions.push(position);
+        }
+        self.seen.push(checked.map(|(state, turn)| Seen { board, verdict: Verdict::unsolved(state), turn }));
+        self.counts.push(0);
+        self.new_rows.push(row);
+        self.seen.len() as u32
+    }
+}

@@ -1,0 +1,115 @@
+//! Runs a batch: chunks of rows go to rayon workers, and their results come back in order.
+
+mod against;
+mod error;
+mod examiner;
+mod feed;
+mod ledger;
+mod ordered;
+mod plan;
+mod run;
+
+use std::io::{Read, Write};
+
+pub use error::Error;
+
+use crate::audit::Audits;
+use crate::input::{GameOptions, ReadOptions, Source};
+use crate::output::WriteOptions;
+use crate::solve::Limits;
+use crate::stats::Summary;
+
+/// A job over many rows. The default finds the boards by itself and adds the usual columns.
+///
+/// ```
+/// use inarow::{Batch, Status};
+///
+/// let mut output = Vec::new();
+/// let summary = Batch::default().analyze(&b"id,board\n1,xxoox.o..\n2,o.oxxx.o.\n"[..], &mut output)?;
+/// assert_eq!(
+///     String::from_utf8(output)?,
+///     "id,board,status,reason,to_move,outcome,plies,win_in,best_moves\n\
+///      1,xxoox.o..,in_play,,x,x,1,1,7 8\n\
+///      2,o.oxxx.o.,illegal,played_after_win,,,,,\n"
+/// );
+/// assert_eq!(summary.counts.status[Status::Illegal], 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// It runs on the current rayon pool. The output doesn't depend on the number of threads.
+#[derive(Clone, Debug, Default)]
+pub struct Batch {
+    /// Which game the boards belong to.
+    pub game: GameOptions,
+    /// Where the rows keep their boards.
+    pub read: ReadOptions,
+    /// What to check besides the boards.
+    pub audits: Audits,
+    /// What to write.
+    pub write: WriteOptions,
+    /// What solving may cost.
+    pub limits: Limits,
+    /// About how much text a worker takes at a time. The default suits the processor's caches.
+    pub chunk_bytes: Option<usize>,
+}
+
+/// The inputs and outputs of a run of a [`Batch`].
+#[derive(Default)]
+pub struct Run<'a> {
+    /// The rows, from one source after another. All must have the same columns.
+    pub sources: Vec<Source<'a>>,
+    /// Where the rows go, with their answers.
+    pub output: Option<&'a mut (dyn Write + Send)>,
+    /// Whether the summary is to have every figure, also those that the added columns don't give for free.
+    pub full_statistics: bool,
+    /// A file to look in for the same positions.
+    pub against: Option<Source<'a>>,
+    /// Who is told how the run goes.
+    pub monitor: Option<&'a dyn Monitor>,
+}
+
+/// Hears how a run goes, from any thread.
+pub trait Monitor: Sync {
+    /// A source is read in the way that these flags ask for. Not repeated while that stays the same.
+    fn reading(&self, _source: &str, _flags: &str) {}
+
+    /// So much of a table is built.
+    fn table(&self, _done: u64, _total: u64) {}
+
+    /// So many rows are done, of about so many.
+    fn rows(&self, _done: u64, _expected: Option<u64>) {}
+}
+
+/// Listens to nothing.
+impl Monitor for () {}
+
+impl Batch {
+    /// Writes the rows of `input` to `output` with their answers, and counts them.
+    pub fn analyze(&self, input: impl Read + Send, mut output: impl Write + Send) -> Result<Summary, Error> {
+        let sources = vec![Source::reader("input", input)];
+        self.run(Run { sources, output: Some(&mut output), ..Run::default() })
+    }
+
+    /// The full statistics of the rows of `input`.
+    ///
+    /// ```
+    /// let summary = inarow::Batch::default().stats(&b"xo.......\n.ox......\n.ox......\n"[..])?;
+    /// assert_eq!(summary.distinct, Some(inarow::stats::Distinct { boards: 2, classes: 1 }));
+    /// # Ok::<(), inarow::Error>(())
+    /// ```
+    pub fn stats(&self, input: impl Read + Send) -> Result<Summary, Error> {
+        self.run(Run {
+            sources: vec![Source::reader("input", input)],
+            full_statistics: true,
+            ..Run::default()
+        })
+    }
+
+    /// The general form: several sources, rows and statistics in one pass, and progress.
+    pub fn run(&self, mut run: Run) -> Result<Summary, Error> {
+        let (mut other, monitor) = (run.against.take(), run.monitor.unwrap_or(&()));
+        let mut against =
+            |game| other.take().map(|source| against::read(self, game, source, monitor)).transpose();
+        run::run(self, run, &mut against, false).map(|(summary, _)| summary)
+    }
+}

@@ -1,0 +1,137 @@
+use super::split::{Cutter, Syntax};
+use super::{Fault, InputError, MAX_RECORD_BYTES, Stream};
+use crate::buffer::Buffer;
+
+/// Whole records, not yet split.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Chunk {
+    pub text: Buffer,
+    pub first_line: u64,
+    /// The byte that lines are counted by: CR in a file that has no LF.
+    pub line_break: u8,
+}
+
+impl Chunk {
+    /// The line on which the byte at `offset` stands.
+    pub fn line_at(&self, offset: usize) -> u64 {
+        self.first_line + self.breaks_in(0..offset)
+    }
+
+    pub fn breaks_in(&self, range: std::ops::Range<usize>) -> u64 {
+        memchr::memchr_iter(self.line_break, &self.text.bytes()[range]).count() as u64
+    }
+}
+
+/// The start of a stream, from which its layout is worked out.
+pub(crate) struct Head<'a> {
+    stream: Stream<'a>,
+    pub chunk: Chunk,
+    /// Whether this is all there is.
+    pub complete: bool,
+}
+
+impl<'a> Head<'a> {
+    pub fn new(stream: Stream<'a>) -> Head<'a> {
+        Head { stream, chunk: Chunk { first_line: 1, ..Chunk::default() }, complete: false }
+    }
+
+    /// Reads on until there are `bytes` of text.
+    pub fn extend(&mut self, bytes: usize) -> std::io::Result<()> {
+        self.complete = !self.chunk.text.fill(&mut self.stream, bytes)?;
+        let count = |byte| memchr::memchr_iter(byte, self.chunk.text.bytes()).count();
+        self.chunk.line_break = if count(b'\r') > 2 * count(b'\n') { b'\r' } else { b'\n' };
+        if self.complete && self.chunk.text.bytes().last() != Some(&self.chunk.line_break) {
+            self.chunk.text.push(&[self.chunk.line_break]);
+        }
+        Ok(())
+    }
+
+    /// Goes on to read the records that start at `offset`.
+    pub fn into_chunker(self, syntax: Syntax, offset: usize) -> Chunker<'a> {
+        Chunker {
+            line: self.chunk.line_at(offset),
+            line_break: self.chunk.line_break,
+            cutter: Cutter::new(syntax),
+            pending: self.chunk.text,
+            pending_from: offset,
+            ended: self.complete,
+            stream: self.stream,
+        }
+    }
+}
+
+/// Cuts a stream into chunks of whole records. Each cut is found from the one before, so it is
+/// exact, and files, pipes and archives all take this one road.
+pub(crate) struct Chunker<'a> {
+    stream: Stream<'a>,
+    cutter: Cutter,
+    /// From `pending_from` on: text that was read and is not yet in a chunk.
+    pending: Buffer,
+    pending_from: usize,
+    ended: bool,
+    line: u64,
+    line_break: u8,
+}
+
+impl Chunker<'_> {
+    /// Refills `chunk` with about `bytes` of records. Returns false when there are no more.
+    pub fn next(&mut self, chunk: &mut Chunk, bytes: usize) -> Result<bool, InputError> {
+        (chunk.first_line, chunk.line_break) = (self.line, self.line_break);
+        chunk.text.clear();
+        let mut wanted = bytes;
+        loop {
+            self.fill(&mut chunk.text, wanted)?;
+            let is_last = self.ended && self.pending_from == self.pending.len();
+            if is_last && chunk.text.bytes().last().is_some_and(|byte| !b"\r\n".contains(byte)) {
+                chunk.text.push(b"\n");
+            }
+            let cut =
+                self.cutter.cut(&chunk.text, is_last).map_err(|(at, fault)| fault.at(chunk.line_at(at)))?;
+            if cut > 0 || is_last {
+                self.put_back(&chunk.text.bytes()[cut..]);
+                chunk.text.truncate(cut);
+                self.line = chunk.line_at(cut);
+                return Ok(cut > 0);
+            }
+            if wanted > MAX_RECORD_BYTES {
+                let unclosed = self.cutter.cut(&chunk.text, true).err();
+                let unclosed = unclosed.filter(|(_, fault)| *fault == Fault::UnclosedQuote);
+                let (at, fault) = unclosed.unwrap_or((0, Fault::LongRecord));
+                return Err(fault.at(chunk.line_at(at)));
+            }
+            wanted = (wanted * 2).min(MAX_RECORD_BYTES + "\r\n".len());
+        }
+    }
+
+    fn fill(&mut self, text: &mut Buffer, wanted: usize) -> std::io::Result<()> {
+        let pending = &self.pending.bytes()[self.pending_from..];
+        let taken = pending.len().min(wanted.saturating_sub(text.len()));
+        text.push(&pending[..taken]);
+        self.pending_from += taken;
+        if !self.ended {
+            self.ended = !text.fill(&mut self.stream, wanted)?;
+        }
+        Ok(())
+    }
+
+    fn put_back(&mut self, tail: &[u8]) {
+        if self.pending_from < self.pending.len() {
+            // The whole chunk came from there.
+            self.pending_from -= tail.len();
+        } else {
+            self.pending.clear();
+            self.pending.push(tail);
+            self.pending_from = 0;
+        }
+    }
+
+    /// How much text is left, if all of it has been read.
+    pub fn remaining(&self) -> Option<usize> {
+        self.ended.then(|| self.pending.len() - self.pending_from)
+    }
+
+    /// About how many stored bytes make `text_bytes` of text.
+    pub fn stored_bytes(&self, text_bytes: usize) -> u64 {
+        self.stream.stored_bytes(text_bytes)
+    }
+}

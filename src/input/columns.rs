@@ -1,0 +1,161 @@
+use std::convert::Infallible;
+use std::fmt;
+use std::str::FromStr;
+
+use super::InputError;
+use crate::text::excerpt;
+
+/// Some columns of a file: names or numbers from 1, comma-separated, with `A:B` for a range.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Columns(String);
+
+impl From<&str> for Columns {
+    fn from(text: &str) -> Columns {
+        Columns(text.to_owned())
+    }
+}
+
+impl FromStr for Columns {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Columns, Infallible> {
+        Ok(text.into())
+    }
+}
+
+impl fmt::Display for Columns {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The names of a file's columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    /// As the file has them, or `column1` and so on.
+    pub values: Vec<Vec<u8>>,
+    /// Whether they come from the file.
+    pub is_given: bool,
+}
+
+impl Header {
+    pub fn given(values: impl IntoIterator<Item = impl Into<Vec<u8>>>) -> Header {
+        Header { values: values.into_iter().map(Into::into).collect(), is_given: true }
+    }
+
+    pub fn numbered(width: usize) -> Header {
+        Header { is_given: false, ..Header::given((1..=width).map(|number| format!("column{number}"))) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// A column's name without its padding.
+    pub fn name(&self, column: usize) -> String {
+        String::from_utf8_lossy(self.values[column].trim_ascii()).into()
+    }
+
+    /// The names as keys of JSON records.
+    pub fn keys(&self) -> Vec<String> {
+        self.values.iter().map(|name| String::from_utf8_lossy(name).into()).collect()
+    }
+
+    /// Whether `values` are these names, give or take padding, case and a BOM.
+    pub fn matches(&self, mut values: impl Iterator<Item = impl AsRef<[u8]>>) -> bool {
+        let mut names = self.values.iter();
+        let is_name = |value: &[u8], name: &Vec<u8>| bare(value).eq_ignore_ascii_case(bare(name));
+        values.all(|value| names.next().is_some_and(|name| is_name(value.as_ref(), name)))
+            && names.next().is_none()
+    }
+
+    /// The columns meant. Numbers are positions, unless only as names do they all exist.
+    pub fn resolve(&self, columns: &Columns) -> Result<Vec<usize>, InputError> {
+        self.resolve_with(columns, true).or_else(|error| self.resolve_with(columns, false).map_err(|_| error))
+    }
+
+    /// The one column that `flag` names.
+    pub fn resolve_one(&self, columns: &Columns, flag: &'static str) -> Result<usize, InputError> {
+        match self.resolve(columns)?[..] {
+            [column] => Ok(column),
+            ref several => Err(InputError::ColumnCount { flag, needs: "one column", found: several.len() }),
+        }
+    }
+
+    fn resolve_with(&self, Columns(text): &Columns, positions: bool) -> Result<Vec<usize>, InputError> {
+        // A name may itself hold a comma or a colon.
+        if let Ok(column) = self.find(text, positions) {
+            return Ok(vec![column]);
+        }
+        let mut found = Vec::new();
+        for item in text.split(',') {
+            match (self.find(item, positions), item.split_once(':')) {
+                (Err(_), Some((first, last))) => {
+                    match (self.find(first, positions)?, self.find(last, positions)?) {
+                        (first, last) if first <= last => found.extend(first..=last),
+                        (first, last) => found.extend((last..=first).rev()),
+                    }
+                }
+                (column, _) => found.push(column?),
+            }
+        }
+        Ok(found)
+    }
+
+    fn find(&self, name: &str, positions: bool) -> Result<usize, InputError> {
+        let name = name.trim().as_bytes();
+        let missing = || InputError::NoColumn { name: excerpt(name), known: self.to_string() };
+        if let Some(number) =
+            str::from_utf8(name).ok().and_then(|name| name.parse().ok()).filter(|_| positions)
+        {
+            return (1..=self.len()).contains(&number).then(|| number - 1).ok_or_else(missing);
+        }
+        for same in [<[u8]>::eq, <[u8]>::eq_ignore_ascii_case] {
+            let mut named = (0..self.len()).filter(|&column| same(self.values[column].trim_ascii(), name));
+            match (named.next(), named.next()) {
+                (Some(column), None) => return Ok(column),
+                (Some(_), Some(_)) => return Err(InputError::RepeatedColumn(excerpt(name))),
+                (None, _) => {}
+            }
+        }
+        Err(missing())
+    }
+
+    /// A short way to write `columns` that resolves to them again.
+    pub fn describe(&self, columns: &[usize]) -> Columns {
+        let write = |label: &dyn Fn(usize) -> String| {
+            let runs = columns.chunk_by(|&column, &next| column + 1 == next).map(|run| match run {
+                [first, _, .., last] => format!("{}:{}", label(*first), label(*last)),
+                few => few.iter().map(|&column| label(column)).collect::<Vec<_>>().join(","),
+            });
+            Columns(runs.collect::<Vec<_>>().join(","))
+        };
+        let by_name = write(&|column| self.name(column));
+        let is_plain = !by_name.0.is_empty()
+            && !by_name.0.starts_with('-')
+            && crate::text::printable(&by_name.0) == by_name.0;
+        if self.is_given && is_plain && self.resolve(&by_name).is_ok_and(|found| found == columns) {
+            return by_name;
+        }
+        write(&|column| (column + 1).to_string())
+    }
+}
+
+/// A name without padding, or the BOM and quotes that it keeps when files are joined end to end.
+fn bare(name: &[u8]) -> &[u8] {
+    match name.strip_prefix("\u{feff}".as_bytes()).unwrap_or(name).trim_ascii() {
+        [b'"', name @ .., b'"'] | name => name,
+    }
+}
+
+/// The first few names, for messages.
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const SHOWN: usize = 40;
+        if !self.is_given {
+            return write!(f, "1 to {}, with no header", self.len());
+        }
+        let names: Vec<String> = self.values.iter().take(SHOWN).map(|name| excerpt(name)).collect();
+        write!(f, "{}{}", names.join(", "), if self.len() > SHOWN { ", …" } else { "" })
+    }
+}

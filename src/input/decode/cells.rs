@@ -1,0 +1,157 @@
+//! Boards that are written cell by cell.
+
+use super::Flaw;
+use crate::game::{Board, Cells, Player, Size};
+use crate::input::layout::Form;
+use crate::input::marks::Symbol;
+use crate::input::spelling::Spelling;
+use crate::input::{Layout, Marks, Memo, Records, Token};
+use crate::verdict::Unreadable;
+
+/// The marks met so far, and the cells whose symbols were known.
+#[derive(Clone, Copy, Default)]
+struct Marked {
+    x: u64,
+    o: u64,
+    known: u64,
+}
+
+impl Marked {
+    #[inline(always)]
+    fn add(&mut self, cell: usize, symbol: Symbol) {
+        self.x |= u64::from(symbol.is_x) << cell;
+        self.o |= u64::from(symbol.is_o) << cell;
+        self.known |= symbol.fits & 1 << cell;
+    }
+
+    #[inline(always)]
+    fn board(self) -> Board {
+        Board::new(Cells(self.x), Cells(self.o))
+    }
+}
+
+pub struct CellReader {
+    size: Size,
+    symbols: Memo<Symbol>,
+    /// For each column of text, since a cell's own number depends on where it stands.
+    texts: Vec<Memo<Result<Board, Unreadable>>>,
+    /// The cells met inside texts. There are few, and nearly all are one byte.
+    bytes: Box<[Option<Symbol>; 256]>,
+    words: Vec<(Vec<u8>, Symbol)>,
+}
+
+impl CellReader {
+    pub fn new(size: Size) -> CellReader {
+        let symbols = Memo::new(Symbol::UNKNOWN);
+        CellReader { size, symbols, texts: Vec::new(), bytes: Box::new([None; 256]), words: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, layout: &Layout, records: &Records, row: usize) -> Result<Board, Flaw> {
+        match &layout.form {
+            Form::Cells(marks) => self.read_cells(&layout.columns, marks, records, row),
+            Form::Text(spelling, marks) => self.read_texts(&layout.columns, *spelling, marks, records, row),
+            _ => self.read_flags(&layout.columns, records, row),
+        }
+    }
+
+    #[inline(always)]
+    fn read_cells(
+        &mut self,
+        columns: &[usize],
+        marks: &Marks,
+        records: &Records,
+        row: usize,
+    ) -> Result<Board, Flaw> {
+        let mut marked = Marked::default();
+        for (cell, &column) in columns.iter().enumerate() {
+            let field = records.field(row, column).ok_or((Unreadable::MissingField, column))?;
+            marked.add(cell, self.symbols.get(field, |value| marks.symbol(&Token::new(value))));
+        }
+        match (self.size.all() - Cells(marked.known)).first() {
+            Some(cell) => Err((Unreadable::BadSymbol, columns[cell])),
+            None => Ok(marked.board()),
+        }
+    }
+
+    #[inline(always)]
+    fn read_flags(&mut self, columns: &[usize], records: &Records, row: usize) -> Result<Board, Flaw> {
+        let per_cell = columns.len() / self.size.cells();
+        let mut planes = [0u64; 3];
+        for (index, plane) in planes[..per_cell].iter_mut().enumerate() {
+            for (cell, &column) in columns[index..].iter().step_by(per_cell).enumerate() {
+                let field = records.field(row, column).ok_or((Unreadable::MissingField, column))?;
+                let flag = self.symbols.get(field, |value| match Token::new(value).flag() {
+                    Some(is_set) => Symbol { is_x: is_set, is_o: false, fits: u64::MAX },
+                    None => Symbol::UNKNOWN,
+                });
+                if flag.fits == 0 {
+                    return Err((Unreadable::BadSymbol, column));
+                }
+                *plane |= u64::from(flag.is_x) << cell;
+            }
+        }
+        let [x, o, empty] = planes.map(Cells);
+        let unflagged = if per_cell == 3 { self.size.all() - (x | o | empty) } else { Cells::NONE };
+        match ((x & o) | (empty & (x | o)) | unflagged).first() {
+            Some(cell) => Err((Unreadable::BadFlags, columns[cell * per_cell])),
+            None => Ok(Board::new(x, o)),
+        }
+    }
+
+    #[inline(always)]
+    fn read_texts(
+        &mut self,
+        columns: &[usize],
+        spelling: Spelling,
+        marks: &Marks,
+        records: &Records,
+        row: usize,
+    ) -> Result<Board, Flaw> {
+        let CellReader { size, texts, bytes, words, .. } = self;
+        texts.resize_with(columns.len(), || Memo::new(Ok(Board::EMPTY)));
+        let per_column = size.cells() / columns.len();
+        let mut board = Board::EMPTY;
+        for (index, (&column, memo)) in columns.iter().zip(texts).enumerate() {
+            let field = records.field(row, column).ok_or((Unreadable::MissingField, column))?;
+            let part = memo.get(field, |value| {
+                let cells = index * per_column..(index + 1) * per_column;
+                let (mut marked, mut cell) = (Marked::default(), cells.start);
+                spelling.for_each_cell(value, |text| {
+                    marked.add(cell.min(63), symbol_in_text(text, marks, bytes, words));
+                    cell += 1;
+                });
+                match (cell == cells.end, Cells(marked.known).len() == per_column) {
+                    (true, true) => Ok(marked.board()),
+                    (true, false) => Err(Unreadable::BadSymbol),
+                    (false, _) => Err(Unreadable::BadLength),
+                }
+            });
+            let part = part.map_err(|cause| (cause, column))?;
+            let both = |player| board.marks(player) | part.marks(player);
+            board = Board::new(both(Player::X), both(Player::O));
+        }
+        Ok(board)
+    }
+}
+
+#[inline]
+fn symbol_in_text(
+    text: &[u8],
+    marks: &Marks,
+    bytes: &mut [Option<Symbol>; 256],
+    words: &mut Vec<(Vec<u8>, Symbol)>,
+) -> Symbol {
+    const MAX_WORDS: usize = 16;
+    let understand = || marks.symbol(&Token::new(text));
+    if let [byte] = text {
+        return *bytes[usize::from(*byte)].get_or_insert_with(understand);
+    }
+    words.iter().find(|(word, _)| word == text).map(|&(_, symbol)| symbol).unwrap_or_else(|| {
+        let symbol = understand();
+        if symbol.fits != 0 && words.len() < MAX_WORDS {
+            words.push((text.to_vec(), symbol));
+        }
+        symbol
+    })
+}

@@ -1,0 +1,184 @@
+//! From records to boards, by a layout that is already known.
+
+mod cells;
+mod history;
+mod template;
+
+use enum_map::Enum;
+
+use self::cells::CellReader;
+use self::history::HistoryReader;
+use self::template::Template;
+use super::layout::Form;
+use super::{Header, Layout, Records};
+use crate::game::{Board, Game, Illegal, Player};
+use crate::verdict::Unreadable;
+
+/// What a row holds besides the marks on its board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
+pub(crate) enum Found {
+    Board,
+    /// A board, and the side to move.
+    Turn(Player),
+    /// A board, and a side to move that can't be read. That matters only while the game is in play.
+    BadTurn,
+    /// Moves that break a rule, whatever board they leave.
+    Illegal(Illegal),
+    Unreadable(Unreadable),
+    /// No data, and so no row of the output.
+    Skipped(Skipped),
+}
+
+/// Kinds of line that hold no data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
+pub(crate) enum Skipped {
+    Empty,
+    Comment,
+    Header,
+}
+
+/// What a decoder made of some records: one item a row in both lists.
+#[derive(Debug, Default)]
+pub(crate) struct Decoded {
+    pub boards: Vec<Board>,
+    pub found: Vec<Found>,
+    /// Whether any row is other than [`Found::Board`].
+    pub is_mixed: bool,
+}
+
+/// A fault of a row, and the column where it is.
+type Flaw = (Unreadable, usize);
+
+pub(crate) struct Decoder {
+    layout: Layout,
+    game: Game,
+    header: Header,
+    reader: Reader,
+    template: Option<Template>,
+    /// How many more rows may be tried as a model for the template.
+    template_tries: usize,
+    unmatched: Vec<usize>,
+}
+
+enum Reader {
+    Cells(CellReader),
+    History(HistoryReader),
+}
+
+impl Decoder {
+    /// `first` is the side that makes the first of a list of moves.
+    pub fn new(layout: &Layout, header: &Header, game: Game, first: Player) -> Decoder {
+        let reader = match layout.form {
+            Form::History { notation, base } => {
+                Reader::History(HistoryReader::new(game, first, notation, base))
+            }
+            _ => Reader::Cells(CellReader::new(game.size())),
+        };
+        let (layout, header) = (layout.clone(), header.clone());
+        Decoder { layout, game, header, reader, template: None, template_tries: 32, unmatched: Vec::new() }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub fn decode(&mut self, records: &Records, decoded: &mut Decoded) {
+        decoded.boards.resize(records.len(), Board::EMPTY);
+        if std::mem::take(&mut decoded.is_mixed) {
+            decoded.found.clear();
+        }
+        decoded.found.resize(records.len(), Found::Board);
+
+        self.learn_template(records);
+        let mut unmatched = std::mem::take(&mut self.unmatched);
+        unmatched.clear();
+        match &self.template {
+            Some(template) => template.read(records, &mut decoded.boards, &mut unmatched),
+            None => unmatched.extend(0..records.len()),
+        }
+        let flag = |decoded: &mut Decoded, row: usize, found| {
+            if !matches!(found, Found::Illegal(_)) {
+                decoded.boards[row] = Board::EMPTY;
+            }
+            (decoded.found[row], decoded.is_mixed) = (found, true);
+        };
+        for &row in &unmatched {
+            match self.read(records, row) {
+                Ok((board, illegal)) => {
+                    decoded.boards[row] = board;
+                    illegal.into_iter().for_each(|illegal| flag(decoded, row, Found::Illegal(illegal)));
+                }
+                Err((cause, _)) => flag(decoded, row, self.without_board(records, row, cause)),
+            }
+        }
+        self.unmatched = unmatched;
+
+        // Where a blank is a cell, even a blank too many may have shifted the others.
+        let blanks_count = self.layout.reads_blanks();
+        for row in records.rows_with_surplus() {
+            if blanks_count || records.surplus(row).any(|field| !field.is_blank()) {
+                let cause =
+                    if records.json(row).is_some() { Unreadable::BadJson } else { Unreadable::SurplusFields };
+                flag(decoded, row, self.without_board(records, row, cause));
+            }
+        }
+    }
+
+    /// The plain way to read a row, which the template only speeds up.
+    #[inline(always)]
+    fn read(&mut self, records: &Records, row: usize) -> Result<(Board, Option<Illegal>), Flaw> {
+        match &mut self.reader {
+            Reader::Cells(reader) => reader.read(&self.layout, records, row).map(|board| (board, None)),
+            Reader::History(reader) => reader.read(&self.layout.columns, records, row),
+        }
+    }
+
+    fn learn_template(&mut self, records: &Records) {
+        for row in 0..records.len().min(self.template_tries) {
+            if self.template.is_some() {
+                return;
+            }
+            self.template_tries -= 1;
+            if let Ok((board, _)) = self.read(records, row) {
+                self.template = Template::learn(&self.layout, self.game.size(), records, row, board);
+            }
+        }
+    }
+
+    /// Tells a line that was never meant as data from an unreadable row.
+    #[cold]
+    fn without_board(&self, records: &Records, row: usize, cause: Unreadable) -> Found {
+        let fields = records.all_fields(row);
+        let is_table_row = records.is_text();
+        if is_table_row && fields.clone().all(|field| field.is_blank()) {
+            Found::Skipped(Skipped::Empty)
+        } else if is_table_row
+            && self.header.is_given
+            && self.header.matches(fields.clone().map(|field| field.value()))
+        {
+            Found::Skipped(Skipped::Header)
+        } else if is_table_row && is_comment(records, row, self.header.len()) {
+            Found::Skipped(Skipped::Comment)
+        } else {
+            Found::Unreadable(cause)
+        }
+    }
+
+    /// The column that makes a row unreadable, if one does.
+    pub fn faulty_column(&mut self, records: &Records, row: usize) -> Option<usize> {
+        self.read(records, row).err().map(|(_, column)| column)
+    }
+}
+
+/// Whether a row is a remark such as `# second half`. A mere `#` may be an empty cell, and `#7` an id.
+pub(in crate::input) fn is_comment(records: &Records, row: usize, width: usize) -> bool {
+    let mut fields = records.all_fields(row);
+    let first = fields.next().map(|field| field.value()).unwrap_or_default();
+    let others = fields.filter(|field| !field.is_blank()).count();
+    let Some(remark) = [&b"#"[..], b"%", b"//"].iter().find_map(|sign| first.strip_prefix(*sign)) else {
+        return false;
+    };
+    let has_words = remark.starts_with(b" ")
+        && remark.iter().any(|byte| byte.is_ascii_alphabetic() && !b"xoXO".contains(byte));
+    has_words || (width > 1 && others == 0)
+}

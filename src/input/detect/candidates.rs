@@ -1,0 +1,374 @@
+//! The layouts worth scoring.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::frame::spread;
+use super::names::{Name, in_cell_order};
+use super::symbols::{Census, Coding};
+use super::{Frame, Given};
+use crate::game::Size;
+use crate::input::layout::{Form, Notation};
+use crate::input::spelling::Spelling;
+use crate::input::{InputError, Layout, Records, Token};
+
+/// What a hint from the header is worth, as a share of the rows being legal.
+const NAMED: f64 = 0.3;
+/// How many rows are looked at to see what a column might be.
+const PROBES: usize = 24;
+/// No board is spelled longer.
+const MAX_TEXT_BYTES: usize = 4096;
+
+/// A layout, and what speaks against it before any row is read.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub layout: Layout,
+    pub size: Size,
+    pub cost: f64,
+    /// Chance alone might make it readable, so it counts only if most of its boards are legal.
+    pub is_doubtful: bool,
+}
+
+impl Candidate {
+    pub fn new(layout: Layout, size: Size) -> Candidate {
+        Candidate { layout, size, cost: 0.0, is_doubtful: false }
+    }
+
+    fn costing(self, cost: f64) -> Candidate {
+        Candidate { cost: self.cost + cost, ..self }
+    }
+
+    fn doubted_if(self, doubt: bool) -> Candidate {
+        Candidate { is_doubtful: self.is_doubtful || doubt, ..self }
+    }
+}
+
+pub(super) struct Proposer<'a> {
+    sample: &'a Records,
+    names: Vec<Name>,
+    /// Some values of each column.
+    probes: Vec<Vec<Token>>,
+    given: Given<'a>,
+}
+
+impl<'a> Proposer<'a> {
+    pub fn new(frame: &'a Frame, given: Given<'a>) -> Proposer<'a> {
+        let sample = &frame.sample;
+        let probe = |column| {
+            let fields = spread(0..sample.len(), PROBES).filter_map(|row| sample.field(row, column));
+            fields
+                .map(|field| if field.len > 64 { "…".repeat(9).as_str().into() } else { field.token() })
+                .collect()
+        };
+        Proposer {
+            sample,
+            names: Name::all(&frame.header),
+            probes: (0..sample.width()).map(probe).collect(),
+            given,
+        }
+    }
+
+    /// The size of a board with so many cells, if there can be one.
+    fn size(&self, cells: usize) -> Option<Size> {
+        let least = if self.given.read.board.is_some() { 4 } else { 9 };
+        self.given
+            .game
+            .size
+            .or(Size::square(cells).filter(|_| cells >= least))
+            .filter(|size| size.cells() == cells)
+    }
+
+    /// The ways to read the columns that `--board` names.
+    pub fn boards_in(&self, columns: &[usize]) -> Result<Vec<Candidate>, InputError> {
+        let count = columns.len();
+        let flags = |per_cell| self.size(count / per_cell).filter(|_| count.is_multiple_of(per_cell));
+        let mut candidates = Vec::new();
+        if count <= self.given.game.size.map_or(8, Size::rows) {
+            candidates.extend(self.texts(columns));
+        }
+        if let Some(size) = self.size(count) {
+            candidates.extend(self.cells(columns, size));
+        } else if let Some(size) = flags(2).or(flags(3)) {
+            let mut named = self.named_flags();
+            named.retain(|named| {
+                named.size == size && named.layout.columns.iter().all(|column| columns.contains(column))
+            });
+            candidates.extend(if named.is_empty() { flag_orders(columns, size) } else { named });
+        } else if count > 8 {
+            let needs = "1 column, one a row, or 1, 2 or 3 a cell (see --size)";
+            return Err(InputError::ColumnCount { flag: "--board", needs, found: count });
+        }
+        Ok(candidates)
+    }
+
+    /// Every layout that shows the board itself.
+    pub fn boards(&self) -> Vec<Candidate> {
+        let width = self.names.len();
+        let mut candidates: Vec<Candidate> = (0..width).flat_map(|column| self.texts(&[column])).collect();
+        let sizes: Vec<Size> = (1..=Size::MAX_CELLS).filter_map(|cells| self.size(cells)).collect();
+
+        let series = self.series();
+        for columns in series.values() {
+            if let Some(size) = self.size(columns.len()) {
+                candidates.extend(
+                    self.cells(&in_cell_order(columns, &self.names), size).map(|cells| cells.costing(-NAMED)),
+                );
+            }
+        }
+        candidates.extend(self.named_flags());
+
+        let has_few_values = |tokens: &[Token]| {
+            let is_short = |token: &&Token| {
+                token.as_str().len() <= 8 && token.whole_number().is_none_or(|number| number <= 64)
+            };
+            tokens.iter().filter(is_short).count() * 2 >= tokens.len().max(1)
+        };
+        for size in sizes {
+            for window in self.runs(has_few_values).flat_map(|run| windows(run, size.cells())) {
+                if !series.values().any(|columns| *columns == window) {
+                    candidates.extend(
+                        self.cells(&in_cell_order(&window, &self.names), size)
+                            .map(|cells| self.among_lookalikes(cells)),
+                    );
+                }
+            }
+            let is_row = |tokens: &[Token]| tokens.iter().any(|token| token.as_str().len() == size.columns());
+            for window in
+                self.runs(is_row).flat_map(|run| windows(run, size.rows())).filter(|window| window.len() > 1)
+            {
+                candidates.extend(
+                    self.texts(&window)
+                        .into_iter()
+                        .filter(|rows| rows.size == size)
+                        .map(|rows| rows.costing(0.15)),
+                );
+            }
+            let are_flags = |tokens: &[Token]| {
+                tokens.iter().filter(|token| token.flag().is_some()).count() * 4 >= tokens.len().max(1) * 3
+            };
+            for (run, per_cell) in self.runs(are_flags).flat_map(|run| [(run.clone(), 2), (run, 3)]) {
+                let spare = run.len().saturating_sub(per_cell * size.cells());
+                let orders =
+                    windows(run, per_cell * size.cells()).flat_map(|window| flag_orders(&window, size));
+                candidates.extend(
+                    orders.map(|flags| flags.costing(0.05 * spare.min(6) as f64).doubted_if(spare > 2)),
+                );
+            }
+        }
+        let is_remark = |candidate: &Candidate| {
+            candidate.layout.columns.iter().any(|&column| self.names[column].is_remark())
+        };
+        candidates
+            .into_iter()
+            .map(|candidate| if is_remark(&candidate) { candidate.costing(2.0 * NAMED) } else { candidate })
+            .collect()
+    }
+
+    /// The columns with serial names, by their stem.
+    fn series(&self) -> BTreeMap<&[String], Vec<usize>> {
+        let mut series: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (column, name) in self.names.iter().enumerate().filter(|(_, name)| name.is_serial()) {
+            series.entry(&name.stem[..]).or_default().push(column);
+        }
+        series
+    }
+
+    /// The stretches of neighbouring columns whose values pass a test.
+    fn runs(&self, test: impl Fn(&[Token]) -> bool) -> impl Iterator<Item = Range<usize>> {
+        let passing: Vec<usize> =
+            (0..self.probes.len()).filter(|&column| test(&self.probes[column])).collect();
+        let runs =
+            passing.chunk_by(|&column, &next| column + 1 == next).map(|run| run[0]..run[0] + run.len());
+        runs.collect::<Vec<_>>().into_iter()
+    }
+
+    /// Cells that are cut out of a longer stretch of columns just like them are likely part of a larger board.
+    fn among_lookalikes(&self, candidate: Candidate) -> Candidate {
+        let Some(marks) = candidate.layout.marks() else { return candidate };
+        let is_alike = |&column: &usize| {
+            let tokens = &self.probes[column];
+            tokens.iter().filter(|token| marks.symbol(token).fits != 0).count() * 10
+                >= tokens.len().max(1) * 9
+        };
+        let columns = candidate.layout.columns.iter().copied();
+        let (first, last) = (columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0));
+        let beside = (0..first).rev().take(6).take_while(is_alike).count()
+            + (last + 1..self.probes.len()).take(6).take_while(is_alike).count();
+        candidate.costing(0.05 * beside.min(6) as f64).doubted_if(beside > 2)
+    }
+
+    fn codings(&self, size: Size, census: impl FnOnce(&mut Census)) -> Vec<Coding> {
+        if let Some(marks) = &self.given.read.marks {
+            return vec![Coding { marks: marks.clone(), cost: 0.0 }];
+        }
+        let mut counted = Census::default();
+        census(&mut counted);
+        counted.codings(size.cells())
+    }
+
+    fn cells(&self, columns: &[usize], size: Size) -> impl Iterator<Item = Candidate> + use<> {
+        let codings = self.codings(size, |census| {
+            for row in 0..self.sample.len() {
+                census.next_row();
+                columns
+                    .iter()
+                    .filter_map(|&column| self.sample.field(row, column))
+                    .for_each(|field| census.add(&field.value()));
+            }
+        });
+        let columns = columns.to_vec();
+        codings.into_iter().map(move |Coding { marks, cost }| {
+            Candidate::new(Layout { columns: columns.clone(), form: Form::Cells(marks) }, size)
+                .costing(cost)
+                .doubted_if(cost > 0.0)
+        })
+    }
+
+    /// A board in one column, or a row of it in each.
+    fn texts(&self, columns: &[usize]) -> Vec<Candidate> {
+        let fields = |row| {
+            columns
+                .iter()
+                .filter_map(move |&column| self.sample.field(row, column))
+                .filter(|field| field.len <= MAX_TEXT_BYTES)
+        };
+        let mut candidates = Vec::new();
+        let mut tried = Vec::new();
+        for spelling in Spelling::ALL {
+            let count_cells = |row| {
+                let mut cells = 0;
+                fields(row).for_each(|field| spelling.for_each_cell(&field.value(), |_| cells += 1));
+                cells
+            };
+            let counts: Vec<usize> = spread(0..self.sample.len(), PROBES).map(count_cells).collect();
+            // Spellings that find as many cells in each row find the same ones.
+            if tried.contains(&counts) {
+                continue;
+            }
+            let mut sizes: Vec<Size> = counts.iter().filter_map(|&cells| self.size(cells)).collect();
+            sizes.extend(self.given.game.size.filter(|_| counts.is_empty()));
+            sizes.sort_by_key(|size| size.cells());
+            sizes.dedup();
+            for size in sizes.into_iter().filter(|size| size.cells().is_multiple_of(columns.len())) {
+                let codings = self.codings(size, |census| {
+                    for row in (0..self.sample.len()).filter(|&row| count_cells(row) == size.cells()) {
+                        census.next_row();
+                        fields(row).for_each(|field| {
+                            spelling.for_each_cell(&field.value(), |cell| census.add(cell))
+                        });
+                    }
+                });
+                candidates.extend(codings.into_iter().map(|Coding { marks, cost }| {
+                    let layout = Layout { columns: columns.to_vec(), form: Form::Text(spelling, marks) };
+                    Candidate::new(layout, size).costing(cost).doubted_if(cost > 0.0)
+                }));
+            }
+            tried.push(counts);
+        }
+        candidates
+    }
+
+    /// One-hot columns whose names tell the side, such as `c0_x`.
+    fn named_flags(&self) -> Vec<Candidate> {
+        let mut series: BTreeMap<Vec<String>, [Vec<usize>; 3]> = BTreeMap::new();
+        for (column, name) in self.names.iter().enumerate() {
+            if let Some((side, stem)) = name.flag() {
+                series.entry(stem).or_default()[side].push(column);
+            }
+        }
+        let candidate = |planes: &[Vec<usize>; 3]| {
+            let size = self.size(planes[0].len()).filter(|size| planes[1].len() == size.cells())?;
+            let planes: Vec<_> = planes
+                .iter()
+                .filter(|plane| plane.len() == size.cells())
+                .map(|plane| in_cell_order(plane, &self.names))
+                .collect();
+            let columns =
+                (0..size.cells()).flat_map(|cell| planes.iter().map(move |plane| plane[cell])).collect();
+            Some(Candidate::new(Layout { columns, form: Form::OneHot }, size).costing(-2.0 * NAMED))
+        };
+        series.values().filter_map(candidate).collect()
+    }
+
+    /// The ways to read some columns as moves.
+    pub fn histories_in(&self, columns: &[usize]) -> Vec<Candidate> {
+        let size = self.given.game.size.unwrap_or(Size::CLASSIC);
+        let has_digits = columns.len() == 1 && size.cells() <= 10;
+        let notations = [Notation::Cells, Notation::RowsAndColumns]
+            .into_iter()
+            .chain(has_digits.then_some(Notation::Digits));
+        let bases = self.given.read.base.map_or(0..=1, |base| base..=base);
+        let forms =
+            notations.flat_map(|notation| bases.clone().map(move |base| Form::History { notation, base }));
+        forms.map(|form| Candidate::new(Layout { columns: columns.to_vec(), form }, size)).collect()
+    }
+
+    /// Every layout that lists moves.
+    pub fn histories(&self) -> Vec<Candidate> {
+        let is_named = |columns: &Vec<usize>| columns.iter().all(|&column| self.names[column].is_history());
+        let singles = (0..self.names.len()).map(|column| vec![column]);
+        let named: Vec<_> = self.series().into_values().filter(|columns| columns.len() > 1).collect();
+        let named: Vec<_> = named
+            .into_iter()
+            .chain(singles.clone().filter(|one| !self.names[one[0]].is_serial()))
+            .filter(is_named)
+            .collect();
+        if !named.is_empty() {
+            return named
+                .iter()
+                .flat_map(|columns| self.histories_in(&in_cell_order(columns, &self.names)))
+                .collect();
+        }
+        let are_moves = |tokens: &[Token]| {
+            let is_move = |token: &&Token| {
+                token.whole_number().map_or(token.as_str().len() <= 1, |number| (-1..=64).contains(&number))
+            };
+            tokens.iter().filter(is_move).count() * 10 >= tokens.len() * 9
+        };
+        // An id before the moves or a result after them may look like one more.
+        let trimmed = |run: Range<usize>| {
+            [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(front, back)| run.start + front..run.end - back)
+        };
+        let stretches = self
+            .runs(are_moves)
+            .flat_map(trimmed)
+            .filter(|run| (3..=Size::MAX_CELLS).contains(&run.len()))
+            .map(Vec::from_iter);
+        let unnamed = singles
+            .chain(stretches)
+            .filter(|columns| !columns.iter().any(|&column| self.names[column].is_remark()));
+        unnamed
+            .flat_map(|columns| self.histories_in(&columns))
+            .map(|history| history.doubted_if(true))
+            .collect()
+    }
+}
+
+/// The stretches of `len` columns in `run`. In a long run, only those near its ends.
+fn windows(run: Range<usize>, len: usize) -> impl Iterator<Item = Vec<usize>> {
+    let starts = run.start..(run.end + 1).saturating_sub(len);
+    let is_tried =
+        move |start: &usize| run.len() <= len + 12 || start - run.start < 3 || run.end - (start + len) < 3;
+    starts.filter(is_tried).map(move |start| (start..start + len).collect())
+}
+
+/// One-hot columns may go cell by cell or side by side, with the sides in any order.
+fn flag_orders(columns: &[usize], size: Size) -> Vec<Candidate> {
+    let (cells, per_cell) = (size.cells(), columns.len() / size.cells());
+    let orders: &[&[usize]] = match per_cell {
+        2 => &[&[0, 1], &[1, 0]],
+        _ => &[&[0, 1, 2], &[1, 2, 0], &[0, 2, 1], &[1, 0, 2], &[2, 1, 0], &[2, 0, 1]],
+    };
+    let mut candidates = Vec::new();
+    for (cell_step, side_step) in [(per_cell, 1), (1, cells)] {
+        for (rank, order) in orders.iter().enumerate() {
+            let columns = (0..cells)
+                .flat_map(|cell| order.iter().map(move |side| columns[cell * cell_step + side * side_step]))
+                .collect();
+            let candidate = Candidate::new(Layout { columns, form: Form::OneHot }, size);
+            // As with numbers: x comes first unless the data clearly shows otherwise.
+            candidates.push(if rank == 0 { candidate } else { candidate.costing(0.25).doubted_if(true) });
+        }
+    }
+    candidates
+}

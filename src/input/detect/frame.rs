@@ -1,0 +1,221 @@
+//! A file as a table: its syntax, its header, where its data starts, and a sample of rows.
+
+use std::sync::Arc;
+
+use super::arff;
+use super::top::Top;
+use crate::input::split::{Cutter, keys_in, split_ragged};
+use crate::input::{Chunk, Fault, Head, Header, InputError, Keys, MAX_COLUMNS, MAX_RECORD_BYTES};
+use crate::input::{ReadOptions, Records, Splitter, Syntax};
+
+/// The most rows on which readings are scored.
+const SAMPLE_ROWS: usize = 400;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    pub syntax: Syntax,
+    pub header: Header,
+    pub sample: Records,
+    /// Where the data starts.
+    pub offset: usize,
+    /// The titles and comments above the data, and the empty lines among them.
+    pub notes: u64,
+    pub empty_lines: u64,
+    /// The mean length of a row.
+    pub row_bytes: f64,
+}
+
+/// Up to `count` of `rows`, in order. They are spread unevenly, so as not to keep step with a pattern.
+pub(super) fn spread(rows: std::ops::Range<usize>, count: usize) -> impl Iterator<Item = usize> + Clone {
+    let count = count.min(rows.len());
+    let mut random = fastrand::Rng::with_seed(0);
+    let start = move |part: usize| rows.start + part * rows.len() / count;
+    (0..count).map(move |part| if part == 0 { start(0) } else { random.usize(start(part)..start(part + 1)) })
+}
+
+impl Frame {
+    /// Rows that come with their columns already apart.
+    pub fn of_table(syntax: Syntax, header: Header, rows: &Records) -> Frame {
+        let sample = rows.subset(spread(0..rows.len(), SAMPLE_ROWS), header.len());
+        Frame { syntax, header, sample, offset: 0, notes: 0, empty_lines: 0, row_bytes: 1.0 }
+    }
+
+    /// Each plausible way to split the file that starts with `head`. If one has the columns of
+    /// `earlier`, that alone.
+    pub(super) fn all(
+        head: &Head,
+        options: &ReadOptions,
+        earlier: Option<&Frame>,
+    ) -> Result<Vec<Frame>, InputError> {
+        let text = head.chunk.text.bytes();
+        refuse_binary(text)?;
+        if text.trim_ascii().is_empty() {
+            return Err(InputError::Empty);
+        }
+        if let Some(syntax) = json_syntax(text).filter(|_| options.delimiter.is_none()) {
+            return Ok(vec![Frame::json(head, syntax, earlier)?]);
+        }
+        let mut frames = Vec::new();
+        for delimiter in
+            options.delimiter.map_or_else(|| likely_delimiters(head), |delimiter| vec![delimiter])
+        {
+            let Some(frame) = Frame::delimited(head, delimiter, options.header)? else { continue };
+            if earlier.is_some_and(|earlier| frame.has_columns_of(earlier)) {
+                return Ok(vec![frame]);
+            }
+            frames.push(frame);
+        }
+        Ok(frames)
+    }
+
+    fn json(head: &Head, syntax: Syntax, earlier: Option<&Frame>) -> Result<Frame, InputError> {
+        let mut rows = Records::default();
+        rows.chunk = head.chunk.clone();
+        let cut = Cutter::new(syntax).cut(&rows.chunk.text, head.complete);
+        rows.chunk.text.truncate(cut.map_err(|(at, fault)| fault.at(head.chunk.line_at(at)))?);
+        let row_text = rows.chunk.text.len() as f64;
+
+        let mut names = keys_in(&rows.chunk, syntax)?;
+        // Keys have no order, and a record may leave some out.
+        let known = earlier.map(|frame| frame.header.keys());
+        names = known.filter(|known| names.iter().all(|name| known.contains(name))).unwrap_or(names);
+        if names.is_empty() {
+            return Err(InputError::Empty);
+        }
+        Splitter::new(Arc::new(Keys::new(names.clone()))).split(&mut rows, syntax)?;
+        Ok(Frame {
+            row_bytes: row_text / rows.len().max(1) as f64,
+            ..Frame::of_table(syntax, Header::given(names), &rows)
+        })
+    }
+
+    /// `None` if no line is shaped like a header or like data.
+    fn delimited(head: &Head, delimiter: u8, has_header: Option<bool>) -> Result<Option<Frame>, InputError> {
+        let (text, syntax) = (head.chunk.text.bytes(), Syntax::Delimited(delimiter));
+        let (attributes, start) = arff::preamble(text).unzip();
+        let start = start.unwrap_or(0);
+        let mut rows = Records::default();
+        rows.chunk = Chunk {
+            first_line: head.chunk.line_at(start),
+            line_break: head.chunk.line_break,
+            ..Chunk::default()
+        };
+        rows.chunk.text.push(&text[start..]);
+        // A quote left open is reported when its turn comes, as it would be further down.
+        rows.chunk.text.push(if head.complete { b"\n" } else { b"" });
+        let cut = Cutter::new(syntax).cut(&rows.chunk.text, false).unwrap_or(0);
+        rows.chunk.text.truncate(cut);
+        split_ragged(&mut rows, delimiter);
+
+        let top = match attributes {
+            Some(header) => Top { header, header_row: None, first_data_row: 0 },
+            None => match Top::find(&rows, delimiter, has_header) {
+                Some(top) => top,
+                None => return Ok(None),
+            },
+        };
+        if top.header.len() > MAX_COLUMNS {
+            return Err(Fault::ManyColumns.at(rows.line(top.header_row.unwrap_or(top.first_data_row))));
+        }
+        let data = top.first_data_row..rows.len();
+        let offset = (start + if data.is_empty() { cut } else { rows.offset(data.start) }).min(text.len());
+
+        let lines = |text: &[u8]| {
+            let lines = text.split_inclusive(|&byte| byte == head.chunk.line_break);
+            lines
+                .filter(|line| line.iter().any(|byte| !byte.is_ascii_whitespace() && *byte != delimiter))
+                .count() as u64
+        };
+        let header_lines = top.header_row.map_or(0, |row| {
+            let end = if row + 1 < rows.len() { start + rows.offset(row + 1) } else { offset };
+            lines(&text[start + rows.offset(row)..end])
+        });
+        Ok(Some(Frame {
+            syntax,
+            sample: rows.subset(spread(data.clone(), SAMPLE_ROWS), top.header.len()),
+            header: top.header,
+            offset,
+            notes: lines(&text[..offset]) - header_lines,
+            empty_lines: head.chunk.breaks_in(0..offset).saturating_sub(lines(&text[..offset])),
+            row_bytes: (start + cut).saturating_sub(offset).max(1) as f64 / data.len().max(1) as f64,
+        }))
+    }
+
+    pub(super) fn has_columns_of(&self, other: &Frame) -> bool {
+        match self.header.is_given && other.header.is_given {
+            true => self.header.matches(other.header.values.iter()),
+            false => self.header.len() == other.header.len(),
+        }
+    }
+
+    /// How much less likely this way of splitting is than plain columns, where both find boards.
+    pub(super) fn cost(&self) -> f64 {
+        let lost_header = self.notes > 0 && !self.header.is_given;
+        let costs = [
+            (self.syntax == Syntax::Delimited(b' '), 0.05),
+            (self.header.len() == 1, 0.1),
+            (self.syntax == Syntax::Delimited(b'\n'), 0.05),
+            (lost_header, 0.1),
+        ];
+        costs.into_iter().filter(|&(applies, _)| applies).map(|(_, cost)| cost).sum()
+    }
+}
+
+fn likely_delimiters(head: &Head) -> Vec<u8> {
+    let text = head.chunk.text.bytes();
+    let lines = head.chunk.breaks_in(0..text.len()).max(1) as usize;
+    let is_common = |byte| memchr::memchr_iter(byte, text).count() * 4 >= lines;
+    let mut delimiters = vec![b','];
+    delimiters.extend(b"\t;| ".iter().filter(|&&byte| is_common(byte)));
+    // A line may be one list, commas and all.
+    if is_common(b',') && (is_common(b'[') || is_common(b'(')) {
+        delimiters.push(b'\n');
+    }
+    delimiters
+}
+
+fn json_syntax(text: &[u8]) -> Option<Syntax> {
+    let mut signs = text.iter().filter(|byte| !byte.is_ascii_whitespace());
+    match (signs.next()?, signs.next()?) {
+        (b'[', b'{' | b']') => Some(Syntax::JsonValues),
+        (b'{', b'"' | b'}') => {
+            // Even if the first is damaged, one of the first lines is a whole record.
+            let is_record = |line: &[u8]| {
+                line.starts_with(b"{") && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_ok()
+            };
+            let has_lines = text.trim_ascii_start().split(|&byte| byte == b'\n').take(3).any(is_record);
+            Some(if has_lines { Syntax::JsonLines } else { Syntax::JsonValues })
+        }
+        _ => None,
+    }
+}
+
+fn refuse_binary(text: &[u8]) -> Result<(), InputError> {
+    let start = &text[..text.len().min(4096)];
+    let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
+    let kind = match start {
+        _ if controls * 50 <= start.len() => return Ok(()),
+        [b'P', b'A', b'R', b'1', ..] => {
+            "Parquet, which is read only from a file that is not compressed again"
+        }
+        [b'P', b'K', 3, 4, ..] => "a zip archive or a spreadsheet; unpack it, or save it as CSV",
+        [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
+            "UTF-16 without a byte-order mark; save it as UTF-8"
+        }
+        _ => "a binary file, not CSV or JSON",
+    };
+    Err(InputError::Binary(kind))
+}
+
+/// What kept the head from being split into rows, if anything did.
+pub(super) fn cut_fault(head: &Head) -> Option<InputError> {
+    let text = &head.chunk.text;
+    let syntax = json_syntax(text.bytes()).unwrap_or(Syntax::Delimited(b','));
+    let is_stuck = text.len() - Cutter::new(syntax).cut(text, false).ok()? > MAX_RECORD_BYTES;
+    let fault = match Cutter::new(syntax).cut(text, true) {
+        Err(fault @ (_, Fault::UnclosedQuote)) if head.complete || is_stuck => fault,
+        _ if is_stuck => (Cutter::new(syntax).cut(text, false).ok()?, Fault::LongRecord),
+        _ => return None,
+    };
+    Some(fault.1.at(head.chunk.line_at(fault.0)))
+}

@@ -1,0 +1,163 @@
+//! Works out how a file is to be read: propose readings, score each on a sample, take the clear winner.
+
+mod arff;
+mod candidates;
+mod frame;
+mod names;
+mod score;
+mod symbols;
+mod top;
+
+pub(crate) use frame::Frame;
+pub(crate) use names::Name;
+
+use self::candidates::Candidate;
+use self::score::Scored;
+use super::{GameOptions, Head, InputError, Layout, MAX_RECORD_BYTES, ReadOptions, Syntax, shell_word};
+use crate::game::Game;
+use crate::text::excerpt;
+
+/// How much of a file is looked at first. More is read only if that shows no board.
+const HEAD_BYTES: usize = 256 << 10;
+
+/// How to get boards from one file.
+#[derive(Clone, Debug)]
+pub(crate) struct Reading {
+    pub frame: Frame,
+    pub layout: Layout,
+    pub game: Game,
+}
+
+/// What the user has said, which detection must respect.
+#[derive(Clone, Copy)]
+struct Given<'a> {
+    read: &'a ReadOptions,
+    game: &'a GameOptions,
+}
+
+impl Reading {
+    /// The reading of the file that starts with `head`.
+    pub fn find(head: &mut Head, read: &ReadOptions, game: &GameOptions) -> Result<Reading, InputError> {
+        with_growing_head(head, |head| Reading::among(Frame::all(head, read, None)?, read, game))
+    }
+
+    /// The best reading of any of `frames`, which are different ways to split the same rows.
+    pub fn among(
+        mut frames: Vec<Frame>,
+        read: &ReadOptions,
+        game: &GameOptions,
+    ) -> Result<Reading, InputError> {
+        let given = Given { read, game };
+        let mut rankings = Vec::new();
+        let mut complaints = Vec::new();
+        for (index, frame) in frames.iter().enumerate() {
+            match score::rank(frame, given) {
+                Ok(ranking) => rankings.push((ranking[0].merit() - frame.cost(), index, ranking)),
+                Err(complaint) => complaints.push((frame.header.len(), complaint)),
+            }
+        }
+        // The first of equals wins.
+        let Some((_, index, ranking)) = rankings.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            let widest = complaints.into_iter().rev().max_by_key(|(width, _)| *width);
+            return Err(widest.map_or(InputError::NoBoard, |(_, complaint)| complaint));
+        };
+        let frame = frames.swap_remove(index);
+        let reading = |scored: &Scored| Reading {
+            frame: frame.clone(),
+            layout: scored.layout().clone(),
+            game: scored.game,
+        };
+        match score::rivals(&ranking)[..] {
+            [winner] => Ok(Reading { layout: winner.layout().clone(), game: winner.game, frame }),
+            ref tied => {
+                Err(InputError::Ambiguous(tied.iter().map(|scored| reading(scored).flags()).collect()))
+            }
+        }
+    }
+
+    /// The reading of a later file of the same batch, which must have the same columns.
+    pub fn follow(
+        &self,
+        head: &mut Head,
+        read: &ReadOptions,
+        game: &GameOptions,
+    ) -> Result<Reading, InputError> {
+        let frame = with_growing_head(head, |head| {
+            let mut frames = Frame::all(head, read, Some(&self.frame))?;
+            let fitting = frames.iter().position(|frame| frame.has_columns_of(&self.frame));
+            fitting.map(|index| frames.swap_remove(index)).ok_or_else(|| {
+                let widest = frames.iter().max_by_key(|frame| frame.header.len());
+                widest.map_or(InputError::NoBoard, |frame| InputError::ColumnsDiffer {
+                    found: frame.header.to_string(),
+                    expected: self.frame.header.to_string(),
+                })
+            })
+        })?;
+
+        // A small file shows too little to overturn what the first one showed, but its symbols may differ.
+        let game = GameOptions { size: Some(self.game.size()), ..*game };
+        let as_before = Candidate::new(self.layout.clone(), self.game.size());
+        let before = Scored::new(as_before, self.game, &frame, Given { read, game: &game });
+        let mut layout = self.layout.clone();
+        if !before.is_beyond_doubt() {
+            let mut read = read.clone();
+            let flag = if self.layout.base().is_some() { &mut read.history } else { &mut read.board };
+            *flag = Some(frame.header.describe(&self.layout.columns));
+            let ranking = score::rank(&frame, Given { read: &read, game: &game }).unwrap_or_default();
+            if let Some(better) = ranking.first().filter(|best| best.clearly_beats(&before)) {
+                layout = better.layout().clone();
+            }
+        }
+        Ok(Reading { frame, layout, game: self.game })
+    }
+
+    /// The flags that this reading amounts to.
+    pub fn flags(&self) -> String {
+        let mut flags = self.layout.flags(&self.frame.header);
+        if self.game.size() != crate::game::Size::CLASSIC {
+            flags += &format!(" --size {}", self.game.size());
+        }
+        if let Syntax::Delimited(delimiter) = self.frame.syntax {
+            flags += &match delimiter {
+                b',' => String::new(),
+                b'\t' => " -d tab".into(),
+                b' ' => " -d space".into(),
+                b'\n' => " -d none".into(),
+                other => format!(" -d {}", shell_word(char::from(other))),
+            };
+            flags += if self.frame.header.is_given { " --header" } else { " --no-header" };
+        }
+        flags
+    }
+}
+
+/// Long records or a long preamble can hide the board from the first look.
+fn with_growing_head<T>(
+    head: &mut Head,
+    attempt: impl Fn(&Head) -> Result<T, InputError>,
+) -> Result<T, InputError> {
+    let mut bytes = HEAD_BYTES;
+    loop {
+        head.extend(bytes)?;
+        let result = attempt(head);
+        let may_be_later =
+            matches!(result, Err(InputError::NoBoard | InputError::NoBoardIn { .. } | InputError::Empty));
+        let saw_many_lines = || head.chunk.line_at(head.chunk.text.len()) > 100_000;
+        if !may_be_later || head.complete || bytes > MAX_RECORD_BYTES || saw_many_lines() {
+            return match result {
+                Err(vague) if may_be_later => Err(frame::cut_fault(head).unwrap_or(vague)),
+                result => result,
+            };
+        }
+        bytes = (bytes * 8).min(MAX_RECORD_BYTES) + HEAD_BYTES;
+    }
+}
+
+/// The complaint when the columns that the user named hold no board.
+fn no_board_in(frame: &Frame, flag: &str, columns: &[usize]) -> InputError {
+    let first =
+        columns.iter().filter(|_| frame.sample.len() > 0).filter_map(|&column| frame.sample.field(0, column));
+    let first: Vec<Vec<u8>> = first.map(|field| field.value().into()).collect();
+    let flags = format!("{flag} {}", shell_word(frame.header.describe(columns)));
+    InputError::NoBoardIn { flags, first: excerpt(&first.join(&b',')) }
+}

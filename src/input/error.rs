@@ -1,0 +1,118 @@
+use std::io;
+
+use super::{MAX_COLUMNS, MAX_NESTING, MAX_RECORD_BYTES};
+use crate::game::GameError;
+
+/// Why an input can't be read at all. A single bad row is not an error: it is marked unreadable.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum InputError {
+    /// Opening, reading or decompressing failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// There are no rows.
+    #[error("it has no rows")]
+    Empty,
+    /// It isn't text.
+    #[error("it looks like {0}")]
+    Binary(&'static str),
+    /// No reading fits.
+    #[error(
+        "no board found. Name its columns with --board or --history, its symbols with --marks, \
+         and a grid that is not square with --size"
+    )]
+    NoBoard,
+    /// The columns that were named hold no board.
+    #[error("no board found in {flags}, whose first row is `{first}`. See --marks and --size")]
+    NoBoardIn {
+        /// The flags that named them.
+        flags: String,
+        /// What they hold.
+        first: String,
+    },
+    /// Several readings fit, and their answers differ.
+    #[error("it can be read in more than one way. Choose with:\n  {}", .0.join("\n  "))]
+    Ambiguous(Vec<String>),
+    /// A column seems to state the side to move, but wasn't asked to.
+    #[error(
+        "a column is named like the side to move, and doesn't follow from the marks. Choose with:\n  \
+         --turn {0}\n  --no-turn"
+    )]
+    UnusedTurn(String),
+    /// The values of the `--turn` column don't tell which side is which.
+    #[error("can't tell which values of column {0} stand for x and o")]
+    UnknownSides(String),
+    /// A flag names a column that isn't there.
+    #[error("it has no column `{name}`; its columns are {known}")]
+    NoColumn {
+        /// The name or number asked for.
+        name: String,
+        /// The columns that it has.
+        known: String,
+    },
+    /// A flag uses a name that several columns have.
+    #[error("several columns are named `{0}`; give a number instead")]
+    RepeatedColumn(String),
+    /// A flag names too few or too many columns.
+    #[error("{flag} needs {needs}, not {found}")]
+    ColumnCount {
+        /// The flag.
+        flag: &'static str,
+        /// What would do.
+        needs: &'static str,
+        /// How many it got.
+        found: usize,
+    },
+    /// A later file can't go under the first one's header.
+    #[error("its columns ({found}) differ from the first file's ({expected})")]
+    ColumnsDiffer {
+        /// This file's.
+        found: String,
+        /// The first file's.
+        expected: String,
+    },
+    /// The board that was found doesn't suit the rules.
+    #[error(transparent)]
+    Game(#[from] GameError),
+    /// Nothing past some line can be trusted.
+    #[error("line {line}: {fault}")]
+    At {
+        /// The line, from 1.
+        line: u64,
+        /// What is wrong there.
+        fault: Fault,
+    },
+}
+
+/// What stops a file from being read past some line.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A quoted field runs to the end of the file, or past the size limit.
+    #[error("a quote is not closed (within the limit of {} MiB a record)", MAX_RECORD_BYTES >> 20)]
+    UnclosedQuote,
+    /// See [`MAX_RECORD_BYTES`].
+    #[error("a record is longer than the limit of {} MiB", MAX_RECORD_BYTES >> 20)]
+    LongRecord,
+    /// See [`MAX_COLUMNS`].
+    #[error("more columns than the limit of {MAX_COLUMNS}")]
+    ManyColumns,
+    /// See [`MAX_NESTING`].
+    #[error("JSON is nested deeper than the limit of {MAX_NESTING}")]
+    DeepNesting,
+    /// A JSON array of records is malformed or cut short.
+    #[error("bad JSON: {0}")]
+    Json(String),
+    /// A key first appears after the output's columns were fixed.
+    #[error("the key `{0}` is not in the first records, so the output has no place for it")]
+    LateKey(String),
+    /// The output format holds only Unicode.
+    #[error("bytes that are not UTF-8 can't be written in this format; write CSV to keep them")]
+    NotUnicode,
+}
+
+impl Fault {
+    pub(crate) fn at(self, line: u64) -> InputError {
+        InputError::At { line, fault: self }
+    }
+}

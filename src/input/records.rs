@@ -1,0 +1,282 @@
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::{Chunk, Token};
+
+/// Stands between the fields of records that are built value by value.
+pub(super) const BUILT_SEPARATOR: u8 = 0x1f;
+
+/// A batch of rows, split into fields. Every input format ends up as this.
+///
+/// Field `c` of row `r` starts at `bounds[r * stride + c]` and ends one byte before the next bound.
+/// Equal bounds mark a missing field.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Records {
+    pub chunk: Chunk,
+    pub(super) bounds: Vec<u32>,
+    pub(super) stride: usize,
+    pub(super) rows: usize,
+    pub(super) width: usize,
+    /// The rows with more than `width` fields, each with the bounds of the rest in `surplus_bounds`.
+    pub(super) surplus: Vec<(usize, Range<usize>)>,
+    pub(super) surplus_bounds: Vec<u32>,
+    /// Whether a field that starts with a quote is in CSV's quoting.
+    pub(super) quoting: bool,
+    /// Whether each row is `width` fields with one delimiter between them.
+    pub(super) regular: bool,
+    pub(super) empty_lines: u64,
+    pub(super) places: Places,
+    /// The last offset whose line was asked for, and the line breaks before it.
+    pub(super) line_cursor: Cell<(usize, u64)>,
+}
+
+/// Where the rows came from.
+#[derive(Clone, Debug, Default)]
+pub(super) enum Places {
+    /// From the chunk itself.
+    Chunk,
+    /// From these ranges of a chunk of JSON.
+    Json(Chunk, Vec<Range<usize>>),
+    /// From no text: rows count as lines.
+    #[default]
+    Rows,
+}
+
+/// The text of a field as it stands in the file.
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'a> {
+    /// The field, and at least [`crate::buffer::SLACK`] bytes after it.
+    pub padded: &'a [u8],
+    pub len: usize,
+    quoting: bool,
+}
+
+impl<'a> Field<'a> {
+    #[inline]
+    pub fn raw(self) -> &'a [u8] {
+        &self.padded[..self.len]
+    }
+
+    /// The field with its quoting undone, as the `csv` crate reads it.
+    #[inline]
+    pub fn value(self) -> Cow<'a, [u8]> {
+        match self.raw() {
+            [b'"', rest @ ..] if self.quoting => unquote(rest),
+            raw => raw.into(),
+        }
+    }
+
+    pub fn token(self) -> Token {
+        Token::new(&self.value())
+    }
+
+    pub fn is_blank(self) -> bool {
+        self.value().trim_ascii().is_empty()
+    }
+}
+
+/// Takes what follows an opening quote.
+fn unquote(mut rest: &[u8]) -> Cow<'_, [u8]> {
+    let mut value = Vec::new();
+    while let Some(quote) = memchr::memchr(b'"', rest) {
+        if value.is_empty() && quote + 1 == rest.len() {
+            return rest[..quote].into();
+        }
+        let doubled = rest.get(quote + 1) == Some(&b'"');
+        value.extend(&rest[..quote + usize::from(doubled)]);
+        rest = &rest[quote + 1 + usize::from(doubled)..];
+        if !doubled {
+            break;
+        }
+    }
+    value.extend(rest);
+    value.into()
+}
+
+impl Records {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.rows
+    }
+
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn is_regular(&self) -> bool {
+        self.regular
+    }
+
+    /// Whether the rows are lines of delimited text, among which others than data may stand.
+    pub fn is_text(&self) -> bool {
+        self.quoting
+    }
+
+    pub fn empty_lines(&self) -> u64 {
+        self.empty_lines
+    }
+
+    #[inline]
+    fn between(&self, start: u32, next: u32) -> Option<Field<'_>> {
+        let len = (next - start).checked_sub(1)? as usize;
+        Some(Field { padded: &self.chunk.text.padded()[start as usize..], len, quoting: self.quoting })
+    }
+
+    #[inline]
+    pub fn field(&self, row: usize, column: usize) -> Option<Field<'_>> {
+        self.span(row, column..column + 1)
+    }
+
+    /// The text of some neighbouring fields of a row, with what stands between them.
+    #[inline]
+    pub fn span(&self, row: usize, columns: Range<usize>) -> Option<Field<'_>> {
+        let base = row * self.stride;
+        self.between(self.bounds[base + columns.start], self.bounds[base + columns.end])
+    }
+
+    /// [`Records::span`] for every row, as offsets into the chunk.
+    #[inline]
+    pub fn spans(&self, columns: Range<usize>) -> impl Iterator<Item = (usize, usize)> + '_ {
+        let starts = self.bounds[columns.start.min(self.bounds.len())..].iter().step_by(self.stride);
+        let nexts = self.bounds[columns.end.min(self.bounds.len())..].iter().step_by(self.stride);
+        starts
+            .zip(nexts)
+            .take(self.rows)
+            .map(|(&start, &next)| (start as usize, (next - start).saturating_sub(1) as usize))
+    }
+
+    /// The fields of every row in one column.
+    #[inline]
+    pub fn column(&self, column: usize) -> impl Iterator<Item = Option<Field<'_>>> + Clone {
+        (0..self.rows).map(move |row| self.field(row, column))
+    }
+
+    /// The `width` fields of a row.
+    pub fn fields(&self, row: usize) -> impl Iterator<Item = Option<Field<'_>>> + Clone {
+        (0..self.width).map(move |column| self.field(row, column))
+    }
+
+    /// The fields of a row past `width`.
+    pub fn surplus(&self, row: usize) -> impl Iterator<Item = Field<'_>> + Clone {
+        let found = self.surplus.binary_search_by_key(&row, |(row, _)| *row);
+        let bounds = &self.surplus_bounds[found.map_or(0..0, |at| self.surplus[at].1.clone())];
+        bounds.windows(2).filter_map(|pair| self.between(pair[0], pair[1]))
+    }
+
+    /// The fields that a row has, surplus included.
+    pub fn all_fields(&self, row: usize) -> impl Iterator<Item = Field<'_>> + Clone {
+        self.fields(row).flatten().chain(self.surplus(row))
+    }
+
+    pub fn rows_with_surplus(&self) -> impl Iterator<Item = usize> + '_ {
+        self.surplus.iter().map(|(row, _)| *row)
+    }
+
+    /// The text of a row that came from JSON.
+    #[inline]
+    pub fn json(&self, row: usize) -> Option<&[u8]> {
+        match &self.places {
+            Places::Json(chunk, objects) => Some(&chunk.text.bytes()[objects[row].clone()]),
+            _ => None,
+        }
+    }
+
+    /// Where a row starts in the text that it came from.
+    pub fn offset(&self, row: usize) -> usize {
+        match &self.places {
+            Places::Json(_, objects) => objects[row].start,
+            _ => self.bounds[row * self.stride] as usize,
+        }
+    }
+
+    /// The line on which a row starts. Quick when rows are asked for in order.
+    pub fn line(&self, row: usize) -> u64 {
+        let chunk = match &self.places {
+            Places::Chunk => &self.chunk,
+            Places::Json(chunk, _) => chunk,
+            Places::Rows => return self.chunk.first_line + row as u64,
+        };
+        let offset = self.offset(row);
+        let (from, breaks) =
+            Some(self.line_cursor.get()).filter(|&(from, _)| from <= offset).unwrap_or_default();
+        let breaks = breaks + chunk.breaks_in(from..offset);
+        self.line_cursor.set((offset, breaks));
+        chunk.first_line + breaks
+    }
+
+    /// Changes the delimiter in place, if that needs no change of quoting. Returns whether it did.
+    pub fn replace_delimiter(&mut self, from: u8, to: u8) -> bool {
+        let text = self.chunk.text.bytes_mut();
+        // Without quotes, every such byte is a delimiter.
+        let is_simple = from != b'\n' && memchr::memchr2(b'"', to, text).is_none();
+        if is_simple {
+            text.iter_mut().for_each(|byte| *byte = if *byte == from { to } else { *byte });
+        }
+        is_simple
+    }
+
+    /// Forgets the rows, but not the text.
+    pub(super) fn reset(&mut self, width: usize) {
+        (self.width, self.stride, self.rows, self.empty_lines) = (width, width + 1, 0, 0);
+        self.regular = false;
+        self.surplus.clear();
+        self.surplus_bounds.clear();
+        self.line_cursor.take();
+    }
+
+    /// Adds a row, given the start of each field and one more bound.
+    pub(super) fn push_bounds(&mut self, bounds: &[u32]) {
+        let kept = &bounds[..bounds.len().min(self.stride)];
+        self.bounds.truncate(self.rows * self.stride);
+        self.bounds.extend(kept);
+        self.bounds.resize((self.rows + 1) * self.stride, kept[kept.len() - 1]);
+        if bounds.len() > self.stride {
+            let from = self.surplus_bounds.len();
+            self.surplus_bounds.extend(&bounds[self.width..]);
+            self.surplus.push((self.rows, from..self.surplus_bounds.len()));
+        }
+        self.rows += 1;
+    }
+
+    /// Starts again with no rows and no text, to be built by [`Records::push_row`].
+    pub fn clear(&mut self, width: usize) {
+        self.reset(width);
+        self.chunk.text.clear();
+        self.bounds.clear();
+        self.quoting = false;
+    }
+
+    /// Adds a row of values, `None` for a missing one. It may be short or have surplus.
+    #[inline]
+    pub fn push_row(&mut self, values: impl Iterator<Item = Option<impl AsRef<[u8]>>>) {
+        let (text, from) = (&mut self.chunk.text, self.bounds.len());
+        self.bounds.push(text.len() as u32);
+        for value in values {
+            if let Some(value) = value {
+                text.push(value.as_ref());
+                text.push(&[BUILT_SEPARATOR]);
+            }
+            self.bounds.push(text.len() as u32);
+        }
+        if self.bounds.len() - from == self.stride {
+            self.rows += 1;
+        } else {
+            let bounds = self.bounds.split_off(from);
+            self.push_bounds(&bounds);
+        }
+    }
+
+    /// A copy of some rows, at another width.
+    pub fn subset(&self, rows: impl Iterator<Item = usize>, width: usize) -> Records {
+        let mut subset = Records::default();
+        subset.clear(width);
+        for row in rows {
+            let fields = self.fields(row).chain(self.surplus(row).map(Some));
+            subset.push_row(fields.map(|field| field.map(Field::raw)));
+        }
+        subset.quoting = self.quoting;
+        subset
+    }
+}

@@ -1,0 +1,91 @@
+//! The ways in which one field lists several cells.
+
+use std::borrow::Cow;
+
+/// How the cells in a field are told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spelling {
+    /// Each character but punctuation: `xo./.x./..o`, `[1, 0, 2]`.
+    Characters,
+    /// The same, where a space is a cell too: `xo  x   o`.
+    CharactersAndSpaces,
+    /// The same, where a minus belongs to the digit after it: `1-10`.
+    SignedDigits,
+    /// Whatever punctuation and spaces part: `[1.0, -1.0, None]`.
+    Words,
+    /// Whatever stands between commas, bars or line ends, even nothing: `x,,o`, `X | | O`.
+    Slots,
+    /// Whatever is in quotes: `['x' ' ' 'o']`.
+    Quoted,
+}
+
+/// What may stand between cells, and never is one.
+pub(super) fn is_punctuation(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'/' | b'\\')
+        || matches!(byte, b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'\'' | b'"')
+}
+
+impl Spelling {
+    pub const ALL: [Spelling; 6] = [
+        Spelling::Characters,
+        Spelling::CharactersAndSpaces,
+        Spelling::Words,
+        Spelling::Slots,
+        Spelling::Quoted,
+        Spelling::SignedDigits,
+    ];
+
+    /// Calls `visit` with the text of each cell in `value`.
+    #[inline]
+    pub fn for_each_cell(self, value: &[u8], mut visit: impl FnMut(&[u8])) {
+        let text = plain_grid(value);
+        match self {
+            Spelling::Words => {
+                text.split(|&byte| is_punctuation(byte)).filter(|word| !word.is_empty()).for_each(visit)
+            }
+            Spelling::Quoted => text.split(|byte| b"'\"".contains(byte)).skip(1).step_by(2).for_each(visit),
+            Spelling::Slots => {
+                for slot in text.split(|byte| b",;|/\n".contains(byte)) {
+                    let is_content = |&byte: &u8| !is_punctuation(byte);
+                    let start = slot.iter().position(is_content).unwrap_or(0);
+                    visit(&slot[start..slot.iter().rposition(is_content).map_or(0, |at| at + 1)]);
+                }
+            }
+            Spelling::Characters | Spelling::CharactersAndSpaces | Spelling::SignedDigits => {
+                let mut rest = &text[..];
+                while let Some(&first) = rest.first() {
+                    let signed = self == Spelling::SignedDigits && first == b'-';
+                    let len = if signed { 2 } else { first.leading_ones().max(1) as usize };
+                    let cell;
+                    (cell, rest) = rest.split_at(len.min(rest.len()));
+                    let is_invisible = cell == "\u{feff}".as_bytes() || cell == "\u{fe0f}".as_bytes();
+                    let is_space_cell = first == b' ' && self == Spelling::CharactersAndSpaces;
+                    if is_space_cell || !(is_punctuation(first) || is_invisible) {
+                        visit(cell);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A grid drawn over several lines, without its rules and its frame. A written `\n` ends a line too.
+#[inline]
+fn plain_grid(value: &[u8]) -> Cow<'_, [u8]> {
+    if !value.iter().any(|byte| matches!(byte, b'\n' | b'\\')) {
+        return value.into();
+    }
+    let text = String::from_utf8_lossy(value).replace("\\r", "").replace("\\n", "\n");
+    let has_bars = text.contains('|');
+    let is_rule = |line: &&str| {
+        let only_strokes = line.contains(['-', '=']) && line.chars().all(|c| "-+=| ".contains(c));
+        let rule_between_bars = has_bars && (!line.contains('|') || line.contains("--"));
+        only_strokes && (line.contains(['+', '=']) || rule_between_bars)
+    };
+    let mut lines: Vec<&str> = text.lines().filter(|line| !line.is_empty() && !is_rule(line)).collect();
+    if lines.iter().all(|line| line.starts_with('|') && line.ends_with('|') && !line.contains("||")) {
+        lines.iter_mut().for_each(|line| *line = line.trim_matches('|'));
+    }
+    // A nested list has both a comma and a line end between its rows.
+    lines.join("\n").replace("],\n", "]\n").into_bytes().into()
+}

@@ -1,0 +1,142 @@
+//! CSV and its kin. Tests hold this equal to the `csv` crate.
+
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::scan::scan;
+use crate::buffer::Buffer;
+use crate::input::records::Places;
+use crate::input::{Fault, Records};
+
+pub fn cut(text: &Buffer, delimiter: u8, is_last: bool) -> Result<usize, (usize, Fault)> {
+    let bytes = text.bytes();
+    let cut = if memchr::memchr(b'"', bytes).is_none() {
+        memchr::memrchr2(b'\n', b'\r', bytes).map_or(0, |at| at + 1)
+    } else {
+        let (cut, open_quote) = dispatch!(Level::new(), simd => last_line_end(simd, text, delimiter));
+        match open_quote {
+            Some(offset) if is_last => return Err((offset, Fault::UnclosedQuote)),
+            _ => cut,
+        }
+    };
+    if !is_last && cut == bytes.len() && bytes.ends_with(b"\r") {
+        // An LF may follow, and belongs with its CR.
+        let mut shorter = text.clone();
+        shorter.truncate(bytes.iter().rposition(|&byte| byte != b'\r').map_or(0, |at| at + 1));
+        return self::cut(&shorter, delimiter, false);
+    }
+    Ok(cut)
+}
+
+/// The offset after the last line end, and that of a quote which is still open at the end.
+#[inline(always)]
+fn last_line_end<S: Simd>(simd: S, text: &Buffer, delimiter: u8) -> (usize, Option<usize>) {
+    let (mut cut, mut opened) = (0, 0);
+    let after_last = |offset: usize, bits: u64| bits.checked_ilog2().map(|bit| offset + bit as usize + 1);
+    let ends_in_quotes = scan(
+        simd,
+        text,
+        delimiter,
+        #[inline(always)]
+        |block| {
+            cut = after_last(block.offset, block.line_ends).unwrap_or(cut);
+            opened = after_last(block.offset, block.openers).unwrap_or(opened);
+        },
+    );
+    (cut, ends_in_quotes.then(|| opened - 1))
+}
+
+pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut Vec<u32>) {
+    records.reset(width);
+    (records.quoting, records.places) = (true, Places::Chunk);
+    let Records { chunk, bounds, .. } = records;
+    let (fields, line_ends) =
+        dispatch!(Level::new(), simd => find_bounds(simd, &chunk.text, delimiter, bounds));
+    let (text, bounds) = (chunk.text.bytes(), &bounds[..=fields]);
+
+    // Nearly always every row is whole, and the bounds can stay as they are. A CRLF then looks like
+    // one more field, which is empty.
+    let crlf = usize::from(text.ends_with(b"\r\n"));
+    let (rows, stride) = (line_ends >> crlf, width + crlf);
+    let ends_row = |row: &[u32]| {
+        let end = row[stride - 1] as usize;
+        text[end - 1] == b'\n'
+            && (crlf == 0 || (row[width - 1] as usize == end - 1 && text[end - 2] == b'\r'))
+    };
+    let empty_fields = || bounds.iter().zip(&bounds[1..]).filter(|&(start, next)| next - start == 1).count();
+    if (rows << crlf, rows * stride) == (line_ends, fields)
+        && bounds[1..].chunks_exact(stride).all(ends_row)
+        && ((width > 1 && delimiter != b' ') || empty_fields() == rows * crlf)
+    {
+        (records.rows, records.stride, records.regular) = (rows, stride, true);
+    } else {
+        std::mem::swap(&mut records.bounds, scratch);
+        split_irregular(records, delimiter, &scratch[..=fields]);
+    }
+}
+
+/// Lists 0 and the offset after each separator. Returns the number of separators and of line ends.
+#[inline(always)]
+fn find_bounds<S: Simd>(simd: S, text: &Buffer, delimiter: u8, bounds: &mut Vec<u32>) -> (usize, usize) {
+    let (mut fields, mut line_ends) = (0, 0);
+    bounds.resize(bounds.len().max(1), 0);
+    bounds[0] = 0;
+    scan(
+        simd,
+        text,
+        delimiter,
+        #[inline(always)]
+        |block| {
+            if bounds.len() <= fields + 64 {
+                bounds.resize(fields + fields / 2 + 1024, 0);
+            }
+            // Eight at a time, wanted or not: a branch on each would be mispredicted.
+            let mut bits = block.separators;
+            for group in bounds[fields + 1..][..64].as_chunks_mut::<8>().0 {
+                for bound in group {
+                    *bound = block.offset as u32 + 1 + bits.trailing_zeros();
+                    bits &= bits.wrapping_sub(1);
+                }
+                if bits == 0 {
+                    break;
+                }
+            }
+            fields += block.separators.count_ones() as usize;
+            line_ends += block.line_ends.count_ones() as usize;
+        },
+    );
+    (fields, line_ends)
+}
+
+/// Regroups the bounds of a chunk with empty lines, ragged rows, mixed line ends or runs of spaces.
+fn split_irregular(records: &mut Records, delimiter: u8, bounds: &[u32]) {
+    let mut row: Vec<u32> = Vec::new();
+    // Fields between runs of spaces are moved together, since a field ends where the next starts.
+    let mut gap = 0;
+    for pair in bounds.windows(2) {
+        let (start, next) = (pair[0] as usize, pair[1] as usize);
+        let text = records.chunk.text.bytes_mut();
+        let (separator, is_empty) = (text[next - 1], next - start == 1);
+        let ends_line = matches!(separator, b'\n' | b'\r');
+        if is_empty && (delimiter == b' ' || (ends_line && row.is_empty())) {
+            if !row.is_empty() {
+                gap += 1;
+            } else if ends_line && !text[..next].ends_with(b"\r\n") {
+                records.empty_lines += 1;
+            }
+        } else {
+            if gap > 0 {
+                text.copy_within(start..next - 1, start - gap);
+                text[(next - 1 - gap).max(start)..next - 1].fill(b' ');
+            }
+            if row.is_empty() {
+                row.push(pair[0]);
+            }
+            row.push((next - gap) as u32);
+        }
+        if ends_line && !row.is_empty() {
+            records.push_bounds(&row);
+            row.clear();
+            gap = 0;
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Finding where records and fields end.
+
+mod delimited;
+mod json;
+mod scan;
+
+use std::sync::Arc;
+
+pub(crate) use json::Keys;
+
+use super::{Fault, InputError, Records};
+use crate::buffer::Buffer;
+
+/// How a file parts its records and fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    /// CSV as the `csv` crate reads it. A space stands for any run of spaces, and a newline makes
+    /// each line one field.
+    Delimited(u8),
+    /// A JSON object on each line.
+    JsonLines,
+    /// JSON objects in an array, or one after another, laid out in any way.
+    JsonValues,
+}
+
+/// Finds where the last whole record of some text ends.
+pub(super) struct Cutter {
+    syntax: Syntax,
+    json: json::Outline,
+}
+
+impl Cutter {
+    pub fn new(syntax: Syntax) -> Cutter {
+        Cutter { syntax, json: json::Outline::default() }
+    }
+
+    /// The length of the whole records at the start of `text`, which follows the previous cut.
+    /// If `is_last`, a record left open is a fault, given with its offset.
+    pub fn cut(&mut self, text: &Buffer, is_last: bool) -> Result<usize, (usize, Fault)> {
+        match self.syntax {
+            Syntax::Delimited(delimiter) => delimited::cut(text, delimiter, is_last),
+            Syntax::JsonLines if is_last => Ok(text.len()),
+            Syntax::JsonLines => Ok(memchr::memrchr(b'\n', text.bytes()).map_or(0, |at| at + 1)),
+            Syntax::JsonValues => self.json.cut(text.bytes(), is_last),
+        }
+    }
+}
+
+/// Splits chunks into records. It holds only scratch space and what all files of a batch share.
+pub(crate) struct Splitter {
+    keys: Arc<Keys>,
+    bounds: Vec<u32>,
+}
+
+impl Splitter {
+    pub fn new(keys: Arc<Keys>) -> Splitter {
+        Splitter { keys, bounds: Vec::new() }
+    }
+
+    /// Splits `records.chunk`, which holds whole records.
+    pub fn split(&mut self, records: &mut Records, syntax: Syntax) -> Result<(), InputError> {
+        match syntax {
+            Syntax::Delimited(delimiter) => {
+                delimited::split(records, delimiter, self.keys.len(), &mut self.bounds)
+            }
+            Syntax::JsonLines | Syntax::JsonValues => json::split(records, syntax, &self.keys)?,
+        }
+        Ok(())
+    }
+}
+
+/// Splits `records.chunk` before its columns are known: each row has one field and its surplus.
+pub(super) fn split_ragged(records: &mut Records, delimiter: u8) {
+    delimited::split(records, delimiter, 1, &mut Vec::new());
+}
+
+pub(super) use json::keys_in;

@@ -1,0 +1,150 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use flate2::write::GzEncoder;
+
+/// The temporary files that have not been put in place.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes every temporary file, and lets none be made or put in place while `exit` runs.
+pub(crate) fn discard_unfinished_and(exit: impl FnOnce()) {
+    let paths = unfinished();
+    paths.iter().for_each(|path| _ = fs::remove_file(path));
+    exit();
+}
+
+/// A file that replaces the one at its path only on [`OutputFile::commit`].
+///
+/// A name that ends in `.gz` or `.zst` gets compressed. A device or a pipe is written directly.
+pub struct OutputFile {
+    encoder: Encoder,
+    draft: Option<Draft>,
+}
+
+enum Encoder {
+    Plain(File),
+    Gzip(Box<GzEncoder<File>>),
+    Zstd(zstd::Encoder<'static, File>),
+}
+
+struct Draft {
+    path: PathBuf,
+    target: PathBuf,
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        _ = fs::remove_file(&self.path);
+        unfinished().retain(|path| *path != self.path);
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The extension in lower case, under any that asks for compression.
+pub(crate) fn inner_extension(path: &Path) -> String {
+    match &*extension(path) {
+        "gz" | "zst" | "zstd" => extension(&path.with_extension("")),
+        other => other.to_owned(),
+    }
+}
+
+impl OutputFile {
+    /// Starts a file that is to stand at `path`.
+    pub fn create(path: &Path) -> io::Result<OutputFile> {
+        let existing = fs::metadata(path).ok();
+        // A name such as /dev/stdout stands for a stream that is already open, even if to a file.
+        let is_stream =
+            ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|prefix| path.starts_with(prefix));
+        let (file, draft) = if is_stream || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            (File::options().append(true).open(path)?, None)
+        } else {
+            Draft::beside(path, existing).map(|(file, draft)| (file, Some(draft)))?
+        };
+        let encoder = match &*extension(path) {
+            "gz" => Encoder::Gzip(Box::new(GzEncoder::new(file, flate2::Compression::default()))),
+            "zst" | "zstd" => {
+                let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                encoder.include_checksum(true)?;
+                Encoder::Zstd(encoder)
+            }
+            _ => Encoder::Plain(file),
+        };
+        Ok(OutputFile { encoder, draft })
+    }
+
+    /// Finishes the file and puts it in place.
+    pub fn commit(self) -> io::Result<()> {
+        self.finish(false)
+    }
+
+    /// The same, but only once its bytes are on the disk: for when it replaces the only copy of them.
+    pub fn commit_durably(self) -> io::Result<()> {
+        self.finish(true)
+    }
+
+    fn finish(self, sync: bool) -> io::Result<()> {
+        let file = match self.encoder {
+            Encoder::Plain(file) => file,
+            Encoder::Gzip(encoder) => encoder.finish()?,
+            Encoder::Zstd(encoder) => encoder.finish()?,
+        };
+        let Some(draft) = self.draft else { return Ok(()) };
+        if sync {
+            file.sync_all()?;
+        }
+        drop(file);
+        let guard = unfinished();
+        let renamed = fs::rename(&draft.path, &draft.target);
+        drop(guard);
+        renamed
+    }
+}
+
+impl Draft {
+    fn beside(path: &Path, existing: Option<fs::Metadata>) -> io::Result<(File, Draft)> {
+        // Writing goes through a link, as it does without a draft.
+        let dangling = || fs::read_link(path).map(|target| path.with_file_name(target));
+        let target = fs::canonicalize(path).or_else(|_| dangling()).unwrap_or_else(|_| path.to_owned());
+        if existing.is_some() {
+            // Renaming would replace even a file that may not be written.
+            File::options().append(true).open(&target)?;
+        }
+        let folder =
+            target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut unfinished = unfinished();
+        let draft =
+            tempfile::Builder::new().prefix(".inarow-").make_in(folder, |path| File::create_new(path))?;
+        if let Some(existing) = existing {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        let (file, path) = draft.keep()?;
+        unfinished.push(path.clone());
+        Ok((file, Draft { path, target }))
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match &mut self.encoder {
+            Encoder::Plain(file) => file.write(bytes),
+            Encoder::Gzip(encoder) => encoder.write(bytes),
+            Encoder::Zstd(encoder) => encoder.write(bytes),
+        }
+    }
+
+    /// Nothing can be seen before [`OutputFile::commit`], which flushes.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

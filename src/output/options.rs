@@ -1,0 +1,159 @@
+use std::path::Path;
+use std::str::FromStr;
+
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
+use crate::audit::{Grade, LabelCheck};
+use crate::input::Syntax;
+use crate::solve::Detail;
+use crate::verdict::Status;
+
+/// What to write. The default is every row in the input's format, with [`Column::DEFAULT`] added.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct WriteOptions {
+    /// The columns to add, in order. Those of the audits follow unless they are listed.
+    pub columns: Option<Vec<Column>>,
+    /// The format, if it is to be another than the input's.
+    pub format: Option<Format>,
+    /// Write only the rows that are any of these. All, if there are none.
+    pub keep: Vec<Keep>,
+    /// Of the legal rows that are alike, write only the first.
+    pub unique: Option<Unique>,
+}
+
+/// A column that can be added. All but the last four are fields of [`Verdict`](crate::Verdict).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Column {
+    Status,
+    Reason,
+    ToMove,
+    Outcome,
+    Plies,
+    WinIn,
+    BestMoves,
+    SafeMoves,
+    /// The board in its own spelling.
+    Board,
+    /// The least such spelling over its rotations and reflections.
+    Canonical,
+    /// Whether the row's label is right.
+    LabelOk,
+    /// The grade of the row's move.
+    Grade,
+}
+
+impl Column {
+    /// The columns that are added unless others are asked for.
+    pub const DEFAULT: [Column; 7] = [
+        Column::Status,
+        Column::Reason,
+        Column::ToMove,
+        Column::Outcome,
+        Column::Plies,
+        Column::WinIn,
+        Column::BestMoves,
+    ];
+
+    /// What must be solved for some columns; `None` if the rules alone give them.
+    pub(crate) fn detail_for(columns: &[Column]) -> Option<Detail> {
+        let any = |wanted: &[Column]| columns.iter().any(|column| wanted.contains(column));
+        let detail = Detail {
+            plies: any(&[Column::Plies, Column::WinIn]),
+            best_moves: any(&[Column::BestMoves, Column::Grade]),
+            safe_moves: any(&[Column::SafeMoves, Column::Grade]),
+        };
+        (detail != Detail::OUTCOME || any(&[Column::Outcome, Column::LabelOk])).then_some(detail)
+    }
+}
+
+/// A format for rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Format {
+    /// With commas, or with the semicolons or bars of the input.
+    Csv,
+    /// With tabs.
+    Tsv,
+    /// JSON Lines.
+    Jsonl,
+}
+
+impl Format {
+    /// The format that a file's name asks for, under any `.gz` or `.zst`.
+    pub fn of_path(path: &Path) -> Option<Format> {
+        match &*super::file::inner_extension(path) {
+            "csv" => Some(Format::Csv),
+            "tsv" | "tab" => Some(Format::Tsv),
+            "jsonl" | "ndjson" | "json" => Some(Format::Jsonl),
+            _ => None,
+        }
+    }
+
+    /// The delimiter to write, or `None` for JSON Lines.
+    pub(crate) fn delimiter(format: Option<Format>, input: Syntax) -> Option<u8> {
+        match (format, input) {
+            (Some(Format::Jsonl), _) | (None, Syntax::JsonLines | Syntax::JsonValues) => None,
+            (Some(Format::Tsv), _) | (None, Syntax::Delimited(b'\t')) => Some(b'\t'),
+            (_, Syntax::Delimited(delimiter @ (b';' | b'|'))) => Some(delimiter),
+            // Any other that was asked for stays too, unless the added values can hold it.
+            (None, Syntax::Delimited(delimiter))
+                if delimiter.is_ascii_punctuation() && !b"._".contains(&delimiter) =>
+            {
+                Some(delimiter)
+            }
+            _ => Some(b','),
+        }
+    }
+}
+
+/// A kind of row to keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// Those with this status.
+    Status(Status),
+    /// Those that are neither illegal nor unreadable.
+    Legal,
+    /// Those that are illegal or unreadable, or whose label is not right, or whose move doesn't keep the outcome.
+    Findings,
+    /// Those without findings.
+    Clean,
+}
+
+impl Keep {
+    pub(crate) fn admits(self, status: Status, label: Option<LabelCheck>, grade: Option<Grade>) -> bool {
+        let is_clean = status.is_legal()
+            && matches!(label, None | Some(LabelCheck::Right))
+            && matches!(grade, None | Some(Grade::Best | Grade::Slow));
+        match self {
+            Keep::Status(kept) => status == kept,
+            Keep::Legal => status.is_legal(),
+            Keep::Findings => !is_clean,
+            Keep::Clean => is_clean,
+        }
+    }
+}
+
+impl FromStr for Keep {
+    type Err = strum::ParseError;
+
+    fn from_str(text: &str) -> Result<Keep, strum::ParseError> {
+        match text {
+            "legal" => Ok(Keep::Legal),
+            "findings" => Ok(Keep::Findings),
+            "clean" => Ok(Keep::Clean),
+            status => status.parse().map(Keep::Status),
+        }
+    }
+}
+
+/// When two rows are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Unique {
+    /// They have the same board and side to move.
+    Position,
+    /// They have, up to rotation and reflection.
+    Class,
+}

@@ -1,0 +1,295 @@
+//! Rows out: each record as it came, and the suffix for its answer.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use super::added::Answer;
+use super::suffixes::Suffixes;
+use super::{Added, Unique, WriteOptions};
+use crate::audit::{Grade, LabelCheck};
+use crate::buffer::{Buffer, copy_padded};
+use crate::game::{Board, Player, Size, Symmetries};
+use crate::input::{Fault, Header, InputError, Records, Syntax};
+use crate::stats::{PositionSet, Seen};
+
+/// What was made of a batch of records.
+pub(crate) struct Answers<'a> {
+    /// For each row, its place in `seen`.
+    pub ids: &'a [u32],
+    /// `None` stands for lines that are no rows.
+    pub seen: &'a [Option<Seen>],
+    /// Whether an id means the same in later batches. If not, it is the number of the row.
+    pub ids_last: bool,
+    /// For each row, if there are audits.
+    pub audits: &'a [(Option<LabelCheck>, Option<Grade>)],
+}
+
+impl Answers<'_> {
+    #[inline]
+    pub fn of(&self, row: usize) -> Option<Answer<'_>> {
+        let seen = self.seen[self.ids[row] as usize].as_ref()?;
+        let (label, grade) = self.audits.get(row).copied().unwrap_or_default();
+        Some(Answer { board: seen.board, verdict: &seen.verdict, label, grade })
+    }
+}
+
+/// The output for one chunk.
+#[derive(Default)]
+pub(crate) struct Written {
+    text: Buffer,
+    rows: u64,
+    /// The rows that are to go if an earlier chunk had their position.
+    firsts: Vec<(Range<usize>, Board, Option<Player>)>,
+}
+
+impl Written {
+    /// Writes the rows whose positions are not in `earlier`, and returns how many those are.
+    pub fn deliver(&self, out: &mut dyn Write, earlier: &mut Option<PositionSet>) -> io::Result<u64> {
+        let Some(earlier) = earlier else { return out.write_all(self.text.bytes()).map(|()| self.rows) };
+        let (mut kept, mut from, mut rows) = (Vec::new(), 0, self.rows);
+        for (range, ..) in self.firsts.iter().filter(|&&(_, board, to_move)| !earlier.insert(board, to_move))
+        {
+            kept.extend(&self.text.bytes()[from..range.start]);
+            (from, rows) = (range.end, rows - 1);
+        }
+        kept.extend(&self.text.bytes()[from..]);
+        out.write_all(&kept).map(|()| rows)
+    }
+}
+
+/// One worker's means of writing rows.
+pub(crate) struct RowWriter {
+    /// `None` for JSON Lines.
+    delimiter: Option<u8>,
+    suffixes: Suffixes,
+    /// Each column's name as the start of a JSON member.
+    keys: Vec<String>,
+    unique: Option<(PositionSet, Option<Symmetries>)>,
+}
+
+/// The member of a JSON record that holds what no column does.
+const SURPLUS_KEY: &[u8] = b"\"inarow_surplus\":";
+
+impl RowWriter {
+    pub fn new(
+        options: &WriteOptions,
+        delimiter: Option<u8>,
+        header: &Header,
+        added: &Added,
+        size: Size,
+    ) -> RowWriter {
+        let mut keys: Vec<String> = Vec::new();
+        let mut used = foldhash::HashSet::default();
+        for (number, mut key) in (1..).zip(header.keys()).filter(|_| delimiter.is_none()) {
+            while !used.insert(key.clone()) {
+                key += &format!("_{number}");
+            }
+            keys.push(format!("{}:", serde_json::Value::from(key)));
+        }
+        let unique = options
+            .unique
+            .map(|unique| (PositionSet::new(size), (unique == Unique::Class).then(|| Symmetries::new(size))));
+        RowWriter {
+            delimiter,
+            suffixes: Suffixes::new(added.clone(), delimiter, options.keep.clone()),
+            keys,
+            unique,
+        }
+    }
+
+    /// The first line of the output.
+    pub fn header(delimiter: Option<u8>, header: &Header, added: &Added) -> Buffer {
+        let mut line = Buffer::default();
+        if let Some(delimiter) = delimiter {
+            let names = header
+                .values
+                .iter()
+                .map(|name| &name[..])
+                .chain(added.names.iter().map(|name| name.as_bytes()));
+            write_csv(&mut line, delimiter, names);
+            line.push(b"\n");
+        }
+        line
+    }
+
+    pub fn write(
+        &mut self,
+        records: &mut Records,
+        syntax: Syntax,
+        answers: &Answers,
+        out: &mut Written,
+    ) -> Result<(), InputError> {
+        out.text.clear();
+        out.firsts.clear();
+        self.suffixes.update(answers);
+        let is_verbatim = match (syntax, self.delimiter) {
+            (Syntax::Delimited(from), Some(to)) => from == to || records.replace_delimiter(from, to),
+            _ => false,
+        };
+        if is_verbatim && records.is_regular() && self.unique.is_none() {
+            // Most records and suffixes fit a small block, and a larger one costs time.
+            match (records.chunk.text.len() / records.len().max(1) < 28, self.suffixes.longest <= 32) {
+                (true, true) => self.copy::<32, 32>(records, answers, out),
+                (true, false) => self.copy::<32, 64>(records, answers, out),
+                (false, _) => self.copy::<64, 64>(records, answers, out),
+            }
+            return Ok(());
+        }
+        self.write_each(records, is_verbatim, answers, out)
+    }
+
+    /// The hot loop: two block copies a row.
+    fn copy<const RECORD: usize, const SUFFIX: usize>(
+        &self,
+        records: &Records,
+        answers: &Answers,
+        out: &mut Written,
+    ) {
+        let (text, suffixes) = (records.chunk.text.padded(), self.suffixes.text.padded());
+        let room = out.text.room(records.chunk.text.len() + records.len() * self.suffixes.longest);
+        let (mut at, mut rows) = (0, 0);
+        for ((start, len), suffix) in records.spans(0..records.width()).zip(self.suffixes.by_row(answers)) {
+            copy_padded::<RECORD>(&mut room[at..], &text[start..], len);
+            copy_padded::<SUFFIX>(
+                &mut room[at + len..],
+                &suffixes[suffix.start as usize..],
+                suffix.len as usize,
+            );
+            let is_kept = usize::from(suffix.len > 0);
+            at += is_kept * len + suffix.len as usize;
+            rows += is_kept;
+        }
+        out.text.advance(at);
+        out.rows = rows as u64;
+    }
+
+    fn write_each(
+        &mut self,
+        records: &Records,
+        is_verbatim: bool,
+        answers: &Answers,
+        out: &mut Written,
+    ) -> Result<(), InputError> {
+        let Written { text, rows, firsts } = out;
+        *rows = 0;
+        for (row, suffix) in self.suffixes.by_row(answers).enumerate().filter(|(_, suffix)| suffix.len > 0) {
+            let mut position = None;
+            if let Some((earlier, symmetries)) = &mut self.unique
+                && let Some(answer) = answers.of(row).filter(|answer| answer.verdict.status.is_legal())
+            {
+                let board = symmetries.as_ref().map_or(answer.board, |all| all.canonical(answer.board));
+                if !earlier.insert(board, answer.verdict.to_move) {
+                    continue;
+                }
+                position = Some((board, answer.verdict.to_move));
+            }
+            let start = text.len();
+            let suffix = (&self.suffixes.text.padded()[suffix.start as usize..], suffix.len as usize);
+            match self.delimiter {
+                Some(delimiter) => write_delimited(text, records, row, delimiter, is_verbatim, suffix),
+                None => write_json(text, records, row, &self.keys, suffix)
+                    .map_err(|_| Fault::NotUnicode.at(records.line(row)))?,
+            }
+            firsts.extend(position.map(|(board, to_move)| (start..text.len(), board, to_move)));
+            *rows += 1;
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn write_delimited(
+    out: &mut Buffer,
+    records: &Records,
+    row: usize,
+    delimiter: u8,
+    is_verbatim: bool,
+    suffix: (&[u8], usize),
+) {
+    match records.span(row, 0..records.width()).filter(|_| is_verbatim) {
+        Some(record) => {
+            out.push_padded(record.padded, record.len);
+            (0..records.width())
+                .rev()
+                .take_while(|&column| records.field(row, column).is_none())
+                .for_each(|_| out.push(&[delimiter]));
+        }
+        None => write_csv(
+            out,
+            delimiter,
+            records.fields(row).map(|field| field.map(|field| field.value()).unwrap_or_default()),
+        ),
+    }
+    out.push_padded(suffix.0, suffix.1);
+    for field in records.surplus(row) {
+        out.truncate(out.len() - 1);
+        out.push(&[delimiter]);
+        if is_verbatim {
+            out.push(field.raw())
+        } else {
+            write_csv(out, delimiter, [field.value()].into_iter())
+        }
+        out.push(b"\n");
+    }
+}
+
+/// Writes fields with no line end.
+#[inline]
+fn write_csv(out: &mut Buffer, delimiter: u8, values: impl Iterator<Item = impl AsRef<[u8]>>) {
+    for (index, value) in values.enumerate() {
+        let value = value.as_ref();
+        out.push(&[delimiter][..index.min(1)]);
+        if value.iter().any(|&byte| byte == delimiter || matches!(byte, b'"' | b'\r' | b'\n')) {
+            let room = out.room(2 * value.len() + 2);
+            let (_, _, len) = csv_core::quote(value, &mut room[1..], b'"', b'\\', true);
+            (room[0], room[len + 1]) = (b'"', b'"');
+            out.advance(len + 2);
+        } else {
+            out.push(value);
+        }
+    }
+}
+
+#[inline]
+fn write_json(
+    out: &mut Buffer,
+    records: &Records,
+    row: usize,
+    keys: &[String],
+    suffix: (&[u8], usize),
+) -> io::Result<()> {
+    let string = |out: &mut Buffer, value: &[u8]| -> io::Result<()> {
+        Ok(serde_json::to_writer(out, str::from_utf8(value).map_err(io::Error::other)?)?)
+    };
+    let (start, mut surplus) = (out.len(), records.surplus(row).peekable());
+    if let Some(object) = records.json(row).filter(|_| surplus.peek().is_none()) {
+        // A string can't hold a line end, so any there is only layout.
+        let members = object[..object.len() - 1].trim_ascii_end();
+        if memchr::memchr2(b'\n', b'\r', members).is_none() {
+            out.push(members);
+        } else {
+            members.split(|byte| b"\r\n".contains(byte)).for_each(|line| out.push(line.trim_ascii_start()));
+        }
+    } else {
+        out.push(b"{");
+        for (key, field) in
+            keys.iter().zip(records.fields(row)).filter_map(|(key, field)| Some((key, field?)))
+        {
+            out.push(&b","[..usize::from(out.len() > start + 1)]);
+            out.push(key.as_bytes());
+            string(out, &field.value())?;
+        }
+        if surplus.peek().is_some() {
+            out.push(&b","[..usize::from(out.len() > start + 1)]);
+            out.push(SURPLUS_KEY);
+            for (index, field) in surplus.enumerate() {
+                out.push(if index == 0 { b"[" } else { b"," });
+                string(out, &field.value())?;
+            }
+            out.push(b"]");
+        }
+    }
+    let skipped = usize::from(out.len() == start + 1 && suffix.0[0] == b',');
+    out.push(&suffix.0[skipped..suffix.1]);
+    Ok(())
+}

@@ -1,0 +1,83 @@
+use enum_map::{EnumArray, EnumMap};
+use serde::{Deserialize, Serialize};
+
+use crate::audit::{Grade, LabelCheck};
+use crate::game::Outcome;
+use crate::verdict::{Reason, Status, Verdict};
+
+/// How many rows there are of each kind. What was not worked out is `None`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    /// All of them.
+    pub rows: u64,
+    /// By status.
+    pub status: EnumMap<Status, u64>,
+    /// The illegal and unreadable rows, by reason.
+    pub reasons: EnumMap<Reason, u64>,
+    /// The legal rows, by the result of perfect play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<EnumMap<Outcome, u64>>,
+    /// The legal rows, by how their labels fared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<EnumMap<LabelCheck, u64>>,
+    /// The legal rows, by the grades of their moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grades: Option<EnumMap<Grade, u64>>,
+}
+
+impl Counts {
+    /// The rows whose boards real play reaches.
+    pub fn legal(&self) -> u64 {
+        self.rows - self.status[Status::Illegal] - self.status[Status::Unreadable]
+    }
+
+    #[inline]
+    pub(crate) fn add_verdict(&mut self, verdict: &Verdict, rows: u64) {
+        self.rows += rows;
+        self.status[verdict.status] += rows;
+        if let Some(reason) = verdict.reason {
+            self.reasons[reason] += rows;
+        }
+        count(&mut self.outcome, verdict.outcome, rows);
+    }
+
+    #[inline]
+    pub(crate) fn add_audit(&mut self, label: Option<LabelCheck>, grade: Option<Grade>) {
+        count(&mut self.labels, label, 1);
+        count(&mut self.grades, grade, 1);
+    }
+
+    pub(crate) fn add(&mut self, other: &Counts) {
+        self.rows += other.rows;
+        add_each(self.status.as_mut_slice(), other.status.as_slice());
+        add_each(self.reasons.as_mut_slice(), other.reasons.as_slice());
+        add_if_both(&mut self.outcome, &other.outcome, |own, other| {
+            add_each(own.as_mut_slice(), other.as_slice())
+        });
+        add_if_both(&mut self.labels, &other.labels, |own, other| {
+            add_each(own.as_mut_slice(), other.as_slice())
+        });
+        add_if_both(&mut self.grades, &other.grades, |own, other| {
+            add_each(own.as_mut_slice(), other.as_slice())
+        });
+    }
+}
+
+#[inline]
+fn count<K: EnumArray<u64>>(counts: &mut Option<EnumMap<K, u64>>, key: Option<K>, rows: u64) {
+    if let (Some(counts), Some(key)) = (counts, key) {
+        counts[key] += rows;
+    }
+}
+
+pub(super) fn add_each(own: &mut [u64], other: &[u64]) {
+    own.iter_mut().zip(other).for_each(|(own, other)| *own += other);
+}
+
+/// A figure that one part lacks is unknown for the whole.
+pub(super) fn add_if_both<T>(own: &mut Option<T>, other: &Option<T>, add: impl FnOnce(&mut T, &T)) {
+    match (own.as_mut(), other) {
+        (Some(own), Some(other)) => add(own, other),
+        _ => *own = None,
+    }
+}

@@ -1,0 +1,19 @@
+//! Statistics: one model, whose parts add up across threads, files and machines.
+
+mod counts;
+mod examples;
+mod groups;
+mod merge;
+mod positions;
+mod summary;
+mod tally;
+
+pub use counts::Counts;
+pub use examples::{Example, Finding};
+pub use groups::Groups;
+pub use merge::MergeError;
+pub use summary::{CellCounts, Distinct, Input, Matches, Rules, Skipped, Summary};
+
+pub(crate) use groups::GroupTally;
+pub(crate) use positions::{PositionSet, Positions, SMALL_CELLS, small_index};
+pub(crate) use tally::{Scope, Seen, Tally};

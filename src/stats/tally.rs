@@ -1,0 +1,236 @@
+//! What one worker has counted.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+
+use super::examples::{Examples, MAX_EXAMPLES};
+use super::{CellCounts, Counts, Distinct, Example, Finding, GroupTally, Matches, Positions, Rules, Summary};
+use crate::audit::{Grade, LabelCheck, Results};
+use crate::game::{Board, Cells, First, Outcome, Player, Turn};
+use crate::verdict::{Reason, Status, Verdict};
+
+/// Which figures to gather.
+pub(crate) struct Scope {
+    pub rules: Rules,
+    pub has_outcomes: bool,
+    /// Whether verdicts have their plies and best moves, and those are to be counted.
+    pub has_distances: bool,
+    /// Telling boards apart takes memory on large grids, so it is left out of a mere summary.
+    pub tracks_positions: bool,
+    pub group_column: Option<usize>,
+    pub against: Option<Positions>,
+}
+
+/// A board that some rows hold, with what was made of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seen {
+    pub board: Board,
+    pub verdict: Verdict,
+    /// What was known of the turn, if the verdict came from checking the board.
+    pub turn: Option<Turn>,
+}
+
+/// The results that all labels of a position admit, and the first row that has it.
+type Agreement = (Results, (usize, u64), Verdict);
+
+pub(crate) struct Tally<'a> {
+    scope: &'a Scope,
+    /// The figures that need no finishing.
+    pub summary: Summary,
+    by_marks: Vec<Counts>,
+    win_in: [u64; 33],
+    pub groups: Option<GroupTally>,
+    pub examples: Examples,
+    pub positions: Option<Positions>,
+    agreements: HashMap<(Board, Option<Player>), Agreement>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(scope: &'a Scope) -> Tally<'a> {
+        let (rules, size) = (&scope.rules, scope.rules.game.size());
+        let blank = Counts {
+            outcome: scope.has_outcomes.then(Default::default),
+            labels: rules.label.as_ref().map(|_| Default::default()),
+            grades: rules.grade.as_ref().map(|_| Default::default()),
+            ..Counts::default()
+        };
+        let per_cell = || vec![0; size.cells()];
+        let summary = Summary {
+            format: Summary::FORMAT,
+            rules: rules.clone(),
+            inputs: Vec::new(),
+            counts: blank.clone(),
+            by_marks: BTreeMap::new(),
+            win_in: None,
+            moves: scope
+                .has_distances
+                .then(|| CellCounts { best: per_cell(), played: blank.grades.map(|_| per_cell()) }),
+            distinct: None,
+            game_boards: None,
+            duplicates: None,
+            conflicting_labels: None,
+            overlap: scope.against.as_ref().map(|_| Matches::default()),
+            unreadable_against: 0,
+            groups: None,
+            assumed_mover: 0,
+            legal_with_other_starter: 0,
+            skipped: Default::default(),
+            left_out: 0,
+            examples: BTreeMap::new(),
+        };
+        Tally {
+            scope,
+            summary,
+            win_in: [0; 33],
+            groups: scope.group_column.map(|column| GroupTally::new(column, &blank)),
+            by_marks: vec![blank; size.cells() + 1],
+            examples: Examples::default(),
+            positions: scope.tracks_positions.then(|| Positions::new(size)),
+            agreements: HashMap::default(),
+        }
+    }
+
+    /// Takes note of a board when it first turns up. `place` gives the input and the line.
+    #[inline]
+    pub fn meet(&mut self, seen: &Seen, place: impl Fn() -> (usize, u64)) {
+        let Seen { board, verdict, .. } = *seen;
+        let example = || self.scope.example(board, verdict, place());
+        match verdict.reason {
+            Some(Reason::Illegal(reason)) => self.examples.offer(Finding::Illegal(reason), board, example),
+            Some(Reason::Unreadable(_)) => {}
+            None => {
+                if let Some(positions) = &mut self.positions {
+                    positions.insert(board, verdict.to_move);
+                }
+                if verdict.outcome == Some(Outcome::Unknown) {
+                    self.examples.offer(Finding::Unknown, board, example);
+                }
+                let against = self.scope.against.as_ref().filter(|_| self.examples.wants(Finding::Overlap));
+                if against.is_some_and(|against| against.has_class_of(board, verdict.to_move)) {
+                    self.examples.offer(Finding::Overlap, board, example);
+                }
+            }
+        }
+    }
+
+    /// Counts some rows that hold one board.
+    #[inline]
+    pub fn count(&mut self, seen: &Seen, rows: u64) {
+        let (Seen { board, verdict, turn }, summary) = (seen, &mut self.summary);
+        if verdict.status == Status::Unreadable {
+            return summary.counts.add_verdict(verdict, rows);
+        }
+        self.by_marks[board.occupied().len()].add_verdict(verdict, rows);
+        if verdict.status == Status::Illegal {
+            let other = turn
+                .filter(|turn| turn.first != First::Either)
+                .map(|turn| Turn { first: First::Either, ..turn });
+            let would_be_legal = other.is_some_and(|turn| self.scope.rules.game.check(*board, turn).is_ok());
+            summary.legal_with_other_starter += rows * u64::from(would_be_legal);
+            return;
+        }
+        let is_assumed = turn.is_some_and(|turn| turn.is_assumed_on(*board)) && verdict.to_move.is_some();
+        summary.assumed_mover += rows * u64::from(is_assumed);
+        if let Some(moves) = &mut summary.moves {
+            self.win_in[usize::from(verdict.win_in.unwrap_or(0))] += rows;
+            verdict.best_moves.iter().for_each(|cell| moves.best[cell] += rows);
+        }
+        if let (Some(overlap), Some(against)) = (&mut summary.overlap, &self.scope.against) {
+            overlap.exact += rows * u64::from(against.exact.contains(*board, verdict.to_move));
+            overlap.symmetric += rows * u64::from(against.has_class_of(*board, verdict.to_move));
+        }
+    }
+
+    /// Counts how one row's label and move fared.
+    #[inline]
+    pub fn count_audit(
+        &mut self,
+        board: Board,
+        label: Option<LabelCheck>,
+        grade: Option<Grade>,
+        played: Cells,
+    ) {
+        self.by_marks[board.occupied().len()].add_audit(label, grade);
+        if let Some(CellCounts { played: Some(counts), .. }) = &mut self.summary.moves {
+            played.iter().for_each(|cell| counts[cell] += 1);
+        }
+    }
+
+    /// Takes note of what some labels of a board admit, and of the first row that has it.
+    pub fn count_labels(&mut self, seen: &Seen, admitted: Results, place: (usize, u64)) {
+        if self.scope.tracks_positions && seen.verdict.status.is_legal() {
+            self.agree((seen.board, seen.verdict.to_move), (admitted, place, seen.verdict));
+        }
+    }
+
+    fn agree(&mut self, position: (Board, Option<Player>), agreement: Agreement) {
+        let known = self.agreements.entry(position).or_insert(agreement);
+        (known.0, known.1) = (known.0.common_with(agreement.0), known.1.min(agreement.1));
+    }
+
+    /// Moves what was counted in quicker forms into the summary.
+    fn settle(&mut self) {
+        let summary = &mut self.summary;
+        for (marks, counts) in
+            std::mem::take(&mut self.by_marks).into_iter().enumerate().filter(|(_, counts)| counts.rows > 0)
+        {
+            summary.counts.add(&counts);
+            summary.by_marks.insert(marks as u8, counts);
+        }
+        if summary.win_in.is_none() && self.scope.has_distances {
+            summary.win_in =
+                Some((0..).zip(self.win_in).filter(|&(moves, rows)| moves > 0 && rows > 0).collect());
+        }
+        if let Some(groups) = self.groups.take() {
+            summary.groups = Some(groups.groups());
+        }
+    }
+
+    /// Adds what another worker has counted. Neither counts any more afterwards.
+    pub fn add(mut self, mut other: Tally) -> Tally<'a> {
+        self.settle();
+        other.settle();
+        self.summary.add_counts(&other.summary);
+        self.examples.add(other.examples);
+        if let (Some(own), Some(other)) = (&mut self.positions, other.positions) {
+            own.add(other);
+        }
+        self.agreements.reserve(other.agreements.len());
+        other.agreements.into_iter().for_each(|(position, agreement)| self.agree(position, agreement));
+        self
+    }
+
+    /// The summary, still without its inputs.
+    pub fn finish(mut self) -> Summary {
+        self.settle();
+        let Tally { scope, mut summary, mut examples, positions, agreements, .. } = self;
+        if let Some(positions) = positions {
+            let ((boards, exact), (classes, symmetric)) =
+                (positions.exact.count(), positions.classes.count());
+            let legal = summary.counts.legal();
+            summary.distinct = Some(Distinct { boards, classes });
+            summary.duplicates = Some(Matches { exact: legal - exact, symmetric: legal - symmetric });
+
+            let mut conflicts: Vec<_> =
+                agreements.into_iter().filter(|(_, (admitted, ..))| admitted.is_empty()).collect();
+            summary.conflicting_labels = summary.counts.labels.map(|_| conflicts.len() as u64);
+            conflicts.sort_by_key(|&(_, (_, place, _))| place);
+            for (position, (_, place, verdict)) in conflicts.into_iter().take(MAX_EXAMPLES) {
+                examples.offer(Finding::ConflictingLabels, position, || {
+                    scope.example(position.0, verdict, place)
+                });
+            }
+        }
+        summary.examples = examples.into_map();
+        summary
+    }
+}
+
+impl Scope {
+    /// An example that is about the board alone.
+    pub fn example(&self, board: Board, verdict: Verdict, (input, line): (usize, u64)) -> Example {
+        let board = (verdict.status != Status::Unreadable).then(|| board.spell(self.rules.game.size()));
+        Example { input, line, board, verdict, column: None, value: None, played: Cells::NONE }
+    }
+}

@@ -1,0 +1,203 @@
+//! Everything that inarow says about one row.
+
+use std::fmt;
+
+use enum_map::Enum;
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, IntoStaticStr};
+
+use crate::game::{Board, Cells, Illegal, Outcome, Player, State, Turn};
+use crate::solve::{Detail, Solution, Solver};
+
+/// What kind of board a row holds.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Enum,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Status {
+    /// Legal, with moves left to make.
+    InPlay,
+    /// Legal, and won by x.
+    XWon,
+    /// Legal, and won by o.
+    OWon,
+    /// Legal and full, with no line.
+    Drawn,
+    /// No game reaches it.
+    Illegal,
+    /// The row holds no board.
+    Unreadable,
+}
+
+impl Status {
+    /// Whether real play reaches such a board.
+    #[inline]
+    pub fn is_legal(self) -> bool {
+        self < Status::Illegal
+    }
+}
+
+/// Why a row holds no board.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Enum,
+    IntoStaticStr,
+    Serialize,
+    Deserialize,
+    thiserror::Error,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Unreadable {
+    /// The row ends before its board does.
+    #[error("a field is missing")]
+    MissingField,
+    /// The row has more values than there are columns, so its cells may have shifted.
+    #[error("more fields than columns")]
+    SurplusFields,
+    /// A cell holds none of the file's symbols.
+    #[error("an unknown symbol")]
+    BadSymbol,
+    /// A field holds too few or too many cells.
+    #[error("the wrong number of cells")]
+    BadLength,
+    /// The flags of a cell contradict each other.
+    #[error("a cell's flags contradict each other")]
+    BadFlags,
+    /// A move is not a cell of the board, or follows a gap.
+    #[error("a move that is no cell of the board")]
+    BadMove,
+    /// The side to move is neither x nor o.
+    #[error("an unknown side to move")]
+    BadTurn,
+    /// The line is not a JSON object.
+    #[error("not a JSON object")]
+    BadJson,
+}
+
+/// Why a row is illegal or unreadable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Enum, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Reason {
+    /// No game reaches the board.
+    Illegal(Illegal),
+    /// There is no board.
+    Unreadable(Unreadable),
+}
+
+impl Reason {
+    /// The name used in the `reason` column, such as `both_won`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Reason::Illegal(reason) => reason.into(),
+            Reason::Unreadable(reason) => reason.into(),
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Reason::Illegal(reason) => reason.fmt(f),
+            Reason::Unreadable(reason) => reason.fmt(f),
+        }
+    }
+}
+
+/// The legality of a board and the result of perfect play: the columns that `analyze` adds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Verdict {
+    /// What kind of board it is.
+    pub status: Status,
+    /// Why it is illegal or unreadable.
+    pub reason: Option<Reason>,
+    /// The side to move, if the game is in play.
+    pub to_move: Option<Player>,
+    /// The result of perfect play, if the board is legal.
+    pub outcome: Option<Outcome>,
+    /// Moves by both sides until the end, the winner hurrying and the loser delaying.
+    pub plies: Option<u8>,
+    /// How many of its own moves the side to move needs to force a win, if it can.
+    pub win_in: Option<u8>,
+    /// The moves that keep both the outcome and the plies.
+    pub best_moves: Cells,
+    /// The moves that keep the outcome.
+    pub safe_moves: Cells,
+}
+
+impl Verdict {
+    /// What the rules alone say. A game in play still lacks its solution.
+    #[inline]
+    pub(crate) fn unsolved(checked: Result<State, Reason>) -> Verdict {
+        let (status, outcome) = match checked {
+            Ok(State::InPlay(_)) => (Status::InPlay, None),
+            Ok(State::Won(Player::X)) => (Status::XWon, Some(Outcome::X)),
+            Ok(State::Won(Player::O)) => (Status::OWon, Some(Outcome::O)),
+            Ok(State::Drawn) => (Status::Drawn, Some(Outcome::Draw)),
+            Err(Reason::Illegal(_)) => (Status::Illegal, None),
+            Err(Reason::Unreadable(_)) => (Status::Unreadable, None),
+        };
+        Verdict {
+            status,
+            reason: checked.err(),
+            to_move: checked.ok().and_then(State::position).map(|position| position.to_move()),
+            outcome,
+            plies: outcome.map(|_| 0),
+            win_in: None,
+            best_moves: Cells::NONE,
+            safe_moves: Cells::NONE,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn add_solution(&mut self, solution: &Solution) {
+        self.outcome = Some(solution.outcome);
+        self.plies = solution.plies;
+        self.win_in = self.to_move.and_then(|mover| solution.win_in(mover));
+        self.best_moves = solution.best_moves;
+        self.safe_moves = solution.safe_moves;
+    }
+}
+
+impl Solver {
+    /// Checks a board and, if it is in play, solves it.
+    ///
+    /// ```
+    /// use inarow::{First, Game, Outcome, Solver};
+    ///
+    /// let game = Game::default();
+    /// let verdict = Solver::new(game).verdict(game.parse("xo./.../...")?, First::X);
+    /// assert_eq!((verdict.outcome, verdict.win_in), (Some(Outcome::X), Some(3)));
+    /// assert_eq!(verdict.best_moves.to_string(), "3 4 6");
+    /// # Ok::<(), inarow::ParseBoardError>(())
+    /// ```
+    pub fn verdict(&self, board: Board, turn: impl Into<Turn>) -> Verdict {
+        let checked = self.game().check(board, turn);
+        let mut verdict = Verdict::unsolved(checked.map_err(Reason::Illegal));
+        if let Ok(State::InPlay(position)) = checked {
+            verdict.add_solution(&self.solve(position, Detail::FULL));
+        }
+        verdict
+    }
+}
