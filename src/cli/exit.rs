@@ -2,6 +2,9 @@ use std::io::{self, Write};
 
 use clap::builder::styling::AnsiColor;
 
+use crate::stats::Summary;
+use crate::verdict::Status;
+
 /// The code that the process ends with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exit(pub u8);
@@ -12,6 +15,11 @@ impl Exit {
     pub const FINDINGS: Exit = Exit(1);
     /// The job could not be done.
     pub const FAILED: Exit = Exit(2);
+
+    pub fn for_summary(summary: &Summary, strict: bool) -> Exit {
+        let has_unreadable = summary.counts.status[Status::Unreadable] + summary.unreadable_against > 0;
+        if has_unreadable || (strict && summary.fails_strict()) { Exit::FINDINGS } else { Exit::DONE }
+    }
 
     /// Reports a command's error, unless it is only that the reader of a pipe has seen enough.
     pub fn of(result: anyhow::Result<Exit>) -> Exit {

@@ -1,7 +1,8 @@
 use bytesize::ByteSize;
 use clap::Args;
 
-use crate::game::{First, Game, GameError, Player, Size, Turn};
+use crate::game::{First, Player, Size};
+use crate::input::GameOptions;
 use crate::solve::Limits;
 
 /// The flags that say which game is played, and what solving it may cost.
@@ -33,15 +34,9 @@ pub struct GameArgs {
 }
 
 impl GameArgs {
-    /// The game, on `size` unless `--size` names another.
-    pub fn game(&self, size: Size) -> Result<Game, GameError> {
-        let size = self.size.unwrap_or(size);
-        Ok(self.line.map_or_else(|| Game::on(size), |line| Game::new(size, line))?.with_misere(self.misere))
-    }
-
-    pub fn turn(&self) -> Turn {
-        let unstated = self.to_move.map_or(Turn::default(), Turn::of);
-        Turn { first: self.first.unwrap_or(unstated.first), ..unstated }
+    pub fn options(&self) -> GameOptions {
+        let GameArgs { size, line, misere, first, to_move, .. } = *self;
+        GameOptions { size, line, misere, first, to_move }
     }
 
     pub fn limits(&self) -> Limits {

@@ -1,10 +1,18 @@
 //! The command line: arguments, progress and exit codes.
 
+mod analyze;
+mod batch_args;
 mod console;
+mod enumerate;
 mod exit;
 mod game_args;
+mod job;
 mod judge;
+mod paths;
+mod progress;
 mod show;
+mod signals;
+mod stats;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -31,6 +39,12 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write the rows of files back with legality, the result of perfect play and the best moves
+    Analyze(analyze::Analyze),
+    /// Count what is in files, and audit their labels and moves
+    Stats(stats::Stats),
+    /// List the positions of a game, or a sample of them, with their answers
+    Enumerate(enumerate::Enumerate),
     /// Draw one position, with the value of each move, a best line and how it was reached
     Show(show::Show),
     /// Solve, validate, strengthen and generate test files for programming judges
@@ -58,6 +72,9 @@ fn dispatch(Arguments { command, threads, quiet }: Arguments) -> anyhow::Result<
     }
     let console = Console::new(quiet);
     match command {
+        Command::Analyze(analyze) => analyze.run(console),
+        Command::Stats(stats) => stats.run(console),
+        Command::Enumerate(enumerate) => enumerate.run(console),
         Command::Show(show) => show.run(console),
         Command::Judge(judge) => judge.run(console),
         Command::Completions { shell } => {

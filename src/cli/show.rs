@@ -35,8 +35,8 @@ impl Show {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
         let unreadable = || format!("can't read the board \"{}\"", excerpt(self.board.as_bytes()));
         let (size, board) = self.read().with_context(unreadable)?;
-        let game = self.game.game(size)?;
-        let turn = self.game.turn();
+        let game = self.game.options().game(size)?;
+        let turn = self.game.options().turn();
         // With a side to move, even a board that no game reaches can be played on.
         let state = game.check(board, turn).ok().or_else(|| game.state(board, turn.to_move?).ok());
         let analysis = state.and_then(State::position).map(|position| self.analyse(game, position, console));

@@ -1,0 +1,153 @@
+//! The flags that `analyze`, `stats` and `enumerate` share.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueHint};
+use strum::VariantArray;
+
+use super::game_args::GameArgs;
+use crate::audit::{Audits, LabelMeans, LabelValues};
+use crate::batch::Batch;
+use crate::input::{Columns, Marks, ReadOptions};
+use crate::output::{Column, Format, WriteOptions};
+
+/// Parses an enum by its names, which the help and the completions then list.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + FromStr<Err = strum::ParseError> + Copy + Send + Sync + Into<&'static str>,
+{
+    PossibleValuesParser::new(T::VARIANTS.iter().map(|&variant| variant.into()))
+        .try_map(|name| name.parse::<T>())
+}
+
+/// Which rows to read, and what to check in them.
+#[derive(Args)]
+pub struct InputArgs {
+    /// CSV, JSON Lines or a JSON array of records, plain or compressed; none or - is stdin
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+    /// Exit with 1 on an illegal board, a wrong label or an unknown outcome
+    #[arg(long)]
+    pub strict: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    layout: LayoutArgs,
+    #[command(flatten)]
+    pub audit: AuditArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Finding the board (COLUMNS are names or numbers from 1, with commas and A:B)")]
+struct LayoutArgs {
+    /// The board: one column, one a row, one a cell, or two or three flags a cell
+    #[arg(long, value_name = "COLUMNS")]
+    board: Option<Columns>,
+    /// The moves played, in one column or one each
+    #[arg(long, value_name = "COLUMNS", conflicts_with = "board")]
+    history: Option<Columns>,
+    /// The file's symbols, such as 1,0,-1
+    #[arg(long, value_name = "X,O,EMPTY", allow_hyphen_values = true)]
+    marks: Option<Marks>,
+    /// The number of the first cell, row or column in the file's moves
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1))]
+    base: Option<u8>,
+    /// The column that states the side to move
+    #[arg(long, value_name = "COLUMN", conflicts_with = "to_move")]
+    turn: Option<Columns>,
+    /// No column states the side to move, whatever its name
+    #[arg(long, conflicts_with = "turn")]
+    no_turn: bool,
+    /// One character, or tab, space or none
+    #[arg(short, long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<u8>,
+    /// The columns have names
+    #[arg(long, overrides_with = "no_header")]
+    header: bool,
+    /// The columns have no names
+    #[arg(long)]
+    no_header: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Auditing")]
+pub struct AuditArgs {
+    /// Check the labels in this column
+    #[arg(long, value_name = "COLUMN")]
+    label: Option<Columns>,
+    /// Who has won already, perfect play from x's side, or from the mover's [default: what fits best]
+    #[arg(long, value_name = "MEANING", requires = "label", value_parser = one_of::<LabelMeans>())]
+    label_means: Option<LabelMeans>,
+    /// The file's own words for x, o, draw, in-play, win, loss or no-win
+    #[arg(long, value_name = "WORD=MEANING,...", requires = "label", allow_hyphen_values = true)]
+    label_values: Option<LabelValues>,
+    /// Grade a move: a cell, a row and a column, or a flag for each cell
+    #[arg(long, value_name = "COLUMNS")]
+    grade: Option<Columns>,
+    /// Also count by the values of this column
+    #[arg(long, value_name = "COLUMN")]
+    group_by: Option<Columns>,
+    /// Count the rows whose position is also in FILE, exactly and up to symmetry
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub against: Option<PathBuf>,
+}
+
+/// Where the rows go, and what is added to them.
+#[derive(Args)]
+pub struct OutputArgs {
+    /// Write to OUT instead of stdout; .csv, .tsv, .jsonl, .gz and .zst choose the format
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    pub output: Option<PathBuf>,
+    /// The format of the rows [default: by OUT's extension, else the input's]
+    #[arg(long, value_parser = one_of::<Format>())]
+    format: Option<Format>,
+    /// The columns to add [default: the first seven]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of::<Column>())]
+    columns: Option<Vec<Column>>,
+    /// Also write the statistics to FILE, in the format of its extension
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub stats: Option<PathBuf>,
+}
+
+fn delimiter(text: &str) -> Result<u8, &'static str> {
+    match (text, text.as_bytes()) {
+        ("tab" | r"\t", _) => Ok(b'\t'),
+        ("space", _) => Ok(b' '),
+        ("none", _) => Ok(b'\n'),
+        (_, &[byte]) => Ok(byte),
+        _ => Err("give one ASCII character, or tab, space or none"),
+    }
+}
+
+impl InputArgs {
+    pub fn batch(&self) -> Batch {
+        let (layout, audit) = (&self.layout, &self.audit);
+        let read = ReadOptions {
+            board: layout.board.clone(),
+            history: layout.history.clone(),
+            marks: layout.marks.clone(),
+            base: layout.base,
+            delimiter: layout.delimiter,
+            header: (layout.header || layout.no_header).then_some(layout.header),
+            turn: layout.turn.clone(),
+            no_turn: layout.no_turn,
+        };
+        let audits = Audits {
+            label: audit.label.clone(),
+            label_means: audit.label_means,
+            label_values: audit.label_values.clone().unwrap_or_default(),
+            grade: audit.grade.clone(),
+            group_by: audit.group_by.clone(),
+        };
+        Batch { game: self.game.options(), read, audits, limits: self.game.limits(), ..Batch::default() }
+    }
+}
+
+impl OutputArgs {
+    pub fn options(&self) -> WriteOptions {
+        let format = self.format.or_else(|| self.output.as_deref().and_then(Format::of_path));
+        WriteOptions { columns: self.columns.clone(), format, ..WriteOptions::default() }
+    }
+}

@@ -1,0 +1,169 @@
+//! Paths, `-`, and which of them may be the same file.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use same_file::Handle;
+
+use super::signals;
+use crate::input::Source;
+use crate::output::OutputFile;
+use crate::text::printable;
+
+fn is_dash(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+fn name(path: &Path) -> String {
+    printable(&path.display().to_string())
+}
+
+pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
+    if files.is_empty() { vec!["-".into()] } else { files.to_vec() }
+}
+
+pub fn source(path: &Path) -> Source<'static> {
+    if !is_dash(path) {
+        return Source::path(path);
+    }
+    let source = Source::reader("stdin", io::stdin());
+    match regular(Handle::stdin()).and_then(|stdin| stdin.as_file().metadata().ok()) {
+        Some(metadata) => source.with_length(metadata.len()),
+        None => source,
+    }
+}
+
+pub fn sources(files: &[PathBuf]) -> Vec<Source<'static>> {
+    or_stdin(files).iter().map(|path| source(path)).collect()
+}
+
+/// Where an output goes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place<'a> {
+    Stdout,
+    Path(&'a Path),
+}
+
+/// An output that is open.
+pub enum Destination {
+    Stdout(io::Stdout),
+    File(OutputFile, String),
+}
+
+impl<'a> Place<'a> {
+    pub fn new(path: Option<&'a Path>) -> Place<'a> {
+        path.filter(|path| !is_dash(path)).map_or(Place::Stdout, Place::Path)
+    }
+
+    pub fn is_terminal(self) -> bool {
+        self == Place::Stdout && io::stdout().is_terminal()
+    }
+
+    pub fn open(self) -> anyhow::Result<Destination> {
+        let Place::Path(path) = self else { return Ok(Destination::Stdout(io::stdout())) };
+        signals::discard_drafts_on_interrupt()?;
+        let complaint = format!("can't write {}", name(path));
+        Ok(Destination::File(OutputFile::create(path).context(complaint.clone())?, complaint))
+    }
+
+    fn handle(self) -> Option<Handle> {
+        match self {
+            Place::Stdout => regular(Handle::stdout()),
+            Place::Path(path) => file_handle(path),
+        }
+    }
+}
+
+impl Destination {
+    pub fn writer(&mut self) -> &mut (dyn Write + Send) {
+        match self {
+            Destination::Stdout(stdout) => stdout,
+            Destination::File(file, _) => file,
+        }
+    }
+
+    /// Colours in `text` reach only a terminal that wants them.
+    pub fn write_text(&mut self, text: &str) -> anyhow::Result<()> {
+        match self {
+            Destination::Stdout(_) => {
+                anstream::stdout().write_all(text.as_bytes()).context("can't write the output")
+            }
+            Destination::File(file, complaint) => file
+                .write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
+                .context(complaint.clone()),
+        }
+    }
+
+    pub fn commit(self, replaces_input: bool) -> anyhow::Result<()> {
+        match self {
+            Destination::Stdout(mut stdout) => stdout.flush().context("can't write the output"),
+            Destination::File(file, complaint) if replaces_input => file.commit_durably().context(complaint),
+            Destination::File(file, complaint) => file.commit().context(complaint),
+        }
+    }
+}
+
+fn regular(handle: io::Result<Handle>) -> Option<Handle> {
+    handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
+}
+
+/// Only of a regular file, since opening a pipe may wait.
+fn file_handle(path: &Path) -> Option<Handle> {
+    if is_dash(path) {
+        regular(Handle::stdin())
+    } else {
+        path.is_file().then(|| Handle::from_path(path).ok())?
+    }
+}
+
+/// Refuses, before any long work, inputs that aren't there and outputs that would destroy one.
+/// Returns whether the rows replace an input.
+pub fn check(
+    files: &[PathBuf],
+    against: Option<&Path>,
+    rows: Option<Place>,
+    report: Option<Place>,
+) -> anyhow::Result<bool> {
+    if let (Some(rows), Some(report)) = (rows, report) {
+        let resolved = |place| match place {
+            Place::Path(path) => std::path::absolute(path)
+                .ok()
+                .and_then(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))),
+            Place::Stdout => None,
+        };
+        let is_same_path =
+            rows == report || resolved(rows).is_some_and(|rows| Some(rows) == resolved(report));
+        let is_same_file = rows.handle().is_some_and(|rows| Some(rows) == report.handle());
+        ensure!(!is_same_path && !is_same_file, "the rows and the statistics can't go to the same place");
+    }
+    let (rows_handle, report_handle) = (rows.and_then(Place::handle), report.and_then(Place::handle));
+    let mut in_place = false;
+    for (path, is_source) in files.iter().map(|path| (&**path, true)).chain(against.map(|path| (path, false)))
+    {
+        if !is_dash(path) {
+            ensure!(
+                !path.metadata().context(name(path))?.is_dir(),
+                "{} is a folder; name the files in it",
+                name(path)
+            );
+        }
+        let Some(input) =
+            (rows_handle.is_some() || report_handle.is_some()).then(|| file_handle(path)).flatten()
+        else {
+            continue;
+        };
+        ensure!(
+            report_handle.as_ref() != Some(&input),
+            "the statistics would overwrite the input {}",
+            name(path)
+        );
+        if rows_handle.as_ref() == Some(&input) {
+            if !is_source || rows == Some(Place::Stdout) {
+                bail!("the output would overwrite the input {}", name(path));
+            }
+            in_place = true;
+        }
+    }
+    Ok(in_place)
+}

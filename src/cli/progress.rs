@@ -1,0 +1,75 @@
+//! Shows how a batch goes.
+
+use std::io::IsTerminal;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressState};
+
+use super::Console;
+use crate::batch::Monitor;
+use crate::text::{grouped, printable};
+
+const TABLE: &str = "Solving the game {wide_bar:.cyan/dim} {percent:>3}%  {eta} left";
+const ROWS: &str = "{spinner} {wide_bar:.cyan/dim} {human_pos} rows  {rate}/s  {eta} left";
+const ROWS_OF_UNKNOWN: &str = "{spinner} {human_pos} rows  {rate}/s  {elapsed}";
+
+pub struct Progress {
+    console: Console,
+    tells_reading: bool,
+    has_bars: bool,
+    /// The bar on show, and its template.
+    bar: Mutex<Option<(&'static str, ProgressBar)>>,
+}
+
+impl Progress {
+    /// No bar is drawn while rows scroll by on the same terminal.
+    pub fn new(console: Console, tells_reading: bool, rows_scroll: bool) -> Progress {
+        Progress {
+            console,
+            tells_reading,
+            has_bars: !rows_scroll && std::io::stderr().is_terminal(),
+            bar: Mutex::default(),
+        }
+    }
+
+    fn show(&self, template: &'static str, done: u64, total: Option<u64>) {
+        if !self.has_bars {
+            return;
+        }
+        let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        shown.take_if(|(other, _)| *other != template);
+        let (_, bar) = shown.get_or_insert_with(|| {
+            let bar = self.console.bar(total, template);
+            let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| match state.per_sec() {
+                rate @ ..10.0 => _ = write!(out, "{rate:.1}"),
+                rate => _ = out.write_str(&grouped(rate as u64)),
+            };
+            bar.set_style(bar.style().with_key("rate", rate));
+            // A search may take long over one row.
+            bar.enable_steady_tick(Duration::from_millis(100));
+            (template, bar)
+        });
+        total.into_iter().for_each(|total| bar.set_length(total.max(done)));
+        bar.set_position(done);
+    }
+}
+
+impl Monitor for Progress {
+    fn reading(&self, source: &str, flags: &str) {
+        let say = || self.console.note(format_args!("Reading {} as {flags}", printable(source)));
+        match &*self.bar.lock().unwrap_or_else(PoisonError::into_inner) {
+            _ if !self.tells_reading => {}
+            Some((_, bar)) => bar.suspend(say),
+            None => say(),
+        }
+    }
+
+    fn table(&self, done: u64, total: u64) {
+        self.show(TABLE, done, Some(total));
+    }
+
+    fn rows(&self, done: u64, expected: Option<u64>) {
+        self.show(if expected.is_some() { ROWS } else { ROWS_OF_UNKNOWN }, done, expected);
+    }
+}
