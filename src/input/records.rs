@@ -95,6 +95,11 @@ fn unquote(mut rest: &[u8]) -> Cow<'_, [u8]> {
 }
 
 impl Records {
+    /// The records of `chunk`, yet to be split.
+    pub fn of(chunk: Chunk) -> Records {
+        Records { chunk, ..Records::default() }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.rows

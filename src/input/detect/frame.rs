@@ -69,8 +69,7 @@ impl Frame {
     }
 
     fn json(head: &Head, syntax: Syntax, earlier: Option<&Frame>) -> Result<Frame, InputError> {
-        let mut rows = Records::default();
-        rows.chunk = head.chunk.clone();
+        let mut rows = Records::of(head.chunk.clone());
         let cut = Cutter::new(syntax).cut(&rows.chunk.text, head.complete);
         rows.chunk.text.truncate(cut.map_err(|(at, fault)| fault.at(head.chunk.line_at(at)))?);
         let row_text = rows.chunk.text.len() as f64;
@@ -94,12 +93,11 @@ impl Frame {
         let (text, syntax) = (head.chunk.text.bytes(), Syntax::Delimited(delimiter));
         let (attributes, start) = arff::preamble(text).unzip();
         let start = start.unwrap_or(0);
-        let mut rows = Records::default();
-        rows.chunk = Chunk {
+        let mut rows = Records::of(Chunk {
             first_line: head.chunk.line_at(start),
             line_break: head.chunk.line_break,
             ..Chunk::default()
-        };
+        });
         rows.chunk.text.push(&text[start..]);
         // A quote left open is reported when its turn comes, as it would be further down.
         rows.chunk.text.push(if head.complete { b"\n" } else { b"" });
