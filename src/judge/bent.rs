@@ -1,5 +1,3 @@
-use std::cmp::Reverse;
-
 use super::case::Case;
 use super::mistake::Mistake;
 use super::problem::{Problem, mover_by_counts};
@@ -80,7 +78,7 @@ impl<'a> BentRules<'a> {
         }
     }
 
-    /// The empty cells, those that matter most to `attacker` first. `None` if it can't win any more.
+    /// The empty cells, the likeliest first. `None` if `attacker` can't win any more.
     pub fn moves_to_try(&self, board: Board, attacker: Player) -> Option<Vec<usize>> {
         let maker = self.game.winner_when_line_by(attacker);
         let open = self.lines.iter().filter(|&&line| (line & board.marks(!maker)).is_empty());
@@ -91,7 +89,11 @@ impl<'a> BentRules<'a> {
             is_hopeless = false;
         }
         let mut cells: Vec<usize> = self.game.moves(board).iter().collect();
-        cells.sort_by_key(|&cell| Reverse(weights[cell]));
+        cells.sort_by_key(|&cell| weights[cell]);
+        // Both sides want the cells of open lines, or in misère shun them.
+        if !self.game.is_misere() {
+            cells.reverse();
+        }
         (!is_hopeless).then_some(cells)
     }
 }

@@ -25,7 +25,7 @@ pub fn check(
     output: Input,
     answers: Option<Input>,
 ) -> Result<Verdict, Error> {
-    check_with(&Oracle::new(problem), input, output, answers)
+    check_with(&Oracle::for_one_input(problem), input, output, answers)
 }
 
 pub(super) fn check_with(

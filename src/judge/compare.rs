@@ -30,9 +30,13 @@ impl<'a> Comparer<'a> {
     /// Compares the answers to the batch of `sheet`, which must be rendered in full.
     pub fn compare(&mut self, sheet: &Sheet) {
         let (expected, cases) = (sheet.rendered(), sheet.reader.batch().len());
-        if self.is_comparing()
-            && !(memchr::memchr_iter(b'\n', expected).count() == cases && self.take(expected, cases))
-        {
+        if !self.is_comparing() {
+            return;
+        }
+        let is_complete = memchr::memchr_iter(b'\n', expected).count() == cases;
+        if is_complete && self.source.peek(expected.len()).starts_with(expected) {
+            self.source.advance_lines(expected.len(), cases as u64);
+        } else {
             (0..cases).for_each(|index| self.compare_case(sheet, index));
         }
     }
@@ -53,22 +57,24 @@ impl<'a> Comparer<'a> {
         !self.has_run_out && self.faults.len() < self.max_faults
     }
 
-    /// Moves over `text`, which is so many whole `lines`, if it is next.
-    fn take(&mut self, text: &[u8], lines: usize) -> bool {
-        let is_next = self.source.peek(text.len()).starts_with(text);
+    /// Moves over `line`, if it is next with any line end.
+    fn take_line(&mut self, line: &[u8]) -> bool {
+        let text = &line[..line.len() - 1];
+        let is_next = matches!(self.source.peek(line.len()).strip_prefix(text), Some([b'\n' | b'\r', ..]));
         if is_next {
-            self.source.advance_lines(text.len(), lines as u64);
+            self.source.advance(text.len());
+            self.source.take_line_end();
         }
         is_next
     }
 
     fn compare_case(&mut self, sheet: &Sheet, index: usize) {
         let expected = sheet.answer(index);
-        if !self.is_comparing() || expected.is_some_and(|line| self.take(line, 1)) {
+        if !self.is_comparing() || expected.is_some_and(|line| self.take_line(line)) {
             return;
         }
         self.has_run_out = !self.skip_to_token();
-        // What was found is read again only to explain a mismatch, so it is kept without allocating.
+        // Kept to explain a mismatch, which is rare, so it isn't worth an allocation.
         let (place, mut sight) = (self.source.place(), [0; Source::SIGHT]);
         let ahead = self.source.peek_until(|_| false);
         sight[..ahead.len()].copy_from_slice(ahead);

@@ -84,8 +84,10 @@ impl Format {
     }
 
     /// What `symbol` puts in a cell, if it is one of the three.
-    pub fn mark(&self, symbol: char) -> Option<Option<Player>> {
-        self.marks.iter().position(|&mark| char::from(mark) == symbol).map(|i| MARKS[i])
+    pub fn mark(&self, symbol: u8) -> Option<Option<Player>> {
+        // Marks come in no order, so a branch on each would be mispredicted.
+        let found: usize = self.marks.iter().zip(1..).map(|(&mark, i)| i * usize::from(mark == symbol)).sum();
+        found.checked_sub(1).map(|i| MARKS[i])
     }
 
     /// The bytes of the case that follows `earlier` ones.

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::bent::BentRules;
+use super::case::Case;
 use super::games::GameCounter;
 use super::mistake::Mistake;
 use super::oracle::Oracle;
@@ -10,6 +11,7 @@ use super::pool::{Example, MAX_SEARCHED_CELLS};
 use super::problem::Problem;
 use super::question::{Answer, Key, Question};
 use crate::game::{Board, Outcome, Player, State};
+use crate::solve::Solution;
 
 /// A solution that makes one mistake, and no other.
 pub(super) struct Imitation<'a> {
@@ -36,31 +38,46 @@ impl<'a> Imitation<'a> {
 
     /// The answer that it gives to `example`, if that reads otherwise than the right one.
     pub fn slip(&mut self, example: Example) -> Option<Answer> {
-        self.answer(example).filter(|&answer| !self.oracle.problem.words.agree(answer, example.answer))
+        let answer = self.is_worth_playing(example).then(|| self.answer(example.case))??;
+        (!self.oracle.problem.words.agree(answer, example.answer)).then_some(answer)
     }
 
-    /// `None` where the mistake can't come into play.
-    fn answer(&mut self, Example { case, answer: right }: Example) -> Option<Answer> {
-        let (problem, mistake, board) = (self.oracle.problem, self.rules.mistake, case.board);
+    /// Spares the search where it would be too deep, or where the mistake can have no bearing.
+    fn is_worth_playing(&self, Example { case, answer }: Example) -> bool {
+        let Problem { game, question, .. } = self.oracle.problem;
+        let empty = game.moves(case.board).len();
+        let position = match self.oracle.problem.as_it_stands(case) {
+            _ if !question.looks_ahead() => return true,
+            _ if empty > MAX_SEARCHED_CELLS => return false,
+            Ok((State::InPlay(position), _)) if answer.key != Key::Illegal => position,
+            _ => return true,
+        };
+        let mover = position.to_move();
+        match self.rules.mistake {
+            Mistake::AlwaysX => mover != Player::X,
+            Mistake::QuickestWin => answer.key == Key::Move,
+            // All that it loses are wins made on the last cell.
+            Mistake::FullBoardDraw => {
+                let winner = game.winner_when_line_by(if empty % 2 == 1 { mover } else { !mover });
+                let Solution { outcome, plies, .. } = self.oracle.solve(position);
+                let may_take_all = plies == Some(empty as u8) || answer.key == Key::Move;
+                outcome == Outcome::win_for(winner) && may_take_all
+            }
+            mistake => !mistake.is_about_legality(),
+        }
+    }
+
+    /// `None` if nothing tells whose turn it is.
+    fn answer(&mut self, case: Case) -> Option<Answer> {
+        let problem = self.oracle.problem;
         if problem.asks_legality() && !self.rules.is_legal(problem, case) {
             return Some(Key::Illegal.into());
         }
-        let true_mover = problem.mover(case)?;
-        let mover = if mistake == Mistake::AlwaysX { Player::X } else { true_mover };
-        if let Some(outcome) = self.rules.ending(board) {
-            return Some(problem.question.settled(outcome, mover));
-        }
-        let plays_right = match mistake {
-            Mistake::AlwaysX => mover == true_mover,
-            Mistake::QuickestWin => right.key != Key::Move,
-            _ => mistake.is_about_legality() && matches!(problem.legality(case), Ok(State::InPlay(_))),
-        };
-        let is_too_deep =
-            problem.question.looks_ahead() && problem.game.moves(board).len() > MAX_SEARCHED_CELLS;
-        if plays_right || is_too_deep {
-            return None;
-        }
-        Some(self.answer_in_play(board, mover))
+        let mover = if self.rules.mistake == Mistake::AlwaysX { Player::X } else { problem.mover(case)? };
+        Some(match self.rules.ending(case.board) {
+            Some(outcome) => problem.question.settled(outcome, mover),
+            None => self.answer_in_play(case.board, mover),
+        })
     }
 
     fn answer_in_play(&mut self, board: Board, mover: Player) -> Answer {
@@ -77,7 +94,8 @@ impl<'a> Imitation<'a> {
             Question::CountGames => self.games.count(game, board, mover, &|board| self.rules.ending(board)),
             Question::WinningMove => self.oracle.problem.name_move(match game.state(board, mover) {
                 Ok(State::InPlay(position)) if self.rules.mistake == Mistake::QuickestWin => {
-                    self.oracle.quickest_win(position)
+                    let solution = self.oracle.solve(position);
+                    solution.win_in(mover).and(solution.best_moves.first())
                 }
                 _ => game.moves(board).iter().find(|&cell| self.holds_after(claim, cell)),
             }),
@@ -142,29 +160,48 @@ mod tests {
         assert_eq!(win_in_two.each_ref().map(|boards| &boards[0]), [".oooxxxxo", ".....oxxo", ".......ox"]);
     }
 
-    /// A mistake about legality changes nothing in play, so its search must agree with the solver.
     #[test]
-    fn the_imitated_search_is_right_where_the_mistake_has_no_bearing() {
-        let questions = [
-            "question = 'outcome'\nanswers = { x = 'x', o = 'o', draw = 'd' }",
-            "question = 'win_within'\nmoves = 3\nanswers = { yes = 'y', no = 'n' }",
-            "question = 'winning_move'\nanswers = { move = '{cell}', none = '-' }",
-        ];
-        for game in ["", "misere = true", "size = '3x4'"] {
-            for question in questions {
-                let text = format!("{game}\nmover_line = 'after'\npromise = ['in_play']\n{question}");
-                let problem = Problem::parse("problem", &text).unwrap();
-                let oracle = Oracle::new(&problem);
-                let mut imitation = Imitation::new(&oracle, Mistake::CountsOnly);
-                for Example { case, answer } in Pool::new(&oracle, 1).unwrap().examples.into_iter().step_by(7)
-                {
-                    assert_eq!(
-                        imitation.answer_in_play(case.board, case.mover.unwrap()),
-                        answer,
-                        "{text}\n{case:?}"
-                    );
+    fn no_slip_is_lost_by_sparing_a_search() {
+        for problem in problems("answers.illegal = '?'") {
+            let oracle = Oracle::new(&problem);
+            let examples = Pool::new(&oracle, 1).unwrap().examples;
+            for mistake in Mistake::all_for(&problem) {
+                let mut imitation = Imitation::new(&oracle, mistake);
+                for &example in examples.iter().step_by(5) {
+                    if !imitation.is_worth_playing(example) {
+                        assert_eq!(
+                            imitation.answer(example.case),
+                            Some(example.answer),
+                            "{mistake}: {example:?}"
+                        );
+                    }
                 }
             }
         }
+    }
+
+    /// A mistake about legality changes nothing in play, so its search must agree with the solver.
+    #[test]
+    fn the_imitated_search_is_right_where_the_mistake_has_no_bearing() {
+        for problem in problems("") {
+            let oracle = Oracle::new(&problem);
+            let mut imitation = Imitation::new(&oracle, Mistake::CountsOnly);
+            for Example { case, answer } in Pool::new(&oracle, 1).unwrap().examples.into_iter().step_by(7) {
+                assert_eq!(imitation.answer(case), Some(answer), "{problem:?}\n{case:?}");
+            }
+        }
+    }
+
+    /// Each question that takes a search, on several games.
+    fn problems(last_line: &str) -> Vec<Problem> {
+        let questions = [
+            "question = 'outcome'\nanswers.x = 'x'\nanswers.o = 'o'\nanswers.draw = 'd'",
+            "question = 'win_within'\nmoves = 3\nanswers.yes = 'y'\nanswers.no = 'n'",
+            "question = 'winning_move'\nanswers.move = '{cell}'\nanswers.none = '-'",
+        ];
+        let texts = ["", "misere = true", "size = '3x4'"].into_iter().flat_map(|game| {
+            questions.map(|question| format!("{game}\nmover_line = 'after'\n{question}\n{last_line}"))
+        });
+        texts.map(|text| Problem::parse("problem", &text).unwrap()).collect()
     }
 }

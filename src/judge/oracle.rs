@@ -1,89 +1,131 @@
-use std::sync::{Mutex, PoisonError};
-
-use rayon::prelude::*;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::case::{Case, Unanswerable};
 use super::games::GameCounter;
 use super::problem::Problem;
 use super::question::{Answer, Key, Question};
-use crate::game::{Outcome, Player, Position, Size, State};
-use crate::solve::{Detail, Solution, Solver};
+use crate::game::{Outcome, Player, Position, State};
+use crate::solve::{Detail, Limits, Solution, Solver};
 
-/// Gives the right answer to the cases of one problem. Threads share it by reference.
+/// Gives the right answer to the cases of one problem.
 #[derive(Debug)]
 pub(super) struct Oracle<'p> {
     pub problem: &'p Problem,
-    /// `None` for the questions that need no perfect play.
-    solver: Option<Solver>,
+    solver: OnceLock<Solver>,
     games: Mutex<GameCounter>,
 }
 
+/// What the rules alone make of a case.
+enum Standing {
+    Settled(Answer),
+    Open(Position),
+}
+
 impl<'p> Oracle<'p> {
+    /// An oracle for one thread, which sets its solver up when it has seen some of the work.
+    pub fn for_one_input(problem: &'p Problem) -> Oracle<'p> {
+        Oracle { problem, solver: OnceLock::new(), games: Mutex::default() }
+    }
+
+    /// An oracle that threads share. Its solver is set up at once, since that takes the threads too.
     pub fn new(problem: &'p Problem) -> Oracle<'p> {
-        let needs_solver = problem.question.looks_ahead();
-        Oracle { problem, solver: needs_solver.then(|| Solver::new(problem.game)), games: Mutex::default() }
+        let oracle = Oracle::for_one_input(problem);
+        if problem.question.looks_ahead() {
+            oracle.solver();
+        }
+        oracle
+    }
+
+    /// Hears that the input has so many distinct `cases` in all. A few on 4x4 are searched in less
+    /// time than its table takes to build.
+    pub fn expect_only(&self, cases: usize) {
+        const FEW_CASES: usize = 100;
+        const TOO_SMALL_FOR_THE_TABLE: Limits = Limits { memory: Some(1 << 20), budget: None };
+
+        let Problem { game, question, .. } = self.problem;
+        if question.looks_ahead() && cases <= FEW_CASES && game.size().cells() == 16 {
+            self.solver.get_or_init(|| Solver::with_limits(*game, TOO_SMALL_FOR_THE_TABLE));
+        }
+    }
+
+    fn solver(&self) -> &Solver {
+        self.solver.get_or_init(|| Solver::new(self.problem.game))
     }
 
     /// The answers to `cases`, in order, whether or not they keep the problem's promises.
     pub fn answer_all(&self, cases: &[Case]) -> Vec<Result<Answer, Unanswerable>> {
-        let is_worth_threads = self.problem.game.size().cells() > Size::CLASSIC.cells() && cases.len() > 16;
-        if is_worth_threads {
-            cases.par_iter().map(|&case| self.answer(case)).collect()
-        } else {
-            cases.iter().map(|&case| self.answer(case)).collect()
-        }
-    }
+        let mut open = Vec::new();
+        let standings = cases.iter().map(|&case| match self.standing(case)? {
+            Standing::Settled(answer) => Ok(Some(answer)),
+            Standing::Open(position) => {
+                open.push(position);
+                Ok(None)
+            }
+        });
+        let settled: Vec<Result<Option<Answer>, Unanswerable>> = standings.collect();
 
-    fn answer(&self, case: Case) -> Result<Answer, Unanswerable> {
-        let problem = self.problem;
-        if problem.asks_legality() && problem.legality(case).is_err() {
-            return Ok(Key::Illegal.into());
+        let mut solutions = Vec::new();
+        if !open.is_empty() {
+            let question = self.problem.question;
+            let (plies, safe_moves) =
+                (matches!(question, Question::WinWithin(_)), question == Question::WinningMove);
+            self.solver().solve_all(
+                &open,
+                Detail { plies, safe_moves, ..Detail::OUTCOME },
+                &mut solutions,
+                &|| {},
+            );
         }
-        match problem.as_it_stands(case)? {
-            (State::InPlay(position), _) => self.answer_in_play(position),
-            (State::Won(winner), mover) => Ok(problem.question.settled(Outcome::win_for(winner), mover)),
-            (State::Drawn, mover) => Ok(problem.question.settled(Outcome::Draw, mover)),
-        }
-    }
-
-    fn answer_in_play(&self, position: Position) -> Result<Answer, Unanswerable> {
-        let (Problem { game, question, .. }, mover) = (self.problem, position.to_move());
-        let solve = |detail| match self.solve(position, detail) {
-            solution if solution.outcome == Outcome::Unknown => Err(Unanswerable::Unsolved),
-            solution => Ok(solution),
+        let mut solved =
+            open.iter().zip(solutions).map(|(position, solution)| self.tell(solution, position.to_move()));
+        let answer = |settled: Result<Option<Answer>, _>| {
+            settled.transpose().or_else(|| solved.next()).expect("each open case has a solution")
         };
-        Ok(match *question {
-            Question::Status => Answer::to_move(mover),
-            Question::Outcome | Question::MoverOutcome => {
-                question.settled(solve(Detail::OUTCOME)?.outcome, mover)
-            }
+        settled.into_iter().map(answer).collect()
+    }
+
+    fn standing(&self, case: Case) -> Result<Standing, Unanswerable> {
+        let Problem { question, .. } = self.problem;
+        if self.problem.asks_legality() && self.problem.legality(case).is_err() {
+            return Ok(Standing::Settled(Key::Illegal.into()));
+        }
+        let (state, mover) = self.problem.as_it_stands(case)?;
+        Ok(Standing::Settled(match (state, question) {
+            (State::Won(winner), _) => question.settled(Outcome::win_for(winner), mover),
+            (State::Drawn, _) => question.settled(Outcome::Draw, mover),
+            (State::InPlay(_), Question::Status) => Answer::to_move(mover),
+            (State::InPlay(position), Question::CountGames) => self.count_games(position),
+            (State::InPlay(position), _) => return Ok(Standing::Open(position)),
+        }))
+    }
+
+    fn tell(&self, solution: Solution, mover: Player) -> Result<Answer, Unanswerable> {
+        Ok(match self.problem.question {
+            _ if solution.outcome == Outcome::Unknown => return Err(Unanswerable::Unsolved),
             Question::WinWithin(moves) => {
-                let needed = solve(Detail { plies: true, ..Detail::OUTCOME })?.win_in(mover);
-                Answer::yes_if(needed.is_some_and(|needed| needed <= moves))
+                Answer::yes_if(solution.win_in(mover).is_some_and(|needed| needed <= moves))
             }
-            Question::WinningMove if solve(Detail::OUTCOME)?.outcome == Outcome::win_for(mover) => self
-                .problem
-                .name_move(solve(Detail { safe_moves: true, ..Detail::OUTCOME })?.safe_moves.first()),
-            Question::WinningMove => self.problem.name_move(None),
-            Question::CountGames => {
-                let ending = |board| match game.state(board, Player::X) {
-                    Ok(State::InPlay(_)) => None,
-                    Ok(State::Won(winner)) => Some(Outcome::win_for(winner)),
-                    Ok(State::Drawn) => Some(Outcome::Draw),
-                    Err(_) => unreachable!("play stops at the first line"),
-                };
-                let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
-                games.count(game, position.board(), mover, &ending)
+            Question::WinningMove if solution.outcome == Outcome::win_for(mover) => {
+                self.problem.name_move(solution.safe_moves.first())
             }
+            question => question.settled(solution.outcome, mover),
         })
     }
 
-    fn solve(&self, position: Position, detail: Detail) -> Solution {
-        self.solver.as_ref().expect("the question is about perfect play").solve(position, detail)
+    fn count_games(&self, position: Position) -> Answer {
+        let game = &self.problem.game;
+        let ending = |board| match game.state(board, Player::X) {
+            Ok(State::InPlay(_)) => None,
+            Ok(State::Won(winner)) => Some(Outcome::win_for(winner)),
+            Ok(State::Drawn) => Some(Outcome::Draw),
+            Err(_) => unreachable!("play stops at the first line"),
+        };
+        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        games.count(game, position.board(), position.to_move(), &ending)
     }
 
-    /// The first of the quickest winning moves, where the mover wins.
-    pub fn quickest_win(&self, position: Position) -> Option<usize> {
-        self.solve(position, Detail::FULL).best_moves.first()
+    /// The outcome, the plies and the best moves.
+    pub fn solve(&self, position: Position) -> Solution {
+        self.solver().solve(position, Detail { safe_moves: false, ..Detail::FULL })
     }
 }

@@ -67,6 +67,9 @@ impl<'a> Sheet<'a> {
     /// Reads and answers the next batch, and tells whether it has a case.
     pub fn advance(&mut self) -> Result<bool, Error> {
         let has_cases = self.reader.advance()?;
+        if self.reader.is_done() {
+            self.oracle.expect_only(self.reader.catalog().cases().len());
+        }
         self.answer_new_cases();
         Ok(has_cases)
     }

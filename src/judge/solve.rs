@@ -22,7 +22,7 @@ pub struct Solved {
 /// White space, line ends, a byte order mark and the number of cases are forgiven. At a case that
 /// can't be read or has no answer it fails, having written the answers before it.
 pub fn solve(problem: &Problem, input: Input, output: &mut dyn Write) -> Result<Solved, Error> {
-    solve_with(&Oracle::new(problem), input, output)
+    solve_with(&Oracle::for_one_input(problem), input, output)
 }
 
 pub(super) fn solve_with(oracle: &Oracle, input: Input, output: &mut dyn Write) -> Result<Solved, Error> {

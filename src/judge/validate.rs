@@ -90,10 +90,12 @@ impl Inspection {
 /// Holds each input of `set` to the format, the limits and the promises of `problem`, and its
 /// answers to perfect play. Files are read in parallel. It fails only if one can't be read.
 pub fn validate(problem: &Problem, set: &TestSet) -> Result<Validation, Error> {
-    let oracle = Oracle::new(problem);
     let mut inspections = match &set.files[..] {
-        [only] => vec![inspect(&oracle, only)],
-        files => files.par_iter().map(|file| inspect(&oracle, file)).collect(),
+        [only] => vec![inspect(&Oracle::for_one_input(problem), only)],
+        files => {
+            let oracle = Oracle::new(problem);
+            files.par_iter().map(|file| inspect(&oracle, file)).collect()
+        }
     }
     .into_iter()
     .collect::<Result<Vec<_>, _>>()?;

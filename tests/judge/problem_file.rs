@@ -64,6 +64,11 @@ fn a_mistake_gets_its_line_and_cause() {
         (with("version = 2\nnew_key = 1"), "2:11: this inarow reads version 1 of problem files, not 2"),
         (with("size = 'big'"), "2:8: \"big\" is not a size"),
         (with("size = '6x6'"), "2:8: this question takes boards of up to 25 cells, and 6x6 has 36"),
+        (with("line = '3'"), "2:8: invalid type: string \"3\", expected a whole number"),
+        (
+            with("marks = “xo.”"),
+            "2:9: string values must be quoted, expected literal string; the character here is '“'",
+        ),
         (with("line = 4"), "2:8: 4 in a row makes no game on 3x3"),
         (with("first = 'either'"), "2:9: if either side may start, the counts don't tell whose turn it is"),
         (

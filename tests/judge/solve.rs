@@ -57,6 +57,7 @@ fn bad_input_gets_its_line_column_and_cause() {
         ),
         ("poj-3075", "XXXOO....\n", "2:1: the file ends without its last line, \"end\""),
         ("poj-3075", "end\nXXXOO....\n", "2:1: \"end\" ends the file, but more follows: \"XXXOO....\""),
+        ("poj-1568", "", "1:1: the file is empty"),
         ("poj-1568", "....\n", "1:1: case 1: expected \"?\", found \"....\""),
         ("codeforces-3c", "XO.\n...\n...\n", "1:2: case 1: 'O' is not one of the marks X 0 ."),
     ] {

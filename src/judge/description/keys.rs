@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::Spanned;
 
 use crate::game::{First, Player, Size};
@@ -97,10 +97,22 @@ impl Misfit {
     }
 }
 
-impl From<toml::de::Error> for Misfit {
-    fn from(error: toml::de::Error) -> Misfit {
-        Misfit { offset: error.span().map_or(0, |span| span.start), cause: error.message().to_owned() }
-    }
+/// Reads `text` as TOML, with causes in a setter's terms.
+pub(super) fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Misfit> {
+    toml::from_str(text).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        let mut cause = error.message().replace("expected u8", "expected a whole number up to 255");
+        for number in ["expected u32", "expected usize"] {
+            cause = cause.replace(number, "expected a whole number");
+        }
+        // Curly quotes and no-break spaces are hard to see.
+        if let Some(symbol) =
+            text.get(offset..).and_then(|rest| rest.chars().next()).filter(|c| !c.is_ascii())
+        {
+            cause += &format!("; the character here is {symbol:?} (U+{:04X})", u32::from(symbol));
+        }
+        Misfit { offset, cause }
+    })
 }
 
 /// Blames `value` unless the rule `holds`.

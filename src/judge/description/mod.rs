@@ -14,7 +14,7 @@ use super::error::{Error, Fault, FaultKind, Place};
 use super::problem::Problem;
 use super::read::Input;
 use crate::text::printable;
-use keys::{Description, Misfit, require};
+use keys::{Description, Misfit, from_toml, require};
 
 /// The newest version of the file format.
 const VERSION: u32 = 1;
@@ -83,11 +83,11 @@ fn describe(text: &str) -> Result<Problem, Misfit> {
         version: Option<Spanned<u32>>,
     }
 
-    if let Some(version) = toml::from_str::<Versioned>(text)?.version {
+    if let Some(version) = from_toml::<Versioned>(text)?.version {
         let cause = format!("this inarow reads version {VERSION} of problem files, not {version}");
         require((1..=VERSION).contains(version.get_ref()), &version, cause)?;
     }
-    toml::from_str::<Description>(text)?.problem()
+    from_toml::<Description>(text)?.problem()
 }
 
 fn place_after(text: &str) -> Place {

@@ -59,8 +59,14 @@ impl Catalog {
     }
 
     pub(super) fn id_of(&mut self, case: Case) -> Id {
-        let marks = (0..self.cells).map(|cell| case.board.at(cell)).chain([case.mover]);
-        self.intern(case, || marks.enumerate().map(|(digit, mark)| code_of(digit, mark)).sum())
+        let digit = |cell| -> Code {
+            Player::BOTH
+                .map(|player| Code::from(case.board.marks(player).contains(cell)) * code_of(0, Some(player)))
+                .iter()
+                .sum()
+        };
+        let digits = (0..self.cells).rev().map(digit);
+        self.intern(case, || digits.fold(code_of(0, case.mover), |code, digit| 3 * code + digit))
     }
 
     #[cold]

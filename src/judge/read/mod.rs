@@ -87,6 +87,11 @@ impl<'a> Reader<'a> {
         Ok(!self.batch.is_empty())
     }
 
+    /// Whether the batch is the last.
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
     pub fn name(&self) -> &str {
         self.scanner.source.name()
     }
@@ -207,7 +212,7 @@ impl<'a> Reader<'a> {
         let gap = self.scanner.skip_gap();
         let place = self.scanner.source.place();
         let is_at_end_line =
-            matches!(&format.framing, Framing::EndLine(word) if self.scanner.peek_word() == word.as_bytes());
+            matches!(&format.framing, Framing::EndLine(word) if self.scanner.is_at_word(word));
         if is_at_end_line || self.scanner.source.is_at_end() {
             self.scanner.expect_empty_lines(gap, 0);
             return self.read_end(place, is_at_end_line);
@@ -258,7 +263,9 @@ impl<'a> Reader<'a> {
                     self.scanner.fault(place, cause);
                 }
             }
-            Framing::Single if cases == 0 => self.scanner.fault(place, "the file is empty".to_owned()),
+            Framing::Single | Framing::EndLine(_) if cases == 0 && !is_at_end_line => {
+                self.scanner.fault(place, "the file is empty".to_owned())
+            }
             Framing::EndLine(word) if !is_at_end_line => {
                 self.scanner.fault(place, format!("the file ends without its last line, \"{word}\""));
             }

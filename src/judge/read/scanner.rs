@@ -91,6 +91,10 @@ impl<'a> Scanner<'a> {
         format!("\"{}\"", excerpt(self.source.peek_line()))
     }
 
+    pub fn is_at_word(&mut self, word: &str) -> bool {
+        self.source.peek(1).first() == word.as_bytes().first() && self.peek_word() == word.as_bytes()
+    }
+
     /// The bytes before the next blank or line end.
     pub fn peek_word(&mut self) -> &[u8] {
         let word = self.source.peek_word();
@@ -100,7 +104,7 @@ impl<'a> Scanner<'a> {
     /// Whether the next character could be the first of a case.
     pub fn is_at_case(&mut self) -> bool {
         match &self.format.lines[0] {
-            Line::Word(word) => self.peek_word() == word.as_bytes(),
+            Line::Word(word) => self.is_at_word(word),
             Line::Cells(_) | Line::Mover => self.peek_mark().is_some(),
         }
     }
@@ -174,7 +178,7 @@ impl<'a> Scanner<'a> {
 
     /// Reads a line that holds only `word`.
     pub fn read_word(&mut self, word: &str) -> bool {
-        let is_there = self.peek_word() == word.as_bytes();
+        let is_there = self.is_at_word(word);
         if is_there {
             self.source.advance(word.len());
             self.end_line(word);
@@ -212,7 +216,7 @@ impl<'a> Scanner<'a> {
         };
         let (mut cell, mut first_on_line) = (cells.start, cells.start);
         while cell < cells.end {
-            if cell > cells.start {
+            if cell > cells.start && (self.format.spaced || self.peek_mark().is_none()) {
                 self.skip_blanks(self.format.spaced);
             }
             let place = self.source.place();
@@ -243,17 +247,18 @@ impl<'a> Scanner<'a> {
             }
         }
         // Whole rows that run together can be told apart, but a part of one is a mistake.
-        let (place, attached) = (self.source.place(), self.peek_word().len());
-        if self.peek_mark().is_some() && (self.mode == Mode::Strict || attached % cells.len() != 0) {
-            self.abandon_line(place, wrong_length(cells.len() + attached));
+        let attached = if self.peek_mark().is_some() { self.peek_word().len() } else { 0 };
+        if attached > 0 && (self.mode == Mode::Strict || attached % cells.len() != 0) {
+            self.abandon_line(self.source.place(), wrong_length(cells.len() + attached));
             return Ok(false);
         }
         self.end_line("the cells");
         Ok(true)
     }
 
+    #[inline]
     fn peek_mark(&mut self) -> Option<Option<Player>> {
-        self.source.peek(1).first().and_then(|&byte| self.format.mark(byte.into()))
+        self.source.peek(1).first().and_then(|&byte| self.format.mark(byte))
     }
 
     fn is_at_ellipsis(&mut self) -> bool {

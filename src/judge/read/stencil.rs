@@ -2,10 +2,14 @@ use super::catalog::{Catalog, Code, Id, code_of};
 use crate::game::{Player, Size};
 use crate::judge::format::{Format, MARKS, Slot};
 
+/// What each value of a byte adds to a [`Code`]. The spare cache line keeps the few entries in use
+/// from competing for one cache set.
+type Addends = [Code; 256 + 8];
+
 /// Reads cases that are written exactly as the format says, with one table look-up a byte.
 pub(super) struct Stencil {
-    /// For each byte of a case and each value of it, what it adds to the case's [`Code`].
-    addends: Vec<[Code; 256]>,
+    /// For each byte of a case.
+    addends: Vec<Addends>,
 }
 
 impl Stencil {
@@ -17,7 +21,7 @@ impl Stencil {
     /// The stencil of every case but a file's first.
     pub fn new(format: &Format, size: Size, line_end: &str) -> Option<Stencil> {
         let addends = |slot| {
-            let mut addends = [Stencil::MISFIT; 256];
+            let mut addends: Addends = [Stencil::MISFIT; _];
             let mut allow = |digit, mark| addends[usize::from(format.symbol(mark))] = code_of(digit, mark);
             match slot {
                 Slot::Cell(cell) => MARKS.into_iter().for_each(|mark| allow(cell, mark)),
@@ -51,12 +55,21 @@ impl Stencil {
 }
 
 #[inline(always)]
-fn read(addends: &[[Code; 256]], text: &[u8], catalog: &mut Catalog, ids: &mut Vec<Id>) {
-    for bytes in text.chunks_exact(addends.len()) {
-        let code = bytes.iter().zip(addends).map(|(&byte, addends)| addends[usize::from(byte)]).sum();
-        if code >= Stencil::MISFIT {
+fn read(addends: &[Addends], text: &[u8], catalog: &mut Catalog, ids: &mut Vec<Id>) {
+    // Codes are looked up in a loop of their own, where the cache misses overlap.
+    let mut codes = [0; 64];
+    for block in text.chunks(codes.len() * addends.len()) {
+        let code =
+            |bytes: &[u8]| bytes.iter().zip(addends).map(|(&byte, addends)| addends[usize::from(byte)]).sum();
+        let fitting = block.chunks_exact(addends.len()).map(code).take_while(|&code| code < Stencil::MISFIT);
+        let mut read = 0;
+        for (slot, code) in codes.iter_mut().zip(fitting) {
+            *slot = code;
+            read += 1;
+        }
+        ids.extend(codes[..read].iter().map(|&code| catalog.id_of_code(code)));
+        if read < codes.len() {
             break;
         }
-        ids.push(catalog.id_of_code(code));
     }
 }
