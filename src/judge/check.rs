@@ -41,7 +41,6 @@ pub(super) fn check_with(
         if let Some((_, error)) = sheet.unanswerable() {
             return Err(error);
         }
-        sheet.render(sheet.reader.batch().len());
         output.compare(&sheet);
         answers.iter_mut().for_each(|answers| answers.compare(&sheet));
     }

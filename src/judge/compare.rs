@@ -1,11 +1,12 @@
 use super::error::{Error, Fault, FaultKind};
 use super::read::{Input, Source};
-use super::sheet::Sheet;
+use super::sheet::{Page, Sheet};
 use crate::text::{counted, excerpt};
 
 /// Holds a file of answers against the right ones, token by token.
 pub(super) struct Comparer<'a> {
     source: Source<'a>,
+    expected: Page,
     pub faults: Vec<Fault>,
     max_faults: usize,
     has_run_out: bool,
@@ -14,8 +15,13 @@ pub(super) struct Comparer<'a> {
 impl<'a> Comparer<'a> {
     /// It stops comparing once it has found `max_faults`.
     pub fn new(answers: Input<'a>, max_faults: usize) -> Comparer<'a> {
-        let mut comparer =
-            Comparer { source: Source::new(answers), faults: Vec::new(), max_faults, has_run_out: false };
+        let mut comparer = Comparer {
+            source: Source::new(answers),
+            expected: Page::default(),
+            faults: Vec::new(),
+            max_faults,
+            has_run_out: false,
+        };
         let bom = "\u{feff}".as_bytes();
         if comparer.source.peek(bom.len()).starts_with(bom) {
             comparer.blame_here("a byte order mark (BOM) spoils the first answer".to_owned());
@@ -27,14 +33,15 @@ impl<'a> Comparer<'a> {
         comparer
     }
 
-    /// Compares the answers to the batch of `sheet`, which must be rendered in full.
+    /// Compares the answers to the batch of `sheet`.
     pub fn compare(&mut self, sheet: &Sheet) {
-        let (expected, cases) = (sheet.rendered(), sheet.reader.batch().len());
         if !self.is_comparing() {
             return;
         }
-        let is_complete = memchr::memchr_iter(b'\n', expected).count() == cases;
-        if is_complete && self.source.peek(expected.len()).starts_with(expected) {
+        let cases = sheet.reader.batch().len();
+        sheet.render(cases, &mut self.expected);
+        let expected = self.expected.text();
+        if sheet.is_complete() && self.source.peek(expected.len()).starts_with(expected) {
             self.source.advance_lines(expected.len(), cases as u64);
         } else {
             (0..cases).for_each(|index| self.compare_case(sheet, index));

@@ -23,6 +23,19 @@ impl AnswerLine {
     }
 }
 
+/// Lines of answers, in a buffer that is used again.
+#[derive(Default)]
+pub(super) struct Page {
+    buffer: Vec<u8>,
+    length: usize,
+}
+
+impl Page {
+    pub fn text(&self) -> &[u8] {
+        &self.buffer[..self.length]
+    }
+}
+
 /// The index of the empty line, which cases with no answer get.
 const NO_ANSWER: u32 = 0;
 
@@ -39,9 +52,6 @@ pub(super) struct Sheet<'a> {
     breaches: Vec<Option<Breach>>,
     has_breach: bool,
     longest_line: usize,
-    /// Starts with the answers of the batch.
-    text: Vec<u8>,
-    text_length: usize,
 }
 
 impl<'a> Sheet<'a> {
@@ -55,8 +65,6 @@ impl<'a> Sheet<'a> {
             breaches: vec![None],
             has_breach: false,
             longest_line: 0,
-            text: Vec::new(),
-            text_length: 0,
         }
     }
 
@@ -92,10 +100,10 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// The answers to the first `cases` of the batch, one a line. A case with none adds no line.
-    pub fn render(&mut self, cases: usize) -> &[u8] {
-        self.text.resize(self.text.len().max(cases * self.longest_line + AnswerLine::HEAD), 0);
-        let (text, mut end) = (&mut self.text[..], 0);
+    /// Puts on `page` the answers to the first `cases` of the batch. A case with none adds no line.
+    pub fn render(&self, cases: usize, page: &mut Page) {
+        page.buffer.resize(page.buffer.len().max(cases * self.longest_line + AnswerLine::HEAD), 0);
+        let (text, mut end) = (&mut page.buffer[..], 0);
         for &id in &self.reader.batch()[..cases] {
             let line = &self.lines[self.line_of_case[id as usize] as usize];
             match line.text.len() {
@@ -104,13 +112,12 @@ impl<'a> Sheet<'a> {
             }
             end += line.text.len();
         }
-        self.text_length = end;
-        self.rendered()
+        page.length = end;
     }
 
-    /// What [`Sheet::render`] last returned.
-    pub fn rendered(&self) -> &[u8] {
-        &self.text[..self.text_length]
+    /// Whether the batch is sure to have an answer for every case.
+    pub fn is_complete(&self) -> bool {
+        self.reader.unreadable() == 0 && self.breaking_cases().all(|index| self.answer(index).is_some())
     }
 
     /// The answer, with its line end, to the case at `index` in the batch.

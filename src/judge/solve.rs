@@ -4,7 +4,7 @@ use super::error::{Error, Fault};
 use super::oracle::Oracle;
 use super::problem::Problem;
 use super::read::{Input, Mode};
-use super::sheet::Sheet;
+use super::sheet::{Page, Sheet};
 
 /// What [`solve`] met.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,24 +26,30 @@ pub fn solve(problem: &Problem, input: Input, output: &mut dyn Write) -> Result<
 }
 
 pub(super) fn solve_with(oracle: &Oracle, input: Input, output: &mut dyn Write) -> Result<Solved, Error> {
-    const MAX_KEPT: usize = 10;
-
     let mut sheet = Sheet::new(oracle, input, Mode::Forgiving);
-    let mut solved = Solved::default();
+    let (mut solved, mut answers) = (Solved::default(), Page::default());
     while sheet.advance()? {
         let unanswerable = sheet.unanswerable();
         let answered = unanswerable.as_ref().map_or(sheet.reader.batch().len(), |&(index, _)| index);
-        output.write_all(sheet.render(answered)).map_err(Error::at("the output"))?;
+        sheet.render(answered, &mut answers);
+        output.write_all(answers.text()).map_err(Error::at("the output"))?;
         if let Some((_, error)) = unanswerable {
             return Err(error);
         }
-        for index in sheet.breaking_cases() {
-            solved.breaches += 1;
-            if solved.first_breaches.len() < MAX_KEPT {
-                solved.first_breaches.push(sheet.breach(index));
-            }
-        }
+        solved.note_breaches(&sheet);
     }
     output.flush().map_err(Error::at("the output"))?;
     Ok(Solved { cases: sheet.reader.cases(), ..solved })
+}
+
+impl Solved {
+    fn note_breaches(&mut self, sheet: &Sheet) {
+        const MAX_KEPT: usize = 10;
+        for index in sheet.breaking_cases() {
+            self.breaches += 1;
+            if self.first_breaches.len() < MAX_KEPT {
+                self.first_breaches.push(sheet.breach(index));
+            }
+        }
+    }
 }

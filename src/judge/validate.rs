@@ -127,10 +127,7 @@ fn inspect(oracle: &Oracle, file: &TestFile) -> Result<Inspection, Error> {
         faults.extend(sheet.reader.take_faults());
         faults.extend(sheet.breaking_cases().map(|index| sheet.breach(index)));
         repeats.watch(&sheet.reader);
-        if !comparers.is_empty() {
-            sheet.render(sheet.reader.batch().len());
-            comparers.iter_mut().for_each(|comparer| comparer.compare(&sheet));
-        }
+        comparers.iter_mut().for_each(|comparer| comparer.compare(&sheet));
     }
     let (cases, is_abandoned) = (sheet.reader.cases(), faults.len() >= MAX_FAULTS);
     faults.extend(sheet.reader.take_faults());
@@ -145,8 +142,8 @@ fn inspect(oracle: &Oracle, file: &TestFile) -> Result<Inspection, Error> {
 
     let answers = file.answers.iter().map(|path| path.display().to_string()).collect();
     let report = FileReport { input: sheet.reader.name().to_owned(), answers, cases, faults: faults.len() };
+    let repeated = cases - sheet.reader.unreadable() - sheet.reader.catalog().cases().len() as u64;
     let distinct = sheet.reader.into_distinct();
-    let repeated = cases - repeats.unreadable - distinct.len() as u64;
     let mut inspection = Inspection { report, faults, notes: Vec::new(), distinct };
     if inspection.faults.len() >= MAX_FAULTS {
         inspection.note(
@@ -172,12 +169,10 @@ struct Repeats {
     numbers: Vec<u64>,
     /// The numbers of the first repeat and of its original.
     first: Option<(u64, u64)>,
-    unreadable: u64,
 }
 
 impl Repeats {
     fn watch(&mut self, reader: &Reader) {
-        self.unreadable += reader.batch().iter().filter(|&&id| id == UNREADABLE).count() as u64;
         for (index, &id) in reader.batch().iter().enumerate().filter(|&(_, &id)| id != UNREADABLE) {
             match self.numbers.get(id as usize - 1) {
                 _ if self.first.is_some() => return,

@@ -1,6 +1,6 @@
 use foldhash::HashMap;
 
-use crate::game::{Player, Size};
+use crate::game::{Board, Cells, Player, Size};
 use crate::judge::case::Case;
 
 /// Stands for a case among the distinct ones of a file. They count up from 1 as they first appear.
@@ -9,7 +9,7 @@ pub(in crate::judge) type Id = u32;
 /// Stands for text that could not be read as a case.
 pub(in crate::judge) const UNREADABLE: Id = 0;
 
-/// A case as a number: a digit in base 3 for each cell, and above them one for the mover.
+/// A case as a number in base 3: a digit for each cell, and above them one for the mover. x is 1 and o is 2.
 pub(super) type Code = u64;
 
 /// What `mark` adds to a [`Code`] at `digit`.
@@ -59,22 +59,22 @@ impl Catalog {
     }
 
     pub(super) fn id_of(&mut self, case: Case) -> Id {
-        let digit = |cell| -> Code {
-            Player::BOTH
-                .map(|player| Code::from(case.board.marks(player).contains(cell)) * code_of(0, Some(player)))
-                .iter()
-                .sum()
-        };
-        let digits = (0..self.cells).rev().map(digit);
+        let has = |player, cell| Code::from(case.board.marks(player).contains(cell));
+        let digits = (0..self.cells).rev().map(|cell| has(Player::X, cell) + 2 * has(Player::O, cell));
         self.intern(case, || digits.fold(code_of(0, case.mover), |code, digit| 3 * code + digit))
     }
 
     #[cold]
     fn decode(&mut self, code: Code) -> Id {
-        let digits = std::iter::successors(Some(code), |rest| Some(rest / 3));
-        let mut marks = digits.map(|rest| [None, Some(Player::X), Some(Player::O)][(rest % 3) as usize]);
-        let board = marks.by_ref().take(self.cells).collect();
-        self.intern(Case { board, mover: marks.next().flatten() }, || code)
+        let (mut rest, mut x, mut o) = (code, Cells::NONE, Cells::NONE);
+        for cell in 0..self.cells {
+            let digit = rest % 3;
+            x |= Cells((digit & 1) << cell);
+            o |= Cells((digit >> 1) << cell);
+            rest /= 3;
+        }
+        let mover = Player::BOTH.into_iter().find(|&mover| code_of(0, Some(mover)) == rest);
+        self.intern(Case { board: Board::new(x, o), mover }, || code)
     }
 
     fn intern(&mut self, case: Case, code: impl FnOnce() -> Code) -> Id {

@@ -23,7 +23,7 @@ use scanner::{CutShort, Scanner};
 use stencil::Stencil;
 
 /// The most cases in a batch.
-const BATCH: usize = 8192;
+const BATCH: usize = 4096;
 /// So many cases are scanned before a stencil is worth making.
 const SCANNED_FIRST: u64 = 32;
 
@@ -37,6 +37,7 @@ pub(super) struct Reader<'a> {
     scanned_first: u64,
     /// The cases before this batch.
     earlier: u64,
+    unreadable: u64,
     batch: Vec<Id>,
     /// Where runs of evenly spaced cases start: the index in the batch, and the place of the board.
     runs: Vec<(usize, Place)>,
@@ -55,6 +56,7 @@ impl<'a> Reader<'a> {
             stencils: Vec::new(),
             scanned_first: SCANNED_FIRST,
             earlier: 0,
+            unreadable: 0,
             batch: Vec::new(),
             runs: Vec::new(),
             bound: problem.format.max_cases(),
@@ -112,6 +114,11 @@ impl<'a> Reader<'a> {
     /// The cases read so far.
     pub fn cases(&self) -> u64 {
         self.number(self.batch.len()) - 1
+    }
+
+    /// How many of them are [`UNREADABLE`].
+    pub fn unreadable(&self) -> u64 {
+        self.unreadable
     }
 
     /// The number in the file, from 1, of the case at `index` in the batch.
@@ -227,6 +234,7 @@ impl<'a> Reader<'a> {
             Ok(_) if self.scanner.is_stopped() => {}
             Ok((case, place)) => {
                 self.runs.push((self.batch.len(), place));
+                self.unreadable += u64::from(case.is_none());
                 self.batch.push(case.map_or(UNREADABLE, |case| self.catalog.id_of(case)));
             }
             Err(CutShort) => {
