@@ -1,9 +1,13 @@
 //! The file whose positions a batch is compared with.
 
-use super::plan::Other;
-use super::{Batch, Error, Monitor, Run, run};
+use std::sync::Arc;
+
+use super::plan::{Goal, Other};
+use super::start::Started;
+use super::{Batch, Error, Monitor, Run};
 use crate::game::Game;
 use crate::input::{GameOptions, InputError, ReadOptions, Source};
+use crate::stats::Shard;
 use crate::verdict::Status;
 
 /// Passes on how the file is read, but not its rows, which are not the batch's.
@@ -16,17 +20,18 @@ impl Monitor for OnlyReading<'_> {
 }
 
 /// Reads the file under the batch's rules, and with its flags if the file has such columns.
-pub fn read(batch: &Batch, game: Game, source: Source, monitor: &dyn Monitor) -> Result<Other, Error> {
+pub fn read(batch: &Batch, game: Game, source: Source, main: &Run) -> Result<Other, Error> {
     let first =
         batch.read.turn.as_ref().map(|_| batch.read.turn_under(&batch.game).first).or(batch.game.first);
     let game = GameOptions { size: Some(game.size()), first, ..batch.game };
-    let monitor = OnlyReading(monitor);
+    let monitor = OnlyReading(main.monitor.unwrap_or(&()));
     let read_with = |source, read: ReadOptions| {
-        let run = Run { sources: vec![source], monitor: Some(&monitor), ..Run::default() };
-        run::run(&Batch { game, read, ..Batch::default() }, run, &mut |_| Ok(None), true)
+        let cancel = Arc::clone(&main.cancel);
+        let run = Run { sources: vec![source], monitor: Some(&monitor), cancel, ..Run::default() };
+        Started::new(&Batch { game, read, ..Batch::default() }, run, Goal::Positions)?.run(())
     };
     let (name, again) = (source.name.clone(), source.again());
-    let (summary, positions) = match (read_with(source, batch.read.clone()), again) {
+    let Shard { summary, positions, .. } = match (read_with(source, batch.read.clone()), again) {
         (
             Err(Error::Input {
                 cause: InputError::NoColumn { .. } | InputError::NoBoard | InputError::NoBoardIn { .. },

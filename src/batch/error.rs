@@ -18,6 +18,9 @@ pub enum Error {
     /// The output can't be written.
     #[error("can't write the output")]
     Output(#[source] io::Error),
+    /// The run was told to stop.
+    #[error("cancelled")]
+    Cancelled,
     /// The options don't go together.
     #[error("{0}")]
     Options(&'static str),

@@ -8,7 +8,7 @@ use crate::audit::{Grade, LabelCheck, LabelReader, MoveReader, Results};
 use crate::game::Cells;
 use crate::input::{Decoded, Decoder, Found, InputError, Layout, Records, SideColumn, Skipped, shell_word};
 use crate::output::Answers;
-use crate::stats::{Example, Finding, Seen, Tally};
+use crate::stats::{Example, Finding, Seen, Shard, Tally};
 use crate::text::excerpt;
 use crate::verdict::{Reason, Unreadable};
 
@@ -91,11 +91,11 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Tally<'a> {
+    pub fn finish(mut self) -> Shard {
         if self.ledger.ids_last() {
             self.count();
         }
-        self.tally
+        self.tally.settle()
     }
 
     fn read_sides(&mut self, records: &Records) {

@@ -63,7 +63,7 @@ impl Ledger {
 
         if let Some((solver, detail)) = &plan.solving {
             self.solutions.clear();
-            solver.solve_all(&self.positions, *detail, &mut self.solutions, solved);
+            solver.solve_all_until(&self.positions, *detail, &mut self.solutions, solved, &plan.cancel);
             for (&id, solution) in self.unsolved.iter().zip(&self.solutions) {
                 self.seen[id].iter_mut().for_each(|seen| seen.verdict.add_solution(solution));
             }

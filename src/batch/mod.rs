@@ -8,16 +8,21 @@ mod ledger;
 mod ordered;
 mod plan;
 mod run;
+mod start;
 
 use std::io::{Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub use error::Error;
 
+use self::plan::Goal;
+use self::start::Started;
 use crate::audit::Audits;
 use crate::input::{GameOptions, ReadOptions, Source};
-use crate::output::WriteOptions;
-use crate::solve::Limits;
-use crate::stats::Summary;
+use crate::output::{Format, TextSink, WriteOptions};
+use crate::solve::{Limits, Shelf};
+use crate::stats::{Shard, Summary};
 
 /// A job over many rows. The default finds the boards by itself and adds the usual columns.
 ///
@@ -66,6 +71,10 @@ pub struct Run<'a> {
     pub against: Option<Source<'a>>,
     /// Who is told how the run goes.
     pub monitor: Option<&'a dyn Monitor>,
+    /// Where to keep the solver for later runs, and to find that of an earlier one.
+    pub shelf: Option<&'a Shelf>,
+    /// Setting this, from any thread, ends the run with [`Error::Cancelled`].
+    pub cancel: Arc<AtomicBool>,
 }
 
 /// Hears how a run goes, from any thread.
@@ -106,10 +115,18 @@ impl Batch {
     }
 
     /// The general form: several sources, rows and statistics in one pass, and progress.
-    pub fn run(&self, mut run: Run) -> Result<Summary, Error> {
-        let (mut other, monitor) = (run.against.take(), run.monitor.unwrap_or(&()));
-        let mut against =
-            |game| other.take().map(|source| against::read(self, game, source, monitor)).transpose();
-        run::run(self, run, &mut against, false).map(|(summary, _)| summary)
+    pub fn run(&self, run: Run) -> Result<Summary, Error> {
+        self.count(run).map(Shard::finish)
+    }
+
+    /// Like [`Batch::run`], but the result can still be joined to that of other rows.
+    pub(crate) fn count(&self, mut run: Run) -> Result<Shard, Error> {
+        let output = run.output.take();
+        let started = Started::new(self, run, output.as_ref().map_or(Goal::Counts, |_| Goal::Rows))?;
+        let Some(output) = output else { return started.run(()) };
+        let (plan, delimiter) =
+            (&started.plan, Format::delimiter(self.write.format, started.feed.part.syntax));
+        let sink = TextSink::new(output, &self.write, delimiter, &plan.header, &plan.added, plan.game.size());
+        started.run(sink)
     }
 }

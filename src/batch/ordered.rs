@@ -53,7 +53,7 @@ pub fn run<W: Send, P: Default + Send, E: Send>(
     stages: Stages<
         impl FnMut(&mut W) -> Result<bool, E> + Send,
         impl Fn(&mut W, &mut P) -> Result<(), E> + Sync,
-        impl FnMut(&P) -> Result<(), E> + Send,
+        impl FnMut(&mut P) -> Result<(), E> + Send,
     >,
 ) -> Result<Vec<W>, E> {
     let spare = (0..2 * count + 2).map(|_| P::default()).collect();
@@ -103,14 +103,14 @@ impl<P, E> Shared<P, E> {
     }
 
     /// While one worker delivers, what is due is not in the queue, so no other starts to.
-    fn hand_in(&self, number: u64, made: Result<P, E>, deliver: impl Fn(&P) -> Result<(), E>) {
+    fn hand_in(&self, number: u64, made: Result<P, E>, deliver: impl Fn(&mut P) -> Result<(), E>) {
         let mut queue = lock(&self.queue);
         queue.waiting.insert(number, made);
         loop {
             let due = queue.due;
             let Some(made) = queue.waiting.remove(&due) else { return };
             drop(queue);
-            let delivered = made.and_then(|product| deliver(&product).map(|()| product));
+            let delivered = made.and_then(|mut product| deliver(&mut product).map(|()| product));
             queue = lock(&self.queue);
             let was_starved = queue.spare.is_empty();
             match delivered {

@@ -1,13 +1,14 @@
 //! What is settled once, from the first source's sample, before any worker starts.
 
-use std::sync::atomic::AtomicU8;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use super::{Batch, Monitor};
 use crate::audit::{LabelReader, MoveReader};
 use crate::game::{Board, First, Game, Position, Selection, Total, Turn};
 use crate::input::{Decoded, Decoder, Found, Header, InputError, Name, Reading, SideColumn, shell_word};
 use crate::output::{Added, Column};
-use crate::solve::{Detail, Solver, Workload};
+use crate::solve::{Detail, Shelf, Solver, Workload};
 use crate::stats::{Positions, Rules, Scope, Summary};
 use crate::verdict::{Reason, Verdict};
 
@@ -16,15 +17,25 @@ const LONG_STREAM_ROWS: u64 = 1 << 32;
 /// How many hard positions are solved just to see what the labels mean.
 const SEARCHED_LABELS: usize = 48;
 
+/// What a run is to make.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// The rows with their answers, and the counts.
+    Rows,
+    Counts,
+    /// Only the legal positions, and nothing about them.
+    Positions,
+}
+
 /// What a run is asked for, besides what the batch says.
 pub struct Demand<'a> {
-    pub writes_rows: bool,
+    pub goal: Goal,
     pub full_statistics: bool,
-    /// Whether only the legal positions are wanted, and nothing about them.
-    pub only_positions: bool,
     pub expected_rows: Option<u64>,
     pub against: Option<Other>,
     pub monitor: &'a dyn Monitor,
+    pub shelf: &'a Shelf,
+    pub cancel: Arc<AtomicBool>,
 }
 
 /// The file to compare with.
@@ -39,7 +50,8 @@ pub struct Plan {
     pub turn: Turn,
     pub header: Header,
     /// `None` if the rules alone answer all that is asked.
-    pub solving: Option<(Solver, Detail)>,
+    pub solving: Option<(Arc<Solver>, Detail)>,
+    pub cancel: Arc<AtomicBool>,
     pub added: Added,
     pub scope: Scope,
     pub sides: Option<SideColumn>,
@@ -93,7 +105,7 @@ impl Plan {
         let moves =
             move_columns.map(|columns| MoveReader::fit(reading, columns, base, &playable)).transpose()?;
 
-        let mut columns = if demand.writes_rows {
+        let mut columns = if demand.goal == Goal::Rows {
             batch.write.columns.clone().unwrap_or(Column::DEFAULT.into())
         } else {
             Vec::new()
@@ -112,9 +124,9 @@ impl Plan {
                 positions: rows * sample.len().max(1) as u64 / boards.len().max(1) as u64,
                 detail,
             };
-            let solver = Solver::prepare(game, workload, batch.limits, &|done, total| {
-                demand.monitor.table(done, total)
-            });
+            let solver = demand
+                .shelf
+                .prepare(game, workload, batch.limits, &|done, total| demand.monitor.table(done, total));
             // Distances cost little in a table, but far more than the outcome in a search.
             let is_cheap = demand.full_statistics && !solver.searches();
             (solver, if is_cheap { Detail { plies: true, best_moves: true, ..detail } } else { detail })
@@ -122,7 +134,7 @@ impl Plan {
 
         let labels = label_column.zip(solving.as_ref()).map(|(column, (solver, _))| {
             LabelReader::fit(reading, column, audits, || {
-                sample_verdicts(reading, &boards, turn, sides.clone(), solver)
+                sample_verdicts(reading, &boards, turn, sides.clone(), solver, &demand.cancel)
             })
         });
         let name = |column: usize| header.name(column);
@@ -145,7 +157,7 @@ impl Plan {
             has_outcomes: solving.is_some(),
             has_distances: demand.full_statistics
                 && solving.as_ref().is_some_and(|(_, detail)| detail.best_moves && detail.plies),
-            tracks_positions: demand.full_statistics || demand.only_positions,
+            tracks_positions: demand.full_statistics || demand.goal == Goal::Positions,
             group_column,
             against,
         };
@@ -156,6 +168,7 @@ impl Plan {
             turn,
             header: header.clone(),
             solving,
+            cancel: demand.cancel,
             added,
             scope,
             sides,
@@ -203,7 +216,7 @@ impl Plan {
         summary.unreadable_against = self.unreadable_against;
         // Counting a larger game would take longer than many a batch.
         const MAX_CELLS: usize = 20;
-        if summary.distinct.is_some() && self.game.size().cells() <= MAX_CELLS {
+        if self.scope.tracks_positions && self.game.size().cells() <= MAX_CELLS {
             let all = Selection { turn: self.turn, ..Selection::legal(self.game) }.enumerate();
             if let Ok(Total::Exactly(boards)) = all.map(|all| all.total()) {
                 summary.game_boards = Some(boards);
@@ -233,6 +246,7 @@ fn sample_verdicts(
     turn: Turn,
     mut sides: Option<SideColumn>,
     solver: &Solver,
+    cancel: &AtomicBool,
 ) -> Vec<(usize, Verdict)> {
     let step = if solver.searches() { boards.len().div_ceil(SEARCHED_LABELS).max(1) } else { 1 };
     let checked = boards.iter().enumerate().step_by(step).filter_map(|(row, board)| {
@@ -242,7 +256,7 @@ fn sample_verdicts(
     let checked: Vec<_> = checked.collect();
     let positions: Vec<Position> = checked.iter().filter_map(|(_, state)| state.ok()?.position()).collect();
     let mut solutions = Vec::new();
-    solver.solve_all(&positions, Detail::OUTCOME, &mut solutions, &|| {});
+    solver.solve_all_until(&positions, Detail::OUTCOME, &mut solutions, &|| {}, cancel);
 
     let mut verdicts: Vec<_> = checked
         .into_iter()

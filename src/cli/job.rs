@@ -103,6 +103,7 @@ impl<'a> Job<'a> {
             full_statistics: report.is_some(),
             against: against.map(paths::source),
             monitor: Some(&progress),
+            ..Run::default()
         };
         let summary = batch.run(run);
         drop(progress);

@@ -61,6 +61,17 @@ impl Header {
         self.values.iter().map(|name| String::from_utf8_lossy(name).into()).collect()
     }
 
+    /// The same, where a name that is used again gets its column's number.
+    pub fn distinct_keys(&self) -> Vec<String> {
+        let (mut keys, mut used) = (self.keys(), foldhash::HashSet::default());
+        for (number, key) in (1..).zip(&mut keys) {
+            while !used.insert(key.clone()) {
+                *key += &format!("_{number}");
+            }
+        }
+        keys
+    }
+
     /// Whether `values` are these names, give or take padding, case and a BOM.
     pub fn matches(&self, mut values: impl Iterator<Item = impl AsRef<[u8]>>) -> bool {
         let mut names = self.values.iter();

@@ -1,6 +1,6 @@
 //! The added columns, as text.
 
-use super::Column;
+use super::{Column, Keep};
 use crate::audit::{Grade, LabelCheck};
 use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Size, Symmetries};
@@ -24,6 +24,14 @@ pub(crate) struct Answer<'a> {
     pub verdict: &'a Verdict,
     pub label: Option<LabelCheck>,
     pub grade: Option<Grade>,
+}
+
+impl Answer<'_> {
+    /// Whether the row is of any of these kinds, or none is asked for.
+    #[inline]
+    pub fn is_among(&self, kinds: &[Keep]) -> bool {
+        kinds.is_empty() || kinds.iter().any(|kind| kind.admits(self.verdict.status, self.label, self.grade))
+    }
 }
 
 /// What one added column holds on one row.

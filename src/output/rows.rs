@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use super::added::Answer;
+use super::firsts::{Firsts, Novelty};
 use super::suffixes::Suffixes;
-use super::{Added, Unique, WriteOptions};
+use super::{Added, WriteOptions, Writer};
 use crate::audit::{Grade, LabelCheck};
 use crate::buffer::{Buffer, copy_padded};
-use crate::game::{Board, Player, Size, Symmetries};
+use crate::game::{Board, Player, Size};
 use crate::input::{Fault, Header, InputError, Records, Syntax};
 use crate::stats::{PositionSet, Seen};
 
@@ -43,6 +44,12 @@ pub(crate) struct Written {
 }
 
 impl Written {
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.firsts.clear();
+        self.rows = 0;
+    }
+
     /// Writes the rows whose positions are not in `earlier`, and returns how many those are.
     pub fn deliver(&self, out: &mut dyn Write, earlier: &mut Option<PositionSet>) -> io::Result<u64> {
         let Some(earlier) = earlier else { return out.write_all(self.text.bytes()).map(|()| self.rows) };
@@ -58,13 +65,14 @@ impl Written {
 }
 
 /// One worker's means of writing rows.
+#[derive(Clone)]
 pub(crate) struct RowWriter {
     /// `None` for JSON Lines.
     delimiter: Option<u8>,
     suffixes: Suffixes,
     /// Each column's name as the start of a JSON member.
     keys: Vec<String>,
-    unique: Option<(PositionSet, Option<Symmetries>)>,
+    unique: Option<Firsts>,
 }
 
 /// The member of a JSON record that holds what no column does.
@@ -78,17 +86,9 @@ impl RowWriter {
         added: &Added,
         size: Size,
     ) -> RowWriter {
-        let mut keys: Vec<String> = Vec::new();
-        let mut used = foldhash::HashSet::default();
-        for (number, mut key) in (1..).zip(header.keys()).filter(|_| delimiter.is_none()) {
-            while !used.insert(key.clone()) {
-                key += &format!("_{number}");
-            }
-            keys.push(format!("{}:", serde_json::Value::from(key)));
-        }
-        let unique = options
-            .unique
-            .map(|unique| (PositionSet::new(size), (unique == Unique::Class).then(|| Symmetries::new(size))));
+        let keys = if delimiter.is_none() { header.distinct_keys() } else { Vec::new() };
+        let keys = keys.into_iter().map(|key| format!("{}:", serde_json::Value::from(key))).collect();
+        let unique = options.unique.map(|unique| Firsts::new(unique, size));
         RowWriter {
             delimiter,
             suffixes: Suffixes::new(added.clone(), delimiter, options.keep.clone()),
@@ -110,32 +110,6 @@ impl RowWriter {
             line.push(b"\n");
         }
         line
-    }
-
-    pub fn write(
-        &mut self,
-        records: &mut Records,
-        syntax: Syntax,
-        answers: &Answers,
-        out: &mut Written,
-    ) -> Result<(), InputError> {
-        out.text.clear();
-        out.firsts.clear();
-        self.suffixes.update(answers);
-        let is_verbatim = match (syntax, self.delimiter) {
-            (Syntax::Delimited(from), Some(to)) => from == to || records.replace_delimiter(from, to),
-            _ => false,
-        };
-        if is_verbatim && records.is_regular() && self.unique.is_none() {
-            // Most records and suffixes fit a small block, and a larger one costs time.
-            match (records.chunk.text.len() / records.len().max(1) < 28, self.suffixes.longest <= 32) {
-                (true, true) => self.copy::<32, 32>(records, answers, out),
-                (true, false) => self.copy::<32, 64>(records, answers, out),
-                (false, _) => self.copy::<64, 64>(records, answers, out),
-            }
-            return Ok(());
-        }
-        self.write_each(records, is_verbatim, answers, out)
     }
 
     /// The hot loop: two block copies a row.
@@ -160,7 +134,7 @@ impl RowWriter {
             rows += is_kept;
         }
         out.text.advance(at);
-        out.rows = rows as u64;
+        out.rows += rows as u64;
     }
 
     fn write_each(
@@ -171,18 +145,12 @@ impl RowWriter {
         out: &mut Written,
     ) -> Result<(), InputError> {
         let Written { text, rows, firsts } = out;
-        *rows = 0;
         for (row, suffix) in self.suffixes.by_row(answers).enumerate().filter(|(_, suffix)| suffix.len > 0) {
-            let mut position = None;
-            if let Some((earlier, symmetries)) = &mut self.unique
-                && let Some(answer) = answers.of(row).filter(|answer| answer.verdict.status.is_legal())
-            {
-                let board = symmetries.as_ref().map_or(answer.board, |all| all.canonical(answer.board));
-                if !earlier.insert(board, answer.verdict.to_move) {
-                    continue;
-                }
-                position = Some((board, answer.verdict.to_move));
-            }
+            let position = match self.unique.as_mut().map(|unique| unique.meet(answers.of(row))) {
+                Some(Novelty::Repeat) => continue,
+                Some(Novelty::First(board, to_move)) => Some((board, to_move)),
+                Some(Novelty::Exempt) | None => None,
+            };
             let start = text.len();
             let suffix = (&self.suffixes.text.padded()[suffix.start as usize..], suffix.len as usize);
             match self.delimiter {
@@ -194,6 +162,34 @@ impl RowWriter {
             *rows += 1;
         }
         Ok(())
+    }
+}
+
+impl Writer for RowWriter {
+    type Product = Written;
+
+    fn write(
+        &mut self,
+        records: &mut Records,
+        syntax: Syntax,
+        answers: &Answers,
+        out: &mut Written,
+    ) -> Result<(), InputError> {
+        self.suffixes.update(answers);
+        let is_verbatim = match (syntax, self.delimiter) {
+            (Syntax::Delimited(from), Some(to)) => from == to || records.replace_delimiter(from, to),
+            _ => false,
+        };
+        if is_verbatim && records.is_regular() && self.unique.is_none() {
+            // Most records and suffixes fit a small block, and a larger one costs time.
+            match (records.chunk.text.len() / records.len().max(1) < 28, self.suffixes.longest <= 32) {
+                (true, true) => self.copy::<32, 32>(records, answers, out),
+                (true, false) => self.copy::<32, 64>(records, answers, out),
+                (false, _) => self.copy::<64, 64>(records, answers, out),
+            }
+            return Ok(());
+        }
+        self.write_each(records, is_verbatim, answers, out)
     }
 }
 

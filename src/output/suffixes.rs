@@ -19,6 +19,7 @@ const NOT_YET: Span = Span { start: u32::MAX, len: 0 };
 /// The ways that a row's label and grade can combine.
 const VARIANTS: usize = (LabelCheck::LENGTH + 1) * (Grade::LENGTH + 1);
 
+#[derive(Clone)]
 pub struct Suffixes {
     added: Added,
     delimiter: Option<u8>,
@@ -83,11 +84,7 @@ impl Suffixes {
     #[inline]
     fn write(&mut self, answer: Option<Answer>) -> Span {
         let start = self.text.len();
-        let is_kept = |answer: &Answer| {
-            self.keep.is_empty()
-                || self.keep.iter().any(|keep| keep.admits(answer.verdict.status, answer.label, answer.grade))
-        };
-        if let Some(answer) = answer.filter(is_kept) {
+        if let Some(answer) = answer.filter(|answer| answer.is_among(&self.keep)) {
             self.added.write(&mut self.text, self.delimiter, answer);
         }
         self.longest = self.longest.max(self.text.len() - start);

@@ -4,10 +4,12 @@ mod pages;
 mod reserve;
 mod review;
 mod search;
+mod shelf;
 mod solution;
 mod solver;
 mod table;
 
 pub use review::MoveValue;
+pub use shelf::Shelf;
 pub use solution::{Detail, Solution};
 pub use solver::{Limits, Solver, Workload};

@@ -37,6 +37,15 @@ impl Reserve {
         }
     }
 
+    /// Whether the table is yet to be built, and quicker than searching so many nodes.
+    pub fn would_pay(&self, nodes: u64) -> bool {
+        self.table.get().is_none() && nodes >= self.cost
+    }
+
+    pub fn take_table(&mut self) -> Option<Table> {
+        self.table.get_mut()?.take()
+    }
+
     /// The table, once it stands.
     pub fn table(&self) -> Option<&Table> {
         self.table.get()?.as_ref()

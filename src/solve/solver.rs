@@ -118,6 +118,18 @@ impl Solver {
         Solver { game, table, reserve, search: OnceLock::new(), search_memory, budget }
     }
 
+    /// Makes a table that was built along the way the solver's own, so that it no longer searches.
+    pub(super) fn adopt_reserve(&mut self) {
+        if let Some(table) = self.reserve.as_mut().and_then(Reserve::take_table) {
+            (self.table, self.reserve) = (Some(table), None);
+        }
+    }
+
+    /// Whether a solver prepared for `workload` would have a table that this one lacks.
+    pub(super) fn lacks_table_for(&self, workload: Workload) -> bool {
+        self.reserve.as_ref().is_some_and(|reserve| reserve.would_pay(workload.expected_nodes(&self.game)))
+    }
+
     /// The game.
     pub fn game(&self) -> &Game {
         &self.game

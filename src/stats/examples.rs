@@ -6,8 +6,8 @@ use enum_map::{Enum, EnumMap};
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{Grade, LabelCheck};
-use crate::game::{Cells, Illegal};
-use crate::verdict::Verdict;
+use crate::game::{Board, Cells, Illegal, Size};
+use crate::verdict::{Status, Verdict};
 
 /// The most examples that are kept of a finding.
 pub(super) const MAX_EXAMPLES: usize = 10;
@@ -85,6 +85,19 @@ pub struct Example {
     pub value: Option<String>,
     /// The cells of the graded move.
     pub played: Cells,
+}
+
+impl Example {
+    /// An example that is about the board alone.
+    pub(super) fn of_board(
+        board: Board,
+        size: Size,
+        verdict: Verdict,
+        (input, line): (usize, u64),
+    ) -> Example {
+        let board = (verdict.status != Status::Unreadable).then(|| board.spell(size));
+        Example { input, line, board, verdict, column: None, value: None, played: Cells::NONE }
+    }
 }
 
 /// Collects examples that differ in a key, so that ten of them aren't one board ten times.

@@ -5,6 +5,7 @@ mod examples;
 mod groups;
 mod merge;
 mod positions;
+mod shard;
 mod summary;
 mod tally;
 
@@ -16,4 +17,5 @@ pub use summary::{CellCounts, Distinct, Input, Matches, Rules, Skipped, Summary}
 
 pub(crate) use groups::GroupTally;
 pub(crate) use positions::{PositionSet, Positions, SMALL_CELLS, small_index};
+pub(crate) use shard::Shard;
 pub(crate) use tally::{Scope, Seen, Tally};

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-
-use super::examples::{Examples, MAX_EXAMPLES};
-use super::{CellCounts, Counts, Distinct, Example, Finding, GroupTally, Matches, Positions, Rules, Summary};
+use super::examples::Examples;
+use super::shard::Agreements;
+use super::{CellCounts, Counts, Example, Finding, GroupTally, Matches, Positions, Rules, Shard, Summary};
 use crate::audit::{Grade, LabelCheck, Results};
-use crate::game::{Board, Cells, First, Outcome, Player, Turn};
+use crate::game::{Board, Cells, First, Outcome, Turn};
 use crate::verdict::{Reason, Status, Verdict};
 
 /// Which figures to gather.
@@ -31,9 +30,6 @@ pub(crate) struct Seen {
     pub turn: Option<Turn>,
 }
 
-/// The results that all labels of a position admit, and the first row that has it.
-type Agreement = (Results, (usize, u64), Verdict);
-
 pub(crate) struct Tally<'a> {
     scope: &'a Scope,
     /// The figures that need no finishing.
@@ -43,7 +39,7 @@ pub(crate) struct Tally<'a> {
     pub groups: Option<GroupTally>,
     pub examples: Examples,
     pub positions: Option<Positions>,
-    agreements: HashMap<(Board, Option<Player>), Agreement>,
+    agreements: Agreements,
 }
 
 impl<'a> Tally<'a> {
@@ -87,7 +83,7 @@ impl<'a> Tally<'a> {
             by_marks: vec![blank; size.cells() + 1],
             examples: Examples::default(),
             positions: scope.tracks_positions.then(|| Positions::new(size)),
-            agreements: HashMap::default(),
+            agreements: Agreements::default(),
         }
     }
 
@@ -160,77 +156,28 @@ impl<'a> Tally<'a> {
     /// Takes note of what some labels of a board admit, and of the first row that has it.
     pub fn count_labels(&mut self, seen: &Seen, admitted: Results, place: (usize, u64)) {
         if self.scope.tracks_positions && seen.verdict.status.is_legal() {
-            self.agree((seen.board, seen.verdict.to_move), (admitted, place, seen.verdict));
+            self.agreements.add((seen.board, seen.verdict.to_move), (admitted, place, seen.verdict));
         }
     }
 
-    fn agree(&mut self, position: (Board, Option<Player>), agreement: Agreement) {
-        let known = self.agreements.entry(position).or_insert(agreement);
-        (known.0, known.1) = (known.0.common_with(agreement.0), known.1.min(agreement.1));
-    }
-
-    /// Moves what was counted in quicker forms into the summary.
-    fn settle(&mut self) {
-        let summary = &mut self.summary;
-        for (marks, counts) in
-            std::mem::take(&mut self.by_marks).into_iter().enumerate().filter(|(_, counts)| counts.rows > 0)
-        {
+    /// Moves what was counted in quicker forms into a summary, which is still without its inputs.
+    pub fn settle(self) -> Shard {
+        let Tally { scope, mut summary, by_marks, win_in, groups, examples, positions, agreements } = self;
+        for (marks, counts) in by_marks.into_iter().enumerate().filter(|(_, counts)| counts.rows > 0) {
             summary.counts.add(&counts);
             summary.by_marks.insert(marks as u8, counts);
         }
-        if summary.win_in.is_none() && self.scope.has_distances {
-            summary.win_in =
-                Some((0..).zip(self.win_in).filter(|&(moves, rows)| moves > 0 && rows > 0).collect());
-        }
-        if let Some(groups) = self.groups.take() {
-            summary.groups = Some(groups.groups());
-        }
-    }
-
-    /// Adds what another worker has counted. Neither counts any more afterwards.
-    pub fn add(mut self, mut other: Tally) -> Tally<'a> {
-        self.settle();
-        other.settle();
-        self.summary.add_counts(&other.summary);
-        self.examples.add(other.examples);
-        if let (Some(own), Some(other)) = (&mut self.positions, other.positions) {
-            own.add(other);
-        }
-        self.agreements.reserve(other.agreements.len());
-        other.agreements.into_iter().for_each(|(position, agreement)| self.agree(position, agreement));
-        self
-    }
-
-    /// The summary, still without its inputs.
-    pub fn finish(mut self) -> Summary {
-        self.settle();
-        let Tally { scope, mut summary, mut examples, positions, agreements, .. } = self;
-        if let Some(positions) = positions {
-            let ((boards, exact), (classes, symmetric)) =
-                (positions.exact.count(), positions.classes.count());
-            let legal = summary.counts.legal();
-            summary.distinct = Some(Distinct { boards, classes });
-            summary.duplicates = Some(Matches { exact: legal - exact, symmetric: legal - symmetric });
-
-            let mut conflicts: Vec<_> =
-                agreements.into_iter().filter(|(_, (admitted, ..))| admitted.is_empty()).collect();
-            summary.conflicting_labels = summary.counts.labels.map(|_| conflicts.len() as u64);
-            conflicts.sort_by_key(|&(_, (_, place, _))| place);
-            for (position, (_, place, verdict)) in conflicts.into_iter().take(MAX_EXAMPLES) {
-                examples.offer(Finding::ConflictingLabels, position, || {
-                    scope.example(position.0, verdict, place)
-                });
-            }
-        }
-        summary.examples = examples.into_map();
-        summary
+        summary.win_in = scope
+            .has_distances
+            .then(|| (0..).zip(win_in).filter(|&(moves, rows)| moves > 0 && rows > 0).collect());
+        summary.groups = groups.map(|groups| groups.groups());
+        Shard { summary, positions, examples, agreements }
     }
 }
 
 impl Scope {
     /// An example that is about the board alone.
-    pub fn example(&self, board: Board, verdict: Verdict, (input, line): (usize, u64)) -> Example {
-        let board = (verdict.status != Status::Unreadable).then(|| board.spell(self.rules.game.size()));
-        Example { input, line, board, verdict, column: None, value: None, played: Cells::NONE }
+    pub fn example(&self, board: Board, verdict: Verdict, place: (usize, u64)) -> Example {
+        Example::of_board(board, self.rules.game.size(), verdict, place)
     }
 }

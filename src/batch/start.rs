@@ -1,0 +1,59 @@
+//! The first half of a run: all that is settled before a row is judged.
+
+use super::feed::Feed;
+use super::plan::{Demand, Goal, Plan};
+use super::{Batch, Error, Monitor, Run, against};
+use crate::output::Column;
+use crate::solve::Shelf;
+
+pub struct Started<'a> {
+    pub batch: &'a Batch,
+    pub monitor: &'a dyn Monitor,
+    pub goal: Goal,
+    pub feed: Feed<'a>,
+    pub plan: Plan,
+}
+
+impl<'a> Started<'a> {
+    /// Opens the first source, finds its layout and prepares the solver.
+    pub fn new<'run: 'a>(batch: &'a Batch, mut run: Run<'run>, goal: Goal) -> Result<Started<'a>, Error> {
+        let monitor = run.monitor.unwrap_or(&());
+        check_options(batch)?;
+        let feed = Feed::open(batch, std::mem::take(&mut run.sources), monitor)?;
+        let (reading, name) = (&feed.reading, &feed.part.name);
+        let against = run.against.take().map(|source| against::read(batch, reading.game, source, &run));
+        let own_shelf = Shelf::default();
+        let demand = Demand {
+            goal,
+            full_statistics: run.full_statistics,
+            expected_rows: feed.expected_rows(),
+            against: against.transpose()?,
+            monitor,
+            shelf: run.shelf.unwrap_or(&own_shelf),
+            cancel: run.cancel,
+        };
+        let plan = Plan::new(batch, reading, demand).map_err(Error::in_source(name))?;
+        monitor.reading(name, &(reading.flags() + &plan.audit_flags(reading)));
+        Ok(Started { batch, monitor, goal, feed, plan })
+    }
+}
+
+fn check_options(batch: &Batch) -> Result<(), Error> {
+    let Batch { game, read, audits, write, .. } = batch;
+    let asks_for = |column| write.columns.as_ref().is_some_and(|columns| columns.contains(&column));
+    let conflicts = [
+        (read.board.is_some() && read.history.is_some(), "give either --board or --history"),
+        (read.turn.is_some() && game.to_move.is_some(), "give either --turn or --to-move"),
+        (
+            read.delimiter.is_some_and(|byte| b"\"\r".contains(&byte) || !byte.is_ascii()),
+            "that can't be a delimiter",
+        ),
+        (read.base > Some(1), "--base is 0 or 1"),
+        (asks_for(Column::LabelOk) && audits.label.is_none(), "the column label_ok needs --label"),
+        (asks_for(Column::Grade) && audits.grade.is_none(), "the column grade needs --grade"),
+    ];
+    conflicts
+        .into_iter()
+        .find(|&(applies, _)| applies)
+        .map_or(Ok(()), |(_, message)| Err(Error::Options(message)))
+}
