@@ -29,6 +29,7 @@ struct Analysis {
     solution: Solution,
     moves: Vec<MoveValue>,
     best_line: Vec<usize>,
+    nodes: u64,
 }
 
 impl Show {
@@ -47,6 +48,9 @@ impl Show {
         let mut text = format!("{game}\n\n{}\n", grids(game.size(), board, analysis.as_ref()));
         text.extend(facts.iter().map(|(name, fact)| format!("{name:12}{fact}\n")));
         anstream::stdout().write_all(text.as_bytes())?;
+        if let Some(Analysis { nodes: nodes @ 1.., .. }) = analysis {
+            console.note(format_args!("Searched {}", counted(nodes, "node")));
+        }
         Ok(Exit::DONE)
     }
 
@@ -82,7 +86,7 @@ impl Show {
                 Outcome::Unknown => Default::default(),
                 _ => (solver.move_values(position), solver.best_line(position)),
             };
-            Analysis { mover: position.to_move(), solution, moves, best_line }
+            Analysis { mover: position.to_move(), solution, moves, best_line, nodes: solver.nodes() }
         })
     }
 }

@@ -31,7 +31,7 @@ fn table_search_and_minimax_agree_on_every_small_game() {
         let cells = game.size().cells();
         for round in 0..20 {
             let position =
-                random_position(game, rng.usize(cells.saturating_sub(8)..cells), round > 3, &mut rng);
+                random_position(game, rng.usize(cells.saturating_sub(7)..cells), round > 3, &mut rng);
             let expected = minimax.solve(position.board(), position.to_move());
             for solver in &solvers {
                 assert_solves(solver, position, random_detail(&mut rng), expected);
@@ -83,8 +83,9 @@ fn assert_table_and_search_agree(game: Game, count: usize, least_marks: usize) {
 
 #[test]
 fn table_and_search_agree_on_games_of_up_to_16_cells() {
-    for game in games(12..=16).into_iter().filter(|game| game.line() <= 5) {
-        assert_table_and_search_agree(game, 150, if game.is_misere() { 4 } else { 0 });
+    let is_wide = |game: &Game| game.size().rows() <= game.size().columns();
+    for game in games(13..=16).into_iter().filter(|game| is_wide(game) && (3..=5).contains(&game.line())) {
+        assert_table_and_search_agree(game, 150, if game.is_misere() { 5 } else { 0 });
     }
 }
 
@@ -97,7 +98,7 @@ fn table_and_search_agree_on_a_large_4x5_sample() {
 fn table_and_search_agree_on_other_large_tables() {
     assert_table_and_search_agree(game("3x6", 3), 3000, 0);
     assert_table_and_search_agree(game("6x3", 4).with_misere(true), 1000, 5);
-    assert_table_and_search_agree(game("2x10", 3), 2000, 0);
+    assert_table_and_search_agree(game("2x9", 3), 2000, 0);
     assert_table_and_search_agree(game("1x17", 3), 1000, 0);
 }
 

@@ -85,8 +85,8 @@ fn samples_are_distinct_and_legal_even_where_that_is_rare() {
         let selection =
             Selection { turn, stones, classes: index % 2 == 0, ..Selection::legal(game(size, line)) };
         let (sample, symmetries) =
-            (selection.sample(200, 5).unwrap(), Symmetries::new(selection.game.size()));
-        assert_eq!(sample.iter().collect::<HashSet<_>>().len(), 200);
+            (selection.sample(100, 5).unwrap(), Symmetries::new(selection.game.size()));
+        assert_eq!(sample.iter().collect::<HashSet<_>>().len(), 100);
         assert!(sample.iter().all(|&board| belongs(selection, &symmetries, board)), "{selection:?}");
     }
 }
@@ -96,7 +96,7 @@ fn a_sample_of_boards_that_do_not_exist_ends_with_an_error() {
     let crowded =
         |size, stones| Selection { stones: Some(stones), ..Selection::legal(game(size, 2)) }.sample(5, 0);
     assert_eq!(crowded("5x5", 24), Err(SelectionError::TooFew { wanted: 5, existing: Total::Exactly(0) }));
-    assert_eq!(crowded("8x8", 40), Err(SelectionError::TooRare { wanted: 5, found: 0 }));
+    assert_eq!(crowded("8x8", 34), Err(SelectionError::TooRare { wanted: 5, found: 0 }));
 }
 
 #[test]

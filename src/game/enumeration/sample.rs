@@ -9,7 +9,7 @@ const FILLINGS_PER_BOARD: u128 = 8;
 /// Guessing goes on while it takes at most this many tries for a new board.
 const GUESSES_PER_BOARD: u64 = 100;
 /// The steps allowed for listing a selection whose boards are rare among its fillings.
-const LISTING_STEPS: u64 = 30_000_000;
+const LISTING_STEPS: u64 = 10_000_000;
 /// Repairing goes on while it takes at most this many tries for a new board.
 const REPAIRS_PER_BOARD: u64 = 30;
 /// The swaps that one repair may try, for each mark.
