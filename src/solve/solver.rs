@@ -78,6 +78,16 @@ pub struct Solver {
 
 impl Solver {
     /// A solver for occasional positions, under the default limits.
+    ///
+    /// For 3x3 and 4x4 it builds its table at once, on the calling thread:
+    ///
+    /// ```
+    /// let solver = inarow::Solver::new(inarow::Game::on("4x4".parse()?)?);
+    /// assert!(!solver.searches());
+    /// // No thread pool has been started.
+    /// assert!(rayon::ThreadPoolBuilder::new().build_global().is_ok());
+    /// # Ok::<(), inarow::GameError>(())
+    /// ```
     pub fn new(game: Game) -> Solver {
         Solver::with_limits(game, Limits::default())
     }
