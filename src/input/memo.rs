@@ -1,3 +1,6 @@
+use std::borrow::Borrow;
+use std::hash::Hash;
+
 use foldhash::HashMap;
 
 use super::records::Field;
@@ -13,13 +16,15 @@ const MAX_KEY_BYTES: usize = 256;
 pub(crate) struct Memo<T> {
     /// Fields of up to seven bytes, packed into a word that is never 0.
     short: Box<[(u64, T); SLOTS]>,
+    /// Fields of up to 31 bytes, with their length in the last, which compare without a call.
+    medium: HashMap<(u128, u128), T>,
     any: HashMap<Box<[u8]>, T>,
 }
 
 impl<T: Copy> Memo<T> {
     /// `filler` is any value; it is never returned.
     pub fn new(filler: T) -> Memo<T> {
-        Memo { short: Box::new([(0, filler); SLOTS]), any: HashMap::default() }
+        Memo { short: Box::new([(0, filler); SLOTS]), medium: HashMap::default(), any: HashMap::default() }
     }
 
     /// The meaning of `field`, from `understand` if it is new.
@@ -40,13 +45,37 @@ impl<T: Copy> Memo<T> {
 
     #[inline(never)]
     fn look_up(&mut self, field: Field, understand: impl FnOnce(&[u8]) -> T) -> T {
-        if let Some(&known) = self.any.get(field.raw()) {
-            return known;
-        }
-        let meaning = understand(&field.value());
-        if self.any.len() < MAX_ENTRIES && field.len <= MAX_KEY_BYTES {
-            self.any.insert(field.raw().into(), meaning);
+        let Some(block) = field.padded.first_chunk::<32>().filter(|_| field.len < 32) else {
+            let is_kept = field.len <= MAX_KEY_BYTES;
+            return remember(
+                &mut self.any,
+                field.raw(),
+                || is_kept.then(|| field.raw().into()),
+                || understand(&field.value()),
+            );
+        };
+        let half = |from: usize| {
+            let bytes = u128::from_le_bytes(block[from..from + 16].try_into().expect("16 bytes"));
+            bytes & !u128::MAX.unbounded_shl(8 * field.len.saturating_sub(from) as u32)
+        };
+        let key = (half(0), half(16) | (field.len as u128) << 120);
+        remember(&mut self.medium, &key, || Some(key), || understand(&field.value()))
+    }
+}
+
+/// The meaning that `map` has for `key`, or a new one, which is kept under `owned` if there is room.
+#[inline(always)]
+fn remember<K: Borrow<Q> + Hash + Eq, Q: Hash + Eq + ?Sized, T: Copy>(
+    map: &mut HashMap<K, T>,
+    key: &Q,
+    owned: impl FnOnce() -> Option<K>,
+    understand: impl FnOnce() -> T,
+) -> T {
+    map.get(key).copied().unwrap_or_else(|| {
+        let meaning = understand();
+        if map.len() < MAX_ENTRIES {
+            map.extend(owned().map(|key| (key, meaning)));
         }
         meaning
-    }
+    })
 }
