@@ -1,7 +1,7 @@
 //! Telling the first row of each position from its repeats.
 
-use super::Unique;
 use super::added::Answer;
+use super::{Answers, Unique};
 use crate::game::{Board, Player, Size, Symmetries};
 use crate::stats::PositionSet;
 
@@ -10,6 +10,8 @@ use crate::stats::PositionSet;
 pub(crate) struct Firsts {
     earlier: PositionSet,
     symmetries: Option<Symmetries>,
+    /// Where ids last: whether a legal row with that id has been met.
+    met: Vec<bool>,
 }
 
 pub(crate) enum Novelty {
@@ -23,7 +25,22 @@ pub(crate) enum Novelty {
 impl Firsts {
     pub fn new(unique: Unique, size: Size) -> Firsts {
         let symmetries = (unique == Unique::Class).then(|| Symmetries::new(size));
-        Firsts { earlier: PositionSet::new(size), symmetries }
+        Firsts { earlier: PositionSet::new(size), symmetries, met: Vec::new() }
+    }
+
+    /// As [`Firsts::meet`], but a board that was met before costs only a look at its id.
+    #[inline]
+    pub fn meet_row(&mut self, answers: &Answers, row: usize) -> Novelty {
+        let id = answers.ids[row] as usize;
+        if self.met.get(id) == Some(&true) {
+            return Novelty::Repeat;
+        }
+        let novelty = self.meet(answers.of(row));
+        if answers.ids_last && !matches!(novelty, Novelty::Exempt) {
+            self.met.resize(answers.seen.len(), false);
+            self.met[id] = true;
+        }
+        novelty
     }
 
     #[inline]

@@ -146,7 +146,7 @@ impl RowWriter {
     ) -> Result<(), InputError> {
         let Written { text, rows, firsts } = out;
         for (row, suffix) in self.suffixes.by_row(answers).enumerate().filter(|(_, suffix)| suffix.len > 0) {
-            let position = match self.unique.as_mut().map(|unique| unique.meet(answers.of(row))) {
+            let position = match self.unique.as_mut().map(|unique| unique.meet_row(answers, row)) {
                 Some(Novelty::Repeat) => continue,
                 Some(Novelty::First(board, to_move)) => Some((board, to_move)),
                 Some(Novelty::Exempt) | None => None,
