@@ -1,12 +1,13 @@
 //! The words of labels.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
 use strum::{Display, EnumString};
 
 use crate::game::Player;
-use crate::input::Token;
+use crate::input::{Marks, Token};
 
 /// What a label claims. `Win`, `Loss` and `NoWin` take a side's point of view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
@@ -14,7 +15,7 @@ use crate::input::Token;
 pub(super) enum Claim {
     X,
     O,
-    /// A draw, or no winner yet.
+    /// A draw or, unless another word says that, no winner yet.
     Draw,
     InPlay,
     Win,
@@ -24,7 +25,7 @@ pub(super) enum Claim {
 
 /// A set of ways that a game can stand or end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Results(u8);
+pub(crate) struct Results(pub u8);
 
 impl Results {
     pub const ANY: Results = Results(0b1111);
@@ -48,26 +49,14 @@ impl Results {
 }
 
 impl Claim {
-    /// The results under which the claim is true, seen from `side`.
-    pub fn admits(self, side: Player) -> Results {
-        match self {
-            Claim::X => Results::win_for(Player::X),
-            Claim::O => Results::win_for(Player::O),
-            Claim::Draw => Results(Results::DRAW.0 | Results::IN_PLAY.0),
-            Claim::InPlay => Results::IN_PLAY,
-            Claim::Win => Results::win_for(side),
-            Claim::Loss => Results::win_for(!side),
-            Claim::NoWin => Results(Results::ANY.0 & !Results::win_for(side).0),
-        }
-    }
-
     fn usual(word: &str) -> Option<Claim> {
         let joined = word.replace([' ', '_'], "-");
         let words = joined.trim_start_matches("player-");
         Some(match words {
-            "x" | "x-won" | "x-wins" | "x-win" | "xwin" | "xwins" | "win-x" => Claim::X,
-            "o" | "o-won" | "o-wins" | "o-win" | "owin" | "owins" | "win-o" => Claim::O,
-            "0" | "d" | "drawn" | "tie" | "tied" | "none" | "nobody" | "neither" | "no-winner" => Claim::Draw,
+            "x" | "x-won" | "x-wins" | "x-win" | "xwin" | "xwins" | "xwon" | "win-x" | "1-0" => Claim::X,
+            "o" | "o-won" | "o-wins" | "o-win" | "owin" | "owins" | "owon" | "win-o" | "0-1" => Claim::O,
+            "0" | "0.5" | "1/2-1/2" | "d" | "drawn" | "tie" | "tied" => Claim::Draw,
+            "none" | "nobody" | "neither" | "no-winner" => Claim::Draw,
             "ongoing" | "unfinished" | "in-progress" | "playing" => Claim::InPlay,
             "1" | "w" | "won" | "wins" | "positive" | "true" | "yes" => Claim::Win,
             "-1" | "l" | "lose" | "loses" | "lost" => Claim::Loss,
@@ -81,7 +70,7 @@ impl Claim {
 ///
 /// A meaning is `x`, `o`, `draw`, `in-play`, `win`, `loss` or `no-win`, or any usual word for one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct LabelValues(Vec<(String, Option<Claim>)>);
+pub struct LabelValues(BTreeMap<String, Claim>);
 
 /// Why a text is not a list of [`LabelValues`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -99,14 +88,69 @@ pub(super) fn word(value: &[u8]) -> String {
 
 impl LabelValues {
     pub(super) fn claim(&self, word: &str) -> Option<Claim> {
-        self.0.iter().find(|(own, _)| own == word).map_or_else(|| Claim::usual(word), |&(_, claim)| claim)
+        self.0.get(word).copied().or_else(|| Claim::usual(word))
     }
 
-    /// Gives `word` a meaning, or none at all, unless the user has.
-    pub(super) fn suggest(&mut self, word: &str, claim: Option<Claim>) {
-        if self.0.iter().all(|(own, _)| own != word) {
-            self.0.push((word.into(), claim));
+    /// The results under which `claim` is true, seen from `side`.
+    pub(super) fn admits(&self, claim: Claim, side: Player) -> Results {
+        match claim {
+            Claim::X => Results::win_for(Player::X),
+            Claim::O => Results::win_for(Player::O),
+            Claim::Draw if self.0.values().any(|&other| other == Claim::InPlay) => Results::DRAW,
+            Claim::Draw => Results(Results::DRAW.0 | Results::IN_PLAY.0),
+            Claim::InPlay => Results::IN_PLAY,
+            Claim::Win => Results::win_for(side),
+            Claim::Loss => Results::win_for(!side),
+            Claim::NoWin => Results(Results::ANY.0 & !Results::win_for(side).0),
         }
+    }
+
+    /// These, and meanings for the words that they leave open.
+    fn with<'a>(&self, more: impl IntoIterator<Item = (&'a str, Claim)>) -> LabelValues {
+        let more = more.into_iter().map(|(word, claim)| (word.to_owned(), claim));
+        LabelValues(more.chain(self.0.clone()).collect())
+    }
+
+    /// These, naming any of a file's `words` that say a game is in play.
+    pub(super) fn with_word_for_play(&self, words: &[String]) -> LabelValues {
+        let in_play = words.iter().filter(|word| self.claim(word) == Some(Claim::InPlay));
+        self.with(in_play.map(|word| (&**word, Claim::InPlay)))
+    }
+
+    /// The ways to read a file that has these `words` and `marks`, the likeliest first.
+    pub(super) fn completions(&self, words: &[String], marks: Option<&Marks>) -> Vec<LabelValues> {
+        let has = |wanted: &str| words.iter().any(|word| word == wanted);
+        let is_yes_or_no =
+            |word: &String| word == "0" || matches!(self.claim(word), None | Some(Claim::Win | Claim::NoWin));
+        let zero = if self.claim("1") != Some(Claim::Win) {
+            None
+        } else if has("0.5") && !has("-1") {
+            Some(Claim::Loss)
+        } else {
+            ((has("0") || has("1")) && words.iter().all(is_yes_or_no)).then_some(Claim::NoWin)
+        };
+        let mut all = vec![self.with(zero.map(|claim| ("0", claim)))];
+
+        // The sides may go by their marks on the board, or by number.
+        if let Some(Marks { x, o, empty, .. }) =
+            marks.filter(|marks| has(marks.x.as_str()) || has(marks.o.as_str()))
+        {
+            let nobody = empty.iter().map(Token::as_str).filter(|&mark| !mark.is_empty() && has(mark));
+            let sides = [(x.as_str(), Claim::X), (o.as_str(), Claim::O)];
+            let named = sides.into_iter().chain(nobody.map(|mark| (mark, Claim::Draw)));
+            all.push(self.with(named.filter(|&(mark, claim)| Claim::usual(mark) != Some(claim))));
+        }
+        if has("2") && !has("-1") {
+            all.push(self.with([("1", Claim::X), ("2", Claim::O)]));
+        }
+        all.dedup();
+        all
+    }
+
+    /// Only the words whose listing changes how some label is read.
+    pub(crate) fn unusual(mut self) -> LabelValues {
+        self.0.retain(|word, &mut claim| claim == Claim::InPlay || Claim::usual(word) != Some(claim));
+        self
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -120,7 +164,7 @@ impl FromStr for LabelValues {
     fn from_str(text: &str) -> Result<LabelValues, ParseLabelValuesError> {
         let pair = |item: &str| {
             let (own, meaning) = item.rsplit_once('=')?;
-            Some((word(own.as_bytes()), Some(Claim::usual(&word(meaning.as_bytes()))?)))
+            Some((word(own.as_bytes()), Claim::usual(&word(meaning.as_bytes()))?))
         };
         let pairs = text.split(',').map(|item| pair(item).ok_or_else(|| ParseLabelValuesError(item.into())));
         pairs.collect::<Result<_, _>>().map(LabelValues)
@@ -129,7 +173,7 @@ impl FromStr for LabelValues {
 
 impl fmt::Display for LabelValues {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let pairs = self.0.iter().filter_map(|(word, claim)| Some(format!("{word}={}", (*claim)?)));
+        let pairs = self.0.iter().map(|(word, claim)| format!("{word}={claim}"));
         f.write_str(&pairs.collect::<Vec<_>>().join(","))
     }
 }

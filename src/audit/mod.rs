@@ -3,16 +3,21 @@
 mod grade;
 mod label;
 mod label_values;
+mod moves;
 
 pub use grade::Grade;
 pub use label::{LabelCheck, LabelMeans};
 pub use label_values::{LabelValues, ParseLabelValuesError};
 
-pub(crate) use grade::MoveReader;
-pub(crate) use label::LabelReader;
+pub(crate) use grade::Choices;
+pub(crate) use label::{Expected, LabelReader};
 pub(crate) use label_values::Results;
+pub(crate) use moves::MoveReader;
 
 use crate::input::Columns;
+
+/// How a row's label and move fared, where they were judged.
+pub(crate) type Audit = (Option<LabelCheck>, Option<Grade>);
 
 /// The checks to make on a dataset. The default is none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -2,14 +2,12 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::auditor::{Auditor, Row};
 use super::ledger::Ledger;
 use super::plan::Plan;
-use crate::audit::{Grade, LabelCheck, LabelReader, MoveReader, Results};
-use crate::game::Cells;
 use crate::input::{Decoded, Decoder, Found, InputError, Layout, Records, SideColumn, Skipped, shell_word};
 use crate::output::Answers;
-use crate::stats::{Example, Finding, Seen, Shard, Tally};
-use crate::text::excerpt;
+use crate::stats::{Finding, Shard, Tally};
 use crate::verdict::{Reason, Unreadable};
 
 pub struct Examiner<'a> {
@@ -20,12 +18,7 @@ pub struct Examiner<'a> {
     tally: Tally<'a>,
     sides: Option<SideColumn>,
     watched: Vec<SideColumn>,
-    labels: Option<LabelReader>,
-    moves: Option<MoveReader>,
-    /// For each row of the batch.
-    audits: Vec<(Option<LabelCheck>, Option<Grade>)>,
-    /// For each entry of the ledger: what all its labels admit, and its first input and line.
-    agreements: Vec<(Results, (usize, u64))>,
+    auditor: Auditor<'a>,
 }
 
 impl<'a> Examiner<'a> {
@@ -38,10 +31,7 @@ impl<'a> Examiner<'a> {
             tally: Tally::new(&plan.scope),
             sides: plan.sides.clone(),
             watched: plan.watched.iter().map(|(sides, _)| sides.clone()).collect(),
-            labels: plan.labels.clone(),
-            moves: plan.moves.clone(),
-            audits: Vec::new(),
-            agreements: Vec::new(),
+            auditor: Auditor::new(plan),
         }
     }
 
@@ -66,15 +56,9 @@ impl<'a> Examiner<'a> {
         for (seen, &row) in seen[seen.len() - new_rows.len()..].iter().zip(new_rows) {
             seen.iter().for_each(|seen| self.tally.meet(seen, || (input, records.line(row))));
         }
-        if self.labels.is_some() {
-            let place = |row: usize| (input, if plan.scope.tracks_positions { records.line(row) } else { 0 });
-            self.agreements.extend(new_rows.iter().map(|&row| (Results::ANY, place(row))));
-        }
         let skipped = if self.decoded.is_mixed { self.note_faults(records, input) } else { 0 };
         self.tally.summary.skipped.empty += records.empty_lines();
-        if self.labels.is_some() || self.moves.is_some() || self.tally.groups.is_some() {
-            self.audit(records, input);
-        }
+        self.auditor.audit(records, input, &self.ledger, &mut self.tally)?;
         if !self.ledger.ids_last() {
             self.count();
         }
@@ -87,7 +71,7 @@ impl<'a> Examiner<'a> {
             ids: &self.ledger.ids,
             seen: &self.ledger.seen,
             ids_last: self.ledger.ids_last(),
-            audits: &self.audits,
+            audits: &self.auditor.audits,
         }
     }
 
@@ -152,7 +136,8 @@ impl<'a> Examiner<'a> {
                         }
                         _ => continue,
                     };
-                    let example = example(self.plan, seen, records, (input, row), column.as_slice());
+                    let example =
+                        Row { plan: self.plan, records, input, row, seen }.example(column.as_slice());
                     self.tally
                         .examples
                         .offer(Finding::Unreadable, (input, records.line(row), row), || example);
@@ -163,78 +148,11 @@ impl<'a> Examiner<'a> {
         skipped_here
     }
 
-    fn audit(&mut self, records: &Records, input: usize) {
-        let Examiner { plan, ledger, tally, labels, moves, audits, agreements, .. } = self;
-        audits.clear();
-        audits.resize(records.len(), (None, None));
-        for (row, (&id, audit)) in ledger.ids.iter().zip(audits).enumerate() {
-            let Some(seen) = &ledger.seen[id as usize] else { continue };
-            // Examples of what can't be understood should differ in that, and others in their boards.
-            let mut offer = |finding: Option<Finding>, columns: &[usize], played: Cells| {
-                if let Some(finding) = finding.filter(|&finding| tally.examples.wants(finding)) {
-                    let is_unreadable = matches!(finding, Finding::UnreadableLabel | Finding::UnreadableMove);
-                    let key = if is_unreadable {
-                        Err(records.field(row, columns[0]).map(|field| field.raw()))
-                    } else {
-                        Ok(seen.board)
-                    };
-                    tally.examples.offer(finding, key, || Example {
-                        played,
-                        ..example(plan, seen, records, (input, row), columns)
-                    });
-                }
-            };
-            let mut played = Cells::NONE;
-            if let Some(labels) = labels {
-                let (admitted, agreed);
-                (audit.0, admitted) = labels.check(records, row, &seen.verdict);
-                agreed = &mut agreements[id as usize].0;
-                *agreed = agreed.common_with(admitted);
-                offer(audit.0.and_then(Finding::of_label), &[labels.column], played);
-            }
-            if let Some(moves) = moves {
-                (audit.1, played) = moves.grade(records, row, seen.board, &seen.verdict);
-                offer(audit.1.and_then(Finding::of_grade), &moves.columns, played);
-            }
-            tally.count_audit(seen.board, audit.0, audit.1, played);
-            if let Some(groups) = &mut tally.groups {
-                let group = groups.of(records, row);
-                group.add_verdict(&seen.verdict, 1);
-                group.add_audit(audit.0, audit.1);
-            }
-        }
-    }
-
     /// Moves the ledger's counts into the tally.
     fn count(&mut self) {
         for (seen, &rows) in self.ledger.seen.iter().zip(&self.ledger.counts) {
             seen.iter().for_each(|seen| self.tally.count(seen, rows));
         }
-        for (seen, (admitted, place)) in self.ledger.seen.iter().zip(self.agreements.drain(..)) {
-            seen.iter().for_each(|seen| self.tally.count_labels(seen, admitted, place));
-        }
-    }
-}
-
-/// An example that is about what some columns of a row hold.
-#[cold]
-fn example(
-    plan: &Plan,
-    seen: &Seen,
-    records: &Records,
-    (input, row): (usize, usize),
-    columns: &[usize],
-) -> Example {
-    let values: Vec<_> =
-        columns.iter().filter_map(|&column| records.field(row, column)).map(|field| field.value()).collect();
-    let column = match *columns {
-        [] => None,
-        [column] => Some(plan.header.name(column)),
-        _ => Some(plan.header.describe(columns).to_string()),
-    };
-    Example {
-        column: column.map(|name| excerpt(name.as_bytes())),
-        value: (!values.is_empty()).then(|| excerpt(&values.join(&b","[..]))),
-        ..plan.scope.example(seen.board, seen.verdict, (input, records.line(row)))
+        self.auditor.count(&self.ledger, &mut self.tally);
     }
 }

@@ -1,6 +1,7 @@
 //! Runs a batch: chunks of rows go to rayon workers, and their results come back in order.
 
 mod against;
+mod auditor;
 mod error;
 mod examiner;
 mod feed;

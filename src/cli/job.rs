@@ -51,7 +51,7 @@ impl<'a> Report<'a> {
 
 impl OpenReport {
     pub fn write(mut self, summary: &Summary) -> anyhow::Result<Destination> {
-        self.destination.write_text(&summary.render(self.format))?;
+        self.destination.write_text(&summary.render_in_colour(self.format))?;
         Ok(self.destination)
     }
 }

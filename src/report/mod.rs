@@ -1,6 +1,18 @@
 //! One [`Summary`], rendered for people and for programs.
+//!
+//! A summary becomes one model of findings and figures, in which all the wording is. Each format
+//! only lays that out.
 
 mod brief;
+mod dimension;
+mod exhibits;
+mod findings;
+mod html;
+mod markdown;
+mod model;
+mod prose;
+mod sections;
+mod terminal;
 
 use std::path::Path;
 
@@ -8,7 +20,9 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 pub(crate) use brief::{brief, unreadable_rows};
 
+use self::model::Report;
 use crate::stats::Summary;
+use crate::text::printable;
 
 /// A way to render a summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
@@ -18,6 +32,10 @@ pub enum ReportFormat {
     Text,
     /// For programs, and for merging later.
     Json,
+    /// For a README or a pull request.
+    Markdown,
+    /// One page with charts and example boards, which needs no network.
+    Html,
 }
 
 impl ReportFormat {
@@ -25,19 +43,52 @@ impl ReportFormat {
     pub fn of_path(path: &Path) -> Option<ReportFormat> {
         match &*crate::output::inner_extension(path) {
             "json" => Some(ReportFormat::Json),
+            "md" | "markdown" => Some(ReportFormat::Markdown),
+            "html" | "htm" => Some(ReportFormat::Html),
             _ => None,
         }
     }
 }
 
 impl Summary {
-    /// The summary as a report.
+    /// The summary as a report, with no colour codes.
+    ///
+    /// ```
+    /// use inarow::{Batch, report::ReportFormat};
+    ///
+    /// let summary = Batch::default().stats(&b"xo.......\nxo.......\n"[..])?;
+    /// let report = summary.render(ReportFormat::Text);
+    /// assert!(report.contains("1 of 2 legal rows (50.0%) repeats an earlier position."));
+    /// # Ok::<(), inarow::Error>(())
+    /// ```
     pub fn render(&self, format: ReportFormat) -> String {
         match format {
-            ReportFormat::Text => brief(self) + "\n",
-            ReportFormat::Json => {
-                serde_json::to_string_pretty(self).expect("a summary has only string keys") + "\n"
-            }
+            ReportFormat::Text => terminal::render(&Report::of(self), false),
+            ReportFormat::Json => json(self),
+            ReportFormat::Markdown => markdown::render(&Report::of(self)),
+            ReportFormat::Html => html::render(&Report::of(self)),
         }
     }
+
+    /// As [`Summary::render`], but text has a terminal's colour codes.
+    pub fn render_in_colour(&self, format: ReportFormat) -> String {
+        match format {
+            ReportFormat::Text => terminal::render(&Report::of(self), true),
+            _ => self.render(format),
+        }
+    }
+}
+
+/// JSON allows some characters unescaped that a terminal would act on.
+fn json(summary: &Summary) -> String {
+    let json = serde_json::to_string_pretty(summary).expect("a summary has only string keys") + "\n";
+    let mut safe = String::with_capacity(json.len());
+    for c in json.chars() {
+        if c > '~' && printable(c.encode_utf8(&mut [0; 4])).starts_with('\\') {
+            safe += &format!("\\u{:04x}", c as u32);
+        } else {
+            safe.push(c);
+        }
+    }
+    safe
 }

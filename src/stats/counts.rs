@@ -1,9 +1,9 @@
-use enum_map::{EnumArray, EnumMap};
+use enum_map::EnumMap;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{Grade, LabelCheck};
 use crate::game::Outcome;
-use crate::verdict::{Reason, Status, Verdict};
+use crate::verdict::{Reason, Status};
 
 /// How many rows there are of each kind. What was not worked out is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,22 +31,6 @@ impl Counts {
         self.rows - self.status[Status::Illegal] - self.status[Status::Unreadable]
     }
 
-    #[inline]
-    pub(crate) fn add_verdict(&mut self, verdict: &Verdict, rows: u64) {
-        self.rows += rows;
-        self.status[verdict.status] += rows;
-        if let Some(reason) = verdict.reason {
-            self.reasons[reason] += rows;
-        }
-        count(&mut self.outcome, verdict.outcome, rows);
-    }
-
-    #[inline]
-    pub(crate) fn add_audit(&mut self, label: Option<LabelCheck>, grade: Option<Grade>) {
-        count(&mut self.labels, label, 1);
-        count(&mut self.grades, grade, 1);
-    }
-
     pub(crate) fn add(&mut self, other: &Counts) {
         self.rows += other.rows;
         add_each(self.status.as_mut_slice(), other.status.as_slice());
@@ -60,13 +44,6 @@ impl Counts {
         add_if_both(&mut self.grades, &other.grades, |own, other| {
             add_each(own.as_mut_slice(), other.as_slice())
         });
-    }
-}
-
-#[inline]
-fn count<K: EnumArray<u64>>(counts: &mut Option<EnumMap<K, u64>>, key: Option<K>, rows: u64) {
-    if let (Some(counts), Some(key)) = (counts, key) {
-        counts[key] += rows;
     }
 }
 

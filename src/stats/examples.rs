@@ -85,6 +85,8 @@ pub struct Example {
     pub value: Option<String>,
     /// The cells of the graded move.
     pub played: Cells,
+    /// For a finding about a move: the first few best moves in the file's numbering, parted by spaces.
+    pub better: Option<String>,
 }
 
 impl Example {
@@ -96,7 +98,7 @@ impl Example {
         (input, line): (usize, u64),
     ) -> Example {
         let board = (verdict.status != Status::Unreadable).then(|| board.spell(size));
-        Example { input, line, board, verdict, column: None, value: None, played: Cells::NONE }
+        Example { input, line, board, verdict, column: None, value: None, played: Cells::NONE, better: None }
     }
 }
 

@@ -1,11 +1,13 @@
 //! Counts for each value of a column, in bounded memory.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Counts;
 use super::merge::add_by_key;
+use super::{Bins, Counts, Kind};
+use crate::audit::Audit;
 use crate::input::{Memo, Records};
 
 /// The counts for each value of a column.
@@ -27,85 +29,113 @@ impl Groups {
     pub(super) fn add(&mut self, other: &Groups) {
         add_by_key(&mut self.values, &other.values, Counts::add);
         self.others.add(&other.others);
-        self.trim();
-    }
-
-    fn trim(&mut self) {
         while self.values.len() > Groups::MAX {
             self.values.pop_last().into_iter().for_each(|(_, counts)| self.others.add(&counts));
         }
     }
 }
 
-/// The index of the counts of [`Groups::others`].
+/// The index of the bins of [`Groups::others`].
 const OTHERS: usize = 0;
 
 pub(crate) struct GroupTally {
     column: usize,
-    blank: Counts,
-    counts: Vec<Counts>,
-    indices: foldhash::HashMap<String, usize>,
-    /// Once the groups are full, a value past this one can't be among those kept.
-    last_kept: Option<String>,
+    table: Table,
+    /// Of no use once the table has been trimmed.
     memo: Memo<usize>,
+    found: Vec<(usize, Kind, Audit)>,
+}
+
+/// Grows to about twice as many groups as are kept in the end, so that making room is rare.
+struct Table {
+    bins: Vec<Bins>,
+    indices: foldhash::HashMap<Box<str>, usize>,
+    /// Once the groups are full, a value past this one can't be among those kept.
+    last_kept: Option<Box<str>>,
 }
 
 impl GroupTally {
-    pub fn new(column: usize, blank: &Counts) -> GroupTally {
-        let (blank, counts) = (blank.clone(), vec![blank.clone()]);
-        GroupTally {
-            column,
-            blank,
-            counts,
-            indices: Default::default(),
-            last_kept: None,
-            memo: Memo::new(OTHERS),
+    pub fn new(column: usize) -> GroupTally {
+        let table = Table { bins: vec![Bins::default()], indices: Default::default(), last_kept: None };
+        GroupTally { column, table, memo: Memo::new(OTHERS), found: Vec::new() }
+    }
+
+    /// Counts some rows of `records`, each in its group.
+    #[inline(never)]
+    pub fn count(&mut self, records: &Records, rows: impl Iterator<Item = (usize, Kind, Audit)>) {
+        let GroupTally { column, table, memo, found } = self;
+        found.clear();
+        // All are looked up first, so that the waits for their bins overlap.
+        for (row, kind, audit) in rows {
+            let index = match records.field(row, *column) {
+                // Remembering values pays only while they are few.
+                Some(field) if table.last_kept.is_none() => {
+                    memo.get(field, |value| table.index_of(&name(value)))
+                }
+                field => table.index_of(&name(&field.map(|field| field.value()).unwrap_or_default())),
+            };
+            found.push((index, kind, audit));
+        }
+        for &(index, kind, (label, grade)) in &*found {
+            let bins = &mut table.bins[index];
+            bins.add_verdict(kind, 1);
+            bins.add_audit(label, grade);
+        }
+        if table.bins.len() > 2 * Groups::MAX {
+            table.trim();
         }
     }
 
-    /// The counts of the group that a row belongs to.
-    #[inline]
-    pub fn of(&mut self, records: &Records, row: usize) -> &mut Counts {
-        if self.counts.len() > 2 * Groups::MAX {
-            self.trim();
+    pub fn finish(mut self, blank: &Counts) -> Groups {
+        self.table.trim();
+        let Table { bins, indices, .. } = self.table;
+        let values = indices.into_iter().map(|(value, index)| (value.into(), bins[index].counts(blank)));
+        Groups { values: values.collect(), others: bins[OTHERS].counts(blank) }
+    }
+}
+
+/// A value without its padding. Bytes that are not UTF-8 are spelled out, so that they stay different.
+fn name(value: &[u8]) -> Cow<'_, str> {
+    let value = value.trim_ascii();
+    let spelled = |_| {
+        let chunks = value.utf8_chunks();
+        chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+    };
+    str::from_utf8(value).map_or_else(spelled, Cow::Borrowed)
+}
+
+impl Table {
+    fn index_of(&mut self, value: &str) -> usize {
+        if value.len() > Groups::MAX_VALUE_BYTES || self.last_kept.as_deref().is_some_and(|last| value > last)
+        {
+            return OTHERS;
         }
-        let GroupTally { blank, counts, indices, last_kept, .. } = self;
-        let mut index_of = |value: &[u8]| {
-            let value = String::from_utf8_lossy(value.trim_ascii());
-            if value.len() > Groups::MAX_VALUE_BYTES
-                || last_kept.as_deref().is_some_and(|last| *value > *last)
-            {
-                return OTHERS;
-            }
-            *indices.entry(value.into()).or_insert_with(|| {
-                counts.push(blank.clone());
-                counts.len() - 1
-            })
-        };
-        let index = match records.field(row, self.column) {
-            Some(field) => self.memo.get(field, index_of),
-            None => index_of(b""),
-        };
-        &mut self.counts[index]
+        self.indices.get(value).copied().unwrap_or_else(|| {
+            self.indices.insert(value.into(), self.bins.len());
+            self.bins.push(Bins::default());
+            self.bins.len() - 1
+        })
     }
 
     #[cold]
     fn trim(&mut self) {
-        let Groups { values, others } = self.groups();
-        *self = GroupTally::new(self.column, &self.blank);
-        self.counts[OTHERS] = others;
-        self.last_kept = values.keys().next_back().cloned();
-        for (value, counts) in values {
-            self.indices.insert(value, self.counts.len());
-            self.counts.push(counts);
+        if self.indices.len() <= Groups::MAX {
+            return;
         }
-    }
+        let mut values: Vec<_> = self.indices.drain().collect();
+        let (_, (last, _), rest) = values.select_nth_unstable(Groups::MAX - 1);
+        self.last_kept = Some(last.clone());
+        let mut others = self.bins[OTHERS].clone();
+        rest.iter().for_each(|&(_, index)| others.add(&self.bins[index]));
+        self.bins[OTHERS] = others;
 
-    pub fn groups(&self) -> Groups {
-        let values =
-            self.indices.iter().map(|(value, &index)| (value.clone(), self.counts[index].clone())).collect();
-        let mut groups = Groups { values, others: self.counts[OTHERS].clone() };
-        groups.trim();
-        groups
+        // In the order of their bins, each moves down onto one that is no longer needed.
+        values.truncate(Groups::MAX);
+        values.sort_unstable_by_key(|&(_, index)| index);
+        for ((value, from), to) in values.into_iter().zip(OTHERS + 1..) {
+            self.bins.swap(from, to);
+            self.indices.insert(value, to);
+        }
+        self.bins.truncate(Groups::MAX + 1);
     }
 }

@@ -2,12 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-use serde_json::Value;
-
 use super::counts::{add_each, add_if_both};
 use super::examples::MAX_EXAMPLES;
-use super::{Counts, Example, Rules, Summary};
+use super::{Counts, Example, Finding, Summary, rules};
 
 /// Why summaries can't be read or merged.
 #[derive(Debug, thiserror::Error)]
@@ -22,48 +19,46 @@ pub enum MergeError {
     #[error("the summary's counts don't add up")]
     Inconsistent,
     /// The shards were judged in different ways.
-    #[error("the summaries were made under different rules: {0}")]
-    RulesDiffer(String),
+    #[error("{flag} is {here} here, but {before} in the shards before. Count them all with the same {flag}")]
+    RulesDiffer {
+        /// The flag that sets the rule, whether or not it was given.
+        flag: &'static str,
+        /// Its setting in the summary that is added to.
+        before: String,
+        /// Its setting in the one that is added.
+        here: String,
+    },
+    /// The shards were compared with different files of this one name.
+    #[error("--against {0} held other positions here than for the shards before")]
+    AgainstChanged(String),
 }
 
 impl Summary {
-    /// Reads a saved summary of this or any earlier release.
-    pub fn from_json(json: &[u8]) -> Result<Summary, MergeError> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let Version { format } = serde_json::from_slice(json)?;
-        if format > Summary::FORMAT {
-            return Err(MergeError::NewerFormat(format));
-        }
-        let summary: Summary = serde_json::from_slice(json)?;
-        let adds_up = |counts: &Counts| {
-            counts.status.values().map(|&rows| u128::from(rows)).sum::<u128>() == counts.rows.into()
-        };
-        let groups = summary.groups.iter().flat_map(|groups| groups.values.values().chain([&groups.others]));
-        let is_consistent = groups.chain(summary.by_marks.values()).chain([&summary.counts]).all(adds_up)
-            && summary.examples.values().flatten().all(|example| example.input < summary.inputs.len());
-        if is_consistent { Ok(summary) } else { Err(MergeError::Inconsistent) }
-    }
-
     /// Adds the rows of `other`, which come after these. Figures that depend on which boards the two
     /// have in common can't be known, and become `None`.
     pub fn merge(&mut self, other: &Summary) -> Result<(), MergeError> {
-        if let Some(difference) = difference(&self.rules, &other.rules) {
-            return Err(MergeError::RulesDiffer(difference));
-        }
+        self.rules = rules::shared(self, other)?;
         for (finding, theirs) in &other.examples {
             let renumbered = theirs
                 .iter()
                 .map(|example| Example { input: example.input + self.inputs.len(), ..example.clone() });
             let examples = self.examples.entry(*finding).or_default();
-            examples.extend(renumbered);
-            examples.truncate(MAX_EXAMPLES);
+            // As in one run, a board or a value that can't be understood is shown once.
+            let is_alike = |one: &Example, other: &Example| match finding {
+                Finding::Unreadable => false,
+                Finding::UnreadableLabel | Finding::UnreadableMove => one.value == other.value,
+                _ => one.board == other.board,
+            };
+            for example in renumbered {
+                if examples.len() < MAX_EXAMPLES && !examples.iter().any(|known| is_alike(known, &example)) {
+                    examples.push(example);
+                }
+            }
         }
         self.inputs.extend_from_slice(&other.inputs);
         self.add_counts(other);
         (self.distinct, self.duplicates, self.conflicting_labels) = (None, None, None);
+        self.examples.remove(&Finding::ConflictingLabels);
         Ok(())
     }
 
@@ -100,11 +95,4 @@ pub(super) fn add_by_key<K: Ord + Clone, V: Clone>(
     for (key, value) in other {
         own.entry(key.clone()).and_modify(|own| add(own, value)).or_insert_with(|| value.clone());
     }
-}
-
-/// The first rule that differs, in words.
-fn difference(own: &Rules, other: &Rules) -> Option<String> {
-    let [Ok(Value::Object(own)), Ok(other)] = [own, other].map(serde_json::to_value) else { return None };
-    let (name, value) = own.iter().find(|&(name, value)| other[name] != *value)?;
-    Some(crate::text::printable(&format!("{name} is {value} in one and {} in another", other[name])))
 }

@@ -1,10 +1,14 @@
 //! Statistics: one model, whose parts add up across threads, files and machines.
 
+mod bins;
+mod conflicts;
 mod counts;
 mod examples;
 mod groups;
 mod merge;
 mod positions;
+mod rules;
+mod saved;
 mod shard;
 mod summary;
 mod tally;
@@ -13,8 +17,10 @@ pub use counts::Counts;
 pub use examples::{Example, Finding};
 pub use groups::Groups;
 pub use merge::MergeError;
-pub use summary::{CellCounts, Distinct, Input, Matches, Rules, Skipped, Summary};
+pub use rules::Rules;
+pub use summary::{CellCounts, Distinct, Input, Matches, Skipped, Summary};
 
+pub(crate) use bins::{Bins, Kind, bin};
 pub(crate) use groups::GroupTally;
 pub(crate) use positions::{PositionSet, Positions, SMALL_CELLS, small_index};
 pub(crate) use shard::Shard;

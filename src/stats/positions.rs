@@ -32,6 +32,28 @@ pub(crate) fn small_index(board: Board) -> usize {
     ternary_from(board, 0)
 }
 
+/// The number of fillings of the grid, if a table may have a place for each.
+pub(super) fn dense_len(size: Size) -> Option<usize> {
+    (size.cells() <= DENSE_CELLS).then(|| 3usize.pow(size.cells() as u32))
+}
+
+/// A board's place in such a table.
+#[inline]
+pub(super) fn dense_index(board: Board) -> usize {
+    small_index(board) + 3usize.pow(SMALL_CELLS as u32) * ternary_from(board, SMALL_CELLS)
+}
+
+/// Sets the bits that `other` has. Pages that both leave empty are never written, and take no memory.
+pub(super) fn unite_tables(own: &mut [u64], other: Vec<u64>) {
+    own.iter_mut().zip(other).filter(|(_, other)| *other != 0).for_each(|(own, other)| *own |= other);
+}
+
+pub(super) fn unite_maps(own: &mut HashMap<Board, u8>, other: HashMap<Board, u8>) {
+    // Adding in another table's order to one that is still growing would pile up collisions.
+    own.reserve(other.len());
+    other.into_iter().for_each(|(board, bits)| *own.entry(board).or_default() |= bits);
+}
+
 /// Boards, each with a bit for either side to move. A finished board has x's.
 #[derive(Clone)]
 pub(crate) enum PositionSet {
@@ -42,7 +64,7 @@ pub(crate) enum PositionSet {
 /// The word and the bit of a position in a dense set.
 #[inline]
 fn locate(board: Board, to_move: Option<Player>) -> (usize, u64) {
-    let index = small_index(board) + 3usize.pow(SMALL_CELLS as u32) * ternary_from(board, SMALL_CELLS);
+    let index = dense_index(board);
     (index / 32, u64::from(side_bit(to_move)) << (index % 32 * 2))
 }
 
@@ -53,9 +75,9 @@ fn side_bit(to_move: Option<Player>) -> u8 {
 
 impl PositionSet {
     pub fn new(size: Size) -> PositionSet {
-        match size.cells() {
-            cells @ ..=DENSE_CELLS => PositionSet::Dense(vec![0; 3usize.pow(cells as u32).div_ceil(32)]),
-            _ => PositionSet::Sparse(HashMap::default()),
+        match dense_len(size) {
+            Some(len) => PositionSet::Dense(vec![0; len.div_ceil(32)]),
+            None => PositionSet::Sparse(HashMap::default()),
         }
     }
 
@@ -91,19 +113,33 @@ impl PositionSet {
 
     fn add(&mut self, other: PositionSet) {
         match (self, other) {
-            (PositionSet::Dense(own), PositionSet::Dense(other)) => {
-                own.iter_mut()
-                    .zip(other)
-                    .filter(|(_, other)| *other != 0)
-                    .for_each(|(own, other)| *own |= other);
-            }
-            (PositionSet::Sparse(own), PositionSet::Sparse(other)) => {
-                // Adding in another table's order to one that is still growing would pile up collisions.
-                own.reserve(other.len());
-                other.into_iter().for_each(|(board, sides)| *own.entry(board).or_default() |= sides);
-            }
+            (PositionSet::Dense(own), PositionSet::Dense(other)) => unite_tables(own, other),
+            (PositionSet::Sparse(own), PositionSet::Sparse(other)) => unite_maps(own, other),
             _ => unreachable!("the sets of one game are of one kind"),
         }
+    }
+
+    /// Tells sets apart, whatever order they were filled in. Summaries store it, so it must not change.
+    pub fn fingerprint(&self) -> String {
+        let mix = |words: [u64; 3]| {
+            words.into_iter().fold(0u64, |state, word| {
+                let product = u128::from(state ^ word ^ 0x243f_6a88_85a3_08d3) * 0x9e37_79b9_7f4a_7c15;
+                product as u64 ^ (product >> 64) as u64
+            })
+        };
+        let sum = match self {
+            PositionSet::Dense(words) => {
+                let filled = (0..).zip(words).filter(|&(_, &word)| word != 0);
+                filled.map(|(index, &word)| mix([index, word, 0])).fold(0, u64::wrapping_add)
+            }
+            PositionSet::Sparse(boards) => boards
+                .iter()
+                .map(|(board, &sides)| {
+                    mix([board.marks(Player::X).0, board.marks(Player::O).0, sides.into()])
+                })
+                .fold(0, u64::wrapping_add),
+        };
+        format!("{sum:016x}")
     }
 
     /// The numbers of boards and of positions.

@@ -2,9 +2,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Counts, Example, Finding, Groups};
-use crate::audit::{LabelCheck, LabelMeans};
-use crate::game::{First, Game, Outcome, Player};
+use super::{Counts, Example, Finding, Groups, Rules};
+use crate::audit::LabelCheck;
+use crate::game::Outcome;
 use crate::verdict::Status;
 
 /// Everything counted in a batch. As JSON, it is what `stats --format json` writes.
@@ -45,6 +45,9 @@ pub struct Summary {
     /// The legal rows whose position is also in the file that [`Rules::against`] names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overlap: Option<Matches>,
+    /// Stands for the positions of that file, so that a merge knows it under any name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub against_fingerprint: Option<String>,
     /// The rows of that file which hold no board, and so could not be compared.
     pub unreadable_against: u64,
     /// The counts for each value of a column.
@@ -60,34 +63,6 @@ pub struct Summary {
     pub left_out: u64,
     /// The first rows with each kind of finding.
     pub examples: BTreeMap<Finding, Vec<Example>>,
-}
-
-/// What the answers depend on, besides the boards.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rules {
-    /// The game.
-    #[serde(flatten)]
-    pub game: Game,
-    /// Who started.
-    pub first: First,
-    /// The side to move on every board, if stated.
-    pub to_move: Option<Player>,
-    /// The column that states the side to move.
-    pub turn: Option<String>,
-    /// The column of labels.
-    pub label: Option<String>,
-    /// What the labels were taken to say.
-    pub label_means: Option<LabelMeans>,
-    /// The words that were given other than their usual meanings.
-    pub label_values: Option<String>,
-    /// The columns of the graded moves.
-    pub grade: Option<String>,
-    /// The number of their first cell.
-    pub base: Option<u8>,
-    /// The column by which rows were grouped.
-    pub group_by: Option<String>,
-    /// The file that was looked in for the same positions.
-    pub against: Option<String>,
 }
 
 /// One file or stream.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::conflicts::Conflicts;
 use super::examples::Examples;
-use super::shard::Agreements;
-use super::{CellCounts, Counts, Example, Finding, GroupTally, Matches, Positions, Rules, Shard, Summary};
-use crate::audit::{Grade, LabelCheck, Results};
-use crate::game::{Board, Cells, First, Outcome, Turn};
+use super::{Bins, CellCounts, Counts, Example, Finding, GroupTally, Kind, Matches, Positions};
+use super::{Rules, Shard, Summary};
+use crate::audit::{Grade, LabelCheck};
+use crate::game::{Board, Cells, First, Outcome, Size, Turn};
 use crate::verdict::{Reason, Status, Verdict};
 
 /// Which figures to gather.
@@ -34,12 +35,15 @@ pub(crate) struct Tally<'a> {
     scope: &'a Scope,
     /// The figures that need no finishing.
     pub summary: Summary,
-    by_marks: Vec<Counts>,
-    win_in: [u64; 33],
+    by_marks: Vec<Bins>,
+    unreadable: Bins,
+    win_in: [u64; Size::MAX_CELLS / 2 + 1],
+    /// For each cell, and last for no cell.
+    played: [u64; Size::MAX_CELLS + 1],
     pub groups: Option<GroupTally>,
     pub examples: Examples,
     pub positions: Option<Positions>,
-    agreements: Agreements,
+    pub conflicts: Option<Conflicts>,
 }
 
 impl<'a> Tally<'a> {
@@ -51,22 +55,20 @@ impl<'a> Tally<'a> {
             grades: rules.grade.as_ref().map(|_| Default::default()),
             ..Counts::default()
         };
-        let per_cell = || vec![0; size.cells()];
         let summary = Summary {
             format: Summary::FORMAT,
             rules: rules.clone(),
             inputs: Vec::new(),
-            counts: blank.clone(),
+            counts: blank,
             by_marks: BTreeMap::new(),
             win_in: None,
-            moves: scope
-                .has_distances
-                .then(|| CellCounts { best: per_cell(), played: blank.grades.map(|_| per_cell()) }),
+            moves: scope.has_distances.then(|| CellCounts { best: vec![0; size.cells()], played: None }),
             distinct: None,
             game_boards: None,
             duplicates: None,
             conflicting_labels: None,
             overlap: scope.against.as_ref().map(|_| Matches::default()),
+            against_fingerprint: None,
             unreadable_against: 0,
             groups: None,
             assumed_mover: 0,
@@ -78,12 +80,14 @@ impl<'a> Tally<'a> {
         Tally {
             scope,
             summary,
-            win_in: [0; 33],
-            groups: scope.group_column.map(|column| GroupTally::new(column, &blank)),
-            by_marks: vec![blank; size.cells() + 1],
+            by_marks: vec![Bins::default(); size.cells() + 1],
+            unreadable: Bins::default(),
+            win_in: [0; _],
+            played: [0; _],
+            groups: scope.group_column.map(GroupTally::new),
             examples: Examples::default(),
             positions: scope.tracks_positions.then(|| Positions::new(size)),
-            agreements: Agreements::default(),
+            conflicts: (scope.tracks_positions && rules.label.is_some()).then(|| Conflicts::new(size)),
         }
     }
 
@@ -101,6 +105,7 @@ impl<'a> Tally<'a> {
                 }
                 if verdict.outcome == Some(Outcome::Unknown) {
                     self.examples.offer(Finding::Unknown, board, example);
+                    self.conflicts.iter_mut().for_each(|all| all.suspect(board, verdict, place()));
                 }
                 let against = self.scope.against.as_ref().filter(|_| self.examples.wants(Finding::Overlap));
                 if against.is_some_and(|against| against.has_class_of(board, verdict.to_move)) {
@@ -115,9 +120,9 @@ impl<'a> Tally<'a> {
     pub fn count(&mut self, seen: &Seen, rows: u64) {
         let (Seen { board, verdict, turn }, summary) = (seen, &mut self.summary);
         if verdict.status == Status::Unreadable {
-            return summary.counts.add_verdict(verdict, rows);
+            return self.unreadable.add_verdict(Kind::of(verdict), rows);
         }
-        self.by_marks[board.occupied().len()].add_verdict(verdict, rows);
+        self.by_marks[board.occupied().len()].add_verdict(Kind::of(verdict), rows);
         if verdict.status == Status::Illegal {
             let other = turn
                 .filter(|turn| turn.first != First::Either)
@@ -138,40 +143,30 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Counts how one row's label and move fared.
-    #[inline]
-    pub fn count_audit(
-        &mut self,
-        board: Board,
-        label: Option<LabelCheck>,
-        grade: Option<Grade>,
-        played: Cells,
-    ) {
-        self.by_marks[board.occupied().len()].add_audit(label, grade);
-        if let Some(CellCounts { played: Some(counts), .. }) = &mut self.summary.moves {
-            played.iter().for_each(|cell| counts[cell] += 1);
-        }
-    }
-
-    /// Takes note of what some labels of a board admit, and of the first row that has it.
-    pub fn count_labels(&mut self, seen: &Seen, admitted: Results, place: (usize, u64)) {
-        if self.scope.tracks_positions && seen.verdict.status.is_legal() {
-            self.agreements.add((seen.board, seen.verdict.to_move), (admitted, place, seen.verdict));
-        }
+    /// Counts how one row's label and move fared, on a board with so many marks.
+    #[inline(always)]
+    pub fn count_audit(&mut self, marks: u8, label: Option<LabelCheck>, grade: Option<Grade>, played: Cells) {
+        self.by_marks[usize::from(marks)].add_audit(label, grade);
+        // Nearly always one cell or none, which takes no branch.
+        self.played[played.0.trailing_zeros() as usize] += 1;
+        Cells(played.0 & played.0.wrapping_sub(1)).iter().for_each(|cell| self.played[cell] += 1);
     }
 
     /// Moves what was counted in quicker forms into a summary, which is still without its inputs.
     pub fn settle(self) -> Shard {
-        let Tally { scope, mut summary, by_marks, win_in, groups, examples, positions, agreements } = self;
-        for (marks, counts) in by_marks.into_iter().enumerate().filter(|(_, counts)| counts.rows > 0) {
-            summary.counts.add(&counts);
-            summary.by_marks.insert(marks as u8, counts);
+        let Tally { scope, mut summary, examples, positions, conflicts, .. } = self;
+        let blank = summary.counts;
+        summary.counts = self.unreadable.counts(&blank);
+        let by_marks = (0..).zip(self.by_marks.iter().map(|bins| bins.counts(&blank)));
+        summary.by_marks = by_marks.filter(|(_, counts)| counts.rows > 0).collect();
+        summary.by_marks.values().for_each(|counts| summary.counts.add(counts));
+        summary.groups = self.groups.map(|groups| groups.finish(&blank));
+        summary.against_fingerprint = scope.against.as_ref().map(|against| against.exact.fingerprint());
+        if let Some(moves) = &mut summary.moves {
+            moves.played = blank.grades.map(|_| self.played[..moves.best.len()].to_vec());
+            summary.win_in = Some((0..).zip(self.win_in).skip(1).filter(|&(_, rows)| rows > 0).collect());
         }
-        summary.win_in = scope
-            .has_distances
-            .then(|| (0..).zip(win_in).filter(|&(moves, rows)| moves > 0 && rows > 0).collect());
-        summary.groups = groups.map(|groups| groups.groups());
-        Shard { summary, positions, examples, agreements }
+        Shard { summary, positions, examples, conflicts }
     }
 }
 

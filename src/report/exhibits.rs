@@ -1,0 +1,85 @@
+//! Example rows, each with a caption that says what to see in it.
+
+use super::model::Exhibit;
+use super::prose::{capitalised, value};
+use crate::audit::LabelMeans;
+use crate::game::{Cells, Outcome};
+use crate::stats::{Example, Finding, Summary};
+use crate::text::counted;
+use crate::verdict::{Status, Verdict};
+
+/// The examples of some findings, taking from each in turn so that the first few show every kind.
+pub fn of(summary: &Summary, is_wanted: impl Fn(Finding) -> bool) -> Vec<Exhibit> {
+    let kinds = summary.examples.iter().filter(|&(&finding, _)| is_wanted(finding));
+    let mut all: Vec<_> = kinds
+        .flat_map(|(&finding, examples)| examples.iter().enumerate().map(move |ranked| (finding, ranked)))
+        .collect();
+    all.sort_by_key(|&(_, (rank, _))| rank);
+    all.into_iter().map(|(finding, (_, example))| exhibit(summary, finding, example)).collect()
+}
+
+fn exhibit(summary: &Summary, finding: Finding, example: &Example) -> Exhibit {
+    let Example { verdict, line, .. } = example;
+    let held = value(example.value.as_deref().unwrap_or_default());
+    let standing = standing(verdict, summary.rules.label_means == Some(LabelMeans::Winner));
+    let best: Vec<_> = example.better.iter().flat_map(|moves| moves.split(' ')).map(value).collect();
+    let best = if best.is_empty() { String::new() } else { format!("; best is {}", best.join(" or ")) };
+    let caption = match finding {
+        Finding::Unreadable => capitalised(&why_unreadable(example, value)),
+        Finding::Illegal(reason) => format!("Illegal: {reason}"),
+        Finding::WrongLabel => format!("Labelled {held}, but {standing}"),
+        Finding::UnreadableLabel => format!("Labelled {held}; {standing}"),
+        Finding::ConflictingLabels => format!("Another row labels it differently; {standing}"),
+        Finding::Slow | Finding::Blunder => format!("{}. Played {held}{best}", prospect(verdict)),
+        Finding::Occupied | Finding::OffBoard | Finding::UnreadableMove => format!("Played {held}{best}"),
+        Finding::GameOver => format!("The move is {held}, but {standing}"),
+        Finding::Unknown | Finding::Overlap => {
+            verdict.to_move.map_or(standing, |side| format!("{side} to move"))
+        }
+    };
+    let place = match &summary.inputs[..] {
+        [_] => format!("Line {line}"),
+        inputs => format!("{} line {line}", value(&inputs[example.input].name)),
+    };
+    Exhibit {
+        place,
+        caption,
+        board: example.board.as_ref().and_then(|board| summary.rules.game.parse(board).ok()),
+        to_move: verdict.to_move,
+        played: example.played,
+        better: if example.better.is_some() { verdict.best_moves } else { Cells::NONE },
+    }
+}
+
+/// The cause, and where in the row it lies. `quote` sets the row's own text apart.
+pub fn why_unreadable(example: &Example, quote: fn(&str) -> String) -> String {
+    let cause = example.verdict.reason.map(|reason| reason.to_string()).unwrap_or_default();
+    let column = example.column.as_deref().map(|column| format!(" in {}", value(column))).unwrap_or_default();
+    let held = example.value.as_deref().map(|held| format!(": {}", quote(held))).unwrap_or_default();
+    format!("{cause}{column}{held}")
+}
+
+/// What a right label would say.
+fn standing(verdict: &Verdict, only_so_far: bool) -> String {
+    match (verdict.status, verdict.outcome, verdict.to_move) {
+        (Status::Drawn, ..) => "the game is drawn".into(),
+        (Status::XWon | Status::OWon, Some(winner), _) => format!("{winner} has won"),
+        _ if only_so_far => "nobody has won yet".into(),
+        (_, Some(Outcome::Draw), Some(side)) => format!("with {side} to move, perfect play draws"),
+        (_, Some(winner @ (Outcome::X | Outcome::O)), Some(side)) => {
+            format!("with {side} to move, {winner} can force a win")
+        }
+        _ => "the outcome is unknown".into(),
+    }
+}
+
+/// What the side to move could have had.
+fn prospect(verdict: &Verdict) -> String {
+    let side = verdict.to_move.map(|side| side.to_string()).unwrap_or_default();
+    match (verdict.outcome, verdict.win_in) {
+        (_, Some(moves)) => format!("{side} could win in {}", counted(moves.into(), "move")),
+        (Some(Outcome::Draw), _) => format!("{side} could draw"),
+        (outcome, _) if outcome == verdict.to_move.map(Outcome::win_for) => format!("{side} could win"),
+        _ => format!("{side} could hold out longer"),
+    }
+}

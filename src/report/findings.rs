@@ -1,0 +1,286 @@
+//! What a reader should know about a dataset, in plain sentences.
+
+use std::cmp::Reverse;
+
+use super::exhibits;
+use super::model::{Remark, Severity, Severity::*};
+use super::prose::{agree, fraction, percent, value};
+use super::sections::listed_groups;
+use crate::audit::{Grade, LabelCheck};
+use crate::game::{First, Outcome};
+use crate::stats::{Counts, Finding, Groups, Matches, Summary};
+use crate::text::{counted, excerpt, grouped};
+use crate::verdict::{Reason, Status};
+
+/// The gravest kinds first, and within a kind what affects the most rows.
+pub fn all(summary: &Summary) -> Vec<Remark> {
+    let mut list = List { summary, remarks: Vec::new() };
+    list.boards();
+    list.labels();
+    list.moves();
+    list.repeats();
+    list.groups();
+    list.caveats();
+    list.remarks.sort_by_key(|remark| (remark.severity, Reverse(remark.rows)));
+    list.remarks
+}
+
+pub fn unknown_outcomes(summary: &Summary) -> Option<String> {
+    let rows = summary.counts.outcome.map(|outcome| outcome[Outcome::Unknown]).filter(|&rows| rows > 0)?;
+    Some(format!("The search gave up on {} (see {})", counted(rows, "row"), value("--budget")))
+}
+
+pub fn assumed_mover(summary: &Summary) -> Option<String> {
+    let rows = counted(Some(summary.assumed_mover).filter(|&rows| rows > 0)?, "row");
+    Some(format!("Either side could be to move on {rows}; x was assumed (see {})", value("--turn")))
+}
+
+/// Only if the rows are too many to be chance.
+pub fn other_starter(summary: &Summary) -> Option<String> {
+    let (rows, counts) = (summary.legal_with_other_starter, &summary.counts);
+    let other = if summary.rules.first == First::O { First::X } else { First::O };
+    (rows * 7 > counts.status[Status::Illegal] && rows * 20 >= counts.rows).then(|| {
+        let (rows, flag) = (counted(rows, "illegal row"), value(&format!("--first {other}")));
+        format!("{rows} would be legal if {other} had started: see {flag} and {}", value("--first either"))
+    })
+}
+
+pub fn not_compared(summary: &Summary) -> Option<String> {
+    let other = summary.rules.against.as_deref().filter(|_| summary.unreadable_against > 0)?;
+    Some(format!("{}: {} not compared", value(other), counted(summary.unreadable_against, "unreadable row")))
+}
+
+/// `3 of 12 moves (25.0%)`
+fn some_of(part: u64, whole: u64, noun: &str) -> String {
+    format!("{} of {} ({})", grouped(part), counted(whole, noun), percent(part, whole, 1))
+}
+
+struct List<'a> {
+    summary: &'a Summary,
+    remarks: Vec<Remark>,
+}
+
+impl List<'_> {
+    fn say(&mut self, severity: Severity, rows: u64, sentence: impl Into<String>) -> &mut Remark {
+        let (sentence, details, examples) = (sentence.into() + ".", Vec::new(), Vec::new());
+        self.remarks.push(Remark { severity, rows, sentence, details, topic: "", examples });
+        self.remarks.last_mut().expect("one was just added")
+    }
+
+    /// Says that so many `of` a whole do something, unless none does. `verb` is for one and for several.
+    fn count(
+        &mut self,
+        severity: Severity,
+        rows: u64,
+        of: (u64, &str),
+        verb: [&str; 2],
+    ) -> Option<&mut Remark> {
+        let sentence = format!("{} {}", some_of(rows, of.0, of.1), agree(rows, verb[0], verb[1]));
+        (rows > 0).then(|| self.say(severity, rows, sentence))
+    }
+
+    fn boards(&mut self) {
+        let (summary, counts) = (self.summary, &self.summary.counts);
+        let (all, unreadable) = ((counts.rows, "row"), counts.status[Status::Unreadable]);
+        if let Some(remark) = self.count(Problem, unreadable, all, ["holds no board", "hold no board"]) {
+            remark.show(summary, Finding::Unreadable, "Unreadable rows");
+        }
+        let verb = ["has a board that no game reaches", "have boards that no game reaches"];
+        if let Some(remark) = self.count(Problem, counts.status[Status::Illegal], all, verb) {
+            let reasons = counts.reasons.into_iter();
+            let mut reasons: Vec<_> =
+                reasons.filter(|&(reason, rows)| matches!(reason, Reason::Illegal(_)) && rows > 0).collect();
+            reasons.sort_by_key(|&(_, rows)| Reverse(rows));
+            let reasons: Vec<_> =
+                reasons.into_iter().map(|(reason, rows)| format!("{reason} ({})", grouped(rows))).collect();
+            remark.details.push(format!("Why: {}.", reasons.join("; ")));
+            remark.details.extend(other_starter(summary).map(|sentence| sentence + "."));
+            remark.topic = "Illegal boards";
+            remark.examples = exhibits::of(summary, |finding| matches!(finding, Finding::Illegal(_)));
+        }
+        if counts.rows == 0 {
+            self.say(Warning, 0, "There are no rows");
+        } else if counts.legal() == counts.rows {
+            self.say(Fine, 0, "Every row holds a legal board");
+        }
+    }
+
+    fn labels(&mut self) {
+        let summary = self.summary;
+        let Some(labels) = summary.counts.labels else { return };
+        let all = (labels.values().sum(), "label");
+        if let Some(remark) = self.count(Problem, labels[LabelCheck::Wrong], all, ["is wrong", "are wrong"]) {
+            remark.show(summary, Finding::WrongLabel, "Wrong labels");
+            if labels[LabelCheck::Wrong] > labels[LabelCheck::Right] {
+                let flags = ["--label-means", "--label-values"].map(value).join(" and ");
+                remark.details.push(format!("They may mean something other than was assumed: see {flags}."));
+            }
+        }
+        let verb = ["can't be understood"; 2];
+        if let Some(remark) = self.count(Warning, labels[LabelCheck::Unreadable], all, verb) {
+            remark.show(summary, Finding::UnreadableLabel, "Unreadable labels");
+            let flag = value("--label-values");
+            remark
+                .details
+                .push(format!("Such labels are neither right nor wrong; {flag} gives words a meaning."));
+        }
+        if let Some(positions @ 1..) = summary.conflicting_labels {
+            let (subject, verb) = (counted(positions, "position"), agree(positions, "carries", "carry"));
+            let sentence = format!("{subject} {verb} labels that contradict each other");
+            self.say(Problem, positions, sentence).show(
+                summary,
+                Finding::ConflictingLabels,
+                "Conflicting labels",
+            );
+        }
+        if all.0 > 0 && labels[LabelCheck::Right] == all.0 {
+            self.say(Fine, 0, "Every label that was checked is right");
+        }
+    }
+
+    fn moves(&mut self) {
+        let summary = self.summary;
+        let Some(grades) = summary.counts.grades else { return };
+        let all = (grades.values().sum(), "move");
+        for (grade, rows) in grades {
+            let (severity, topic, verb) = match grade {
+                Grade::Best => continue,
+                Grade::Slow => (
+                    Note,
+                    "Slow moves",
+                    ["wins later or loses sooner than it could", "win later or lose sooner than they could"],
+                ),
+                Grade::Blunder => {
+                    (Problem, "Blunders", ["gives away a win or a draw", "give away a win or a draw"])
+                }
+                Grade::Occupied => {
+                    (Problem, "Moves on taken cells", ["is on a taken cell", "are on taken cells"])
+                }
+                Grade::OffBoard => {
+                    (Problem, "Moves off the board", ["is off the board", "are off the board"])
+                }
+                Grade::GameOver => {
+                    (Warning, "Moves after the end", ["is on a finished board", "are on finished boards"])
+                }
+                Grade::Unreadable => (Warning, "Unreadable moves", ["can't be understood"; 2]),
+            };
+            if let Some((remark, finding)) =
+                self.count(severity, rows, all, verb).zip(Finding::of_grade(grade))
+            {
+                remark.show(summary, finding, topic);
+            }
+        }
+        if all.0 > 0 && grades[Grade::Best] == all.0 {
+            self.say(Fine, 0, "Every move that was graded is a best move");
+        }
+    }
+
+    fn repeats(&mut self) {
+        let summary = self.summary;
+        let legal @ (1.., _) = (summary.counts.legal(), "legal row") else { return };
+        if let Some((Matches { exact, symmetric }, other)) =
+            summary.overlap.zip(summary.rules.against.as_deref())
+        {
+            let other = value(other);
+            let verb = ["is", "are"]
+                .map(|verb| format!("{verb} also in {other}, counting rotations and reflections"));
+            if let Some(remark) = self.count(Problem, symmetric, legal, [&verb[0], &verb[1]]) {
+                remark.show(summary, Finding::Overlap, "Overlap");
+                remark.details.push(format!(
+                    "{} {} exactly.",
+                    counted(exact, "row"),
+                    agree(exact, "matches", "match")
+                ));
+            } else {
+                self.say(Fine, 0, format!("No position is also in {other}, even rotated or reflected"));
+            }
+        }
+
+        let Some((Matches { exact, symmetric }, distinct)) = summary.duplicates.zip(summary.distinct) else {
+            self.say(
+                Note,
+                0,
+                "Distinct boards, duplicates and conflicting labels can't be told from merged summaries",
+            );
+            return;
+        };
+        let variety = format!(
+            "The legal rows hold {}, or {} up to rotation and reflection.",
+            counted(distinct.boards, "distinct board"),
+            grouped(distinct.classes)
+        );
+        let verb = ["repeats an earlier position", "repeat an earlier position"];
+        if let Some(remark) = self.count(Warning, exact, legal, verb) {
+            remark.details.push(variety);
+            return;
+        }
+        let verb =
+            ["is a rotation or reflection of an earlier one", "are rotations or reflections of earlier ones"];
+        self.count(Note, symmetric, legal, verb)
+            .into_iter()
+            .for_each(|remark| remark.details.push(variety.clone()));
+        self.say(Fine, 0, "No position appears twice");
+    }
+
+    fn groups(&mut self) {
+        let Some((groups, column)) = self.summary.groups.as_ref().zip(self.summary.rules.group_by.as_deref())
+        else {
+            return;
+        };
+        let column = value(column);
+        let best = |counts: &Counts| counts.grades.map(|grades| (grades[Grade::Best], grades.values().sum()));
+        let right =
+            |counts: &Counts| counts.labels.map(|labels| (labels[LabelCheck::Right], labels.values().sum()));
+        for (what, range) in [("best moves", range(groups, best)), ("right labels", range(groups, right))] {
+            if let Some(range) = range {
+                self.say(Note, 0, format!("By {column}, the share of {what} runs {range}"));
+            }
+        }
+        if groups.others.rows > 0 {
+            let (rows, max) = (counted(groups.others.rows, "row"), grouped(Groups::MAX as u64));
+            let sentence = format!("{column} has values with no group of their own, on {rows}");
+            let bytes = grouped(Groups::MAX_VALUE_BYTES as u64);
+            let limits = format!(
+                "Groups are kept for the first {max} values in sorted order, of up to {bytes} bytes."
+            );
+            self.say(Note, 0, sentence).details.push(limits);
+        }
+    }
+
+    fn caveats(&mut self) {
+        let summary = self.summary;
+        if let Some((sentence, outcome)) = unknown_outcomes(summary).zip(summary.counts.outcome) {
+            self.say(Warning, outcome[Outcome::Unknown], sentence).show(
+                summary,
+                Finding::Unknown,
+                "Unknown outcomes",
+            );
+        }
+        for sentence in [assumed_mover(summary), not_compared(summary)].into_iter().flatten() {
+            self.say(Warning, 0, sentence);
+        }
+        if summary.inputs.windows(2).any(|pair| pair[0].reading != pair[1].reading) {
+            self.say(Note, 0, "The inputs were not all read in the same way");
+        }
+    }
+}
+
+/// From the group that scores least to the one that scores most, if all are listed and they differ.
+fn range(groups: &Groups, score: impl Fn(&Counts) -> Option<(u64, u64)>) -> Option<String> {
+    let (listed, rest) = listed_groups(groups);
+    let scores = listed.into_iter().filter_map(|(name, counts)| Some((name, score(counts)?)));
+    let mut scores: Vec<_> = scores.filter(|&(_, (_, whole))| whole > 0 && rest.is_empty()).collect();
+    let share = |(_, (part, whole)): &(_, (u64, u64))| fraction(*part, *whole);
+    scores.sort_by(|one, other| share(one).total_cmp(&share(other)));
+    let ends = [scores.first()?, scores.last()?];
+    let [least, most] = ends.map(|&(name, (part, whole))| {
+        format!("{} for {}", percent(part, whole, 1), value(&excerpt(name.as_bytes())))
+    });
+    (share(ends[0]) < share(ends[1])).then(|| format!("from {least} to {most}"))
+}
+
+impl Remark {
+    fn show(&mut self, summary: &Summary, finding: Finding, topic: &'static str) {
+        (self.topic, self.examples) = (topic, exhibits::of(summary, |other| other == finding));
+    }
+}

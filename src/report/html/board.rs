@@ -1,0 +1,77 @@
+//! Example boards, drawn.
+
+use maud::{Markup, html};
+
+use crate::game::{Cells, Game, Player};
+use crate::report::model::Exhibit;
+
+/// The side of a cell. Every shape is drawn around the middle of one.
+const CELL: usize = 20;
+
+fn mark(player: Player) -> Markup {
+    match player {
+        Player::X => html! { path.x d="M-5-5l10 10M-5 5l10-10" {} },
+        Player::O => html! { circle.o r="5.4" {} },
+    }
+}
+
+fn played() -> Markup {
+    html! { rect.played x="-8.5" y="-8.5" width="17" height="17" rx="2" {} }
+}
+
+fn better() -> Markup {
+    html! { path.better d="M0-7l2 4.6 5 .5-3.8 3.3 1.1 4.9L0 3.7l-4.3 2.6 1.1-4.9L-7-1.9l5-.5z" {} }
+}
+
+/// Explains the signs that some examples use.
+pub fn key(examples: &[Exhibit]) -> Markup {
+    let any = |cells: fn(&Exhibit) -> Cells| examples.iter().any(|example| !cells(example).is_empty());
+    let signs = [
+        (any(|example| example.played), played(), "the move played"),
+        (any(|example| example.better), better(), "a best move"),
+    ];
+    html! {
+        @if signs.iter().any(|&(is_used, ..)| is_used) {
+            ul.key {
+                @for (_, sign, meaning) in signs.iter().filter(|&(is_used, ..)| *is_used) {
+                    li { svg.sign viewBox="-10 -10 20 20" aria-hidden="true" { (sign) } (meaning) }
+                }
+            }
+        }
+    }
+}
+
+/// The board with its lines struck through, the move played and the best moves.
+pub fn drawing(game: Game, example: &Exhibit) -> Markup {
+    let (Some(board), size) = (example.board, game.size()) else { return html! {} };
+    let (width, height) = (size.columns() * CELL, size.rows() * CELL);
+    let pixels = (132 / size.rows().max(size.columns())).clamp(22, 44) * size.columns();
+    let middle = |cell: usize| {
+        let (row, column) = size.locate(cell);
+        format!("{} {}", column * CELL + CELL / 2, row * CELL + CELL / 2)
+    };
+    let across = (1..size.rows()).map(|row| format!("M0 {}h{width}", row * CELL));
+    let down = (1..size.columns()).map(|column| format!("M{} 0v{height}", column * CELL));
+    let lines = Player::BOTH.into_iter().flat_map(|player| game.lines_in(board.marks(player)));
+    let lines: String =
+        lines.map(|line| format!("M{}", line.iter().map(middle).collect::<Vec<_>>().join(" "))).collect();
+    html! {
+        svg.board viewBox={ "0 0 " (width) " " (height) } width=(pixels) role="img"
+            aria-label=(board.draw(size).join(" / ")) {
+            path.grid d=(across.chain(down).collect::<String>()) {}
+            @for cell in ((board.occupied() | example.played | example.better) & size.all()).iter() {
+                g transform={ "translate(" (middle(cell)) ")" } {
+                    @if example.played.contains(cell) { (played()) }
+                    @if let Some(player) = board.at(cell) {
+                        (mark(player))
+                    } @else if example.better.contains(cell) {
+                        (better())
+                    } @else if let Some(player) = example.to_move {
+                        g.ghost { (mark(player)) }
+                    }
+                }
+            }
+            @if !lines.is_empty() { path.line d=(lines) {} }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The report as GitHub-flavoured Markdown.
+
+use super::model::{Report, Table};
+use super::prose::{Span, spans};
+
+pub fn render(report: &Report) -> String {
+    let size = report.game.size();
+    let mut findings = Vec::new();
+    for remark in &report.findings {
+        let sentences: Vec<_> =
+            [&remark.sentence].into_iter().chain(&remark.details).map(|text| inline(text)).collect();
+        findings.push(format!("- **{}:** {}", remark.severity, sentences.join(" ")));
+        let examples = remark.examples.iter().take(Report::LISTED_EXAMPLES);
+        findings.extend(examples.map(|example| format!("  - {}", inline(&example.line(size)))));
+    }
+
+    let mut blocks = vec![format!("# {}", inline(&report.title)), inline(&report.subtitle)];
+    blocks.extend([format!("## {}", Report::FINDINGS), findings.join("\n")]);
+    for chapter in &report.chapters {
+        blocks.push(format!("## {}", inline(&chapter.title)));
+        for section in &chapter.sections {
+            blocks.push(format!("### {}", inline(&section.title)));
+            blocks.extend(section.note.as_deref().map(inline));
+            blocks.push(table(&section.body.table(size)));
+        }
+    }
+    blocks.join("\n\n") + "\n"
+}
+
+fn table(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    let columns = 0..table.rows.first().map_or(0, Vec::len);
+    let header = columns.clone().map(|column| table.header.get(column).cloned().unwrap_or_default());
+    let rule = columns.map(|column| if column < table.first_number { "---" } else { "--:" }.to_owned());
+    let rows = table.rows.iter().map(|row| line(row.iter().map(|cell| inline(cell)).collect()));
+    [line(header.collect()), line(rule.collect())].into_iter().chain(rows).collect::<Vec<_>>().join("\n")
+}
+
+fn inline(text: &str) -> String {
+    let piece = |span| match span {
+        Span::Words(words) => words.replace('<', "&lt;").replace('>', "&gt;"),
+        Span::Value(value) => code(value),
+    };
+    spans(text).map(piece).collect()
+}
+
+fn code(value: &str) -> String {
+    // Renderers disagree on these inside a code span in a table, but not on character references.
+    if !value.contains(['`', '|']) {
+        return format!("`{value}`");
+    }
+    let spell = |c: char| if c.is_ascii_punctuation() { format!("&#{};", c as u32) } else { c.into() };
+    format!("<code>{}</code>", value.chars().map(spell).collect::<String>())
+}

@@ -1,0 +1,174 @@
+//! What a report says, before any format. Its strings are [`prose`](super::prose).
+
+use std::iter::{once, repeat};
+use std::path::Path;
+
+use super::prose::{percent, value};
+use super::{findings, sections};
+use crate::game::{Board, Cells, Game, Player, Size};
+use crate::stats::Summary;
+use crate::text::{counted, grouped};
+
+pub struct Report {
+    pub game: Game,
+    /// What was read.
+    pub title: String,
+    pub subtitle: String,
+    /// Worst first.
+    pub findings: Vec<Remark>,
+    pub chapters: Vec<Chapter>,
+}
+
+/// A finding, or a check that found nothing.
+pub struct Remark {
+    pub severity: Severity,
+    /// How many rows it is about.
+    pub rows: u64,
+    pub sentence: String,
+    pub details: Vec<String>,
+    /// What its examples show, in a few words.
+    pub topic: &'static str,
+    pub examples: Vec<Exhibit>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub enum Severity {
+    Problem,
+    Warning,
+    Note,
+    #[strum(to_string = "OK")]
+    Fine,
+}
+
+/// An example row.
+pub struct Exhibit {
+    pub place: String,
+    pub caption: String,
+    pub board: Option<Board>,
+    pub to_move: Option<Player>,
+    pub played: Cells,
+    pub better: Cells,
+}
+
+pub struct Chapter {
+    pub title: String,
+    pub sections: Vec<Section>,
+}
+
+pub struct Section {
+    pub title: String,
+    pub note: Option<String>,
+    pub body: Body,
+}
+
+pub enum Body {
+    /// The parts of one whole.
+    Shares(Vec<Part>),
+    /// The same parts of several wholes, each with a label, under a heading for the labels.
+    Split(&'static str, Vec<(String, Vec<Part>)>),
+    /// Grids, each with a name and for each cell a number, out of one total.
+    Heat(Vec<(&'static str, Vec<u64>)>, u64),
+    Facts(Vec<(String, String)>),
+}
+
+/// The rows of one kind.
+pub struct Part {
+    pub name: String,
+    pub tone: Tone,
+    pub rows: u64,
+}
+
+/// How a kind of row is painted. Each has a texture of its own, so colour is never needed.
+#[derive(Clone, Copy, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Tone {
+    Blue,
+    Sky,
+    Amber,
+    Grey,
+    Red,
+    Purple,
+    Slate,
+    Green,
+    Sand,
+}
+
+/// Rows of cells under a header, if it has one.
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// The columns from this one on hold numbers.
+    pub first_number: usize,
+}
+
+impl Report {
+    pub const FINDINGS: &str = "Findings";
+    /// How many examples of a finding are shown where they are only text.
+    pub const LISTED_EXAMPLES: usize = 3;
+
+    pub fn of(summary: &Summary) -> Report {
+        // The inputs are listed in full further down.
+        let short =
+            |name: &str| value(Path::new(name).file_name().and_then(|name| name.to_str()).unwrap_or(name));
+        let title = match &summary.inputs[..] {
+            [] => "no input".into(),
+            [only] => short(&only.name),
+            [first, rest @ ..] => {
+                format!("{} and {}", short(&first.name), counted(rest.len() as u64, "more input"))
+            }
+        };
+        let game = summary.rules.game;
+        Report {
+            game,
+            title: format!("Audit of {title}"),
+            subtitle: format!("{} · {game}", counted(summary.counts.rows, "row")),
+            findings: findings::all(summary),
+            chapters: sections::all(summary),
+        }
+    }
+}
+
+impl Exhibit {
+    /// The example on one line, with the rows of its board parted by slashes.
+    pub fn line(&self, size: Size) -> String {
+        let board = self.board.map(|board| value(&board.draw(size).join("/").replace(' ', "")));
+        let board = board.map_or(String::new(), |board| format!(", {board}"));
+        format!("{}{board}: {}", self.place, self.caption)
+    }
+}
+
+pub fn total(parts: &[Part]) -> u64 {
+    parts.iter().map(|part| part.rows).sum()
+}
+
+impl Body {
+    pub fn table(&self, size: Size) -> Table {
+        let (header, rows, first_number) = match self {
+            Body::Shares(parts) => {
+                let share = |part: &Part| percent(part.rows, total(parts), 1);
+                let rows = parts.iter().map(|part| vec![part.name.clone(), grouped(part.rows), share(part)]);
+                (["", "rows", "share"].map(String::from).into(), rows.collect(), 1)
+            }
+            Body::Split(heading, wholes) => {
+                let names = wholes.iter().take(1).flat_map(|(_, parts)| parts).map(|part| part.name.clone());
+                let rows = wholes.iter().map(|(label, parts)| {
+                    let numbers = once(total(parts)).chain(parts.iter().map(|part| part.rows));
+                    once(label.clone()).chain(numbers.map(grouped)).collect()
+                });
+                ([*heading, "rows"].map(String::from).into_iter().chain(names).collect(), rows.collect(), 1)
+            }
+            Body::Heat(grids, total) => {
+                let rows = grids.iter().flat_map(|(name, cells)| {
+                    cells.chunks(size.columns()).zip(once(*name).chain(repeat(""))).map(|(cells, name)| {
+                        once(name.into()).chain(cells.iter().map(|&rows| percent(rows, *total, 0))).collect()
+                    })
+                });
+                (Vec::new(), rows.collect(), 1)
+            }
+            Body::Facts(facts) => {
+                (Vec::new(), facts.iter().map(|(name, fact)| vec![name.clone(), fact.clone()]).collect(), 2)
+            }
+        };
+        Table { header, rows, first_number }
+    }
+}

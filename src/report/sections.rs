@@ -1,0 +1,232 @@
+//! The figures of a report.
+
+use std::cmp::Reverse;
+
+use super::dimension::Dimension;
+use super::model::{Body, Chapter, Part, Section, Tone, total};
+use super::prose::{percent, value};
+use crate::audit::LabelMeans;
+use crate::game::First;
+use crate::stats::{Counts, Groups, Matches, Rules, Skipped, Summary};
+use crate::text::{counted, excerpt, grouped};
+use crate::verdict::Status;
+
+/// Up to so many groups or inputs are all listed.
+const MAX_LISTED: usize = 50;
+/// Of more, so many are.
+const LISTED_OF_MANY: usize = 15;
+
+pub fn all(summary: &Summary) -> Vec<Chapter> {
+    use Dimension::*;
+    let shares = |dimension: Dimension| shares(dimension.to_string(), dimension.parts(&summary.counts));
+    let checks = vec![shares(Labels), shares(Moves), overlap(summary)];
+    let mut boards = vec![shares(Status), shares(Outcome), shares(Illegal), shares(Unreadable)];
+    boards.extend([variety(summary), win_depth(summary)]);
+    let is_graded = checks[1].is_some();
+    let mut chapters = vec![("Checks".to_owned(), checks), ("Boards".to_owned(), boards)];
+    chapters[usize::from(!is_graded)].1.push(heat_maps(summary));
+
+    if let (Some(column), Some(groups)) = (&summary.rules.group_by, &summary.groups) {
+        chapters.insert(1, (format!("By {}", value(column)), by_group(groups)));
+    }
+    let by_marks = summary.by_marks.iter().map(|(marks, counts)| (marks.to_string(), counts));
+    let by_marks = splits(&[Outcome, Status, Illegal, Moves, Labels], "marks", &by_marks.collect::<Vec<_>>());
+    chapters.push(("By number of marks".into(), by_marks));
+    chapters.push(("How it was read".into(), vec![inputs(summary), rules(&summary.rules)]));
+
+    let chapters = chapters
+        .into_iter()
+        .map(|(title, sections)| Chapter { title, sections: sections.into_iter().flatten().collect() });
+    chapters.filter(|chapter| !chapter.sections.is_empty()).collect()
+}
+
+fn section(title: impl Into<String>, body: Body) -> Section {
+    Section { title: title.into(), note: None, body }
+}
+
+fn shares(title: impl Into<String>, mut parts: Vec<Part>) -> Option<Section> {
+    parts.retain(|part| part.rows > 0);
+    (!parts.is_empty()).then(|| section(title, Body::Shares(parts)))
+}
+
+fn facts<N: Into<String>>(
+    title: &str,
+    facts: impl IntoIterator<Item = (N, Option<String>)>,
+) -> Option<Section> {
+    let facts: Vec<_> = facts.into_iter().filter_map(|(name, fact)| Some((name.into(), fact?))).collect();
+    (!facts.is_empty()).then(|| section(title, Body::Facts(facts)))
+}
+
+fn noted(section: Option<Section>, note: impl Into<String>) -> Option<Section> {
+    section.map(|section| Section { note: Some(note.into()), ..section })
+}
+
+/// A section for each dimension, without the kinds and the wholes that have no rows. A dimension
+/// whose rows are all of one kind shows nothing new, so it stays only if no other does.
+fn splits(
+    dimensions: &[Dimension],
+    heading: &'static str,
+    wholes: &[(String, &Counts)],
+) -> Vec<Option<Section>> {
+    let split = |dimension: &Dimension| {
+        let wholes = wholes.iter().map(|(label, counts)| (label.clone(), dimension.parts(counts)));
+        let mut wholes: Vec<_> = wholes.filter(|(_, parts)| total(parts) > 0).collect();
+        let occurs = |kind: usize| wholes.iter().any(|(_, parts)| parts[kind].rows > 0);
+        let occurs: Vec<bool> = (0..wholes.first()?.1.len()).map(occurs).collect();
+        for (_, parts) in &mut wholes {
+            let mut occurs = occurs.iter();
+            parts.retain(|_| occurs.next() == Some(&true));
+        }
+        Some((wholes[0].1.len() > 1, section(dimension.to_string(), Body::Split(heading, wholes))))
+    };
+    let (varied, mut uniform): (Vec<_>, Vec<_>) =
+        dimensions.iter().filter_map(split).partition(|&(is_varied, _)| is_varied);
+    uniform.truncate(usize::from(varied.is_empty()));
+    varied.into_iter().chain(uniform).map(|(_, section)| Some(section)).collect()
+}
+
+type Group<'a> = (&'a String, &'a Counts);
+
+/// The groups that a report lists, and the rest. It lists all, with numbers in their order, or else the largest.
+pub fn listed_groups(groups: &Groups) -> (Vec<Group<'_>>, Vec<Group<'_>>) {
+    let mut listed: Vec<_> = groups.values.iter().collect();
+    if listed.len() > MAX_LISTED {
+        listed.sort_by_key(|(_, counts)| Reverse(counts.rows));
+        let rest = listed.split_off(LISTED_OF_MANY);
+        return (listed, rest);
+    }
+    let number = |name: &str| name.parse().unwrap_or(f64::INFINITY);
+    listed.sort_by(|(one, _), (other, _)| number(one).total_cmp(&number(other)));
+    (listed, Vec::new())
+}
+
+fn by_group(groups: &Groups) -> Vec<Option<Section>> {
+    use Dimension::*;
+    let (listed, rest) = listed_groups(groups);
+    let mut others = groups.others.clone();
+    rest.iter().for_each(|(_, counts)| others.add(counts));
+    let wholes = listed.iter().map(|&(name, counts)| (value(&excerpt(name.as_bytes())), counts));
+    let wholes: Vec<_> = wholes.chain([("all others".into(), &others)]).collect();
+    let mut sections = splits(&[Moves, Labels, Outcome, Status], "value", &wholes);
+    if let Some(first) = sections.iter_mut().flatten().next().filter(|_| !rest.is_empty()) {
+        let values = grouped(groups.values.len() as u64);
+        first.note = Some(format!("The {} largest of the {values} groups in the JSON report.", listed.len()));
+    }
+    sections
+}
+
+fn win_depth(summary: &Summary) -> Option<Section> {
+    let part = |(&moves, &rows): (&u8, &u64)| Part {
+        name: format!("in {}", counted(moves.into(), "move")),
+        tone: Tone::Blue,
+        rows,
+    };
+    let section = shares("Win depth", summary.win_in.iter().flatten().map(part).collect());
+    noted(section, "Rows whose side to move can force a win.")
+}
+
+fn heat_maps(summary: &Summary) -> Option<Section> {
+    let in_play = summary.counts.status[Status::InPlay];
+    let moves = summary.moves.clone().filter(|_| in_play > 0)?;
+    let (title, or_played) = match moves.played {
+        Some(_) => ("Best moves and moves played", ", and on which it was played"),
+        None => ("Best moves", ""),
+    };
+    let maps = [("best", moves.best)].into_iter().chain(moves.played.map(|played| ("played", played)));
+    let note = format!("Share of the rows in play on which each cell is a best move{or_played}.");
+    noted(Some(section(title, Body::Heat(maps.collect(), in_play))), note)
+}
+
+fn overlap(summary: &Summary) -> Option<Section> {
+    let Matches { exact, symmetric } = summary.overlap?;
+    let parts = [
+        ("exact match", Tone::Red, exact),
+        ("rotated or reflected", Tone::Amber, symmetric - exact),
+        ("no match", Tone::Blue, summary.counts.legal() - symmetric),
+    ];
+    let parts = parts.map(|(name, tone, rows)| Part { name: name.into(), tone, rows });
+    let other = value(summary.rules.against.as_deref()?);
+    noted(shares("Overlap", parts.into()), format!("Legal rows, by whether their position is in {other}."))
+}
+
+fn variety(summary: &Summary) -> Option<Section> {
+    let (distinct, duplicates, legal) = (summary.distinct, summary.duplicates, summary.counts.legal());
+    let rows = |rows: u64| format!("{} ({})", counted(rows, "row"), percent(rows, legal, 1));
+    let coverage = distinct.zip(summary.game_boards).map(|(distinct, all)| {
+        format!("{} of the game's {}", percent(distinct.boards, all, 1), counted(all, "board"))
+    });
+    let list = [
+        ("Distinct boards", distinct.map(|distinct| grouped(distinct.boards))),
+        ("Symmetry classes", distinct.map(|distinct| grouped(distinct.classes))),
+        ("Coverage", coverage),
+        ("Exact duplicates", duplicates.map(|duplicates| rows(duplicates.exact))),
+        ("Up to symmetry", duplicates.map(|duplicates| rows(duplicates.symmetric))),
+        ("Conflicting labels", summary.conflicting_labels.map(|positions| counted(positions, "position"))),
+    ];
+    noted(facts("Variety", list).filter(|_| legal > 0), "Of the legal rows.")
+}
+
+/// `3 x won, 1 drawn`, without the counts that are 0. `None` if all are.
+pub fn listed<K: AsRef<str>>(counts: impl IntoIterator<Item = (K, u64)>) -> Option<String> {
+    let items = counts.into_iter().filter(|&(_, count)| count > 0);
+    let items: Vec<_> = items.map(|(name, count)| format!("{} {}", grouped(count), name.as_ref())).collect();
+    (!items.is_empty()).then(|| items.join(", "))
+}
+
+/// What was read but is not among the rows, or not among those written.
+pub fn set_aside(summary: &Summary) -> [(&'static str, Option<String>); 2] {
+    let Skipped { notes, empty, headers } = summary.skipped;
+    [
+        (
+            "Skipped lines",
+            listed([("title or comment", notes), ("empty", empty), ("repeated header", headers)]),
+        ),
+        ("Left out", (summary.left_out > 0).then(|| counted(summary.left_out, "row"))),
+    ]
+}
+
+fn inputs(summary: &Summary) -> Option<Section> {
+    let shown = if summary.inputs.len() > MAX_LISTED { LISTED_OF_MANY } else { summary.inputs.len() };
+    let (shown, rest) = summary.inputs.split_at(shown);
+    let mut list: Vec<_> = shown
+        .iter()
+        .map(|input| {
+            (
+                value(&input.name),
+                Some(format!("{}, read as {}", counted(input.rows, "row"), value(&input.reading))),
+            )
+        })
+        .collect();
+    let rows = rest.iter().map(|input| input.rows).sum();
+    list.push((counted(rest.len() as u64, "more input"), (!rest.is_empty()).then(|| counted(rows, "row"))));
+    list.extend(set_aside(summary).map(|(name, fact)| (name.into(), fact)));
+    facts("Inputs", list)
+}
+
+fn rules(rules: &Rules) -> Option<Section> {
+    let column = |name: &Option<String>| name.as_deref().map(value);
+    let first = match rules.first {
+        First::Either => "either side".into(),
+        side => side.to_string(),
+    };
+    let means = rules.label_means.map(|means| match means {
+        LabelMeans::Winner => "who has won already",
+        LabelMeans::Outcome => "the result of perfect play, from x's side",
+        LabelMeans::Mover => "the result of perfect play, from the side to move",
+    });
+    let base = rules.base.map_or(String::new(), |base| format!(", counted from {base}"));
+    let turn = column(&rules.turn).map(|column| format!("as in {column}"));
+    facts(
+        "Rules",
+        [
+            ("Game", Some(rules.game.to_string())),
+            ("First move", Some(first)),
+            ("To move", rules.to_move.map(|side| side.to_string()).or(turn)),
+            ("Labels", column(&rules.label).zip(means).map(|(column, means)| format!("{column}: {means}"))),
+            ("Label words", column(&rules.label_values)),
+            ("Moves", column(&rules.grade).map(|columns| columns + &base)),
+            ("Groups", column(&rules.group_by)),
+            ("Compared with", column(&rules.against)),
+        ],
+    )
+}

@@ -1,0 +1,95 @@
+//! The report as text in columns.
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::model::{Remark, Report, Severity, Table};
+use super::prose::{Span, bare, spans};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+/// The width of the longest severity.
+const TAG: usize = "Problem".len();
+
+pub fn render(report: &Report, in_colour: bool) -> String {
+    let mut page = Page { text: String::new(), in_colour };
+    page.line(0, BOLD, &bare(&report.title));
+    page.line(0, Style::new(), &report.subtitle);
+    page.heading(Report::FINDINGS);
+    report.findings.iter().for_each(|remark| page.remark(report, remark));
+    for chapter in &report.chapters {
+        page.heading(&bare(&chapter.title));
+        for (index, section) in chapter.sections.iter().enumerate() {
+            page.text += &"\n"[..index.min(1)];
+            page.line(2, BOLD, &section.title);
+            section.note.iter().for_each(|note| page.line(2, DIM, &quoted(note)));
+            page.table(&section.body.table(report.game.size()));
+        }
+    }
+    page.text
+}
+
+/// A sentence with its values in backquotes.
+fn quoted(text: &str) -> String {
+    let piece = |span| match span {
+        Span::Words(words) => words.to_owned(),
+        Span::Value(value) => format!("`{value}`"),
+    };
+    spans(text).map(piece).collect()
+}
+
+struct Page {
+    text: String,
+    in_colour: bool,
+}
+
+impl Page {
+    fn paint(&self, style: Style, text: &str) -> String {
+        if self.in_colour { format!("{style}{text}{style:#}") } else { text.to_owned() }
+    }
+
+    fn line(&mut self, indent: usize, style: Style, text: &str) {
+        self.text += &format!("{:indent$}{}\n", "", self.paint(style, text));
+    }
+
+    fn heading(&mut self, title: &str) {
+        self.text.push('\n');
+        self.line(0, BOLD.underline(), title);
+    }
+
+    fn remark(&mut self, report: &Report, remark: &Remark) {
+        let colour = match remark.severity {
+            Severity::Problem => AnsiColor::Red,
+            Severity::Warning => AnsiColor::Yellow,
+            Severity::Note => AnsiColor::Cyan,
+            Severity::Fine => AnsiColor::Green,
+        };
+        let tag = self.paint(colour.on_default().bold(), &format!("{:TAG$}", remark.severity));
+        self.line(2, Style::new(), &format!("{tag}  {}", quoted(&remark.sentence)));
+        remark.details.iter().for_each(|detail| self.line(TAG + 4, Style::new(), &quoted(detail)));
+        for example in remark.examples.iter().take(Report::LISTED_EXAMPLES) {
+            self.line(TAG + 6, DIM, &quoted(&example.line(report.game.size())));
+        }
+    }
+
+    fn table(&mut self, table: &Table) {
+        // Under a section's title, a list of shares needs no header.
+        let header =
+            Some(&table.header).filter(|header| header.first().is_some_and(|first| !first.is_empty()));
+        let rows: Vec<Vec<String>> = header
+            .into_iter()
+            .chain(&table.rows)
+            .map(|row| row.iter().map(|cell| bare(cell)).collect())
+            .collect();
+        let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+        for (index, row) in rows.iter().enumerate() {
+            let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+                let padding = " ".repeat(width - cell.width());
+                if column < table.first_number { format!("{cell}{padding}") } else { padding + cell }
+            });
+            let style = if index == 0 && header.is_some() { DIM } else { Style::new() };
+            self.line(4, style, cells.collect::<Vec<_>>().join("  ").trim_end());
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! [`Counts`] in the form that is quick to add a row to.
+
+use enum_map::{Enum, EnumArray, EnumMap};
+
+use super::Counts;
+use super::counts::add_each;
+use crate::audit::{Grade, LabelCheck};
+use crate::game::Outcome;
+use crate::verdict::{Reason, Status, Verdict};
+
+/// Each array has a last bin for the rows to which it doesn't apply, so counting needs no branch.
+#[derive(Clone, Default)]
+pub(crate) struct Bins {
+    status: [u64; Status::LENGTH],
+    reasons: [u64; Reason::LENGTH + 1],
+    outcome: [u64; Outcome::LENGTH + 1],
+    labels: [u64; LabelCheck::LENGTH + 1],
+    grades: [u64; Grade::LENGTH + 1],
+}
+
+/// The bins that a verdict falls in.
+#[derive(Clone, Copy)]
+pub(crate) struct Kind {
+    status: Status,
+    reason: u8,
+    outcome: Option<Outcome>,
+}
+
+/// The place of a value among its kind, with `None` last.
+#[inline(always)]
+pub(crate) fn bin<K: Enum>(key: Option<K>) -> usize {
+    key.map_or(K::LENGTH, K::into_usize)
+}
+
+impl Kind {
+    #[inline]
+    pub fn of(verdict: &Verdict) -> Kind {
+        Kind { status: verdict.status, reason: bin(verdict.reason) as u8, outcome: verdict.outcome }
+    }
+}
+
+impl Bins {
+    #[inline(always)]
+    pub fn add_verdict(&mut self, kind: Kind, rows: u64) {
+        self.status[kind.status.into_usize()] += rows;
+        self.reasons[usize::from(kind.reason)] += rows;
+        self.outcome[bin(kind.outcome)] += rows;
+    }
+
+    #[inline(always)]
+    pub fn add_audit(&mut self, label: Option<LabelCheck>, grade: Option<Grade>) {
+        self.labels[bin(label)] += 1;
+        self.grades[bin(grade)] += 1;
+    }
+
+    pub fn add(&mut self, other: &Bins) {
+        add_each(&mut self.status, &other.status);
+        add_each(&mut self.reasons, &other.reasons);
+        add_each(&mut self.outcome, &other.outcome);
+        add_each(&mut self.labels, &other.labels);
+        add_each(&mut self.grades, &other.grades);
+    }
+
+    /// The figures that `blank` has.
+    pub fn counts(&self, blank: &Counts) -> Counts {
+        fn map<K: EnumArray<u64>>(bins: &[u64]) -> EnumMap<K, u64> {
+            EnumMap::from_fn(|key: K| bins[key.into_usize()])
+        }
+        Counts {
+            rows: self.status.iter().sum(),
+            status: map(&self.status),
+            reasons: map(&self.reasons),
+            outcome: blank.outcome.map(|_| map(&self.outcome)),
+            labels: blank.labels.map(|_| map(&self.labels)),
+            grades: blank.grades.map(|_| map(&self.grades)),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Reading a summary back from its JSON.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Counts, MergeError, Summary};
+
+/// No run counts this far, and any JSON reader holds such a number exactly.
+const MAX_COUNT: u64 = 1 << 53;
+
+impl Summary {
+    /// Reads a saved summary of this or any earlier release.
+    pub fn from_json(json: &[u8]) -> Result<Summary, MergeError> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let json: Value = serde_json::from_slice(json)?;
+        let Version { format } = Version::deserialize(&json)?;
+        if format > Summary::FORMAT {
+            return Err(MergeError::NewerFormat(format));
+        }
+        let summary = Summary::deserialize(&json)?;
+        if is_in_range(&json) && summary.is_consistent() {
+            Ok(summary)
+        } else {
+            Err(MergeError::Inconsistent)
+        }
+    }
+
+    /// Whether all holds that merging and rendering rely on.
+    fn is_consistent(&self) -> bool {
+        let adds_up = |counts: &Counts| counts.status.values().sum::<u64>() == counts.rows;
+        let groups = self.groups.iter().flat_map(|groups| groups.values.values().chain([&groups.others]));
+        let mut per_cell = self.moves.iter().flat_map(|moves| moves.played.iter().chain([&moves.best]));
+        let is_alike = |counts: &Counts| {
+            let figures = |counts: &Counts| {
+                [counts.outcome.is_some(), counts.labels.is_some(), counts.grades.is_some()]
+            };
+            figures(counts) == figures(&self.counts)
+        };
+        groups
+            .chain(self.by_marks.values())
+            .chain([&self.counts])
+            .all(|counts| adds_up(counts) && is_alike(counts))
+            && per_cell.all(|cells| cells.len() == self.rules.game.size().cells())
+            && self
+                .overlap
+                .is_none_or(|rows| rows.exact <= rows.symmetric && rows.symmetric <= self.counts.legal())
+            && self.examples.values().flatten().all(|example| example.input < self.inputs.len())
+    }
+}
+
+fn is_in_range(json: &Value) -> bool {
+    match json {
+        Value::Array(items) => items.iter().all(is_in_range),
+        Value::Object(members) => members.values().all(is_in_range),
+        _ => json.as_u64().is_none_or(|number| number <= MAX_COUNT),
+    }
+}
