@@ -200,7 +200,7 @@ impl List<'_> {
             self.say(
                 Note,
                 0,
-                "Distinct boards, duplicates and conflicting labels can't be told from merged summaries",
+                "Duplicates and conflicting labels are not counted: that takes one audit of all the rows",
             );
             return;
         };
