@@ -74,7 +74,7 @@ impl Buffer {
     /// Appends the first `len` bytes of `padded`, which has [`SLACK`] more.
     #[inline]
     pub fn push_padded(&mut self, padded: &[u8], len: usize) {
-        copy_padded::<32>(self.room(len), padded, len);
+        copy_padded::<32>(self.room(len), padded, 0, len);
         self.len += len;
     }
 
@@ -105,19 +105,29 @@ impl Write for Buffer {
     }
 }
 
-/// Copies `len` bytes between slices with slack. Up to `BLOCK` of them move as one fixed block,
-/// which needs no call and no branch on the exact length.
+/// Copies `len` bytes at `start` in `from` to the front of `to`, and returns the rest of `to`. Both
+/// have slack. Up to `BLOCK` bytes move as one fixed block, with no call and no branch on the length.
 #[inline(always)]
-pub(crate) fn copy_padded<const BLOCK: usize>(to: &mut [u8], from: &[u8], len: usize) {
-    if len <= BLOCK {
-        to[..BLOCK].copy_from_slice(&from[..BLOCK]);
-    } else {
-        copy_long(to, from, len);
+pub(crate) fn copy_padded<'a, const BLOCK: usize>(
+    to: &'a mut [u8],
+    from: &[u8],
+    start: usize,
+    len: usize,
+) -> &'a mut [u8] {
+    match (to.first_chunk_mut::<BLOCK>(), from.get(start..start + BLOCK)) {
+        (Some(block), Some(source)) if len <= BLOCK => {
+            block.copy_from_slice(source);
+            &mut to[len..]
+        }
+        _ => copy_long(to, &from[start..start + len]),
     }
 }
 
 /// Out of line, or the compiler merges both cases into one call to `memcpy`.
+#[cold]
 #[inline(never)]
-fn copy_long(to: &mut [u8], from: &[u8], len: usize) {
-    to[..len].copy_from_slice(&from[..len]);
+fn copy_long<'a>(to: &'a mut [u8], from: &[u8]) -> &'a mut [u8] {
+    let (front, rest) = to.split_at_mut(from.len());
+    front.copy_from_slice(from);
+    rest
 }

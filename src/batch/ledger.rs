@@ -12,7 +12,8 @@ use crate::solve::Solution;
 use crate::stats::{SMALL_CELLS, Seen, small_index};
 use crate::verdict::{Reason, Unreadable, Verdict};
 
-const UNSEEN: u32 = 0;
+/// The id of a board that has no entry yet.
+const UNSEEN: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -24,7 +25,7 @@ pub struct Ledger {
     pub counts: Vec<u64>,
     /// The entries that are new in the batch are the last ones, and first came on these rows.
     pub new_rows: Vec<usize>,
-    /// In a small game: for each kind of row and each filling of the grid, its entry plus one.
+    /// In a small game: for each kind of row and each filling of the grid, its entry plus one, or 0.
     slots: Vec<u32>,
     /// The entries that still need their solutions.
     unsolved: Vec<usize>,
@@ -36,7 +37,7 @@ impl Ledger {
     pub fn new(plan: &Plan) -> Ledger {
         let cells = plan.game.size().cells();
         let slots = if cells <= SMALL_CELLS { Found::LENGTH * 3usize.pow(cells as u32) } else { 0 };
-        Ledger { slots: vec![UNSEEN; slots], ..Ledger::default() }
+        Ledger { slots: vec![0; slots], ..Ledger::default() }
     }
 
     /// Whether entries are kept from one batch to the next.
@@ -49,8 +50,8 @@ impl Ledger {
         self.new_rows.clear();
         self.ids.resize(decoded.boards.len(), 0);
         match (self.ids_last(), decoded.is_mixed) {
-            (true, true) => self.look_up(plan, &decoded.boards, decoded.found.iter().copied()),
-            (true, false) => self.look_up(plan, &decoded.boards, std::iter::repeat(Found::Board)),
+            (true, true) => self.look_up(plan, &decoded.boards, |row| decoded.found[row]),
+            (true, false) => self.look_up(plan, &decoded.boards, |_| Found::Board),
             (false, _) => {
                 self.seen.clear();
                 self.counts.clear();
@@ -72,25 +73,28 @@ impl Ledger {
         self.positions.clear();
     }
 
-    /// The hot loop.
-    fn look_up(&mut self, plan: &Plan, boards: &[Board], found: impl Iterator<Item = Found>) {
-        let (mut ids, mut slots) = (std::mem::take(&mut self.ids), std::mem::take(&mut self.slots));
-        let fillings = slots.len() / Found::LENGTH;
-        for (row, ((&board, found), id)) in boards.iter().zip(found).zip(&mut ids).enumerate() {
-            let slot = &mut slots[found.into_usize() * fillings + small_index(board)];
-            if *slot == UNSEEN {
-                *slot = self.add_rarely(plan, row, board, found);
-            }
-            *id = *slot - 1;
-            self.counts[*id as usize] += 1;
-        }
-        (self.ids, self.slots) = (ids, slots);
-    }
-
-    #[cold]
+    /// The hot loops. They are apart because a store to an address that is still being looked up
+    /// holds up every later load, on processors that don't speculate past one.
     #[inline(never)]
-    fn add_rarely(&mut self, plan: &Plan, row: usize, board: Board, found: Found) -> u32 {
-        self.add(plan, row, board, found)
+    fn look_up(&mut self, plan: &Plan, boards: &[Board], found: impl Fn(usize) -> Found) {
+        let fillings = self.slots.len() / Found::LENGTH;
+        let slot = |row: usize, board: Board| found(row).into_usize() * fillings + small_index(board);
+        let (slots, mut all_bits) = (&self.slots[..], 0);
+        for (row, (&board, id)) in boards.iter().zip(&mut self.ids).enumerate() {
+            *id = slots[slot(row, board)].wrapping_sub(1);
+            all_bits |= *id;
+        }
+        let mut row = if all_bits == UNSEEN { 0 } else { boards.len() };
+        while let Some(known) = self.ids[row..].iter().position(|&id| id == UNSEEN) {
+            row += known;
+            let slot = slot(row, boards[row]);
+            if self.slots[slot] == 0 {
+                self.slots[slot] = self.add(plan, row, boards[row], found(row));
+            }
+            self.ids[row] = self.slots[slot] - 1;
+        }
+        let counts = &mut self.counts[..];
+        self.ids.iter().for_each(|&id| counts[id as usize] += 1);
     }
 
     /// Checks a row's board. Returns the number of entries with it.

@@ -144,12 +144,12 @@ impl Records {
     /// [`Records::span`] for every row, as offsets into the chunk.
     #[inline]
     pub fn spans(&self, columns: Range<usize>) -> impl Iterator<Item = (usize, usize)> + '_ {
-        let starts = self.bounds[columns.start.min(self.bounds.len())..].iter().step_by(self.stride);
-        let nexts = self.bounds[columns.end.min(self.bounds.len())..].iter().step_by(self.stride);
-        starts
-            .zip(nexts)
-            .take(self.rows)
-            .map(|(&start, &next)| (start as usize, (next - start).saturating_sub(1) as usize))
+        let (bounds, stride) = (&self.bounds[..], self.stride);
+        (0..self.rows).map(move |row| {
+            let (start, next) = (bounds[row * stride + columns.start], bounds[row * stride + columns.end]);
+            // A span of missing fields gets a length that no text has.
+            (start as usize, (next - start).wrapping_sub(1) as usize)
+        })
     }
 
     /// The fields of every row in one column.

@@ -26,8 +26,9 @@ pub struct Suffixes {
     keep: Vec<Keep>,
     pub text: Buffer,
     pub longest: usize,
-    spans: Vec<Span>,
-    keys: Vec<u32>,
+    /// The suffix of each row of the batch.
+    pub by_row: Vec<Span>,
+    by_answer: Vec<Span>,
     /// Thousands of boards share a few hundred answers, which then stay in the nearest cache.
     shared: HashMap<Vec<u8>, Span>,
 }
@@ -35,21 +36,29 @@ pub struct Suffixes {
 impl Suffixes {
     pub fn new(added: Added, delimiter: Option<u8>, keep: Vec<Keep>) -> Suffixes {
         let (text, shared) = Default::default();
-        Suffixes { added, delimiter, keep, text, longest: 0, spans: Vec::new(), keys: Vec::new(), shared }
+        Suffixes {
+            added,
+            delimiter,
+            keep,
+            text,
+            longest: 0,
+            by_row: Vec::new(),
+            by_answer: Vec::new(),
+            shared,
+        }
     }
 
-    /// Writes the suffixes that are new in `answers`.
+    /// Finds the suffix of each row, and writes those that are new.
     pub fn update(&mut self, answers: &Answers) {
-        self.keys.clear();
+        self.by_row.clear();
         if !answers.ids_last {
             self.text.clear();
-            self.spans.clear();
             for row in 0..answers.ids.len() {
                 let span = self.write(answers.of(row));
-                self.spans.push(span);
+                self.by_row.push(span);
             }
         } else if answers.audits.is_empty() {
-            for seen in &answers.seen[self.spans.len()..] {
+            for seen in &answers.seen[self.by_answer.len()..] {
                 let answer = seen.as_ref().map(|seen| Answer {
                     board: seen.board,
                     verdict: &seen.verdict,
@@ -57,28 +66,23 @@ impl Suffixes {
                     grade: None,
                 });
                 let span = self.write_shared(answer);
-                self.spans.push(span);
+                self.by_answer.push(span);
             }
+            let by_answer = &self.by_answer[..];
+            self.by_row.extend(answers.ids.iter().map(|&id| by_answer[id as usize]));
         } else {
-            self.spans.resize(answers.seen.len() * VARIANTS, NOT_YET);
+            self.by_answer.resize(answers.seen.len() * VARIANTS, NOT_YET);
             for (row, (&id, &(label, grade))) in answers.ids.iter().zip(answers.audits).enumerate() {
                 let label = label.map_or(LabelCheck::LENGTH, Enum::into_usize);
                 let key = id as usize * VARIANTS
                     + label * (Grade::LENGTH + 1)
                     + grade.map_or(Grade::LENGTH, Enum::into_usize);
-                if self.spans[key] == NOT_YET {
-                    self.spans[key] = self.write_shared(answers.of(row));
+                if self.by_answer[key] == NOT_YET {
+                    self.by_answer[key] = self.write_shared(answers.of(row));
                 }
-                self.keys.push(key as u32);
+                self.by_row.push(self.by_answer[key]);
             }
         }
-    }
-
-    /// The suffix of each row, after [`Suffixes::update`].
-    #[inline]
-    pub fn by_row<'a>(&'a self, answers: &'a Answers) -> impl Iterator<Item = Span> + 'a {
-        let (keys, spans) = (if self.keys.is_empty() { answers.ids } else { &self.keys }, &self.spans[..]);
-        keys.iter().map(move |&key| spans[key as usize])
     }
 
     #[inline]
