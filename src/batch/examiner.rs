@@ -138,9 +138,7 @@ impl<'a> Examiner<'a> {
                     };
                     let example =
                         Row { plan: self.plan, records, input, row, seen }.example(column.as_slice());
-                    self.tally
-                        .examples
-                        .offer(Finding::Unreadable, (input, records.line(row), row), || example);
+                    self.tally.examples.offer(Finding::Unreadable, (input, records.line(row)), || example);
                 }
                 _ => {}
             }

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
+
 use super::added::Answer;
 use super::firsts::{Firsts, Novelty};
 use super::suffixes::Suffixes;
@@ -113,28 +115,20 @@ impl RowWriter {
     }
 
     /// The hot loop: two block copies a row.
-    fn copy<const RECORD: usize, const SUFFIX: usize>(
-        &self,
-        records: &Records,
-        answers: &Answers,
-        out: &mut Written,
-    ) {
+    #[inline(always)]
+    fn copy<const BLOCK: usize>(&self, records: &Records, out: &mut Written) {
         let (text, suffixes) = (records.chunk.text.padded(), self.suffixes.text.padded());
-        let room = out.text.room(records.chunk.text.len() + records.len() * self.suffixes.longest);
-        let (mut at, mut rows) = (0, 0);
-        for ((start, len), suffix) in records.spans(0..records.width()).zip(self.suffixes.by_row(answers)) {
-            copy_padded::<RECORD>(&mut room[at..], &text[start..], len);
-            copy_padded::<SUFFIX>(
-                &mut room[at + len..],
-                &suffixes[suffix.start as usize..],
-                suffix.len as usize,
-            );
-            let is_kept = usize::from(suffix.len > 0);
-            at += is_kept * len + suffix.len as usize;
-            rows += is_kept;
+        let mut room = out.text.room(records.chunk.text.len() + records.len() * self.suffixes.longest);
+        let room_before = room.len();
+        for ((start, len), suffix) in records.spans(0..records.width()).zip(&self.suffixes.by_row) {
+            if suffix.len > 0 {
+                room = copy_padded::<BLOCK>(room, text, start, len);
+                room = copy_padded::<48>(room, suffixes, suffix.start as usize, suffix.len as usize);
+            }
         }
-        out.text.advance(at);
-        out.rows += rows as u64;
+        let written = room_before - room.len();
+        out.text.advance(written);
+        out.rows += self.suffixes.by_row.iter().filter(|suffix| suffix.len > 0).count() as u64;
     }
 
     fn write_each(
@@ -145,7 +139,7 @@ impl RowWriter {
         out: &mut Written,
     ) -> Result<(), InputError> {
         let Written { text, rows, firsts } = out;
-        for (row, suffix) in self.suffixes.by_row(answers).enumerate().filter(|(_, suffix)| suffix.len > 0) {
+        for (row, suffix) in self.suffixes.by_row.iter().enumerate().filter(|(_, suffix)| suffix.len > 0) {
             let position = match self.unique.as_mut().map(|unique| unique.meet_row(answers, row)) {
                 Some(Novelty::Repeat) => continue,
                 Some(Novelty::First(board, to_move)) => Some((board, to_move)),
@@ -181,12 +175,11 @@ impl Writer for RowWriter {
             _ => false,
         };
         if is_verbatim && records.is_regular() && self.unique.is_none() {
-            // Most records and suffixes fit a small block, and a larger one costs time.
-            match (records.chunk.text.len() / records.len().max(1) < 28, self.suffixes.longest <= 32) {
-                (true, true) => self.copy::<32, 32>(records, answers, out),
-                (true, false) => self.copy::<32, 64>(records, answers, out),
-                (false, _) => self.copy::<64, 64>(records, answers, out),
-            }
+            // A block that is larger than need be costs time.
+            dispatch!(Level::new(), _simd => match records.chunk.text.len() / records.len().max(1) {
+                ..31 => self.copy::<32>(records, out),
+                _ => self.copy::<64>(records, out),
+            });
             return Ok(());
         }
         self.write_each(records, is_verbatim, answers, out)

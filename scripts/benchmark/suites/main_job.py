@@ -9,9 +9,9 @@ from pathlib import Path
 import duckdb
 import polars as pl
 
+from ..baselines import DISCARD, copy, joined
 from ..boards import ADDED, CELLS, answers, draw
 from ..harness import Bench, Job, command, peak_mib, print_table, require
-from ..baselines import DISCARD, copy, joined
 
 ROWS = 10_000_000
 
@@ -24,7 +24,9 @@ class Layout:
         self.source, self.target = bench.scratch / "boards.csv", bench.scratch / "out.csv"
         rows = answers()[draw(bench.scaled(ROWS), bench.seed)]
         if keys == CELLS:
-            rows = rows.select(*CELLS, label=pl.col("status").replace_strict({"x_won": "positive"}, default="negative"))
+            rows = rows.select(
+                *CELLS, label=pl.col("status").replace_strict({"x_won": "positive"}, default="negative")
+            )
         else:
             rows = rows.select(pl.row_index("id"), "board")
         rows.write_csv(self.source)
@@ -81,16 +83,24 @@ def measure(bench: Bench, keys: list[str]) -> Iterator[str]:
     jobs = {"inarow": layout.inarow(), "Polars": layout.polars(DISCARD), "DuckDB": layout.duckdb(DISCARD)}
     yield beside_peers(bench.time_in_turn(jobs))
 
-    jobs = {"inarow": layout.inarow("-o", target), "Polars": layout.polars(target), "DuckDB": layout.duckdb(target)}
+    jobs = {
+        "inarow": layout.inarow("-o", target),
+        "Polars": layout.polars(target),
+        "DuckDB": layout.duckdb(target),
+    }
     jobs["copy"] = copy(source, target, written)
     seconds = bench.time_in_turn(jobs, before=lambda: target.unlink(missing_ok=True))
     yield beside_peers(seconds)
     yield f"**{seconds['inarow'] / seconds['copy']:.2f}x**"
 
     stats = command(bench.inarow, "stats", source)
-    yield beside_peers(bench.time_in_turn({"inarow": stats, "Polars": layout.polars_counts, "DuckDB": layout.duckdb_counts}))
+    yield beside_peers(
+        bench.time_in_turn({"inarow": stats, "Polars": layout.polars_counts, "DuckDB": layout.duckdb_counts})
+    )
 
-    seconds = bench.time_in_turn({"one": layout.inarow("-j1"), "two": layout.inarow("-j2")}, rounds=3 * bench.rounds)
+    seconds = bench.time_in_turn(
+        {"one": layout.inarow("-j1"), "two": layout.inarow("-j2")}, rounds=3 * bench.rounds
+    )
     yield f"**{seconds['one'] / seconds['two']:.2f}x**"
 
     with open(source, "rb") as rows, open(target, "wb") as tenfold:
@@ -100,11 +110,15 @@ def measure(bench: Bench, keys: list[str]) -> Iterator[str]:
             shutil.copyfileobj(rows, tenfold)
     peaks = [peak_mib(bench.inarow, "analyze", path) for path in (source, target)]
     yield f"**{peaks[0]:.0f} MiB**, and {peaks[1]:.0f} MiB"
-    seconds = bench.time_in_turn({"usual": layout.inarow(), "tenfold": command(bench.inarow, "analyze", target)})
+    seconds = bench.time_in_turn(
+        {"usual": layout.inarow(), "tenfold": command(bench.inarow, "analyze", target)}
+    )
     yield f"**{seconds['tenfold'] / seconds['usual']:.1f}x**"
 
     pl.read_csv(source, n_rows=1000).write_csv(target)
-    seconds = bench.time_in_turn({"inarow": command(bench.inarow, "analyze", target), "cat": command("cat", target)}, rounds=200)
+    seconds = bench.time_in_turn(
+        {"inarow": command(bench.inarow, "analyze", target), "cat": command("cat", target)}, rounds=200
+    )
     yield f"**{seconds['inarow'] / seconds['cat']:.1f}x**: {seconds['inarow'] * 1e3:.1f} ms, cat {seconds['cat'] * 1e3:.1f} ms"
 
 
@@ -121,4 +135,8 @@ def run(bench: Bench) -> None:
     ]
     layouts = {"`id,board`": ["board"], "Nine cells and a label": CELLS}
     columns = {name: list(measure(bench, keys)) for name, keys in layouts.items() if bench.wants(name)}
-    print_table(f"The main job, {bench.scaled(ROWS):,} rows", ["", *columns], zip(measures, *columns.values(), strict=True))
+    print_table(
+        f"The main job, {bench.scaled(ROWS):,} rows",
+        ["", *columns],
+        zip(measures, *columns.values(), strict=True),
+    )

@@ -55,8 +55,6 @@ pub(crate) struct Decoder {
     header: Header,
     reader: Reader,
     template: Option<Template>,
-    /// How many more rows may be tried as a model for the template.
-    template_tries: usize,
     unmatched: Vec<usize>,
 }
 
@@ -75,7 +73,7 @@ impl Decoder {
             _ => Reader::Cells(CellReader::new(game.size())),
         };
         let (layout, header) = (layout.clone(), header.clone());
-        Decoder { layout, game, header, reader, template: None, template_tries: 32, unmatched: Vec::new() }
+        Decoder { layout, game, header, reader, template: None, unmatched: Vec::new() }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -133,12 +131,11 @@ impl Decoder {
         }
     }
 
+    /// Tries a few rows as a model. One must have all three symbols, which sorted files show only later.
     fn learn_template(&mut self, records: &Records) {
-        for row in 0..records.len().min(self.template_tries) {
-            if self.template.is_some() {
-                return;
-            }
-            self.template_tries -= 1;
+        const TRIES: usize = 8;
+        let mut rows = (0..records.len()).step_by(records.len() / TRIES + 1);
+        while let (None, Some(row)) = (&self.template, rows.next()) {
             if let Ok((board, _)) = self.read(records, row) {
                 self.template = Template::learn(&self.layout, self.game.size(), records, row, board);
             }

@@ -22,8 +22,8 @@ pub struct Template {
     fixed: u64,
     /// Where each cell is.
     places: [u8; 64],
-    /// Two spellings each of x, o and empty.
-    symbols: [[u8; 2]; 3],
+    /// The bytes for x, o and empty.
+    symbols: [u8; 3],
 }
 
 impl Template {
@@ -44,17 +44,20 @@ impl Template {
         let text = records.span(row, columns.clone())?.raw();
         let space_is_cell =
             matches!(layout.form, Form::Cells(_) | Form::Text(Spelling::CharactersAndSpaces, _));
-        let spellings = |token: &Token| match *token.as_str().as_bytes() {
-            [] if space_is_cell && text.contains(&b' ') => Some([b' '; 2]),
-            [byte] if !is_punctuation(byte) => Some([byte, byte.to_ascii_uppercase()]),
+        // In the case that this row has them.
+        let spelling = |token: &Token| match *token.as_str().as_bytes() {
+            [] if space_is_cell => text.contains(&b' ').then_some(b' '),
+            [byte] if !is_punctuation(byte) => {
+                text.iter().copied().find(|other| other.eq_ignore_ascii_case(&byte))
+            }
             _ => None,
         };
-        let symbols = [spellings(&marks.x)?, spellings(&marks.o)?, spellings(marks.empty.first()?)?];
+        let symbols = [spelling(&marks.x)?, spelling(&marks.o)?, marks.empty.iter().find_map(spelling)?];
 
         let (mut model, mut places, mut fixed, mut read) = ([0; 64], [0; 64], 0, Vec::new());
         model.get_mut(..text.len())?.copy_from_slice(text);
         for (at, byte) in text.iter().enumerate() {
-            if let Some(symbol) = symbols.iter().position(|spellings| spellings.contains(byte)) {
+            if let Some(symbol) = symbols.iter().position(|symbol| symbol == byte) {
                 places[read.len()] = at as u8;
                 read.push(Player::BOTH.get(symbol).copied());
             } else if is_punctuation(*byte) || *byte == BUILT_SEPARATOR {
@@ -65,7 +68,7 @@ impl Template {
         }
         // With spaces as cells, each field must be one, and none of them padding.
         let is_one_each = !matches!(layout.form, Form::Cells(_))
-            || symbols[2][0] != b' '
+            || symbols[2] != b' '
             || columns
                 .clone()
                 .all(|column| records.field(row, column).is_some_and(|field| field.value().len() == 1));
@@ -102,17 +105,16 @@ impl Template {
     {
         let (model, places) =
             (V::from_slice(simd, &self.model[..V::LEN]), V::from_slice(simd, &self.places[..V::LEN]));
-        let [[x, big_x], [o, big_o], [empty, big_empty]] = self.symbols;
+        let [x, o, empty] = self.symbols;
         let (text, all, fixed, model_len) =
             (records.chunk.text.padded(), self.size.all().0, self.fixed, self.len);
         for (row, ((start, len), board)) in records.spans(self.columns.clone()).zip(boards).enumerate() {
             let bytes = V::from_slice(simd, &text[start..start + V::LEN]);
             let cells = bytes.swizzle_dyn(places);
-            let is_x = (cells.simd_eq(x) | cells.simd_eq(big_x)).to_bitmask();
-            let is_o = (cells.simd_eq(o) | cells.simd_eq(big_o)).to_bitmask();
-            let is_empty = (cells.simd_eq(empty) | cells.simd_eq(big_empty)).to_bitmask();
-            let differs = (all & !(is_x | is_o | is_empty)) | (fixed & !bytes.simd_eq(model).to_bitmask());
-            *board = Board::new(Cells(is_x & all), Cells(is_o & all));
+            let (is_x, is_o) = (cells.simd_eq(x), cells.simd_eq(o));
+            let is_known = (is_x | is_o | cells.simd_eq(empty)).to_bitmask();
+            let differs = (all & !is_known) | (fixed & !bytes.simd_eq(model).to_bitmask());
+            *board = Board::new(Cells(is_x.to_bitmask() & all), Cells(is_o.to_bitmask() & all));
             if differs != 0 || len != model_len {
                 unmatched.push(row);
             }

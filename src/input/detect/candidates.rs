@@ -174,7 +174,7 @@ impl<'a> Proposer<'a> {
     }
 
     /// The stretches of neighbouring columns whose values pass a test.
-    fn runs(&self, test: impl Fn(&[Token]) -> bool) -> impl Iterator<Item = Range<usize>> {
+    fn runs(&self, test: impl Fn(&[Token]) -> bool) -> std::vec::IntoIter<Range<usize>> {
         let passing: Vec<usize> =
             (0..self.probes.len()).filter(|&column| test(&self.probes[column])).collect();
         let runs =
@@ -208,7 +208,10 @@ impl<'a> Proposer<'a> {
 
     fn cells(&self, columns: &[usize], size: Size) -> impl Iterator<Item = Candidate> + use<> {
         let codings = self.codings(size, |census| {
-            for row in 0..self.sample.len() {
+            // A blank row is the empty board only if other rows show that blanks are cells.
+            for row in (0..self.sample.len())
+                .filter(|&row| !self.sample.all_fields(row).all(|field| field.is_blank()))
+            {
                 census.next_row();
                 columns
                     .iter()
@@ -337,9 +340,12 @@ impl<'a> Proposer<'a> {
         let unnamed = singles
             .chain(stretches)
             .filter(|columns| !columns.iter().any(|&column| self.names[column].is_remark()));
-        unnamed
-            .flat_map(|columns| self.histories_in(&columns))
-            .map(|history| history.doubted_if(true))
+        let longest = unnamed.clone().map(|columns| columns.len()).max().unwrap_or(0);
+        let histories = unnamed.flat_map(|columns| self.histories_in(&columns));
+        // Any part of a game is playable, so leaving a column out must be earned.
+        let left_out = |history: &Candidate| (longest - history.layout.columns.len()).min(2) as f64;
+        histories
+            .map(|history| Candidate { cost: 0.1 * left_out(&history), is_doubtful: true, ..history })
             .collect()
     }
 }

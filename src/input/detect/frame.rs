@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::arff;
+use super::names::Name;
 use super::top::Top;
 use crate::input::split::{Cutter, keys_in, split_ragged};
 use crate::input::{Chunk, Fault, Head, Header, InputError, Keys, MAX_COLUMNS, MAX_RECORD_BYTES};
@@ -16,6 +17,8 @@ pub(crate) struct Frame {
     pub syntax: Syntax,
     pub header: Header,
     pub sample: Records,
+    /// The first of the lines above the data.
+    pub(super) above: Records,
     /// Where the data starts.
     pub offset: usize,
     /// The titles and comments above the data, and the empty lines among them.
@@ -37,7 +40,16 @@ impl Frame {
     /// Rows that come with their columns already apart.
     pub fn of_table(syntax: Syntax, header: Header, rows: &Records) -> Frame {
         let sample = rows.subset(spread(0..rows.len(), SAMPLE_ROWS), header.len());
-        Frame { syntax, header, sample, offset: 0, notes: 0, empty_lines: 0, row_bytes: 1.0 }
+        Frame {
+            syntax,
+            header,
+            sample,
+            above: Records::default(),
+            offset: 0,
+            notes: 0,
+            empty_lines: 0,
+            row_bytes: 1.0,
+        }
     }
 
     /// Each plausible way to split the file that starts with `head`. If one has the columns of
@@ -59,11 +71,21 @@ impl Frame {
         for delimiter in
             options.delimiter.map_or_else(|| likely_delimiters(head), |delimiter| vec![delimiter])
         {
-            let Some(frame) = Frame::delimited(head, delimiter, options.header)? else { continue };
+            let Some(frame) = Frame::delimited(head, delimiter, options.header, None)? else { continue };
             if earlier.is_some_and(|earlier| frame.has_columns_of(earlier)) {
                 return Ok(vec![frame]);
             }
             frames.push(frame);
+        }
+        // A line with tabs, semicolons or bars throughout is a row, not one field.
+        let has_columns = |frame: &Frame| {
+            let is_whole = |row| frame.sample.all_fields(row).count() == frame.header.len();
+            matches!(frame.syntax, Syntax::Delimited(b'\t' | b';' | b'|'))
+                && frame.header.len() > 1
+                && (0..frame.sample.len()).all(is_whole)
+        };
+        if frames.iter().any(has_columns) {
+            frames.retain(|frame| frame.header.len() > 1 || frame.is_meant_as_one_column());
         }
         Ok(frames)
     }
@@ -89,7 +111,12 @@ impl Frame {
     }
 
     /// `None` if no line is shaped like a header or like data.
-    fn delimited(head: &Head, delimiter: u8, has_header: Option<bool>) -> Result<Option<Frame>, InputError> {
+    pub(super) fn delimited(
+        head: &Head,
+        delimiter: u8,
+        has_header: Option<bool>,
+        known_data: Option<usize>,
+    ) -> Result<Option<Frame>, InputError> {
         let (text, syntax) = (head.chunk.text.bytes(), Syntax::Delimited(delimiter));
         let (attributes, start) = arff::preamble(text).unzip();
         let start = start.unwrap_or(0);
@@ -107,7 +134,7 @@ impl Frame {
 
         let top = match attributes {
             Some(header) => Top { header, header_row: None, first_data_row: 0 },
-            None => match Top::find(&rows, delimiter, has_header) {
+            None => match Top::find(&rows, delimiter, has_header, known_data) {
                 Some(top) => top,
                 None => return Ok(None),
             },
@@ -131,12 +158,22 @@ impl Frame {
         Ok(Some(Frame {
             syntax,
             sample: rows.subset(spread(data.clone(), SAMPLE_ROWS), top.header.len()),
+            above: rows.subset(0..data.start.min(SAMPLE_ROWS), top.header.len()),
             header: top.header,
             offset,
             notes: lines(&text[..offset]) - header_lines,
             empty_lines: head.chunk.breaks_in(0..offset).saturating_sub(lines(&text[..offset])),
             row_bytes: (start + cut).saturating_sub(offset).max(1) as f64 / data.len().max(1) as f64,
         }))
+    }
+
+    fn is_meant_as_one_column(&self) -> bool {
+        let is_bracketed = self
+            .sample
+            .column(0)
+            .flatten()
+            .any(|field| field.raw().starts_with(b"[") && field.raw().ends_with(b"]"));
+        is_bracketed || (self.header.is_given && Name::new(&self.header.name(0)).is_board())
     }
 
     pub(super) fn has_columns_of(&self, other: &Frame) -> bool {

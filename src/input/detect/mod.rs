@@ -5,6 +5,7 @@ mod candidates;
 mod frame;
 mod names;
 mod score;
+mod shape;
 mod symbols;
 mod top;
 
@@ -13,8 +14,9 @@ pub(crate) use names::Name;
 
 use self::candidates::Candidate;
 use self::score::Scored;
+use super::{Decoded, Decoder, Found};
 use super::{GameOptions, Head, InputError, Layout, MAX_RECORD_BYTES, ReadOptions, Syntax, shell_word};
-use crate::game::Game;
+use crate::game::{Game, Player, Size};
 use crate::text::excerpt;
 
 /// How much of a file is looked at first. More is read only if that shows no board.
@@ -38,7 +40,27 @@ struct Given<'a> {
 impl Reading {
     /// The reading of the file that starts with `head`.
     pub fn find(head: &mut Head, read: &ReadOptions, game: &GameOptions) -> Result<Reading, InputError> {
-        with_growing_head(head, |head| Reading::among(Frame::all(head, read, None)?, read, game))
+        with_growing_head(head, |head| Reading::among(Frame::all(head, read, None)?, read, game))?
+            .with_all_boards(head, read)
+    }
+
+    /// Titles are told from data by their looks. Now that the layout is known, any of them that holds a board is data after all.
+    fn with_all_boards(mut self, head: &Head, read: &ReadOptions) -> Result<Reading, InputError> {
+        let Syntax::Delimited(delimiter) = self.frame.syntax else { return Ok(self) };
+        let mut above = Decoded::default();
+        Decoder::new(&self.layout, &self.frame.header, self.game, Player::X)
+            .decode(&self.frame.above, &mut above);
+        let mut rows = above.found.iter().zip(&above.boards);
+        // A title that is a mere number reads as a move or two.
+        let least_marks = if self.layout.base().is_some() { 5 } else { 1 };
+        let first =
+            rows.position(|(&found, board)| found == Found::Board && board.occupied().len() >= least_marks);
+        if first.is_some() {
+            let frame = Frame::delimited(head, delimiter, read.header, first)?;
+            self.frame =
+                frame.filter(|frame| frame.header.len() == self.frame.header.len()).unwrap_or(self.frame);
+        }
+        Ok(self)
     }
 
     /// The best reading of any of `frames`, which are different ways to split the same rows.
@@ -108,13 +130,13 @@ impl Reading {
                 layout = better.layout().clone();
             }
         }
-        Ok(Reading { frame, layout, game: self.game })
+        Reading { frame, layout, game: self.game }.with_all_boards(head, read)
     }
 
     /// The flags that this reading amounts to.
     pub fn flags(&self) -> String {
         let mut flags = self.layout.flags(&self.frame.header);
-        if self.game.size() != crate::game::Size::CLASSIC {
+        if self.game.size() != Size::CLASSIC {
             flags += &format!(" --size {}", self.game.size());
         }
         if let Syntax::Delimited(delimiter) = self.frame.syntax {
@@ -142,8 +164,10 @@ fn with_growing_head<T>(
         let result = attempt(head);
         let may_be_later =
             matches!(result, Err(InputError::NoBoard | InputError::NoBoardIn { .. } | InputError::Empty));
-        let saw_many_lines = || head.chunk.line_at(head.chunk.text.len()) > 100_000;
-        if !may_be_later || head.complete || bytes > MAX_RECORD_BYTES || saw_many_lines() {
+        let saw_many_rows = || {
+            !matches!(result, Err(InputError::Empty)) && head.chunk.line_at(head.chunk.text.len()) > 100_000
+        };
+        if !may_be_later || head.complete || bytes > MAX_RECORD_BYTES || saw_many_rows() {
             return match result {
                 Err(vague) if may_be_later => Err(frame::cut_fault(head).unwrap_or(vague)),
                 result => result,

@@ -5,6 +5,7 @@ use crate::input::Header;
 const ROW_WORDS: [&[&str]; 3] =
     [&["top", "upper"], &["middle", "mid", "center", "centre"], &["bottom", "lower"]];
 const COLUMN_WORDS: [&[&str]; 3] = [&["left"], &["middle", "mid", "center", "centre"], &["right"]];
+const BOARD_WORDS: [&str; 6] = ["board", "state", "position", "cell", "square", "grid"];
 /// Words for what is said about a board.
 const REMARKS: [&str; 24] = [
     "best",
@@ -101,9 +102,14 @@ impl Name {
         self.stem.first().is_some_and(|word| word == "#")
     }
 
+    /// Whether it may well name a board, a cell or some moves, and hardly is a sentence.
+    pub fn is_board(&self) -> bool {
+        self.words.len() <= 2 && (self.has_any(&BOARD_WORDS) || self.is_history())
+    }
+
     /// Whether it names a label, a move or the like, and so hardly a board or a cell.
     pub fn is_remark(&self) -> bool {
-        self.has_any(&REMARKS) && !self.has_any(&["board", "state", "position", "cell", "square", "grid"])
+        self.has_any(&REMARKS) && !self.has_any(&BOARD_WORDS)
     }
 
     /// Whether it names the moves of a game.

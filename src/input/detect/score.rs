@@ -69,10 +69,13 @@ impl Scored {
         reads_what_it_cannot || self.evidence() > other.evidence() + 0.3
     }
 
+    fn has_letters(&self) -> bool {
+        self.layout().marks().is_some_and(|marks| marks.x.as_str() == "x")
+    }
+
     /// Whether no other coding could do much better.
     pub fn is_beyond_doubt(&self) -> bool {
-        let has_letters = self.layout().marks().is_some_and(|marks| marks.x.as_str() == "x");
-        self.readable * 10 >= self.rows * 9 && (has_letters || self.legal * 10 >= self.rows * 8)
+        self.readable * 10 >= self.rows * 9 && (self.has_letters() || self.legal * 10 >= self.rows * 8)
     }
 
     fn is_credible(&self) -> bool {
@@ -145,7 +148,8 @@ fn unaided(proposer: &Proposer, frame: &Frame, given: Given) -> Result<Vec<Score
         let is_apart = |other: &Scored| {
             !other.layout().columns.iter().any(|column| scored.layout().columns.contains(column))
         };
-        scored.sides() < 2 && ranking.iter().any(|other| other.sides() > scored.sides() && is_apart(other))
+        scored.sides() < (if scored.has_letters() { 1 } else { 2 })
+            && ranking.iter().any(|other| other.sides() > scored.sides() && is_apart(other))
     };
     let mut outshone = ranking.iter().map(is_outshone).collect::<Vec<_>>().into_iter();
     ranking.retain(|_| outshone.next() == Some(false));

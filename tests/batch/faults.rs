@@ -1,0 +1,195 @@
+//! When things go wrong, the message is clear and nothing is lost.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::support::{inarow, inarow_in};
+
+fn rows(count: usize) -> String {
+    format!("id,board\n{}", String::from_iter((0..count).map(|id| format!("{id},xo.......\n"))))
+}
+
+fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("out.csv"), "old").unwrap();
+    files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+    folder
+}
+
+#[track_caller]
+fn assert_untouched(folder: &Path, other_files: usize) {
+    assert_eq!(fs::read_to_string(folder.join("out.csv")).unwrap(), "old");
+    assert_eq!(folder.read_dir().unwrap().count(), other_files + 1, "a temporary file is left");
+}
+
+#[track_caller]
+fn assert_refuses(input: impl AsRef<[u8]>, cause: &str) {
+    let folder = folder_with(&[("in", input.as_ref())]);
+    inarow_in(folder.path(), "analyze in -o out.csv", "").assert_refused(cause);
+    assert_untouched(folder.path(), 1);
+}
+
+#[test]
+fn a_cut_archive() {
+    let text = rows(100_000);
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(text.as_bytes()).unwrap();
+    for (archive, codec) in
+        [(gzip.finish().unwrap(), "gzip"), (zstd::encode_all(text.as_bytes(), 1).unwrap(), "zstd")]
+    {
+        for kept in [20, archive.len() / 2, archive.len() - 1] {
+            assert_refuses(&archive[..kept], &format!("in: its {codec} data is cut short"));
+        }
+    }
+}
+
+#[test]
+fn files_that_are_no_tables_of_boards() {
+    assert_refuses("", "in: it has no rows");
+    assert_refuses("\n \n", "in: it has no rows");
+    assert_refuses("id,board\n", "in: it has no rows");
+    assert_refuses("a,b\n1,2\n", "in: no board found");
+    assert_refuses(Vec::from_iter((0..=255).cycle().take(5000)), "a binary file");
+    assert_refuses(b"PK\x03\x04\x14\0\0\0\x08\0", "save it as CSV");
+    inarow("analyze missing.csv", "").assert_refused("missing.csv: No such file");
+    inarow("analyze layouts", "").assert_refused("layouts is a folder");
+    inarow("analyze positions.csv -o missing/out.csv", "").assert_refused("can't write missing/out.csv");
+}
+
+#[test]
+fn input_past_a_limit() {
+    let long = "a".repeat(inarow::input::MAX_RECORD_BYTES + 10);
+    for before in [0, 2, 50_000] {
+        let line = before + 2;
+        assert_refuses(
+            rows(before) + "\"1,xo.......\n2,xo.......\n",
+            &format!("line {line}: a quote is not closed"),
+        );
+        assert_refuses(rows(before) + "1,\"" + &long, &format!("line {line}: a quote is not closed"));
+        assert_refuses(
+            rows(before) + &long + ",xo.......\n",
+            &format!("line {line}: a record is longer than the limit"),
+        );
+    }
+    assert_refuses("1,".repeat(20_000) + "xo.......\n", "line 1: more columns than the limit");
+    let deep = format!("{{\"b\":\"xo.......\"}}\n{{\"a\":{}{}}}", "[".repeat(200), "]".repeat(200));
+    assert_refuses(deep, "line 2: JSON is nested deeper");
+}
+
+#[test]
+fn a_long_record_within_the_limit_is_read() {
+    let note = "a,\n".repeat(1 << 20);
+    let ran = inarow("analyze --columns outcome", format!("note,board\n\"{note}\",xo.......\n"));
+    assert!(ran.output(0) == format!("note,board,outcome\n\"{note}\",xo.......,x\n"));
+}
+
+#[test]
+fn a_damaged_json_array() {
+    assert_refuses("[{\"b\":\"xo.......\"},\n{\"b\":\"xo", "line 2: bad JSON: the file is cut short");
+    assert_refuses("[{\"b\":\"xo.......\"}\n", "bad JSON: the file is cut short");
+    assert_refuses("[{\"b\":\"xo.......\"},\n7]", "line 2: bad JSON: expected a record");
+    assert_refuses("[{\"b\":\"xo.......\"},\n{\n\"b\" 1}]", "line 3: bad JSON");
+}
+
+#[test]
+fn files_whose_columns_differ() {
+    let folder = folder_with(&[("a", b"id,board\n1,xo.......\n"), ("b", b"board,id\nxo.......,1\n")]);
+    inarow_in(folder.path(), "analyze a b -o out.csv", "")
+        .assert_refused("b: its columns (board, id) differ from the first file's (id, board)");
+    assert_untouched(folder.path(), 2);
+}
+
+#[test]
+fn output_onto_the_input() {
+    let titled = b"My boards\nid,board\n1,xo.......\n";
+    let folder = folder_with(&[("plain.csv", rows(50_000).as_bytes()), ("titled.csv", titled)]);
+    let run = |arguments| inarow_in(folder.path(), arguments, "");
+    let expected = run("analyze plain.csv");
+    run("stats plain.csv -o plain.csv").assert_refused("would overwrite the input");
+    run("analyze plain.csv --stats ./plain.csv").assert_refused("would overwrite the input");
+    run("analyze titled.csv --against plain.csv -o plain.csv").assert_refused("would overwrite the input");
+    run("analyze plain.csv -o new.csv --stats ./new.csv").assert_refused("the same place");
+    run("analyze plain.csv -o plain.csv").output(0);
+    assert!(fs::read_to_string(folder.path().join("plain.csv")).unwrap() == expected.output(0));
+    run("analyze titled.csv -o ./titled.csv").assert_refused("would drop its titles");
+    assert_eq!(fs::read(folder.path().join("titled.csv")).unwrap(), titled);
+    assert_untouched(folder.path(), 2);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io::Read;
+    use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    /// A shell in which `$0` is the command.
+    fn shell(folder: &Path, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.current_dir(folder).args(["-c", script, env!("CARGO_BIN_EXE_inarow")]);
+        command
+    }
+
+    #[test]
+    fn a_full_disk() {
+        let folder = folder_with(&[("in", rows(50_000).as_bytes())]);
+        for name in ["out.csv", "out.csv.gz", "out.csv.zst"] {
+            let output =
+                shell(folder.path(), &format!("ulimit -f 4; exec $0 analyze in -o {name}")).output().unwrap();
+            assert_eq!(output.status.code(), Some(2));
+            assert!(String::from_utf8_lossy(&output.stderr).contains("can't write"));
+            assert_untouched(folder.path(), 1);
+        }
+        if cfg!(target_os = "linux") {
+            inarow("analyze positions.csv -o /dev/full", "").assert_refused("No space left");
+        }
+    }
+
+    #[test]
+    fn an_interrupt() {
+        for signal in ["INT", "TERM"] {
+            let folder = folder_with(&[]);
+            let mut child =
+                shell(folder.path(), "exec $0 analyze -q -o out.csv").stdin(Stdio::piped()).spawn().unwrap();
+            // A pipe holds little, so once this is through, the output is being written.
+            let mut stdin = child.stdin.take().unwrap();
+            stdin.write_all(rows(100_000).as_bytes()).unwrap();
+            assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+            assert!(
+                shell(folder.path(), &format!("kill -{signal} {}", child.id())).status().unwrap().success()
+            );
+            assert!(!child.wait().unwrap().success());
+            assert_untouched(folder.path(), 0);
+        }
+    }
+
+    #[test]
+    fn a_closed_pipe_ends_quietly() {
+        let folder = folder_with(&[("in", rows(200_000).as_bytes())]);
+        let mut child = shell(folder.path(), "exec $0 analyze -q in")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+    }
+
+    #[test]
+    fn pipes_links_and_permissions_stay_what_they_are() {
+        let folder = folder_with(&[("in", rows(1).as_bytes())]);
+        let script = "mkfifo pipe; cat pipe > piped & $0 analyze -q in -o pipe; wait; \
+            chmod 600 out.csv; ln -s out.csv link; $0 analyze -q in -o link; ! $0 analyze in >> in 2>/dev/null";
+        assert!(shell(folder.path(), script).status().unwrap().success());
+        let (path, expected) = (|name| folder.path().join(name), inarow("analyze", rows(1)).stdout);
+        assert_eq!(["piped", "out.csv"].map(|name| fs::read_to_string(path(name)).unwrap()), [&*expected; 2]);
+        assert!(path("pipe").metadata().unwrap().file_type().is_fifo() && path("link").is_symlink());
+        assert_eq!(path("out.csv").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        assert_eq!(fs::read_to_string(path("in")).unwrap(), rows(1));
+    }
+}

@@ -1,0 +1,62 @@
+use std::path::{Path, PathBuf};
+
+use inarow::output::Format;
+use inarow::{Batch, Column, Error, Summary};
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
+}
+
+/// What a run of the command left.
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Runs the command in `folder`. The arguments are parted by spaces.
+pub fn inarow_in(folder: &Path, arguments: &str, stdin: impl Into<Vec<u8>>) -> Ran {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_inarow"));
+    let output = command.current_dir(folder).args(arguments.split(' ')).write_stdin(stdin).output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Ran { code: output.status.code().unwrap(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+}
+
+pub fn inarow(arguments: &str, stdin: impl Into<Vec<u8>>) -> Ran {
+    inarow_in(&fixture(""), arguments, stdin)
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn assert_refused(&self, cause: &str) {
+        assert!(
+            self.code == 2 && self.stderr.contains(cause),
+            "expected a refusal with {cause:?}, got {self:#?}"
+        );
+    }
+
+    /// The output, if the exit code is `code`.
+    #[track_caller]
+    pub fn output(&self, code: i32) -> &str {
+        assert_eq!(self.code, code, "{self:#?}");
+        &self.stdout
+    }
+}
+
+/// The board that is read from each row, or "" for an unreadable one.
+pub fn boards_read(batch: &Batch, input: &[u8]) -> Result<(Vec<String>, Summary), Error> {
+    let mut batch = batch.clone();
+    (batch.write.columns, batch.write.format) = (Some(vec![Column::Board]), Some(Format::Tsv));
+    let mut output = Vec::new();
+    let summary = batch.analyze(input, &mut output)?;
+    let mut reader = csv::ReaderBuilder::new().delimiter(b'\t').flexible(true).from_reader(&output[..]);
+    let column = reader.byte_headers().unwrap().len() - 1;
+    let boards =
+        reader.byte_records().map(|record| String::from_utf8(record.unwrap()[column].into()).unwrap());
+    Ok((boards.collect(), summary))
+}
+
+pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
