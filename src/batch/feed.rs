@@ -72,6 +72,10 @@ impl<'a> Feed<'a> {
         Ok(Some(self.chunker.stored_bytes(chunk.text.len())))
     }
 
+    pub fn is_compressed(&self) -> bool {
+        self.chunker.is_compressed()
+    }
+
     /// How much text there is, if all of it has been read already.
     pub fn known_text_bytes(&self) -> Option<usize> {
         self.chunker.remaining().filter(|_| self.later.len() == 0)

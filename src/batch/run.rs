@@ -36,9 +36,11 @@ impl Started<'_> {
     pub fn run<S: Sink>(self, mut sink: S) -> Result<Shard, Error> {
         let keys = Arc::new(self.keys(sink.needs_values()));
         let Started { batch, monitor, goal, mut feed, plan } = self;
+        // A decompressor's state moves to another core with each chunk, so that should be rare.
+        let usual_bytes = if feed.is_compressed() { S::CHUNK_BYTES.max(1 << 20) } else { S::CHUNK_BYTES };
         // Short rows are padded to the header's width, which must not make a chunk's table huge.
         let chunk_bytes =
-            batch.chunk_bytes.unwrap_or(S::CHUNK_BYTES).clamp(1, (32 << 20) / plan.header.len().max(2));
+            batch.chunk_bytes.unwrap_or(usual_bytes).clamp(1, (32 << 20) / plan.header.len().max(2));
         let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes);
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
 

@@ -37,6 +37,9 @@ impl<'a> Head<'a> {
 
     /// Reads on until there are `bytes` of text.
     pub fn extend(&mut self, bytes: usize) -> std::io::Result<()> {
+        if self.complete {
+            return Ok(());
+        }
         self.complete = !self.chunk.text.fill(&mut self.stream, bytes)?;
         let count = |byte| memchr::memchr_iter(byte, self.chunk.text.bytes()).count();
         self.chunk.line_break = if count(b'\r') > 2 * count(b'\n') { b'\r' } else { b'\n' };
@@ -123,6 +126,10 @@ impl Chunker<'_> {
             self.pending.push(tail);
             self.pending_from = 0;
         }
+    }
+
+    pub fn is_compressed(&self) -> bool {
+        self.stream.codec.is_some()
     }
 
     /// How much text is left, if all of it has been read.

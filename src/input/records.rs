@@ -43,6 +43,28 @@ pub(super) enum Places {
     Rows,
 }
 
+/// One row, for reading many of its fields.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    text: &'a [u8],
+    bounds: &'a [u32],
+    quoting: bool,
+}
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    pub fn field(self, column: usize) -> Option<Field<'a>> {
+        self.span(column..column + 1)
+    }
+
+    #[inline(always)]
+    fn span(self, columns: Range<usize>) -> Option<Field<'a>> {
+        let (next, start) = (self.bounds[columns.end], self.bounds[columns.start]);
+        let len = (next - start).checked_sub(1)? as usize;
+        Some(Field { padded: &self.text[start as usize..], len, quoting: self.quoting })
+    }
+}
+
 /// The text of a field as it stands in the file.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<'a> {
@@ -72,7 +94,15 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_blank(self) -> bool {
-        self.value().trim_ascii().is_empty()
+        match self.raw() {
+            // Without undoing the quoting of what may be a long text.
+            [b'"', rest @ ..]
+                if self.quoting && rest.iter().any(|byte| *byte != b'"' && !byte.is_ascii_whitespace()) =>
+            {
+                false
+            }
+            _ => self.value().trim_ascii().is_empty(),
+        }
     }
 }
 
@@ -124,9 +154,13 @@ impl Records {
     }
 
     #[inline]
-    fn between(&self, start: u32, next: u32) -> Option<Field<'_>> {
-        let len = (next - start).checked_sub(1)? as usize;
-        Some(Field { padded: &self.chunk.text.padded()[start as usize..], len, quoting: self.quoting })
+    pub fn row(&self, row: usize) -> Row<'_> {
+        self.bounded_by(&self.bounds[row * self.stride..][..=self.width])
+    }
+
+    #[inline]
+    fn bounded_by<'a>(&'a self, bounds: &'a [u32]) -> Row<'a> {
+        Row { text: self.chunk.text.padded(), bounds, quoting: self.quoting }
     }
 
     #[inline]
@@ -138,7 +172,7 @@ impl Records {
     #[inline]
     pub fn span(&self, row: usize, columns: Range<usize>) -> Option<Field<'_>> {
         let base = row * self.stride;
-        self.between(self.bounds[base + columns.start], self.bounds[base + columns.end])
+        self.bounded_by(&self.bounds).span(base + columns.start..base + columns.end)
     }
 
     /// [`Records::span`] for every row, as offsets into the chunk.
@@ -167,7 +201,8 @@ impl Records {
     pub fn surplus(&self, row: usize) -> impl Iterator<Item = Field<'_>> + Clone {
         let found = self.surplus.binary_search_by_key(&row, |(row, _)| *row);
         let bounds = &self.surplus_bounds[found.map_or(0..0, |at| self.surplus[at].1.clone())];
-        bounds.windows(2).filter_map(|pair| self.between(pair[0], pair[1]))
+        let rest = self.bounded_by(bounds);
+        (1..bounds.len()).filter_map(move |next| rest.field(next - 1))
     }
 
     /// The fields that a row has, surplus included.

@@ -73,7 +73,7 @@ impl<'a> Source<'a> {
 /// The text of an open source.
 pub(crate) struct Stream<'a> {
     text: Reader<'a>,
-    codec: Option<&'static str>,
+    pub codec: Option<&'static str>,
     stored: Arc<AtomicU64>,
     decoded: u64,
 }

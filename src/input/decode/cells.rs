@@ -4,8 +4,9 @@ use super::Flaw;
 use crate::game::{Board, Cells, Player, Size};
 use crate::input::layout::Form;
 use crate::input::marks::Symbol;
+use crate::input::records::Row;
 use crate::input::spelling::Spelling;
-use crate::input::{Layout, Marks, Memo, Records, Token};
+use crate::input::{Layout, Marks, Memo, Token};
 use crate::verdict::Unreadable;
 
 /// The marks met so far, and the cells whose symbols were known.
@@ -47,25 +48,19 @@ impl CellReader {
     }
 
     #[inline(always)]
-    pub fn read(&mut self, layout: &Layout, records: &Records, row: usize) -> Result<Board, Flaw> {
+    pub fn read(&mut self, layout: &Layout, row: Row) -> Result<Board, Flaw> {
         match &layout.form {
-            Form::Cells(marks) => self.read_cells(&layout.columns, marks, records, row),
-            Form::Text(spelling, marks) => self.read_texts(&layout.columns, *spelling, marks, records, row),
-            _ => self.read_flags(&layout.columns, records, row),
+            Form::Cells(marks) => self.read_cells(&layout.columns, marks, row),
+            Form::Text(spelling, marks) => self.read_texts(&layout.columns, *spelling, marks, row),
+            _ => self.read_flags(&layout.columns, row),
         }
     }
 
     #[inline(always)]
-    fn read_cells(
-        &mut self,
-        columns: &[usize],
-        marks: &Marks,
-        records: &Records,
-        row: usize,
-    ) -> Result<Board, Flaw> {
+    fn read_cells(&mut self, columns: &[usize], marks: &Marks, row: Row) -> Result<Board, Flaw> {
         let mut marked = Marked::default();
         for (cell, &column) in columns.iter().enumerate() {
-            let field = records.field(row, column).ok_or((Unreadable::MissingField, column))?;
+            let field = row.field(column).ok_or((Unreadable::MissingField, column))?;
             marked.add(cell, self.symbols.get(field, |value| marks.symbol(&Token::new(value))));
         }
         match (self.size.all() - Cells(marked.known)).first() {
@@ -75,23 +70,20 @@ impl CellReader {
     }
 
     #[inline(always)]
-    fn read_flags(&mut self, columns: &[usize], records: &Records, row: usize) -> Result<Board, Flaw> {
+    fn read_flags(&mut self, columns: &[usize], row: Row) -> Result<Board, Flaw> {
         let per_cell = columns.len() / self.size.cells();
-        let mut planes = [0u64; 3];
-        for (index, plane) in planes[..per_cell].iter_mut().enumerate() {
+        let mut plane = |index: usize| {
+            let mut marked = Marked::default();
             for (cell, &column) in columns[index..].iter().step_by(per_cell).enumerate() {
-                let field = records.field(row, column).ok_or((Unreadable::MissingField, column))?;
-                let flag = self.symbols.get(field, |value| match Token::new(value).flag() {
-                    Some(is_set) => Symbol { is_x: is_set, is_o: false, fits: u64::MAX },
-                    None => Symbol::UNKNOWN,
-                });
-                if flag.fits == 0 {
-                    return Err((Unreadable::BadSymbol, column));
-                }
-                *plane |= u64::from(flag.is_x) << cell;
+                let field = row.field(column).ok_or((Unreadable::MissingField, column))?;
+                marked.add(cell, self.symbols.get(field, flag_symbol));
             }
-        }
-        let [x, o, empty] = planes.map(Cells);
+            let unknown = (self.size.all() - Cells(marked.known)).first();
+            unknown.map_or(Ok(Cells(marked.x)), |cell| {
+                Err((Unreadable::BadSymbol, columns[cell * per_cell + index]))
+            })
+        };
+        let (x, o, empty) = (plane(0)?, plane(1)?, if per_cell == 3 { plane(2)? } else { Cells::NONE });
         let unflagged = if per_cell == 3 { self.size.all() - (x | o | empty) } else { Cells::NONE };
         match ((x & o) | (empty & (x | o)) | unflagged).first() {
             Some(cell) => Err((Unreadable::BadFlags, columns[cell * per_cell])),
@@ -105,15 +97,14 @@ impl CellReader {
         columns: &[usize],
         spelling: Spelling,
         marks: &Marks,
-        records: &Records,
-        row: usize,
+        row: Row,
     ) -> Result<Board, Flaw> {
         let CellReader { size, texts, bytes, words, .. } = self;
         texts.resize_with(columns.len(), || Memo::new(Ok(Board::EMPTY)));
         let per_column = size.cells() / columns.len();
         let mut board = Board::EMPTY;
         for (index, (&column, memo)) in columns.iter().zip(texts).enumerate() {
-            let field = records.field(row, column).ok_or((Unreadable::MissingField, column))?;
+            let field = row.field(column).ok_or((Unreadable::MissingField, column))?;
             let part = memo.get(field, |value| {
                 let cells = index * per_column..(index + 1) * per_column;
                 let (mut marked, mut cell) = (Marked::default(), cells.start);
@@ -133,6 +124,11 @@ impl CellReader {
         }
         Ok(board)
     }
+}
+
+/// A flag that is set is read like an x.
+fn flag_symbol(value: &[u8]) -> Symbol {
+    Token::new(value).flag().map_or(Symbol::UNKNOWN, |is_x| Symbol { is_x, is_o: false, fits: u64::MAX })
 }
 
 #[inline]

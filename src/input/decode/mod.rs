@@ -126,7 +126,7 @@ impl Decoder {
     #[inline(always)]
     fn read(&mut self, records: &Records, row: usize) -> Result<(Board, Option<Illegal>), Flaw> {
         match &mut self.reader {
-            Reader::Cells(reader) => reader.read(&self.layout, records, row).map(|board| (board, None)),
+            Reader::Cells(reader) => reader.read(&self.layout, records.row(row)).map(|board| (board, None)),
             Reader::History(reader) => reader.read(&self.layout.columns, records, row),
         }
     }
@@ -143,18 +143,26 @@ impl Decoder {
     }
 
     /// Tells a line that was never meant as data from an unreadable row.
-    #[cold]
+    #[inline]
     fn without_board(&self, records: &Records, row: usize, cause: Unreadable) -> Found {
-        let fields = records.all_fields(row);
-        let is_table_row = records.is_text();
-        if is_table_row && fields.clone().all(|field| field.is_blank()) {
-            Found::Skipped(Skipped::Empty)
-        } else if is_table_row
-            && self.header.is_given
-            && self.header.matches(fields.clone().map(|field| field.value()))
+        // The first byte rules most out.
+        let first_name = self.header.values[0].trim_ascii().first().filter(|_| self.header.is_given);
+        let is_data = |byte: &u8| {
+            (byte.is_ascii_alphanumeric() || b".-_[".contains(byte))
+                && first_name.is_none_or(|name| !name.eq_ignore_ascii_case(byte))
+        };
+        if !records.is_text()
+            || records.field(row, 0).and_then(|field| field.raw().first()).is_some_and(is_data)
         {
+            return Found::Unreadable(cause);
+        }
+        let fields = records.all_fields(row);
+
+        if fields.clone().all(|field| field.is_blank()) {
+            Found::Skipped(Skipped::Empty)
+        } else if self.header.is_given && self.header.matches(fields.clone().map(|field| field.value())) {
             Found::Skipped(Skipped::Header)
-        } else if is_table_row && is_comment(records, row, self.header.len()) {
+        } else if is_comment(records, row, self.header.len()) {
             Found::Skipped(Skipped::Comment)
         } else {
             Found::Unreadable(cause)

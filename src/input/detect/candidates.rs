@@ -125,7 +125,7 @@ impl<'a> Proposer<'a> {
         };
         for size in sizes {
             for window in self.runs(has_few_values).flat_map(|run| windows(run, size.cells())) {
-                if !series.values().any(|columns| *columns == window) {
+                if self.has_three_symbols(&window) && !series.values().any(|columns| *columns == window) {
                     candidates.extend(
                         self.cells(&in_cell_order(&window, &self.names), size)
                             .map(|cells| self.among_lookalikes(cells)),
@@ -180,6 +180,20 @@ impl<'a> Proposer<'a> {
         let runs =
             passing.chunk_by(|&column, &next| column + 1 == next).map(|run| run[0]..run[0] + run.len());
         runs.collect::<Vec<_>>().into_iter()
+    }
+
+    /// Whether three symbols make up most of some columns, as on a board. It spares scoring mere numbers.
+    fn has_three_symbols(&self, columns: &[usize]) -> bool {
+        let mut counts: foldhash::HashMap<&Token, usize> = Default::default();
+        columns
+            .iter()
+            .flat_map(|&column| &self.probes[column])
+            .for_each(|token| *counts.entry(token).or_default() += 1);
+        // Beside letters, empty cells may show their numbers.
+        let has_letters = counts.contains_key(&Token::from("x"));
+        let mut counts: Vec<usize> = counts.into_values().collect();
+        counts.sort_unstable_by(|a, b| b.cmp(a));
+        has_letters || counts.iter().take(3).sum::<usize>() * 2 >= counts.iter().sum()
     }
 
     /// Cells that are cut out of a longer stretch of columns just like them are likely part of a larger board.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::arff;
 use super::names::Name;
 use super::top::Top;
-use crate::input::split::{Cutter, keys_in, split_ragged};
+use crate::input::split::{Cutter, keys_in, split_delimited};
 use crate::input::{Chunk, Fault, Head, Header, InputError, Keys, MAX_COLUMNS, MAX_RECORD_BYTES};
 use crate::input::{ReadOptions, Records, Splitter, Syntax};
 
@@ -19,6 +19,8 @@ pub(crate) struct Frame {
     pub sample: Records,
     /// The first of the lines above the data.
     pub(super) above: Records,
+    /// All text above the data.
+    top_text: Vec<u8>,
     /// Where the data starts.
     pub offset: usize,
     /// The titles and comments above the data, and the empty lines among them.
@@ -45,6 +47,7 @@ impl Frame {
             header,
             sample,
             above: Records::default(),
+            top_text: Vec::new(),
             offset: 0,
             notes: 0,
             empty_lines: 0,
@@ -130,7 +133,8 @@ impl Frame {
         rows.chunk.text.push(if head.complete { b"\n" } else { b"" });
         let cut = Cutter::new(syntax).cut(&rows.chunk.text, false).unwrap_or(0);
         rows.chunk.text.truncate(cut);
-        split_ragged(&mut rows, delimiter);
+        // Until the columns are known, each row is one field and its surplus.
+        split_delimited(&mut rows, delimiter, 1);
 
         let top = match attributes {
             Some(header) => Top { header, header_row: None, first_data_row: 0 },
@@ -160,11 +164,32 @@ impl Frame {
             sample: rows.subset(spread(data.clone(), SAMPLE_ROWS), top.header.len()),
             above: rows.subset(0..data.start.min(SAMPLE_ROWS), top.header.len()),
             header: top.header,
+            top_text: text[..offset].into(),
             offset,
             notes: lines(&text[..offset]) - header_lines,
             empty_lines: head.chunk.breaks_in(0..offset).saturating_sub(lines(&text[..offset])),
             row_bytes: (start + cut).saturating_sub(offset).max(1) as f64 / data.len().max(1) as f64,
         }))
+    }
+
+    /// This frame over the first few rows of another file, if that starts with the same bytes and its rows are whole.
+    pub(super) fn repeated_in(&self, head: &Head) -> Option<Frame> {
+        const PROBE_BYTES: usize = 512;
+        let Syntax::Delimited(delimiter) = self.syntax else { return None };
+        let rest = head.chunk.text.bytes().strip_prefix(&self.top_text[..])?;
+        let mut sample = Records::default();
+        sample.chunk.text.push(&rest[..rest.len().min(PROBE_BYTES.max(8 * self.row_bytes as usize))]);
+        let cut = Cutter::new(self.syntax).cut(&sample.chunk.text, false).ok()?;
+        sample.chunk.text.truncate(cut);
+        split_delimited(&mut sample, delimiter, self.header.len());
+        let (header, top_text) = (self.header.clone(), self.top_text.clone());
+        (sample.is_regular() && sample.len() > 0).then(|| Frame {
+            header,
+            sample,
+            above: Records::default(),
+            top_text,
+            ..*self
+        })
     }
 
     fn is_meant_as_one_column(&self) -> bool {

@@ -104,6 +104,15 @@ impl Reading {
         read: &ReadOptions,
         game: &GameOptions,
     ) -> Result<Reading, InputError> {
+        let game = GameOptions { size: Some(self.game.size()), ..*game };
+        let candidate = Candidate::new(self.layout.clone(), self.game.size());
+        let as_before =
+            |frame: &Frame| Scored::new(candidate.clone(), self.game, frame, Given { read, game: &game });
+        head.extend(HEAD_BYTES)?;
+        // Shards mostly start alike, and there may be thousands.
+        if let Some(frame) = self.frame.repeated_in(head).filter(|frame| as_before(frame).is_beyond_doubt()) {
+            return Ok(Reading { frame, layout: candidate.layout, game: self.game });
+        }
         let frame = with_growing_head(head, |head| {
             let mut frames = Frame::all(head, read, Some(&self.frame))?;
             let fitting = frames.iter().position(|frame| frame.has_columns_of(&self.frame));
@@ -117,9 +126,7 @@ impl Reading {
         })?;
 
         // A small file shows too little to overturn what the first one showed, but its symbols may differ.
-        let game = GameOptions { size: Some(self.game.size()), ..*game };
-        let as_before = Candidate::new(self.layout.clone(), self.game.size());
-        let before = Scored::new(as_before, self.game, &frame, Given { read, game: &game });
+        let before = as_before(&frame);
         let mut layout = self.layout.clone();
         if !before.is_beyond_doubt() {
             let mut read = read.clone();

@@ -75,7 +75,7 @@ impl Scored {
 
     /// Whether no other coding could do much better.
     pub fn is_beyond_doubt(&self) -> bool {
-        self.readable * 10 >= self.rows * 9 && (self.has_letters() || self.legal * 10 >= self.rows * 8)
+        self.boards.iter().all(Option::is_some) && (self.has_letters() || self.legal * 10 >= self.rows * 8)
     }
 
     fn is_credible(&self) -> bool {

@@ -69,9 +69,9 @@ impl Splitter {
     }
 }
 
-/// Splits `records.chunk` before its columns are known: each row has one field and its surplus.
-pub(super) fn split_ragged(records: &mut Records, delimiter: u8) {
-    delimited::split(records, delimiter, 1, &mut Vec::new());
+/// Splits a chunk outside any batch.
+pub(super) fn split_delimited(records: &mut Records, delimiter: u8, width: usize) {
+    delimited::split(records, delimiter, width, &mut Vec::new());
 }
 
 pub(super) use json::keys_in;

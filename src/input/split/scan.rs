@@ -26,11 +26,16 @@ pub fn scan<S: Simd>(simd: S, text: &Buffer, delimiter: u8, mut visit: impl FnMu
         let offset = index * 64;
         let present = u64::MAX >> (offset + 64).saturating_sub(text.len());
         let bytes = u8x64::from_slice(simd, bytes);
+        let mut quotes = bytes.simd_eq(b'"').to_bitmask() & present;
+        if inside != 0 && quotes == 0 {
+            // In the middle of a quoted text.
+            continue;
+        }
         let mut line_ends = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask() & present;
         let mut separators = line_ends | (bytes.simd_eq(delimiter).to_bitmask() & present);
-        let mut quotes = bytes.simd_eq(b'"').to_bitmask() & present;
+
         let mut openers = 0;
-        if quotes | inside == 0 {
+        if quotes == 0 {
             after_closer = 0;
         } else {
             let field_starts = separators << 1 | after_separator;

@@ -1,0 +1,50 @@
+use foldhash::HashMap;
+
+use crate::input::Fault;
+use crate::text::excerpt;
+
+/// The columns of a batch, as keys of JSON records.
+#[derive(Debug, Default)]
+pub struct Keys {
+    names: Vec<String>,
+    columns: HashMap<String, usize>,
+    /// The columns whose values are needed.
+    pub wanted: Vec<bool>,
+    /// The keys that a later record may not bring; `None` bars all.
+    pub barred: Option<Vec<String>>,
+}
+
+impl Keys {
+    /// Wants every value, and lets later records bring any key.
+    pub fn new(names: Vec<String>) -> Keys {
+        let columns = names.iter().cloned().zip(0..).collect();
+        Keys { wanted: vec![true; names.len()], names, columns, barred: Some(Vec::new()) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub(super) fn add(&mut self, key: &str) {
+        self.columns.insert(key.into(), self.names.len());
+        self.names.push(key.into());
+    }
+
+    pub(super) fn into_names(self) -> Vec<String> {
+        self.names
+    }
+
+    /// Records mostly list their keys in one order, so `guess` is tried first.
+    #[inline]
+    pub(super) fn column(&self, key: &str, guess: usize) -> Result<Option<usize>, Fault> {
+        if self.names.get(guess).is_some_and(|name| name == key) {
+            return Ok(Some(guess));
+        }
+        match self.columns.get(key) {
+            None if self.barred.as_ref().is_none_or(|barred| barred.iter().any(|name| name == key)) => {
+                Err(Fault::LateKey(excerpt(key.as_bytes())))
+            }
+            column => Ok(column.copied()),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The quick way to read a JSON record: most differ from the one before only in their values.
+
+use std::ops::Range;
+
+/// What stands before each value of a record that `serde_json` has accepted, and after the last.
+#[derive(Default)]
+pub struct Skeleton<'a> {
+    joints: Vec<&'a [u8]>,
+    end: &'a [u8],
+}
+
+impl<'a> Skeleton<'a> {
+    /// `record` and `values` are places in `text`.
+    pub fn learn(&mut self, text: &'a [u8], record: Range<usize>, values: &[Range<usize>]) {
+        self.joints.clear();
+        let mut from = record.start;
+        for value in values {
+            self.joints.push(&text[from..value.start]);
+            from = value.end;
+        }
+        self.end = &text[from..record.end];
+    }
+
+    /// If the record at `at` has this skeleton and only simple values, puts their places in `values`
+    /// and returns where it ends. It is then valid JSON.
+    #[inline]
+    pub fn fit(&self, text: &[u8], mut at: usize, values: &mut [Range<usize>]) -> Option<usize> {
+        for (joint, value) in self.joints.iter().zip(values) {
+            let start = skip(text, at, joint)?;
+            at = simple_value(text, start, 2)?;
+            *value = start..at;
+        }
+        skip(text, at, self.end).filter(|_| !self.end.is_empty())
+    }
+}
+
+#[inline(always)]
+fn skip(text: &[u8], at: usize, expected: &[u8]) -> Option<usize> {
+    let found = text.get(at..at + expected.len())?;
+    // Keys are short, and two overlapping words compare faster than a call does.
+    let is_same = match expected.len() {
+        4..=8 => {
+            found.first_chunk::<4>() == expected.first_chunk()
+                && found.last_chunk::<4>() == expected.last_chunk()
+        }
+        9..=16 => {
+            found.first_chunk::<8>() == expected.first_chunk()
+                && found.last_chunk::<8>() == expected.last_chunk()
+        }
+        _ => found == expected,
+    };
+    is_same.then_some(at + expected.len())
+}
+
+/// The end of the value at `at`, if it is a number without an exponent, a literal, a string of
+/// printable ASCII with no escapes, or lists of those down to `depth` levels.
+#[inline(always)]
+fn simple_value(text: &[u8], at: usize, depth: usize) -> Option<usize> {
+    let run =
+        |from: usize, test: fn(&u8) -> bool| from + text[from..].iter().take_while(|byte| test(byte)).count();
+    let first = at + usize::from(*text.get(at)? == b'-');
+    match (*text.get(first)?, first == at) {
+        (digit @ b'0'..=b'9', _) => {
+            let end = run(first + 1, u8::is_ascii_digit);
+            if digit == b'0' && end > first + 1 {
+                return None;
+            }
+            match text[end..] {
+                [b'.', b'0'..=b'9', ..] => Some(run(end + 1, u8::is_ascii_digit)),
+                _ => Some(end),
+            }
+        }
+        (b'"', true) => {
+            let end = run(at + 1, |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\'));
+            (text.get(end) == Some(&b'"')).then_some(end + 1)
+        }
+        (b'[', true) if depth > 0 => simple_list(text, at + 1, depth - 1),
+        _ => [&b"null"[..], b"true", b"false"].into_iter().find_map(|literal| skip(text, at, literal)),
+    }
+}
+
+fn simple_list(text: &[u8], mut at: usize, depth: usize) -> Option<usize> {
+    loop {
+        at = simple_value(text, at, depth)?;
+        match text[at..] {
+            [b']', ..] => return Some(at + 1),
+            [b',', b' ', ..] => at += 2,
+            [b',', ..] => at += 1,
+            _ => return None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::simple_value;
+
+    #[test]
+    fn a_simple_value_is_one_that_serde_json_accepts() {
+        let pieces = [
+            "-", "0", "1", "25", ".", "e", "\"", "a", "\\", "\t", "é", "[", "]", ",", " ", "null", "true",
+            "\"x\"",
+        ];
+        let (mut random, mut accepted) = (fastrand::Rng::with_seed(0), 0);
+        for _ in 0..200_000 {
+            let text: String = (0..random.usize(1..8)).map(|_| random.choice(pieces).unwrap()).collect();
+            if let Some(end) = simple_value(text.as_bytes(), 0, 2) {
+                assert!(serde_json::from_str::<serde::de::IgnoredAny>(&text[..end]).is_ok(), "{text}");
+                accepted += 1;
+            }
+        }
+        assert!(accepted > 10_000);
+    }
+}
