@@ -4,6 +4,7 @@
 //! In a larger game every row is an entry of its own, and the ledger starts afresh with each batch.
 
 use enum_map::Enum;
+use fearless_simd::{Level, dispatch};
 
 use super::plan::Plan;
 use crate::game::{Board, First, Position, State, Turn};
@@ -52,14 +53,7 @@ impl Ledger {
         match (self.ids_last(), decoded.is_mixed) {
             (true, true) => self.look_up(plan, &decoded.boards, |row| decoded.found[row]),
             (true, false) => self.look_up(plan, &decoded.boards, |_| Found::Board),
-            (false, _) => {
-                self.seen.clear();
-                self.counts.clear();
-                for (row, (&board, &found)) in decoded.boards.iter().zip(&decoded.found).enumerate() {
-                    self.ids[row] = self.add(plan, row, board, found) - 1;
-                }
-                self.counts.fill(1);
-            }
+            (false, _) => dispatch!(Level::new(), _simd => self.start_afresh(plan, decoded)),
         }
 
         if let Some((solver, detail)) = &plan.solving {
@@ -71,6 +65,18 @@ impl Ledger {
         }
         self.unsolved.clear();
         self.positions.clear();
+    }
+
+    #[inline(always)]
+    fn start_afresh(&mut self, plan: &Plan, decoded: &Decoded) {
+        self.seen.clear();
+        for (&board, &found) in decoded.boards.iter().zip(&decoded.found) {
+            self.add(plan, board, found);
+        }
+        let rows = self.seen.len();
+        self.ids.iter_mut().zip(0..).for_each(|(id, row)| *id = row);
+        self.new_rows.extend(0..rows);
+        self.counts.resize(rows, 1);
     }
 
     /// The hot loops. They are apart because a store to an address that is still being looked up
@@ -89,7 +95,10 @@ impl Ledger {
             row += known;
             let slot = slot(row, boards[row]);
             if self.slots[slot] == 0 {
-                self.slots[slot] = self.add(plan, row, boards[row], found(row));
+                self.add(plan, boards[row], found(row));
+                self.counts.push(0);
+                self.new_rows.push(row);
+                self.slots[slot] = self.seen.len() as u32;
             }
             self.ids[row] = self.slots[slot] - 1;
         }
@@ -97,24 +106,22 @@ impl Ledger {
         self.ids.iter().for_each(|&id| counts[id as usize] += 1);
     }
 
-    /// Checks a row's board. Returns the number of entries with it.
+    /// Checks a row's board, and makes it the last entry.
     #[inline(always)]
-    fn add(&mut self, plan: &Plan, row: usize, mut board: Board, found: Found) -> u32 {
-        let mut check = |turn: Turn| {
-            let as_x_first = || plan.game.check(board, First::X).ok().and_then(State::position);
-            if plan.turn_tells_starter
-                && as_x_first().is_some_and(|position| turn.to_move == Some(!position.to_move()))
-            {
-                board = board.swapped();
-            }
-            Some((plan.game.check(board, turn).map_err(Reason::Illegal), Some(turn)))
+    fn add(&mut self, plan: &Plan, mut board: Board, found: Found) {
+        let turn = match found {
+            Found::Turn(player) => Turn { to_move: Some(player), ..plan.turn },
+            _ => plan.turn,
         };
+        if plan.turn_tells_starter && is_other_sides_turn(plan, board, turn) {
+            board = board.swapped();
+        }
         let checked = match found {
-            Found::Board => check(plan.turn),
-            Found::Turn(player) => check(Turn { to_move: Some(player), ..plan.turn }),
-            Found::BadTurn => match check(plan.turn) {
-                Some((Ok(State::InPlay(_)), _)) => Some((Err(Reason::Unreadable(Unreadable::BadTurn)), None)),
-                checked => checked,
+            Found::Board | Found::Turn(_) | Found::BadTurn => match plan.game.check(board, turn) {
+                Ok(State::InPlay(_)) if found == Found::BadTurn => {
+                    Some((Err(Reason::Unreadable(Unreadable::BadTurn)), None))
+                }
+                checked => Some((checked.map_err(Reason::Illegal), Some(turn))),
             },
             Found::Illegal(reason) => Some((Err(Reason::Illegal(reason)), None)),
             Found::Unreadable(reason) => Some((Err(Reason::Unreadable(reason)), None)),
@@ -125,8 +132,12 @@ impl Ledger {
             self.positions.push(position);
         }
         self.seen.push(checked.map(|(state, turn)| Seen { board, verdict: Verdict::unsolved(state), turn }));
-        self.counts.push(0);
-        self.new_rows.push(row);
-        self.seen.len() as u32
     }
+}
+
+/// Whether the stated side to move is not the one that follows if x made the first move.
+#[inline(never)]
+fn is_other_sides_turn(plan: &Plan, board: Board, turn: Turn) -> bool {
+    let position = plan.game.check(board, First::X).ok().and_then(State::position);
+    position.is_some_and(|position| turn.to_move == Some(!position.to_move()))
 }

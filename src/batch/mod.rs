@@ -88,6 +88,9 @@ pub trait Monitor: Sync {
 
     /// So many rows are done, of about so many.
     fn rows(&self, _done: u64, _expected: Option<u64>) {}
+
+    /// The rows are done, and the solver has searched so many nodes.
+    fn searched(&self, _nodes: u64) {}
 }
 
 /// Listens to nothing.

@@ -80,6 +80,7 @@ impl Started<'_> {
         monitor.rows(0, expected_rows);
         let workers = ordered::run(threads, hire, Stages { fetch, work, deliver })?;
         sink.finish().map_err(Error::Output)?;
+        monitor.searched(plan.solving.as_ref().map_or(0, |(solver, _)| solver.nodes()));
 
         let shard = workers.into_iter().map(|worker| worker.examiner.finish()).reduce(Shard::add);
         let mut shard = shard.expect("there is a worker");

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressState};
 
 use super::Console;
 use crate::batch::Monitor;
-use crate::text::{grouped, printable};
+use crate::text::{counted, grouped, printable};
 
 const TABLE: &str = "Solving the game {wide_bar:.cyan/dim} {percent:>3}%  {eta} left";
 const ROWS: &str = "{spinner} {wide_bar:.cyan/dim} {human_pos} rows  {rate}/s  {eta} left";
@@ -62,6 +62,13 @@ impl Monitor for Progress {
             _ if !self.tells_reading => {}
             Some((_, bar)) => bar.suspend(say),
             None => say(),
+        }
+    }
+
+    fn searched(&self, nodes: u64) {
+        self.bar.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if nodes > 0 {
+            self.console.note(format_args!("Searched {}", counted(nodes, "node")));
         }
     }
 

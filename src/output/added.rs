@@ -1,5 +1,7 @@
 //! The added columns, as text.
 
+use std::ops::Range;
+
 use super::{Column, Keep};
 use crate::audit::{Grade, LabelCheck};
 use crate::buffer::Buffer;
@@ -84,12 +86,12 @@ impl Added {
         value.unwrap_or(Value::Null)
     }
 
-    /// Writes what ends a row: each value after a delimiter or, without one, as a member of a JSON object.
-    #[inline]
-    pub fn write(&self, out: &mut Buffer, delimiter: Option<u8>, answer: Answer) {
-        let is_json = delimiter.is_none();
-        let quote = |out: &mut Buffer| is_json.then(|| out.push(b"\""));
-        for (&column, name) in self.columns.iter().zip(&self.names) {
+    /// Writes some of the columns: each value after a delimiter or, without one, as a member of a JSON object.
+    #[inline(always)]
+    pub fn write(&self, out: &mut Buffer, delimiter: Option<u8>, columns: Range<usize>, answer: Answer) {
+        let (is_json, cells) = (delimiter.is_none(), self.size.cells());
+        let in_json = |out: &mut Buffer, byte: u8| is_json.then(|| out.push(&[byte]));
+        for (&column, name) in self.columns[columns.clone()].iter().zip(&self.names[columns]) {
             match delimiter {
                 Some(delimiter) => out.push(&[delimiter]),
                 None => [b",\"", name.as_bytes(), b"\":"].into_iter().for_each(|part| out.push(part)),
@@ -98,43 +100,61 @@ impl Added {
                 Value::Null if is_json => out.push(b"null"),
                 Value::Null => {}
                 Value::Flag(flag) => out.push(if flag { b"true" } else { b"false" }),
-                Value::Number(number) => write_numbers(out, Cells::only(0), number, b' '),
-                Value::Cells(cells) if is_json => {
-                    out.push(b"[");
-                    write_numbers(out, cells, 0, b',');
-                    out.push(b"]");
+                Value::Number(number) => {
+                    out.push(&[b'0' + number / 10, b'0' + number % 10][usize::from(number < 10)..])
                 }
-                Value::Cells(cells) => write_numbers(out, cells, 0, b' '),
+                Value::Cells(set) => {
+                    in_json(out, b'[');
+                    write_cells(out, set, &LISTS[usize::from(is_json)][..cells.div_ceil(4)]);
+                    in_json(out, b']');
+                }
                 Value::Word(word) => {
-                    quote(out);
+                    in_json(out, b'"');
                     out.push(word.as_bytes());
-                    quote(out);
+                    in_json(out, b'"');
                 }
                 Value::Board(board) => {
-                    quote(out);
-                    let cells = self.size.cells();
+                    in_json(out, b'"');
                     out.room(cells)
                         .iter_mut()
                         .zip(board.symbols(self.size))
                         .for_each(|(byte, symbol)| *byte = symbol);
                     out.advance(cells);
-                    quote(out);
+                    in_json(out, b'"');
                 }
             }
         }
-        out.push(if is_json { b"}\n" } else { b"\n" });
     }
 }
 
-/// Writes each of `numbers`, plus `offset`. All are below 100.
+/// Up to four cell numbers, each followed by a separator. The last byte is their length.
+type List = [u8; 16];
+
+/// With spaces and with commas: for each four cells of a board, the list of each set of them.
+static LISTS: [[[List; 16]; 16]; 2] = {
+    let mut lists = [[[[0; 16]; 16]; 16]; 2];
+    let mut index = 0;
+    while index < 2 * 16 * 16 * 4 {
+        let (commas, quartet, set, bit) = (index >> 10, index >> 6 & 15, index >> 2 & 15, index & 3);
+        let (list, cell) = (&mut lists[commas][quartet][set], (4 * quartet + bit) as u8);
+        if set >> bit & 1 == 1 {
+            let units = list[15] as usize + (cell >= 10) as usize;
+            list[list[15] as usize] = b'0' + cell / 10;
+            (list[units], list[units + 1], list[15]) = (b'0' + cell % 10, b" ,"[commas], units as u8 + 2);
+        }
+        index += 1;
+    }
+    lists
+};
+
+/// Writes a set that is not empty, with no branch on which cells it has.
 #[inline(always)]
-fn write_numbers(out: &mut Buffer, numbers: Cells, offset: u8, separator: u8) {
-    let (room, mut len) = (out.room(3 * 64), 0);
-    for number in numbers.iter().map(|number| number as u8 + offset) {
-        let digits = [b'0' + number / 10, b'0' + number % 10, separator, 0];
-        let skipped = usize::from(number < 10);
-        room[len..len + 4].copy_from_slice(&(u32::from_le_bytes(digits) >> (8 * skipped)).to_le_bytes());
-        len += 3 - skipped;
+fn write_cells(out: &mut Buffer, cells: Cells, lists: &[[List; 16]]) {
+    let (room, mut len) = (out.room(3 * Size::MAX_CELLS), 0);
+    for (quartet, lists) in lists.iter().enumerate() {
+        let list = &lists[(cells.0 >> (4 * quartet)) as usize % 16];
+        room[len..len + 16].copy_from_slice(list);
+        len += usize::from(list[15]);
     }
     out.advance(len - 1);
 }

@@ -4,9 +4,10 @@ use enum_map::Enum;
 use foldhash::HashMap;
 
 use super::added::Answer;
-use super::{Added, Answers, Keep};
+use super::{Added, Answers, Column, Keep};
 use crate::audit::{Grade, LabelCheck};
 use crate::buffer::Buffer;
+use crate::verdict::{Status, Verdict};
 
 /// A stretch of [`Suffixes::text`]. An empty one means that the row is not written.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,20 +32,39 @@ pub struct Suffixes {
     by_answer: Vec<Span>,
     /// Thousands of boards share a few hundred answers, which then stay in the nearest cache.
     shared: HashMap<Vec<u8>, Span>,
+    /// The first columns that say nothing of cells take few values in any game, so their text is kept too.
+    lead_columns: usize,
+    leads: HashMap<u32, Span>,
+    lead_text: Buffer,
 }
 
 impl Suffixes {
     pub fn new(added: Added, delimiter: Option<u8>, keep: Vec<Keep>) -> Suffixes {
-        let (text, shared) = Default::default();
+        let (text, shared, by_row, by_answer, leads, lead_text) = Default::default();
+        let is_plain = |column: &&Column| {
+            matches!(
+                column,
+                Column::Status
+                    | Column::Reason
+                    | Column::ToMove
+                    | Column::Outcome
+                    | Column::Plies
+                    | Column::WinIn
+            )
+        };
+        let lead_columns = added.columns.iter().take_while(is_plain).count();
         Suffixes {
             added,
             delimiter,
             keep,
             text,
             longest: 0,
-            by_row: Vec::new(),
-            by_answer: Vec::new(),
+            by_row,
+            by_answer,
             shared,
+            lead_columns,
+            leads,
+            lead_text,
         }
     }
 
@@ -85,11 +105,43 @@ impl Suffixes {
         }
     }
 
-    #[inline]
+    /// The text of the leading columns.
+    #[inline(always)]
+    fn lead(&mut self, answer: Answer) -> Span {
+        let Verdict { status, reason, to_move, outcome, plies, .. } = *answer.verdict;
+        let kind = reason.map_or(status as usize, |reason| Status::LENGTH + reason.into_usize());
+        let (to_move, outcome) =
+            (to_move.map_or(2, |side| side as u32), outcome.map_or(4, |outcome| outcome as u32));
+        let key = kind as u32 | to_move << 8 | outcome << 16 | u32::from(plies.unwrap_or(u8::MAX)) << 24;
+        self.leads.get(&key).copied().unwrap_or_else(|| self.write_lead(key, answer))
+    }
+
+    #[cold]
+    fn write_lead(&mut self, key: u32, answer: Answer) -> Span {
+        let start = self.lead_text.len();
+        self.added.write(&mut self.lead_text, self.delimiter, 0..self.lead_columns, answer);
+        *self
+            .leads
+            .entry(key)
+            .or_insert(Span { start: start as u32, len: (self.lead_text.len() - start) as u32 })
+    }
+
+    #[inline(always)]
     fn write(&mut self, answer: Option<Answer>) -> Span {
         let start = self.text.len();
         if let Some(answer) = answer.filter(|answer| answer.is_among(&self.keep)) {
-            self.added.write(&mut self.text, self.delimiter, answer);
+            let Span { start, len } = self.lead(answer);
+            self.text.push_padded(&self.lead_text.padded()[start as usize..], len as usize);
+            self.added.write(
+                &mut self.text,
+                self.delimiter,
+                self.lead_columns..self.added.columns.len(),
+                answer,
+            );
+            if self.delimiter.is_none() {
+                self.text.push(b"}");
+            }
+            self.text.push(b"\n");
         }
         self.longest = self.longest.max(self.text.len() - start);
         Span { start: start as u32, len: (self.text.len() - start) as u32 }

@@ -140,7 +140,8 @@ fn unaided(proposer: &Proposer, frame: &Frame, given: Given) -> Result<Vec<Score
     if ranking.first().is_none_or(|best| best.readable * 4 < best.rows * 3 || best.sides() < 2)
         && given.read.marks.is_none()
     {
-        ranking.extend(credible(proposer.histories())?);
+        // That the rules don't suit moves on the default grid is no news about the file.
+        ranking.extend(credible(proposer.histories()).unwrap_or_default());
         ranking.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
     }
     // Columns of zeros or of flags read as boards that lack a side, all legal. Real boards go first.
