@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 /// The three stages of a job, for workers of type `W` that make products of type `P`.
 pub struct Stages<Fetch, Work, Deliver> {
@@ -31,6 +32,19 @@ struct Shared<P, E> {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a lock that is held about as long as it takes to put a thread to sleep and wake it.
+fn lock_soon<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    const PATIENCE: Duration = Duration::from_micros(60);
+    let start = Instant::now();
+    loop {
+        match mutex.try_lock() {
+            Ok(guard) => return guard,
+            Err(_) if start.elapsed() < PATIENCE => (0..16).for_each(|_| std::hint::spin_loop()),
+            Err(_) => return lock(mutex),
+        }
+    }
 }
 
 /// Keeps the other workers from waiting for one that has panicked.
@@ -68,7 +82,7 @@ pub fn run<W: Send, P: Default + Send, E: Send>(
         let mut worker = hire();
         while let Some(mut product) = shared.take_spare() {
             let (number, fetched) = {
-                let (fetch, next) = &mut *lock(&fetcher);
+                let (fetch, next) = &mut *lock_soon(&fetcher);
                 let Some(number) = next.take() else { break };
                 let fetched = fetch(&mut worker);
                 *next = matches!(fetched, Ok(true)).then_some(number + 1);

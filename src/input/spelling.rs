@@ -22,6 +22,7 @@ pub(crate) enum Spelling {
 /// What may stand between cells, and never is one.
 pub(super) fn is_punctuation(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'/' | b'\\')
+        || byte == super::records::BUILT_SEPARATOR
         || matches!(byte, b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'\'' | b'"')
 }
 

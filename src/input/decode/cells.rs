@@ -84,8 +84,7 @@ impl CellReader {
             })
         };
         let (x, o, empty) = (plane(0)?, plane(1)?, if per_cell == 3 { plane(2)? } else { Cells::NONE });
-        let unflagged = if per_cell == 3 { self.size.all() - (x | o | empty) } else { Cells::NONE };
-        match ((x & o) | (empty & (x | o)) | unflagged).first() {
+        match contradictions(self.size, per_cell, [x, o, empty]).first() {
             Some(cell) => Err((Unreadable::BadFlags, columns[cell * per_cell])),
             None => Ok(Board::new(x, o)),
         }
@@ -124,6 +123,13 @@ impl CellReader {
         }
         Ok(board)
     }
+}
+
+/// The cells that have more than one flag set or, if there is a flag for empty, none.
+#[inline(always)]
+pub fn contradictions(size: Size, flags_per_cell: usize, [x, o, empty]: [Cells; 3]) -> Cells {
+    let unflagged = if flags_per_cell == 3 { size.all() - (x | o | empty) } else { Cells::NONE };
+    (x & o) | (empty & (x | o)) | unflagged
 }
 
 /// A flag that is set is read like an x.

@@ -1,8 +1,10 @@
 //! From records to boards, by a layout that is already known.
 
 mod cells;
+mod fixed;
 mod history;
 mod template;
+mod varying;
 
 use enum_map::Enum;
 
