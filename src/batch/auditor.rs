@@ -166,7 +166,7 @@ impl Row<'_> {
     fn note(&self, audit: Audit, played: Cells, tally: &mut Tally) -> u16 {
         let (Row { plan, records, row, .. }, Seen { board, verdict, .. }) = (self, self.seen);
         if let (Some(LabelCheck::Wrong), Some(conflicts)) = (audit.0, &mut tally.conflicts) {
-            conflicts.suspect(*board, *verdict, (self.input, records.line(*row)));
+            conflicts.suspect(*board, *verdict, records.place(self.input, *row));
         }
         let mut settled = bits(audit);
         for (finding, moves) in findings(audit).into_iter().zip([None, plan.moves.as_ref()]) {
@@ -208,7 +208,7 @@ impl Row<'_> {
         Example {
             column: column.map(|name| excerpt(name.as_bytes())),
             value: (!values.is_empty()).then(|| excerpt(&values.join(&b","[..]))),
-            ..plan.scope.example(seen.board, seen.verdict, (input, records.line(row)))
+            ..plan.scope.example(seen.board, seen.verdict, records.place(input, row))
         }
     }
 }

@@ -54,7 +54,7 @@ impl<'a> Examiner<'a> {
 
         let Ledger { seen, new_rows, .. } = &self.ledger;
         for (seen, &row) in seen[seen.len() - new_rows.len()..].iter().zip(new_rows) {
-            seen.iter().for_each(|seen| self.tally.meet(seen, || (input, records.line(row))));
+            seen.iter().for_each(|seen| self.tally.meet(seen, || records.place(input, row)));
         }
         let skipped = if self.decoded.is_mixed { self.note_faults(records, input) } else { 0 };
         self.tally.summary.skipped.empty += records.empty_lines();
@@ -138,7 +138,7 @@ impl<'a> Examiner<'a> {
                     };
                     let example =
                         Row { plan: self.plan, records, input, row, seen }.example(column.as_slice());
-                    self.tally.examples.offer(Finding::Unreadable, (input, records.line(row)), || example);
+                    self.tally.examples.offer(Finding::Unreadable, records.place(input, row), || example);
                 }
                 _ => {}
             }

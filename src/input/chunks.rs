@@ -7,6 +7,8 @@ use crate::buffer::Buffer;
 pub(crate) struct Chunk {
     pub text: Buffer,
     pub first_line: u64,
+    /// The bytes of text before it.
+    pub first_byte: u64,
     /// The byte that lines are counted by: CR in a file that has no LF.
     pub line_break: u8,
 }
@@ -53,6 +55,7 @@ impl<'a> Head<'a> {
     pub fn into_chunker(self, syntax: Syntax, offset: usize) -> Chunker<'a> {
         Chunker {
             line: self.chunk.line_at(offset),
+            byte: offset as u64,
             line_break: self.chunk.line_break,
             cutter: Cutter::new(syntax),
             pending: self.chunk.text,
@@ -73,13 +76,14 @@ pub(crate) struct Chunker<'a> {
     pending_from: usize,
     ended: bool,
     line: u64,
+    byte: u64,
     line_break: u8,
 }
 
 impl Chunker<'_> {
     /// Refills `chunk` with about `bytes` of records. Returns false when there are no more.
     pub fn next(&mut self, chunk: &mut Chunk, bytes: usize) -> Result<bool, InputError> {
-        (chunk.first_line, chunk.line_break) = (self.line, self.line_break);
+        (chunk.first_line, chunk.first_byte, chunk.line_break) = (self.line, self.byte, self.line_break);
         chunk.text.clear();
         let mut wanted = bytes;
         loop {
@@ -93,7 +97,7 @@ impl Chunker<'_> {
             if cut > 0 || is_last {
                 self.put_back(&chunk.text.bytes()[cut..]);
                 chunk.text.truncate(cut);
-                self.line = chunk.line_at(cut);
+                (self.line, self.byte) = (chunk.line_at(cut), self.byte + cut as u64);
                 return Ok(cut > 0);
             }
             if wanted > MAX_RECORD_BYTES {

@@ -31,7 +31,7 @@ pub(crate) use detect::{Name, Reading};
 pub(crate) use layout::{Layout, shell_word};
 pub(crate) use memo::Memo;
 pub(crate) use numbers::whole_numbers;
-pub(crate) use records::Records;
+pub(crate) use records::{Place, Records};
 pub(crate) use sides::SideColumn;
 pub(crate) use source::Stream;
 pub(crate) use split::{Keys, Splitter, Syntax};

@@ -26,14 +26,14 @@ pub(crate) struct Records {
     /// Whether each row is `width` fields with one delimiter between them.
     pub(super) regular: bool,
     pub(super) empty_lines: u64,
-    pub(super) places: Places,
+    pub(super) origin: Origin,
     /// The last offset whose line was asked for, and the line breaks before it.
     pub(super) line_cursor: Cell<(usize, u64)>,
 }
 
 /// Where the rows came from.
 #[derive(Clone, Debug, Default)]
-pub(super) enum Places {
+pub(super) enum Origin {
     /// From the chunk itself.
     Chunk,
     /// From these ranges of a chunk of JSON.
@@ -41,6 +41,14 @@ pub(super) enum Places {
     /// From no text: rows count as lines.
     #[default]
     Rows,
+}
+
+/// Where a row is in a batch. Places sort as the rows come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Place {
+    pub input: usize,
+    pub line: u64,
+    pub offset: u64,
 }
 
 /// One row, for reading many of its fields.
@@ -217,26 +225,26 @@ impl Records {
     /// The text of a row that came from JSON.
     #[inline]
     pub fn json(&self, row: usize) -> Option<&[u8]> {
-        match &self.places {
-            Places::Json(chunk, objects) => Some(&chunk.text.bytes()[objects[row].clone()]),
+        match &self.origin {
+            Origin::Json(chunk, objects) => Some(&chunk.text.bytes()[objects[row].clone()]),
             _ => None,
         }
     }
 
     /// Where a row starts in the text that it came from.
     pub fn offset(&self, row: usize) -> usize {
-        match &self.places {
-            Places::Json(_, objects) => objects[row].start,
+        match &self.origin {
+            Origin::Json(_, objects) => objects[row].start,
             _ => self.bounds[row * self.stride] as usize,
         }
     }
 
     /// The line on which a row starts. Quick when rows are asked for in order.
     pub fn line(&self, row: usize) -> u64 {
-        let chunk = match &self.places {
-            Places::Chunk => &self.chunk,
-            Places::Json(chunk, _) => chunk,
-            Places::Rows => return self.chunk.first_line + row as u64,
+        let chunk = match &self.origin {
+            Origin::Chunk => &self.chunk,
+            Origin::Json(chunk, _) => chunk,
+            Origin::Rows => return self.chunk.first_line + row as u64,
         };
         let offset = self.offset(row);
         let (from, breaks) =
@@ -255,6 +263,16 @@ impl Records {
             text.iter_mut().for_each(|byte| *byte = if *byte == from { to } else { *byte });
         }
         is_simple
+    }
+
+    /// Where a row of the source numbered `input` is.
+    pub fn place(&self, input: usize, row: usize) -> Place {
+        let offset = match &self.origin {
+            Origin::Chunk => self.chunk.first_byte + self.offset(row) as u64,
+            Origin::Json(chunk, _) => chunk.first_byte + self.offset(row) as u64,
+            Origin::Rows => 0,
+        };
+        Place { input, line: self.line(row), offset }
     }
 
     /// Forgets the rows, but not the text.

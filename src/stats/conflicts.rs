@@ -9,10 +9,8 @@ use super::Seen;
 use super::positions::{dense_index, dense_len, unite_maps, unite_tables};
 use crate::audit::Results;
 use crate::game::{Board, Player, Size};
+use crate::input::Place;
 use crate::verdict::Verdict;
-
-/// An input and a line.
-type Place = (usize, u64);
 
 pub(crate) struct Conflicts {
     ruled_out: RuledOut,

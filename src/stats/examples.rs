@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::{Grade, LabelCheck};
 use crate::game::{Board, Cells, Illegal, Size};
+use crate::input::Place;
 use crate::verdict::{Status, Verdict};
 
 /// The most examples that are kept of a finding.
@@ -74,6 +75,9 @@ pub struct Example {
     pub input: usize,
     /// The line on which it starts, from 1.
     pub line: u64,
+    /// Orders the rows that share a line while workers' examples are combined, and is 0 afterwards.
+    #[serde(skip)]
+    pub(crate) offset: u64,
     /// Its board in its own spelling, if it has one.
     pub board: Option<String>,
     /// What was made of the board.
@@ -95,10 +99,20 @@ impl Example {
         board: Board,
         size: Size,
         verdict: Verdict,
-        (input, line): (usize, u64),
+        Place { input, line, offset }: Place,
     ) -> Example {
         let board = (verdict.status != Status::Unreadable).then(|| board.spell(size));
-        Example { input, line, board, verdict, column: None, value: None, played: Cells::NONE, better: None }
+        Example {
+            input,
+            line,
+            offset,
+            board,
+            verdict,
+            column: None,
+            value: None,
+            played: Cells::NONE,
+            better: None,
+        }
     }
 }
 
@@ -129,7 +143,7 @@ impl Examples {
         for (finding, theirs) in other.0 {
             let mut all = std::mem::take(&mut self.0[finding]);
             all.extend(theirs);
-            all.sort_by_key(|(_, example)| (example.input, example.line));
+            all.sort_by_key(|(_, example)| (example.input, example.line, example.offset));
             for (key, example) in all {
                 if self.wants(finding) && self.0[finding].iter().all(|(known, _)| *known != key) {
                     self.0[finding].push((key, example));
@@ -141,7 +155,9 @@ impl Examples {
     pub fn into_map(self) -> BTreeMap<Finding, Vec<Example>> {
         let found = self.0.into_iter().filter(|(_, examples)| !examples.is_empty());
         found
-            .map(|(finding, examples)| (finding, examples.into_iter().map(|(_, example)| example).collect()))
+            .map(|(finding, examples)| {
+                (finding, examples.into_iter().map(|(_, example)| Example { offset: 0, ..example }).collect())
+            })
             .collect()
     }
 }

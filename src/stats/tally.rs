@@ -8,6 +8,7 @@ use super::{Bins, CellCounts, Counts, Example, Finding, GroupTally, Kind, Matche
 use super::{Rules, Shard, Summary};
 use crate::audit::{Grade, LabelCheck};
 use crate::game::{Board, Cells, First, Outcome, Size, Turn};
+use crate::input::Place;
 use crate::verdict::{Reason, Status, Verdict};
 
 /// Which figures to gather.
@@ -91,9 +92,9 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Takes note of a board when it first turns up. `place` gives the input and the line.
+    /// Takes note of a board when it first turns up.
     #[inline]
-    pub fn meet(&mut self, seen: &Seen, place: impl Fn() -> (usize, u64)) {
+    pub fn meet(&mut self, seen: &Seen, place: impl Fn() -> Place) {
         let Seen { board, verdict, .. } = *seen;
         let example = || self.scope.example(board, verdict, place());
         match verdict.reason {
@@ -172,7 +173,7 @@ impl<'a> Tally<'a> {
 
 impl Scope {
     /// An example that is about the board alone.
-    pub fn example(&self, board: Board, verdict: Verdict, place: (usize, u64)) -> Example {
+    pub fn example(&self, board: Board, verdict: Verdict, place: Place) -> Example {
         Example::of_board(board, self.rules.game.size(), verdict, place)
     }
 }

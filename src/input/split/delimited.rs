@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::scan::scan;
 use crate::buffer::Buffer;
-use crate::input::records::Places;
+use crate::input::records::Origin;
 use crate::input::{Fault, Records};
 
 pub fn cut(text: &Buffer, delimiter: u8, is_last: bool) -> Result<usize, (usize, Fault)> {
@@ -47,7 +47,7 @@ fn last_line_end<S: Simd>(simd: S, text: &Buffer, delimiter: u8) -> (usize, Opti
 
 pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut Vec<u32>) {
     records.reset(width);
-    (records.quoting, records.places) = (true, Places::Chunk);
+    (records.quoting, records.origin) = (true, Origin::Chunk);
     let Records { chunk, bounds, .. } = records;
     let (fields, line_ends) =
         dispatch!(Level::new(), simd => find_bounds(simd, &chunk.text, delimiter, bounds));

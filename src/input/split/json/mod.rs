@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 
 use self::skeleton::Skeleton;
 use super::Syntax;
-use crate::input::records::Places;
+use crate::input::records::Origin;
 use crate::input::{Chunk, Fault, InputError, MAX_COLUMNS, Records};
 
 /// Goes through the records of a chunk.
@@ -155,8 +155,8 @@ pub fn keys_in(chunk: &Chunk, syntax: Syntax) -> Result<Vec<String>, InputError>
 
 pub fn split(records: &mut Records, syntax: Syntax, keys: &Keys) -> Result<(), InputError> {
     // The JSON moves aside, and the chunk takes the values.
-    let (mut source, mut objects) = match std::mem::take(&mut records.places) {
-        Places::Json(source, objects) => (source, objects),
+    let (mut source, mut objects) = match std::mem::take(&mut records.origin) {
+        Origin::Json(source, objects) => (source, objects),
         _ => Default::default(),
     };
     std::mem::swap(&mut source, &mut records.chunk);
@@ -190,7 +190,7 @@ pub fn split(records: &mut Records, syntax: Syntax, keys: &Keys) -> Result<(), I
         objects.push(place);
     }
     records.empty_lines = reader.empty_lines;
-    records.places = Places::Json(source, objects);
+    records.origin = Origin::Json(source, objects);
     Ok(())
 }
 
