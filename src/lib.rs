@@ -48,6 +48,8 @@ pub mod game;
 pub mod input;
 pub mod judge;
 pub mod output;
+#[cfg(feature = "python")]
+mod python;
 pub mod report;
 pub mod solve;
 pub mod stats;

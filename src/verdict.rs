@@ -1,6 +1,7 @@
 //! Everything that inarow says about one row.
 
 use std::fmt;
+use std::sync::atomic::AtomicBool;
 
 use enum_map::Enum;
 use serde::{Deserialize, Serialize};
@@ -193,10 +194,15 @@ impl Solver {
     /// # Ok::<(), inarow::ParseBoardError>(())
     /// ```
     pub fn verdict(&self, board: Board, turn: impl Into<Turn>) -> Verdict {
+        self.verdict_until(board, turn.into(), Detail::FULL, &AtomicBool::new(false))
+    }
+
+    /// Like [`Solver::verdict`] in so much detail, and cancelled like [`Solver::solve_until`].
+    pub fn verdict_until(&self, board: Board, turn: Turn, detail: Detail, cancel: &AtomicBool) -> Verdict {
         let checked = self.game().check(board, turn);
         let mut verdict = Verdict::unsolved(checked.map_err(Reason::Illegal));
         if let Ok(State::InPlay(position)) = checked {
-            verdict.add_solution(&self.solve(position, Detail::FULL));
+            verdict.add_solution(&self.solve_until(position, detail, cancel));
         }
         verdict
     }

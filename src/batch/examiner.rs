@@ -99,9 +99,7 @@ impl<'a> Examiner<'a> {
             let mut met = 0;
             for (row, &id) in self.ledger.ids.iter().enumerate() {
                 let assumed = self.ledger.seen[id as usize].as_ref().and_then(|seen| seen.verdict.to_move);
-                met |= assumed
-                    .zip(sides.read(records, row))
-                    .map_or(0, |(assumed, named)| 1 << u8::from(assumed == named));
+                met |= Plan::relation(assumed, sides.read(records, row));
             }
             if relations.fetch_or(met, Relaxed) | met == 0b11 {
                 return Err(InputError::UnusedTurn(shell_word(self.plan.header.describe(&[sides.column]))));

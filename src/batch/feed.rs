@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Batch, Error, Monitor};
-use crate::input::{Chunk, Chunker, Head, InputError, Layout, Reading, Source, Syntax};
+use crate::input::{Chunk, Chunker, Head, InputError, Layout, Needs, Opened, Outset, Piece, Pieces};
+use crate::input::{Reading, Source, Syntax, Table};
 use crate::stats::{Input, Skipped};
 
 /// What a worker must know of the source that its chunk is from.
@@ -14,13 +15,60 @@ pub struct Part {
     pub layout: Layout,
 }
 
+/// What a worker is to do next.
+pub struct Task {
+    pub part: Arc<Part>,
+    /// About how many of the source's stored bytes it stands for.
+    pub stored_bytes: u64,
+    /// Its rows, unless they are a chunk of text.
+    pub piece: Option<Box<dyn Piece>>,
+}
+
+/// How the rows are to be handed out.
+pub struct Portions {
+    pub chunk_bytes: usize,
+    /// The columns whose values are needed.
+    pub wanted: Vec<bool>,
+    pub needs: Needs,
+}
+
+/// The rows of the source that is open.
+enum Supply<'a> {
+    Text(Chunker<'a>),
+    Table { table: Arc<dyn Table>, bytes_per_row: f64, pieces: Option<Pieces> },
+}
+
+impl Supply<'_> {
+    fn next(
+        &mut self,
+        part: &Arc<Part>,
+        chunk: &mut Chunk,
+        portions: &Portions,
+    ) -> Result<Option<Task>, InputError> {
+        let task = |stored_bytes, piece| Task { part: Arc::clone(part), stored_bytes, piece };
+        match self {
+            Supply::Text(chunker) => {
+                let has_more = chunker.next(chunk, portions.chunk_bytes)?;
+                Ok(has_more.then(|| task(chunker.stored_bytes(chunk.text.len()), None)))
+            }
+            Supply::Table { table, bytes_per_row, pieces } => {
+                if pieces.is_none() {
+                    *pieces = Some(table.pieces(&portions.wanted, portions.needs)?);
+                }
+                let piece = pieces.iter_mut().flatten().next().transpose()?;
+                Ok(piece.map(|piece| task((piece.rows() as f64 * *bytes_per_row) as u64, Some(piece))))
+            }
+        }
+    }
+}
+
 pub struct Feed<'a> {
     batch: &'a Batch,
     monitor: &'a dyn Monitor,
     later: std::vec::IntoIter<Source<'a>>,
     /// The reading of the first source, which fixes the columns.
     pub reading: Reading,
-    chunker: Chunker<'a>,
+    supply: Supply<'a>,
     pub part: Arc<Part>,
     /// The length of all sources as stored, if known.
     pub stored_bytes: Option<u64>,
@@ -38,13 +86,14 @@ impl<'a> Feed<'a> {
         let stored_bytes = sources.iter().map(|source| source.bytes).sum();
         let mut later = sources.into_iter();
         let first = later.next().ok_or(Error::Options("there is nothing to read"))?;
-        let (reading, chunker, part) = start(first, 0, |head| Reading::find(head, &batch.read, &batch.game))?;
+        let (reading, supply, part) =
+            start(first, 0, |outset| Reading::find(outset, &batch.read, &batch.game))?;
         let mut feed = Feed {
             batch,
             monitor,
             later,
             reading,
-            chunker,
+            supply,
             part,
             stored_bytes,
             inputs: Vec::new(),
@@ -54,14 +103,18 @@ impl<'a> Feed<'a> {
         Ok(feed)
     }
 
-    /// Refills `chunk`, from the source that `self.part` then describes. Returns about how many
-    /// stored bytes it took, or `None` when there are no more rows.
-    pub fn next(&mut self, chunk: &mut Chunk, bytes: usize) -> Result<Option<u64>, Error> {
-        while !self.chunker.next(chunk, bytes).map_err(Error::in_source(&self.part.name))? {
+    /// The next task, or `None` when there are no more rows. Text goes into `chunk`.
+    pub fn next(&mut self, chunk: &mut Chunk, portions: &Portions) -> Result<Option<Task>, Error> {
+        loop {
+            let task =
+                self.supply.next(&self.part, chunk, portions).map_err(Error::in_source(&self.part.name))?;
+            if task.is_some() {
+                return Ok(task);
+            }
             let Some(source) = self.later.next() else { return Ok(None) };
-            let follow = |head: &mut Head| self.reading.follow(head, &self.batch.read, &self.batch.game);
+            let follow = |outset: Outset| self.reading.follow(outset, &self.batch.read, &self.batch.game);
             let reading;
-            (reading, self.chunker, self.part) = start(source, self.inputs.len(), follow)?;
+            (reading, self.supply, self.part) = start(source, self.inputs.len(), follow)?;
             record(&reading, &self.part, &mut self.inputs, &mut self.skipped);
             if let [.., before, now] = &self.inputs[..]
                 && before.reading != now.reading
@@ -69,18 +122,35 @@ impl<'a> Feed<'a> {
                 self.monitor.reading(&now.name, &now.reading);
             }
         }
-        Ok(Some(self.chunker.stored_bytes(chunk.text.len())))
+    }
+
+    /// The source that is open, if it is a table.
+    #[cfg(feature = "parquet")]
+    pub fn table(&self) -> Option<&dyn Table> {
+        if let Supply::Table { table, .. } = &self.supply { Some(&**table) } else { None }
+    }
+
+    pub fn has_later_sources(&self) -> bool {
+        self.later.len() > 0
     }
 
     /// How much text there is, if all of it has been read already.
     pub fn known_text_bytes(&self) -> Option<usize> {
-        self.chunker.remaining().filter(|_| self.later.len() == 0)
+        let Supply::Text(chunker) = &self.supply else { return None };
+        chunker.remaining().filter(|_| !self.has_later_sources())
     }
 
     /// About how many rows there are, if that can be told before any is read.
     pub fn expected_rows(&self) -> Option<u64> {
         const PROBE: usize = 1 << 30;
-        let stored_share = self.chunker.stored_bytes(PROBE).max(1) as f64 / PROBE as f64;
+        let chunker = match &self.supply {
+            Supply::Text(chunker) => chunker,
+            Supply::Table { table, .. } if !self.has_later_sources() => return Some(table.rows()),
+            Supply::Table { bytes_per_row, .. } => {
+                return self.stored_bytes.map(|bytes| (bytes as f64 / bytes_per_row) as u64);
+            }
+        };
+        let stored_share = chunker.stored_bytes(PROBE).max(1) as f64 / PROBE as f64;
         let text_bytes = self
             .known_text_bytes()
             .map(|bytes| bytes as f64)
@@ -92,14 +162,26 @@ impl<'a> Feed<'a> {
 fn start<'a>(
     source: Source<'a>,
     index: usize,
-    find: impl FnOnce(&mut Head) -> Result<Reading, InputError>,
-) -> Result<(Reading, Chunker<'a>, Arc<Part>), Error> {
-    let name = source.name.clone();
-    let mut head = Head::new(source.open().map_err(Error::in_source(&name))?);
-    let reading = find(&mut head).map_err(Error::in_source(&name))?;
-    let (syntax, offset) = (reading.frame.syntax, reading.frame.offset);
-    let part = Part { index, name, syntax, layout: reading.layout.clone() };
-    Ok((reading, head.into_chunker(syntax, offset), Arc::new(part)))
+    find: impl FnOnce(Outset) -> Result<Reading, InputError>,
+) -> Result<(Reading, Supply<'a>, Arc<Part>), Error> {
+    let (name, bytes) = (source.name.clone(), source.bytes.unwrap_or(0));
+    let open = || -> Result<_, InputError> {
+        Ok(match source.open_rows()? {
+            Opened::Text(stream) => {
+                let mut head = Head::new(stream);
+                let reading = find(Outset::Text(&mut head))?;
+                let chunker = head.into_chunker(reading.frame.syntax, reading.frame.offset);
+                (reading, Supply::Text(chunker))
+            }
+            Opened::Table(table) => {
+                let bytes_per_row = bytes as f64 / table.rows().max(1) as f64;
+                (find(Outset::Table(&*table))?, Supply::Table { table, bytes_per_row, pieces: None })
+            }
+        })
+    };
+    let (reading, supply) = open().map_err(Error::in_source(&name))?;
+    let part = Part { index, name, syntax: reading.frame.syntax, layout: reading.layout.clone() };
+    Ok((reading, supply, Arc::new(part)))
 }
 
 fn record(reading: &Reading, part: &Part, inputs: &mut Vec<Input>, skipped: &mut Skipped) {

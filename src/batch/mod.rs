@@ -1,11 +1,14 @@
 //! Runs a batch: chunks of rows go to rayon workers, and their results come back in order.
 
 mod against;
+#[cfg(feature = "parquet")]
+mod arrays;
 mod auditor;
 mod error;
 mod examiner;
 mod feed;
 mod ledger;
+mod listing;
 mod ordered;
 mod plan;
 mod run;
@@ -16,6 +19,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use error::Error;
+
+pub(crate) use listing::Listing;
 
 use self::plan::Goal;
 use self::start::Started;
@@ -125,8 +130,12 @@ impl Batch {
         let output = run.output.take();
         let started = Started::new(self, run, output.as_ref().map_or(Goal::Counts, |_| Goal::Rows))?;
         let Some(output) = output else { return started.run(()) };
-        let (plan, delimiter) =
-            (&started.plan, Format::delimiter(self.write.format, started.feed.part.syntax));
+        let (plan, syntax) = (&started.plan, started.feed.part.syntax);
+        #[cfg(feature = "parquet")]
+        if self.write.is_parquet(syntax) {
+            return started.write_parquet(output);
+        }
+        let delimiter = Format::delimiter(self.write.format, syntax);
         let sink = TextSink::new(output, &self.write, delimiter, &plan.header, &plan.added, plan.game.size());
         started.run(sink)
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8};
 
 use super::{Batch, Monitor};
 use crate::audit::{LabelReader, MoveReader};
-use crate::game::{Board, First, Game, Position, Selection, Total, Turn};
+use crate::game::{Board, First, Game, Player, Position, Selection, Total, Turn};
 use crate::input::{Decoded, Decoder, Found, Header, InputError, Name, Reading, SideColumn, shell_word};
 use crate::output::{Added, Column};
 use crate::solve::{Detail, Shelf, Solver, Workload};
@@ -100,7 +100,15 @@ impl Plan {
             .filter(|column| names[*column].is_turn() && !reading.layout.columns.contains(column));
         let watched =
             named.map(|column| SideColumn::fit(reading, column, &playable)).filter(|sides| sides.holds_sides);
-        let watched = watched.map(|sides| (sides, AtomicU8::new(0))).collect();
+        // Starting from the sample holds all parts of a frame to one relation.
+        let with_relations = |mut sides: SideColumn| {
+            let relation = |&(row, position): &(usize, Position)| {
+                Plan::relation(Some(position.to_move()), sides.read(&reading.frame.sample, row))
+            };
+            let met = positions.iter().map(relation).fold(0, |met, relation| met | relation);
+            (sides, AtomicU8::new(met))
+        };
+        let watched = watched.map(with_relations).collect();
         let base = batch.read.base.or(reading.layout.base());
         let moves =
             move_columns.map(|columns| MoveReader::fit(reading, columns, base, &playable)).transpose()?;
@@ -178,6 +186,12 @@ impl Plan {
             turn_tells_starter,
             unreadable_against,
         })
+    }
+
+    /// The bit that a row sets for a column in [`Plan::watched`].
+    #[inline]
+    pub fn relation(assumed: Option<Player>, named: Option<Player>) -> u8 {
+        assumed.zip(named).map_or(0, |(assumed, named)| 1 << u8::from(assumed == named))
     }
 
     /// Whether the solver spreads its own work over the threads.

@@ -5,19 +5,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Error;
 use super::examiner::Examiner;
-use super::feed::Part;
+use super::feed::{Part, Portions, Task};
 use super::ordered::{self, Stages};
 use super::plan::{Goal, Plan};
 use super::start::Started;
-use crate::input::{Keys, Records, Splitter};
+use crate::input::{Keys, Needs, Records, Splitter};
 use crate::output::{Sink, Writer};
 use crate::stats::Shard;
 
 struct Worker<'a, W> {
     plan: &'a Plan,
     records: Records,
-    /// The source of the records, and how many of its stored bytes they took.
-    task: Option<(Arc<Part>, u64)>,
+    task: Option<Task>,
     splitter: Splitter,
     examiner: Examiner<'a>,
     writer: W,
@@ -34,7 +33,7 @@ struct Product<P> {
 impl Started<'_> {
     /// Judges and counts every row, and hands it to `sink`.
     pub fn run<S: Sink>(self, mut sink: S) -> Result<Shard, Error> {
-        let keys = Arc::new(self.keys(sink.needs_values()));
+        let keys = Arc::new(self.keys(sink.needs()));
         let Started { batch, monitor, goal, mut feed, plan } = self;
         // Short rows are padded to the header's width, which must not make a chunk's table huge.
         let chunk_bytes =
@@ -42,6 +41,7 @@ impl Started<'_> {
         let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes);
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
 
+        let portions = Portions { chunk_bytes, wanted: keys.wanted.clone(), needs: sink.needs() };
         let writer = sink.writer();
         let hire = || Worker {
             plan: &plan,
@@ -53,9 +53,7 @@ impl Started<'_> {
         };
         let (total_bytes, expected_rows) = (feed.stored_bytes, feed.expected_rows());
         let fetch = |worker: &mut Worker<_>| {
-            worker.task = feed
-                .next(&mut worker.records.chunk, chunk_bytes)?
-                .map(|stored| (Arc::clone(&feed.part), stored));
+            worker.task = feed.next(&mut worker.records.chunk, &portions)?;
             Ok(worker.task.is_some())
         };
         let rows_done = AtomicU64::new(0);
@@ -93,11 +91,11 @@ impl Started<'_> {
         Ok(shard)
     }
 
-    /// Which values of JSON records are needed, and which keys would be lost or doubled in the output.
-    fn keys(&self, writes_values: bool) -> Keys {
+    /// Which values are needed, and which keys of JSON records would be lost or doubled in the output.
+    fn keys(&self, needs: Needs) -> Keys {
         let Started { plan, feed, goal, .. } = self;
         let mut keys = Keys::new(plan.header.keys());
-        if writes_values {
+        if matches!(needs, Needs::Values | Needs::Arrays) {
             keys.barred = None;
         } else {
             keys.wanted.fill(false);
@@ -112,16 +110,33 @@ impl Started<'_> {
 
 impl<W: Writer> Worker<'_, W> {
     fn work(&mut self, product: &mut Product<W::Product>, solved: &(dyn Fn() + Sync)) -> Result<(), Error> {
-        let (part, stored_bytes) = self.task.take().expect("a task was fetched");
-        let Worker { plan, records, splitter, examiner, writer, .. } = self;
+        let Task { part, stored_bytes, piece } = self.task.take().expect("a task was fetched");
+        (product.input, product.rows, product.stored_bytes) = (part.index, 0, stored_bytes);
         let in_source = Error::in_source(&part.name);
-        (product.input, product.stored_bytes) = (part.index, stored_bytes);
-        splitter.split(records, part.syntax).map_err(&in_source)?;
-        product.rows = examiner.examine(records, part.index, &part.layout, solved).map_err(&in_source)?;
+        if let Some(mut piece) = piece {
+            while piece.next(&mut self.records).map_err(&in_source)? {
+                self.answer(&part, product, solved)?;
+            }
+        } else {
+            self.splitter.split(&mut self.records, part.syntax).map_err(&in_source)?;
+            self.answer(&part, product, solved)?;
+        }
+        self.writer.seal(&mut product.written).map_err(Error::Output)
+    }
+
+    /// Judges the records at hand, and adds them to `product`.
+    fn answer(
+        &mut self,
+        part: &Part,
+        product: &mut Product<W::Product>,
+        solved: &(dyn Fn() + Sync),
+    ) -> Result<(), Error> {
+        let Worker { plan, records, examiner, writer, .. } = self;
+        let in_source = Error::in_source(&part.name);
+        product.rows += examiner.examine(records, part.index, &part.layout, solved).map_err(&in_source)?;
         if plan.cancel.load(Relaxed) {
             return Err(Error::Cancelled);
         }
-        writer.write(records, part.syntax, &examiner.answers(), &mut product.written).map_err(&in_source)?;
-        writer.seal(&mut product.written).map_err(Error::Output)
+        writer.write(records, part.syntax, &examiner.answers(), &mut product.written).map_err(&in_source)
     }
 }

@@ -42,6 +42,8 @@ fn check_options(batch: &Batch) -> Result<(), Error> {
     let Batch { game, read, audits, write, .. } = batch;
     let asks_for = |column| write.columns.as_ref().is_some_and(|columns| columns.contains(&column));
     let conflicts = [
+        #[cfg(not(feature = "parquet"))]
+        (write.format == Some(crate::output::Format::Parquet), crate::input::NO_PARQUET),
         (read.board.is_some() && read.history.is_some(), "give either --board or --history"),
         (read.turn.is_some() && game.to_move.is_some(), "give either --turn or --to-move"),
         (

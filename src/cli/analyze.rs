@@ -8,9 +8,6 @@ use super::job::Job;
 use super::{Console, Exit};
 use crate::output::{Keep, Unique, WriteOptions};
 
-const KINDS: [&str; 9] =
-    ["in_play", "x_won", "o_won", "drawn", "illegal", "unreadable", "legal", "findings", "clean"];
-
 #[derive(Args)]
 pub struct Analyze {
     #[command(flatten)]
@@ -18,7 +15,7 @@ pub struct Analyze {
     /// Write only rows of these kinds. Findings are illegal and unreadable rows, labels that are
     /// not right, and moves that don't keep the outcome; clean rows have none
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    #[arg(value_parser = PossibleValuesParser::new(KINDS).try_map(|kind| kind.parse::<Keep>()))]
+    #[arg(value_parser = PossibleValuesParser::new(Keep::NAMES).try_map(|kind| kind.parse::<Keep>()))]
     keep: Vec<Keep>,
     /// Write only the first legal row of each position, or of each symmetry class
     #[arg(long, value_name = "BY", value_parser = one_of::<Unique>())]

@@ -25,7 +25,7 @@ where
 /// Which rows to read, and what to check in them.
 #[derive(Args)]
 pub struct InputArgs {
-    /// CSV, JSON Lines or a JSON array of records, plain or compressed; none or - is stdin
+    /// CSV, JSON Lines or a JSON array of records, plain or compressed, or Parquet; none or - is stdin
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub files: Vec<PathBuf>,
     /// Exit with 1 on an illegal board, a wrong label or an unknown outcome
@@ -61,7 +61,7 @@ struct LayoutArgs {
     #[arg(long, conflicts_with = "turn")]
     no_turn: bool,
     /// One character, or tab, space or none
-    #[arg(short, long, value_name = "CHAR", value_parser = delimiter)]
+    #[arg(short, long, value_name = "CHAR", value_parser = ReadOptions::parse_delimiter)]
     delimiter: Option<u8>,
     /// The columns have names
     #[arg(long, overrides_with = "no_header")]
@@ -97,7 +97,7 @@ pub struct AuditArgs {
 /// Where the rows go, and what is added to them.
 #[derive(Args)]
 pub struct OutputArgs {
-    /// Write to OUT instead of stdout; .csv, .tsv, .jsonl, .gz and .zst choose the format
+    /// Write to OUT instead of stdout; .csv, .tsv, .jsonl, .parquet, .gz and .zst choose the format
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     pub output: Option<PathBuf>,
     /// The format of the rows [default: by OUT's extension, else the input's]
@@ -109,16 +109,6 @@ pub struct OutputArgs {
     /// Also write the statistics to FILE, in the format of its extension
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub stats: Option<PathBuf>,
-}
-
-fn delimiter(text: &str) -> Result<u8, &'static str> {
-    match (text, text.as_bytes()) {
-        ("tab" | r"\t", _) => Ok(b'\t'),
-        ("space", _) => Ok(b' '),
-        ("none", _) => Ok(b'\n'),
-        (_, &[byte]) => Ok(byte),
-        _ => Err("give one ASCII character, or tab, space or none"),
-    }
 }
 
 impl InputArgs {

@@ -6,10 +6,8 @@ use super::batch_args::OutputArgs;
 use super::game_args::GameArgs;
 use super::job::Job;
 use super::{Console, Exit};
-use crate::batch::Batch;
-use crate::game::{Selection, Size, Total};
-use crate::input::{GameOptions, ReadOptions, Source};
-use crate::output::Column;
+use crate::batch::{Batch, Listing};
+use crate::game::Total;
 use crate::text::counted;
 
 #[derive(Args)]
@@ -40,33 +38,12 @@ pub struct Enumerate {
 
 impl Enumerate {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
-        let options = self.game.options();
-        let (game, Enumerate { all, classes, stones, .. }) = (options.game(Size::CLASSIC)?, &self);
-        let selection =
-            Selection { game, turn: options.turn(), all: *all, classes: *classes, stones: *stones };
-        let (total, boards): (_, Box<dyn Iterator<Item = _> + Send>) = match self.sample {
-            Some(count) => (Total::Exactly(count), Box::new(selection.sample(count, self.seed)?.into_iter())),
-            None => selection.enumerate().map(|boards| (boards.total(), Box::new(boards) as _))?,
-        };
+        let Enumerate { all, classes, stones, sample, seed, strict, .. } = self;
+        let batch = Batch { game: self.game.options(), limits: self.game.limits(), ..Batch::default() };
+        let mut job = Job { strict, ..Job::new(batch, Vec::new(), console) }.writing(&self.output);
+        let (source, game, total) = Listing { all, classes, stones, sample, seed }.open(&mut job.batch)?;
         let about = if matches!(total, Total::AtMost(_)) { "at most " } else { "" };
         console.note(format_args!("{game}: {about}{} to come", counted(total.upper_bound(), "row")));
-
-        let options = GameOptions { size: Some(game.size()), ..options };
-        let batch = Batch {
-            game: options,
-            read: ReadOptions::for_boards(),
-            limits: self.game.limits(),
-            ..Batch::default()
-        };
-        let source = Source::boards("enumeration", game.size(), total.upper_bound(), boards);
-        let mut job =
-            Job { strict: self.strict, ..Job::new(batch, vec![source], console) }.writing(&self.output);
-        // The rows start with it anyway.
-        job.batch
-            .write
-            .columns
-            .iter_mut()
-            .for_each(|columns| columns.retain(|&column| column != Column::Board));
-        job.run()
+        Job { sources: vec![source], ..job }.run()
     }
 }

@@ -10,6 +10,7 @@ use super::progress::Progress;
 use super::{Console, Exit};
 use crate::batch::{Batch, Run};
 use crate::input::Source;
+use crate::output::Format;
 use crate::report::{self, ReportFormat};
 use crate::stats::Summary;
 
@@ -87,11 +88,18 @@ impl<'a> Job<'a> {
     }
 
     pub fn run(self) -> anyhow::Result<Exit> {
-        let Job { batch, sources, files, against, rows, report, strict, console } = self;
+        let Job { mut batch, sources, files, against, rows, report, strict, console } = self;
         ensure!(
             report.is_some() || batch.audits.group_by.is_none(),
             "--group-by needs --stats FILE to write the groups to"
         );
+        if rows.is_some_and(Place::is_terminal) {
+            ensure!(
+                batch.write.format != Some(Format::Parquet),
+                "Parquet is not for a terminal; give -o OUT"
+            );
+            batch.write.as_text = true;
+        }
         let in_place = paths::check(&files, against, rows, report.map(|report| report.place))?;
         let mut output = rows.map(Place::open).transpose()?;
         let open_report = report.map(Report::open).transpose()?;

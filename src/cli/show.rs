@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
 
@@ -35,7 +35,7 @@ struct Analysis {
 impl Show {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
         let unreadable = || format!("can't read the board \"{}\"", excerpt(self.board.as_bytes()));
-        let (size, board) = self.read().with_context(unreadable)?;
+        let (size, board) = Board::read(&self.board, self.game.size).with_context(unreadable)?;
         let game = self.game.options().game(size)?;
         let turn = self.game.options().turn();
         // With a side to move, even a board that no game reaches can be played on.
@@ -52,20 +52,6 @@ impl Show {
             console.note(format_args!("Searched {}", counted(nodes, "node")));
         }
         Ok(Exit::DONE)
-    }
-
-    fn read(&self) -> anyhow::Result<(Size, Board)> {
-        let text = self.board.replace(['_', '-'], ".");
-        let size = match self.game.size {
-            Some(size) => size,
-            None => Size::of_board(&text)?,
-        };
-        let board = Board::parse(&text, size)?;
-        if text.trim().contains(['/', '\n']) {
-            let written = Size::of_board(&text)?;
-            ensure!(written == size, "its rows make {written}, but --size is {size}");
-        }
-        Ok((size, board))
     }
 
     fn analyse(&self, game: Game, position: Position, console: Console) -> Analysis {

@@ -30,6 +30,14 @@ pub enum ParseBoardError {
     /// Spaces that may be empty cells, or may only set the marks apart.
     #[error("its spaces may be cells or gaps; write . for an empty cell")]
     Spaces,
+    /// Rows that make another grid than the one asked for.
+    #[error("its rows make {written}, but --size is {size}")]
+    OtherSize {
+        /// The grid that the rows make.
+        written: Size,
+        /// The size asked for.
+        size: Size,
+    },
 }
 
 impl Size {
@@ -92,6 +100,28 @@ impl Board {
         match marks(text)? {
             marks if marks.len() == size.cells() => Ok(marks.into_iter().collect()),
             marks => Err(ParseBoardError::Length { found: marks.len(), size }),
+        }
+    }
+
+    /// Reads a board as a user types it, where `_` and `-` are empty cells too. Without a `size`,
+    /// it has that of [`Size::of_board`].
+    pub fn read(text: &str, size: Option<Size>) -> Result<(Size, Board), ParseBoardError> {
+        // Nearly every board is in its own spelling, which is read without allocating.
+        let own_size = size.or_else(|| Size::square(text.len())).filter(|size| size.cells() == text.len());
+        let cells =
+            |symbol| Cells(text.bytes().rev().fold(0, |cells, byte| cells << 1 | u64::from(byte == symbol)));
+        if let Some(size) = own_size
+            && let [x, o, empty] = [b'x', b'o', b'.'].map(cells)
+            && x | o | empty == size.all()
+        {
+            return Ok((size, Board { x, o }));
+        }
+        let text = text.replace(['_', '-'], ".");
+        let size = size.map_or_else(|| Size::of_board(&text), Ok)?;
+        let board = Board::parse(&text, size)?;
+        match text.trim().contains(['/', '\n']).then(|| Size::of_board(&text)).transpose()? {
+            Some(written) if written != size => Err(ParseBoardError::OtherSize { written, size }),
+            _ => Ok((size, board)),
         }
     }
 

@@ -106,6 +106,11 @@ pub enum Fault {
     /// A key first appears after the output's columns were fixed.
     #[error("the key `{0}` is not in the first records, so the output has no place for it")]
     LateKey(String),
+    /// The output format has only the header's columns.
+    #[error(
+        "Parquet and frames have no place for surplus fields or for a line that is no record; write CSV or JSON Lines to keep them"
+    )]
+    NoPlace,
     /// The output format holds only Unicode.
     #[error("bytes that are not UTF-8 can't be written in this format; write CSV to keep them")]
     NotUnicode,

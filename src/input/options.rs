@@ -52,6 +52,17 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
+    /// A delimiter as a user writes it.
+    pub(crate) fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
+        match (text, text.as_bytes()) {
+            ("tab" | r"\t", _) => Ok(b'\t'),
+            ("space", _) => Ok(b' '),
+            ("none", _) => Ok(b'\n'),
+            (_, &[byte]) => Ok(byte),
+            _ => Err("give one ASCII character, or tab, space or none"),
+        }
+    }
+
     /// What is known about whose turn it is, before the turn column is read.
     pub(crate) fn turn_under(&self, game: &GameOptions) -> Turn {
         match self.turn {

@@ -38,6 +38,9 @@ pub(super) enum Places {
     Chunk,
     /// From these ranges of a chunk of JSON.
     Json(Chunk, Vec<Range<usize>>),
+    /// From a table, whose rows count as lines.
+    #[cfg(feature = "parquet")]
+    Arrays(arrow_array::RecordBatch),
     /// From no text: rows count as lines.
     #[default]
     Rows,
@@ -201,7 +204,7 @@ impl Records {
         let chunk = match &self.places {
             Places::Chunk => &self.chunk,
             Places::Json(chunk, _) => chunk,
-            Places::Rows => return self.chunk.first_line + row as u64,
+            _ => return self.chunk.first_line + row as u64,
         };
         let offset = self.offset(row);
         let (from, breaks) =

@@ -6,9 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::Table;
+
 type Reader<'a> = Box<dyn Read + Send + 'a>;
 
 /// A file or stream of rows. It may be compressed with gzip or zstd, and may be UTF-16 with a BOM.
+/// With the feature `parquet`, it may be Parquet.
 pub struct Source<'a> {
     pub(crate) name: String,
     /// Its length as stored, if known.
@@ -19,6 +22,14 @@ pub struct Source<'a> {
 enum Origin<'a> {
     Path(PathBuf),
     Reader(Reader<'a>),
+    #[cfg(feature = "python")]
+    Table(Arc<dyn Table>),
+}
+
+/// What a source turns out to hold.
+pub(crate) enum Opened<'a> {
+    Text(Stream<'a>),
+    Table(Arc<dyn Table>),
 }
 
 impl<'a> Source<'a> {
@@ -34,6 +45,11 @@ impl<'a> Source<'a> {
         Source { name: name.into(), bytes: None, origin: Origin::Reader(Box::new(reader)) }
     }
 
+    #[cfg(feature = "python")]
+    pub(crate) fn table(name: String, table: Arc<dyn Table>) -> Source<'a> {
+        Source { name, bytes: None, origin: Origin::Table(table) }
+    }
+
     /// Tells about how long the source is, for progress and for choosing how to solve.
     pub fn with_length(self, bytes: u64) -> Source<'a> {
         Source { bytes: Some(bytes), ..self }
@@ -43,8 +59,27 @@ impl<'a> Source<'a> {
     pub(crate) fn again(&self) -> Option<Source<'a>> {
         match &self.origin {
             Origin::Path(path) if self.bytes.is_some() => Some(Source::path(path)),
+            #[cfg(feature = "python")]
+            Origin::Table(table) => Some(Source::table(self.name.clone(), Arc::clone(table))),
             _ => None,
         }
+    }
+
+    /// Opens it as text or as a table, whichever it holds.
+    pub(crate) fn open_rows(self) -> io::Result<Opened<'a>> {
+        let path = match &self.origin {
+            #[cfg(feature = "python")]
+            Origin::Table(table) => return Ok(Opened::Table(Arc::clone(table))),
+            Origin::Path(path) => Some(path.clone()).filter(|path| path.is_file()),
+            Origin::Reader(_) => None,
+        };
+        let mut stream = self.open()?;
+        let mut start = Vec::new();
+        stream.text.by_ref().take(5).read_to_end(&mut start)?;
+        // A header may start with these letters too, but no control character follows them there.
+        let is_parquet = matches!(start[..], [b'P', b'A', b'R', b'1', 0..=8 | 14..=31]);
+        stream.text = Box::new(Cursor::new(start).chain(stream.text));
+        if is_parquet { stream.into_parquet(path).map(Opened::Table) } else { Ok(Opened::Text(stream)) }
     }
 
     pub(crate) fn open(self) -> io::Result<Stream<'a>> {
@@ -52,6 +87,8 @@ impl<'a> Source<'a> {
         let reader: Reader = match self.origin {
             Origin::Path(path) => Box::new(File::open(path)?),
             Origin::Reader(reader) => reader,
+            #[cfg(feature = "python")]
+            Origin::Table(_) => return Err(io::Error::other("it is not text")),
         };
         let mut reader = Metered { reader, count: Arc::clone(&stored) };
         let mut magic = Vec::with_capacity(4);
@@ -79,6 +116,21 @@ pub(crate) struct Stream<'a> {
 }
 
 impl Stream<'_> {
+    /// Parquet is read from its end, so what is not a plain file at `path` is first copied to one.
+    #[cfg(feature = "parquet")]
+    fn into_parquet(mut self, path: Option<PathBuf>) -> io::Result<Arc<dyn Table>> {
+        let file = match path.filter(|_| self.codec.is_none()) {
+            Some(path) => File::open(path)?,
+            None => tempfile::tempfile().and_then(|mut copy| io::copy(&mut self, &mut copy).map(|_| copy))?,
+        };
+        Ok(Arc::new(super::arrow::ParquetFile::open(file)?))
+    }
+
+    #[cfg(not(feature = "parquet"))]
+    fn into_parquet(self, _: Option<PathBuf>) -> io::Result<Arc<dyn Table>> {
+        Err(io::Error::other(format!("it is Parquet, and {}", super::NO_PARQUET)))
+    }
+
     /// About how many stored bytes make `text_bytes` of text.
     pub fn stored_bytes(&self, text_bytes: usize) -> u64 {
         (text_bytes as f64 * self.stored.load(Relaxed) as f64 / self.decoded.max(1) as f64) as u64

@@ -5,6 +5,7 @@ use crate::audit::{Grade, LabelCheck};
 use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Size, Symmetries};
 use crate::input::Header;
+use crate::stats::Seen;
 use crate::verdict::{Status, Verdict};
 
 /// The columns that a batch adds.
@@ -13,7 +14,7 @@ pub(crate) struct Added {
     pub columns: Vec<Column>,
     /// Their names, none of which the input uses.
     pub names: Vec<String>,
-    size: Size,
+    pub size: Size,
     symmetries: Option<Symmetries>,
 }
 
@@ -24,6 +25,14 @@ pub(crate) struct Answer<'a> {
     pub verdict: &'a Verdict,
     pub label: Option<LabelCheck>,
     pub grade: Option<Grade>,
+}
+
+/// A board's answer, without what belongs to a row.
+impl<'a> From<&'a Seen> for Answer<'a> {
+    #[inline]
+    fn from(seen: &'a Seen) -> Answer<'a> {
+        Answer { board: seen.board, verdict: &seen.verdict, label: None, grade: None }
+    }
 }
 
 impl Answer<'_> {

@@ -1,6 +1,8 @@
 //! Writing rows back with their answers.
 
 mod added;
+#[cfg(feature = "parquet")]
+mod arrow;
 mod file;
 mod firsts;
 mod options;
@@ -13,6 +15,10 @@ pub use file::OutputFile;
 pub use options::{Column, Format, Keep, Unique, WriteOptions};
 
 pub(crate) use added::Added;
+#[cfg(feature = "parquet")]
+pub(crate) use arrow::{ArrayWriter, MoveForm, ParquetSink, input_schema};
+#[cfg(feature = "python")]
+pub(crate) use arrow::{Collected, MemorySink};
 pub(crate) use file::{discard_unfinished_and, inner_extension};
 pub(crate) use rows::Answers;
 pub(crate) use sink::{Sink, Writer};

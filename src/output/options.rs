@@ -15,10 +15,19 @@ pub struct WriteOptions {
     pub columns: Option<Vec<Column>>,
     /// The format, if it is to be another than the input's.
     pub format: Option<Format>,
+    /// Write a Parquet input's rows as CSV, unless a format is asked for.
+    pub as_text: bool,
     /// Write only the rows that are any of these. All, if there are none.
     pub keep: Vec<Keep>,
     /// Of the legal rows that are alike, write only the first.
     pub unique: Option<Unique>,
+}
+
+impl WriteOptions {
+    #[cfg(feature = "parquet")]
+    pub(crate) fn is_parquet(&self, input: Syntax) -> bool {
+        self.format.map_or(input == Syntax::Table && !self.as_text, |format| format == Format::Parquet)
+    }
 }
 
 /// A column that can be added. All but the last four are fields of [`Verdict`](crate::Verdict).
@@ -78,6 +87,8 @@ pub enum Format {
     Tsv,
     /// JSON Lines.
     Jsonl,
+    /// Parquet, in a build with the feature `parquet`.
+    Parquet,
 }
 
 impl Format {
@@ -87,6 +98,7 @@ impl Format {
             "csv" => Some(Format::Csv),
             "tsv" | "tab" => Some(Format::Tsv),
             "jsonl" | "ndjson" | "json" => Some(Format::Jsonl),
+            "parquet" | "pq" | "parq" => Some(Format::Parquet),
             _ => None,
         }
     }
@@ -122,6 +134,9 @@ pub enum Keep {
 }
 
 impl Keep {
+    pub(crate) const NAMES: [&str; 9] =
+        ["in_play", "x_won", "o_won", "drawn", "illegal", "unreadable", "legal", "findings", "clean"];
+
     pub(crate) fn admits(self, status: Status, label: Option<LabelCheck>, grade: Option<Grade>) -> bool {
         let is_clean = status.is_legal()
             && matches!(label, None | Some(LabelCheck::Right))

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Answers;
-use crate::input::{InputError, Records, Syntax};
+use crate::input::{InputError, Needs, Records, Syntax};
 
 /// Takes the products of all workers, in order.
 pub(crate) trait Sink: Send {
@@ -15,8 +15,7 @@ pub(crate) trait Sink: Send {
 
     fn writer(&self) -> Self::Writer;
 
-    /// Whether every value of a row is needed, and not only the row as a whole.
-    fn needs_values(&self) -> bool;
+    fn needs(&self) -> Needs;
 
     /// Empties `product`, and returns how many of its rows are written.
     fn deliver(&mut self, product: &mut <Self::Writer as Writer>::Product) -> io::Result<u64>;
@@ -49,8 +48,8 @@ impl Sink for () {
 
     fn writer(&self) {}
 
-    fn needs_values(&self) -> bool {
-        false
+    fn needs(&self) -> Needs {
+        Needs::Nothing
     }
 
     fn deliver(&mut self, (): &mut ()) -> io::Result<u64> {

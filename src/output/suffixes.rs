@@ -50,13 +50,7 @@ impl Suffixes {
             }
         } else if answers.audits.is_empty() {
             for seen in &answers.seen[self.spans.len()..] {
-                let answer = seen.as_ref().map(|seen| Answer {
-                    board: seen.board,
-                    verdict: &seen.verdict,
-                    label: None,
-                    grade: None,
-                });
-                let span = self.write_shared(answer);
+                let span = self.write_shared(seen.as_ref().map(Answer::from));
                 self.spans.push(span);
             }
         } else {

@@ -6,13 +6,13 @@ use super::rows::{RowWriter, Written};
 use super::{Added, Sink, WriteOptions};
 use crate::buffer::Buffer;
 use crate::game::Size;
-use crate::input::Header;
+use crate::input::{Header, Needs};
 use crate::stats::PositionSet;
 
 pub(crate) struct TextSink<'a> {
     output: &'a mut (dyn Write + Send),
     writer: RowWriter,
-    is_delimited: bool,
+    needs: Needs,
     /// It waits for the first rows, so that a batch which is refused early writes nothing.
     header: Option<Buffer>,
     earlier: Option<PositionSet>,
@@ -31,7 +31,7 @@ impl<'a> TextSink<'a> {
         TextSink {
             output,
             writer: RowWriter::new(options, delimiter, header, added, size),
-            is_delimited: delimiter.is_some(),
+            needs: delimiter.map_or(Needs::Object, |_| Needs::Values),
             header: Some(RowWriter::header(delimiter, header, added)),
             earlier: options.unique.map(|_| PositionSet::new(size)),
         }
@@ -45,8 +45,8 @@ impl Sink for TextSink<'_> {
         self.writer.clone()
     }
 
-    fn needs_values(&self) -> bool {
-        self.is_delimited
+    fn needs(&self) -> Needs {
+        self.needs
     }
 
     fn deliver(&mut self, written: &mut Written) -> io::Result<u64> {

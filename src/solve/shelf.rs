@@ -32,6 +32,13 @@ impl Shelf {
         Arc::clone(kept.get_or_insert_with(|| Arc::new(Solver::prepare(game, workload, limits, progress))))
     }
 
+    /// The solver of an earlier call, if it can be had without waiting.
+    pub fn ready(&self, game: Game, limits: Limits) -> Option<Arc<Solver>> {
+        let slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        let (_, slot) = slots.iter().rfind(|(key, _)| *key == (game, limits))?;
+        slot.try_lock().ok()?.clone()
+    }
+
     /// Frees every solver that is not in use.
     pub fn clear(&self) {
         self.slots.lock().unwrap_or_else(PoisonError::into_inner).clear();

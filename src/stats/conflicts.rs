@@ -12,16 +12,16 @@ use crate::game::{Board, Player, Size};
 use crate::verdict::Verdict;
 
 /// An input and a line.
-type Place = (usize, u64);
+pub(super) type Place = (usize, u64);
 
 pub(crate) struct Conflicts {
-    ruled_out: RuledOut,
+    pub(super) ruled_out: RuledOut,
     /// Each with the first row whose label is not known to be right.
-    suspects: HashMap<(Board, Option<Player>), (Place, Verdict)>,
+    pub(super) suspects: HashMap<(Board, Option<Player>), (Place, Verdict)>,
 }
 
 /// For each board, the results that some label denies: four bits for either side to move.
-enum RuledOut {
+pub(super) enum RuledOut {
     Dense(Vec<u64>),
     Sparse(HashMap<Board, u8>),
 }

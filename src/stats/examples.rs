@@ -103,7 +103,7 @@ impl Example {
 }
 
 /// Collects examples that differ in a key, so that ten of them aren't one board ten times.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Examples(EnumMap<Finding, Vec<(u64, Example)>>);
 
 impl Examples {
@@ -136,6 +136,14 @@ impl Examples {
                 }
             }
         }
+    }
+
+    /// Puts so many lines before every example.
+    #[cfg(feature = "python")]
+    pub fn move_down(&mut self, lines: u64) {
+        self.0.values_mut().flatten().for_each(|(_, example)| example.line += lines);
+        // These are told apart by their lines.
+        self.0[Finding::Unreadable].iter_mut().for_each(|(key, example)| *key = example.line);
     }
 
     pub fn into_map(self) -> BTreeMap<Finding, Vec<Example>> {

@@ -6,6 +6,8 @@ mod counts;
 mod examples;
 mod groups;
 mod merge;
+#[cfg(feature = "python")]
+mod parcel;
 mod positions;
 mod rules;
 mod saved;

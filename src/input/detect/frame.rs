@@ -6,7 +6,7 @@ use super::arff;
 use super::top::Top;
 use crate::input::split::{Cutter, keys_in, split_ragged};
 use crate::input::{Chunk, Fault, Head, Header, InputError, Keys, MAX_COLUMNS, MAX_RECORD_BYTES};
-use crate::input::{ReadOptions, Records, Splitter, Syntax};
+use crate::input::{ReadOptions, Records, Splitter, Syntax, Table};
 
 /// The most rows on which readings are scored.
 const SAMPLE_ROWS: usize = 400;
@@ -33,10 +33,23 @@ pub(super) fn spread(rows: std::ops::Range<usize>, count: usize) -> impl Iterato
     (0..count).map(move |part| if part == 0 { start(0) } else { random.usize(start(part)..start(part + 1)) })
 }
 
+/// Which of so many rows make the sample.
+pub(crate) fn sample_rows(rows: usize) -> impl Iterator<Item = usize> {
+    spread(0..rows, SAMPLE_ROWS)
+}
+
 impl Frame {
+    pub(super) fn of_typed(table: &dyn Table) -> Result<Frame, InputError> {
+        match table.header() {
+            header if header.len() > MAX_COLUMNS => Err(Fault::ManyColumns.at(1)),
+            header if header.len() == 0 => Err(InputError::Empty),
+            header => Ok(Frame::of_table(Syntax::Table, header, &table.sample()?)),
+        }
+    }
+
     /// Rows that come with their columns already apart.
     pub fn of_table(syntax: Syntax, header: Header, rows: &Records) -> Frame {
-        let sample = rows.subset(spread(0..rows.len(), SAMPLE_ROWS), header.len());
+        let sample = rows.subset(sample_rows(rows.len()), header.len());
         Frame { syntax, header, sample, offset: 0, notes: 0, empty_lines: 0, row_bytes: 1.0 }
     }
 
@@ -193,9 +206,6 @@ fn refuse_binary(text: &[u8]) -> Result<(), InputError> {
     let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
     let kind = match start {
         _ if controls * 50 <= start.len() => return Ok(()),
-        [b'P', b'A', b'R', b'1', ..] => {
-            "Parquet, which is read only from a file that is not compressed again"
-        }
         [b'P', b'K', 3, 4, ..] => "a zip archive or a spreadsheet; unpack it, or save it as CSV",
         [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
             "UTF-16 without a byte-order mark; save it as UTF-8"

@@ -9,11 +9,15 @@ mod symbols;
 mod top;
 
 pub(crate) use frame::Frame;
+#[cfg(feature = "python")]
+pub(crate) use frame::sample_rows;
 pub(crate) use names::Name;
 
 use self::candidates::Candidate;
 use self::score::Scored;
-use super::{GameOptions, Head, InputError, Layout, MAX_RECORD_BYTES, ReadOptions, Syntax, shell_word};
+use super::{
+    GameOptions, Head, InputError, Layout, MAX_RECORD_BYTES, ReadOptions, Syntax, Table, shell_word,
+};
 use crate::game::Game;
 use crate::text::excerpt;
 
@@ -28,6 +32,27 @@ pub(crate) struct Reading {
     pub game: Game,
 }
 
+/// As much of a source as is looked at to find its layout.
+pub(crate) enum Outset<'a, 'source> {
+    Text(&'a mut Head<'source>),
+    Table(&'a dyn Table),
+}
+
+impl Outset<'_, '_> {
+    /// What `attempt` makes of the ways to split it.
+    fn try_frames<T>(
+        self,
+        read: &ReadOptions,
+        earlier: Option<&Frame>,
+        attempt: impl Fn(Vec<Frame>) -> Result<T, InputError>,
+    ) -> Result<T, InputError> {
+        match self {
+            Outset::Text(head) => with_growing_head(head, |head| attempt(Frame::all(head, read, earlier)?)),
+            Outset::Table(table) => attempt(vec![Frame::of_typed(table)?]),
+        }
+    }
+}
+
 /// What the user has said, which detection must respect.
 #[derive(Clone, Copy)]
 struct Given<'a> {
@@ -36,9 +61,9 @@ struct Given<'a> {
 }
 
 impl Reading {
-    /// The reading of the file that starts with `head`.
-    pub fn find(head: &mut Head, read: &ReadOptions, game: &GameOptions) -> Result<Reading, InputError> {
-        with_growing_head(head, |head| Reading::among(Frame::all(head, read, None)?, read, game))
+    /// The reading of the file that starts with `outset`.
+    pub fn find(outset: Outset, read: &ReadOptions, game: &GameOptions) -> Result<Reading, InputError> {
+        outset.try_frames(read, None, |frames| Reading::among(frames, read, game))
     }
 
     /// The best reading of any of `frames`, which are different ways to split the same rows.
@@ -78,12 +103,11 @@ impl Reading {
     /// The reading of a later file of the same batch, which must have the same columns.
     pub fn follow(
         &self,
-        head: &mut Head,
+        outset: Outset,
         read: &ReadOptions,
         game: &GameOptions,
     ) -> Result<Reading, InputError> {
-        let frame = with_growing_head(head, |head| {
-            let mut frames = Frame::all(head, read, Some(&self.frame))?;
+        let frame = outset.try_frames(read, Some(&self.frame), |mut frames| {
             let fitting = frames.iter().position(|frame| frame.has_columns_of(&self.frame));
             fitting.map(|index| frames.swap_remove(index)).ok_or_else(|| {
                 let widest = frames.iter().max_by_key(|frame| frame.header.len());

@@ -21,6 +21,8 @@ pub(crate) enum Syntax {
     JsonLines,
     /// JSON objects in an array, or one after another, laid out in any way.
     JsonValues,
+    /// No text: the columns are already apart.
+    Table,
 }
 
 /// Finds where the last whole record of some text ends.
@@ -39,6 +41,7 @@ impl Cutter {
     pub fn cut(&mut self, text: &Buffer, is_last: bool) -> Result<usize, (usize, Fault)> {
         match self.syntax {
             Syntax::Delimited(delimiter) => delimited::cut(text, delimiter, is_last),
+            Syntax::Table => Ok(text.len()),
             Syntax::JsonLines if is_last => Ok(text.len()),
             Syntax::JsonLines => Ok(memchr::memrchr(b'\n', text.bytes()).map_or(0, |at| at + 1)),
             Syntax::JsonValues => self.json.cut(text.bytes(), is_last),
@@ -64,6 +67,7 @@ impl Splitter {
                 delimited::split(records, delimiter, self.keys.len(), &mut self.bounds)
             }
             Syntax::JsonLines | Syntax::JsonValues => json::split(records, syntax, &self.keys)?,
+            Syntax::Table => {}
         }
         Ok(())
     }

@@ -1,0 +1,66 @@
+//! A frame in memory, whose owner turns into Arrow only the columns that are read.
+
+use std::io;
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+
+use super::records::{self, Batches, Recipe};
+use super::{header_of, places};
+use crate::input::{Header, InputError, Needs, Pieces, Records, Table};
+
+/// The most rows in a piece, and so in one chunk of the added columns.
+const PIECE_ROWS: usize = 1 << 17;
+
+/// Gives all rows of the columns at some places.
+type Select = Box<dyn Fn(&[usize]) -> io::Result<Vec<RecordBatch>> + Send + Sync>;
+
+pub struct Frame {
+    /// Some rows, with every column. Parts of one frame that share a sample are read alike.
+    pub sample: RecordBatch,
+    /// About how many rows there are in all parts.
+    pub rows: u64,
+    pub select: Select,
+}
+
+impl Table for Frame {
+    fn header(&self) -> Header {
+        header_of(self.sample.schema_ref())
+    }
+
+    fn schema(&self) -> SchemaRef {
+        self.sample.schema()
+    }
+
+    fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    fn sample(&self) -> Result<Records, InputError> {
+        Ok(records::sample(&self.sample))
+    }
+
+    /// The owner keeps the rows, so nothing more is given for a writer.
+    fn pieces(&self, wanted: &[bool], _: Needs) -> io::Result<Pieces> {
+        let columns = places(wanted);
+        let mut pieces: Vec<(Vec<RecordBatch>, usize)> = Vec::new();
+        for batch in (self.select)(&columns)? {
+            for start in (0..batch.num_rows()).step_by(PIECE_ROWS) {
+                let slice = batch.slice(start, PIECE_ROWS.min(batch.num_rows() - start));
+                let open = pieces.pop_if(|(_, rows)| *rows + slice.num_rows() <= PIECE_ROWS);
+                let (mut batches, rows) = open.unwrap_or_default();
+                let rows = rows + slice.num_rows();
+                batches.push(slice);
+                pieces.push((batches, rows));
+            }
+        }
+        let (width, wanted) = (wanted.len(), columns.into_iter().zip(0..).collect());
+        let (recipe, mut rows_before) = (Arc::new(Recipe { width, wanted, needs: Needs::Nothing }), 0);
+        Ok(Box::new(pieces.into_iter().map(move |(batches, rows)| {
+            let piece = Batches::piece(batches.into_iter().map(Ok), &recipe, rows_before, rows as u64);
+            rows_before += rows as u64;
+            Ok(piece)
+        })))
+    }
+}

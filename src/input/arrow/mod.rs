@@ -1,0 +1,24 @@
+//! Arrow arrays as records: from Parquet files, and from frames that another library holds.
+
+#[cfg(feature = "python")]
+mod frame;
+mod parquet;
+mod records;
+mod texts;
+
+pub(super) use self::parquet::ParquetFile;
+#[cfg(feature = "python")]
+pub(crate) use frame::Frame as LentFrame;
+
+use arrow_schema::Schema;
+
+use super::Header;
+
+fn header_of(schema: &Schema) -> Header {
+    Header::given(schema.fields().iter().map(|field| field.name().as_str()))
+}
+
+/// The places of the columns that are wanted.
+fn places(wanted: &[bool]) -> Vec<usize> {
+    (0..wanted.len()).filter(|&column| wanted[column]).collect()
+}

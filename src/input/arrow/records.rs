@@ -1,0 +1,151 @@
+//! Record batches as [`Records`].
+
+use std::io;
+use std::sync::Arc;
+
+use arrow_array::{RecordBatch, StructArray};
+use arrow_schema::{ArrowError, DataType};
+
+use super::texts::{Style, Texts};
+use crate::buffer::copy_padded;
+use crate::input::records::Places;
+use crate::input::{Chunk, InputError, Needs, Piece, Records};
+
+/// The most rows in one set of records, which then stays in the second-level cache.
+pub const BATCH_ROWS: usize = 4096;
+
+/// What is to be made of the batches of a table.
+pub struct Recipe {
+    /// The table's columns.
+    pub width: usize,
+    /// The columns whose values are wanted: their places in the table, and in a batch.
+    pub wanted: Vec<(usize, usize)>,
+    pub needs: Needs,
+}
+
+/// Batches that follow each other in a table.
+pub struct Batches<I> {
+    batches: I,
+    /// What is left of the current batch.
+    rest: Option<RecordBatch>,
+    recipe: Arc<Recipe>,
+    /// The rows of the table that come before, and those in all batches.
+    rows_before: u64,
+    rows: u64,
+    texts: Vec<Texts>,
+}
+
+impl<I: Iterator<Item = io::Result<RecordBatch>> + Send + 'static> Batches<I> {
+    pub fn piece(batches: I, recipe: &Arc<Recipe>, rows_before: u64, rows: u64) -> Box<dyn Piece> {
+        let texts = recipe.wanted.iter().map(|_| Texts::default()).collect();
+        Box::new(Batches { batches, rest: None, recipe: Arc::clone(recipe), rows_before, rows, texts })
+    }
+}
+
+impl<I: Iterator<Item = io::Result<RecordBatch>> + Send> Piece for Batches<I> {
+    fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    fn next(&mut self, records: &mut Records) -> Result<bool, InputError> {
+        let Some(rest) = self.rest.take().map(Ok).or_else(|| self.batches.next()) else { return Ok(false) };
+        let rest = rest?;
+        let batch = rest.slice(0, rest.num_rows().min(BATCH_ROWS));
+        let left = rest.num_rows() - batch.num_rows();
+        self.rest = (left > 0).then(|| rest.slice(batch.num_rows(), left));
+
+        let Recipe { width, wanted, needs } = &*self.recipe;
+        for (texts, &(_, place)) in self.texts.iter_mut().zip(wanted) {
+            texts.spell(batch.column(place), Style::Field).map_err(|error| {
+                let name = crate::text::excerpt(batch.schema_ref().field(place).name().as_bytes());
+                io::Error::other(format!("its column `{name}` can't be read as text ({error})"))
+            })?;
+        }
+        let columns: Vec<usize> = wanted.iter().map(|&(column, _)| column).collect();
+        records.set_columns(*width, &columns, &mut self.texts);
+        records.chunk.first_line = self.rows_before + 1;
+        self.rows_before += batch.num_rows() as u64;
+        match needs {
+            Needs::Object => records.set_objects(batch).map_err(io::Error::other)?,
+            Needs::Arrays => records.places = Places::Arrays(batch),
+            Needs::Nothing | Needs::Values => {}
+        }
+        Ok(true)
+    }
+}
+
+/// Every column of `batch`. One that has no text, or far too much for a board, is left blank.
+pub fn sample(batch: &RecordBatch) -> Records {
+    const MAX_MEAN_BYTES: usize = 4096;
+    let spell = |array: &arrow_array::ArrayRef| {
+        let mut texts = Texts::default();
+        if texts.spell(array, Style::Field).is_err() || texts.text.len() > MAX_MEAN_BYTES * array.len() {
+            _ = texts.spell(&arrow_array::new_null_array(&DataType::Utf8, array.len()), Style::Field);
+        }
+        texts
+    };
+    let mut texts: Vec<Texts> = batch.columns().iter().map(spell).collect();
+    let mut records = Records::default();
+    records.set_columns(texts.len(), &Vec::from_iter(0..texts.len()), &mut texts);
+    records
+}
+
+impl Records {
+    /// The rows in their own types, if they were asked for as [`Needs::Arrays`] and have types.
+    pub fn arrays(&self) -> Option<&RecordBatch> {
+        match &self.places {
+            Places::Arrays(batch) => Some(batch),
+            _ => None,
+        }
+    }
+
+    /// Makes rows of the values of some columns, which ascend. Only the fields from the first of
+    /// those to the last may be asked for: a row's bounds leave out all others, and share the last
+    /// with the next row, so that a wide table costs no more than a narrow one.
+    fn set_columns(&mut self, width: usize, columns: &[usize], texts: &mut [Texts]) {
+        self.clear(width);
+        self.places = Places::Rows;
+        let (Some(&first), Some(&last)) = (columns.first(), columns.last()) else { return };
+        (self.rows, self.stride) = (texts[0].bounds.len() - 1, last + 1 - first);
+        self.bounds.resize(first, 0);
+        if let [only] = texts {
+            std::mem::swap(&mut self.chunk.text, &mut only.text);
+            return self.bounds.extend(&only.bounds);
+        }
+
+        self.bounds.resize(first + self.rows * self.stride + 1, 0);
+        // Each column's values, and how many bounds end with one: its own, and those of missing columns.
+        let reaches = columns.windows(2).map(|pair| pair[1] - pair[0]).chain([1]);
+        let sources: Vec<_> = texts
+            .iter()
+            .zip(reaches)
+            .map(|(texts, reach)| (texts.text.padded(), &texts.bounds[..], reach))
+            .collect();
+        let room = self.chunk.text.room(texts.iter().map(|texts| texts.text.len()).sum());
+        let (mut bounds, mut at) = (self.bounds[first + 1..].iter_mut(), 0);
+        for row in 0..self.rows {
+            for &(text, starts, reach) in &sources {
+                let (start, len) = (starts[row] as usize, (starts[row + 1] - starts[row]) as usize);
+                copy_padded::<16>(&mut room[at..], &text[start..], len);
+                at += len;
+                bounds.next().into_iter().for_each(|bound| *bound = at as u32);
+                if reach > 1 {
+                    bounds.by_ref().take(reach - 1).for_each(|bound| *bound = at as u32);
+                }
+            }
+        }
+        self.chunk.text.advance(at);
+    }
+
+    /// Gives each row the JSON that it would have come from, a line each.
+    fn set_objects(&mut self, batch: RecordBatch) -> Result<(), ArrowError> {
+        let mut objects = Texts::default();
+        objects.spell(&StructArray::from(batch), Style::Item)?;
+        let ranges: Vec<_> =
+            objects.bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize - 1).collect();
+        ranges.iter().for_each(|range| objects.text.bytes_mut()[range.end] = b'\n');
+        let chunk = Chunk { text: objects.text, first_line: self.chunk.first_line, line_break: b'\n' };
+        self.places = Places::Json(chunk, ranges);
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! The input's own columns, as arrays.
+
+use std::io;
+use std::sync::Arc;
+
+use arrow_array::builder::StringBuilder;
+use arrow_array::{Array, ArrayRef};
+use arrow_cast::cast;
+use arrow_schema::{DataType, Field, Schema};
+
+use crate::input::{Fault, Header, InputError, Records, Table};
+use crate::output::Answers;
+use crate::text::excerpt;
+
+/// The columns of the first source: a table's own, or else all text. If `others_follow`, those may
+/// bring nulls where it has none.
+pub fn input_schema(table: Option<&dyn Table>, header: &Header, others_follow: bool) -> Schema {
+    let Some(schema) = table.map(Table::schema) else {
+        let text = |name| Field::new(name, DataType::Utf8, true);
+        return Schema::new(Vec::from_iter(header.distinct_keys().into_iter().map(text)));
+    };
+    let relaxed =
+        |field: &Arc<Field>| Field::clone(field).with_nullable(field.is_nullable() || others_follow);
+    Schema::new_with_metadata(Vec::from_iter(schema.fields().iter().map(relaxed)), schema.metadata().clone())
+}
+
+/// The columns of `records`, in the types of `fields`.
+pub fn arrays(
+    records: &Records,
+    answers: &Answers,
+    fields: &[Arc<Field>],
+) -> Result<Vec<ArrayRef>, InputError> {
+    let arrays = match records.arrays() {
+        Some(batch) => batch.columns().to_vec(),
+        None => strings(records, answers, fields)?,
+    };
+    arrays.into_iter().zip(fields).map(|(array, field)| conform(array, field)).collect()
+}
+
+/// A field with nothing in it is a null, unless it is a string of JSON.
+fn strings(records: &Records, answers: &Answers, fields: &[Arc<Field>]) -> Result<Vec<ArrayRef>, InputError> {
+    let is_row = |row: usize| answers.of(row).is_some();
+    let has_surplus = |&row: &usize| is_row(row) && records.surplus(row).any(|field| !field.is_blank());
+    if let Some(row) = records.rows_with_surplus().find(has_surplus) {
+        return Err(Fault::NoPlace.at(records.line(row)));
+    }
+    let column = |column: usize| -> Result<ArrayRef, InputError> {
+        let mut strings = StringBuilder::with_capacity(records.len(), 0);
+        for (row, field) in records.column(column).enumerate() {
+            let value = field
+                .filter(|field| field.len > 0 || has_empty_string(records.json(row), fields[column].name()));
+            match value.map(|field| field.value()).as_deref().map(str::from_utf8) {
+                Some(Err(_)) if is_row(row) => return Err(Fault::NotUnicode.at(records.line(row))),
+                value => strings.append_option(value.and_then(Result::ok)),
+            }
+        }
+        Ok(Arc::new(strings.finish()))
+    };
+    (0..records.width()).map(column).collect()
+}
+
+fn has_empty_string(object: Option<&[u8]>, key: &str) -> bool {
+    let object = object.filter(|object| memchr::memmem::find(object, b"\"\"").is_some());
+    object
+        .and_then(|object| serde_json::from_slice::<serde_json::Value>(object).ok())
+        .is_some_and(|object| object[key] == "")
+}
+
+/// A later file's column in the first file's type, if that changes none of its values.
+fn conform(array: ArrayRef, field: &Field) -> Result<ArrayRef, InputError> {
+    let (own, wanted) = (array.data_type(), field.data_type());
+    if own == wanted {
+        return Ok(array);
+    }
+    let is_lossless = |cast_array: &ArrayRef| {
+        array.logical_null_count() == array.len() || cast(cast_array, own).is_ok_and(|back| *back == *array)
+    };
+    cast(&array, wanted).ok().filter(is_lossless).ok_or_else(|| {
+        let name = excerpt(field.name().as_bytes());
+        let message = format!("its column `{name}` holds {own} that doesn't fit the first file's {wanted}");
+        io::Error::other(crate::text::printable(&message)).into()
+    })
+}

@@ -1,0 +1,15 @@
+//! Rows as Arrow arrays: to Parquet, or to a frame in memory.
+
+mod added;
+mod inputs;
+#[cfg(feature = "python")]
+mod memory;
+mod parquet;
+mod slab;
+
+pub(crate) use self::parquet::ParquetSink;
+pub(crate) use added::MoveForm;
+pub(crate) use inputs::input_schema;
+#[cfg(feature = "python")]
+pub(crate) use memory::{Collected, MemorySink};
+pub(crate) use slab::ArrayWriter;

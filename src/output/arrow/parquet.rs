@@ -1,0 +1,169 @@
+//! Parquet out. Each worker encodes its own row groups, and only their bytes are written in turn.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use arrow_array::RecordBatch;
+use parquet::arrow::ArrowWriter;
+use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
+use parquet::basic::Compression;
+use parquet::file::properties::WriterProperties;
+use parquet::file::writer::SerializedFileWriter;
+
+use super::slab::{ArrayWriter, Slab};
+use crate::input::{InputError, Needs, Records, Syntax};
+use crate::output::{Answers, Sink, Writer};
+use crate::stats::PositionSet;
+
+/// Fewer rows than this, as `--keep` may leave, wait for more to share a row group with.
+const MIN_GROUP_ROWS: usize = 1 << 14;
+/// Unless they take this much memory.
+const MAX_WAITING_BYTES: usize = 16 << 20;
+
+pub struct ParquetSink<'a> {
+    file: SerializedFileWriter<&'a mut (dyn Write + Send)>,
+    writer: GroupWriter,
+    earlier: Option<PositionSet>,
+    waiting: Rows,
+}
+
+#[derive(Clone)]
+pub struct GroupWriter {
+    arrays: ArrayWriter,
+    factory: Arc<ArrowRowGroupWriterFactory>,
+    /// Which rows are repeats is known only when it is their turn, and so they are encoded then.
+    waits_for_turn: bool,
+}
+
+#[derive(Default)]
+pub struct Group {
+    slab: Slab,
+    rows: Rows,
+    /// The columns of a row group, and its rows.
+    encoded: Option<(Vec<ArrowColumnChunk>, usize)>,
+}
+
+#[derive(Default)]
+struct Rows {
+    batches: Vec<RecordBatch>,
+    count: usize,
+    bytes: usize,
+}
+
+impl Rows {
+    fn extend(&mut self, batches: Vec<RecordBatch>) {
+        for batch in batches.into_iter().filter(|batch| batch.num_rows() > 0) {
+            self.count += batch.num_rows();
+            let sizes = batch.columns().iter().map(|array| array.to_data().get_slice_memory_size());
+            self.bytes += sizes.flatten().sum::<usize>();
+            self.batches.push(batch);
+        }
+    }
+
+    fn are_enough(&self) -> bool {
+        self.count >= MIN_GROUP_ROWS || self.bytes >= MAX_WAITING_BYTES
+    }
+}
+
+impl<'a> ParquetSink<'a> {
+    pub fn new(output: &'a mut (dyn Write + Send), arrays: ArrayWriter) -> io::Result<ParquetSink<'a>> {
+        let properties = WriterProperties::builder().set_compression(Compression::ZSTD(Default::default()));
+        let whole = ArrowWriter::try_new(output, Arc::clone(&arrays.schema), Some(properties.build()))?;
+        let (file, factory) = whole.into_serialized_writer()?;
+        let earlier = arrays.no_positions();
+        let writer = GroupWriter { arrays, factory: Arc::new(factory), waits_for_turn: earlier.is_some() };
+        Ok(ParquetSink { file, writer, earlier, waiting: Rows::default() })
+    }
+
+    fn append(&mut self, columns: Vec<ArrowColumnChunk>) -> io::Result<()> {
+        let mut group = self.file.next_row_group()?;
+        columns.into_iter().try_for_each(|column| column.append_to_row_group(&mut group))?;
+        group.close()?;
+        Ok(())
+    }
+
+    fn append_waiting(&mut self) -> io::Result<()> {
+        match std::mem::take(&mut self.waiting) {
+            Rows { count: 0, .. } => Ok(()),
+            rows => self.append(self.writer.encode(rows)?),
+        }
+    }
+}
+
+impl Sink for ParquetSink<'_> {
+    type Writer = GroupWriter;
+
+    const CHUNK_BYTES: usize = 4 << 20;
+
+    fn writer(&self) -> GroupWriter {
+        self.writer.clone()
+    }
+
+    fn needs(&self) -> Needs {
+        Needs::Arrays
+    }
+
+    fn deliver(&mut self, group: &mut Group) -> io::Result<u64> {
+        if let Some((columns, rows)) = group.encoded.take() {
+            self.append_waiting()?;
+            return self.append(columns).map(|()| rows as u64);
+        }
+        if let Some(earlier) = &mut self.earlier {
+            group.slab.drop_repeats(earlier);
+            group.rows.extend(group.slab.take()?);
+        }
+        let Rows { batches, count, .. } = std::mem::take(&mut group.rows);
+        self.waiting.extend(batches);
+        if self.waiting.are_enough() {
+            self.append_waiting()?;
+        }
+        Ok(count as u64)
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.append_waiting()?;
+        self.file.into_inner()?.flush()
+    }
+}
+
+impl GroupWriter {
+    fn encode(&self, rows: Rows) -> io::Result<Vec<ArrowColumnChunk>> {
+        // The row group's number matters only to encryption.
+        let mut writers = self.factory.create_column_writers(0)?;
+        for batch in rows.batches {
+            let mut next_writers = writers.iter_mut();
+            for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
+                for (leaf, writer) in compute_leaves(field, array)?.iter().zip(&mut next_writers) {
+                    writer.write(leaf)?;
+                }
+            }
+        }
+        writers.into_iter().map(|writer| Ok(writer.close()?)).collect()
+    }
+}
+
+impl Writer for GroupWriter {
+    type Product = Group;
+
+    fn write(
+        &mut self,
+        records: &mut Records,
+        syntax: Syntax,
+        answers: &Answers,
+        group: &mut Group,
+    ) -> Result<(), InputError> {
+        self.arrays.write(records, syntax, answers, &mut group.slab)
+    }
+
+    fn seal(&mut self, group: &mut Group) -> io::Result<()> {
+        self.arrays.seal(&mut group.slab)?;
+        if !self.waits_for_turn {
+            group.rows.extend(group.slab.take()?);
+        }
+        if group.rows.are_enough() {
+            let count = group.rows.count;
+            group.encoded = Some((self.encode(std::mem::take(&mut group.rows))?, count));
+        }
+        Ok(())
+    }
+}

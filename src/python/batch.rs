@@ -1,0 +1,149 @@
+//! Jobs over many rows.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, BooleanArray, RecordBatch};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyDict, PyList};
+
+use super::SHELF;
+use super::error::refusal;
+use super::keywords::Keywords;
+use super::stream::{self, Stream};
+use super::work::interruptible;
+use crate::batch::{Batch, Run};
+use crate::input::Source;
+use crate::output::{Collected, MoveForm, WriteOptions};
+use crate::report::ReportFormat;
+use crate::stats::{Shard, Summary};
+
+/// A batch, and what it is to read.
+struct Job {
+    batch: Batch,
+    sources: Vec<Source<'static>>,
+    against: Option<Source<'static>>,
+    threads: Option<u16>,
+}
+
+/// `data` is a list of paths, or the loan of a frame.
+fn sources(data: &Bound<PyAny>) -> PyResult<Vec<Source<'static>>> {
+    match data.is_instance_of::<PyList>() {
+        true => Ok(data.extract::<Vec<PathBuf>>()?.into_iter().map(Source::path).collect()),
+        false => Ok(vec![stream::borrow(data)?]),
+    }
+}
+
+impl Job {
+    fn new(keywords: &mut Keywords) -> PyResult<Job> {
+        let (game, limits) = keywords.game()?;
+        let batch = Batch { game, limits, ..Batch::default() };
+        Ok(Job { batch, sources: Vec::new(), against: None, threads: keywords.parsed("threads")? })
+    }
+
+    fn reading(data: &Bound<PyAny>, keywords: &mut Keywords) -> PyResult<Job> {
+        let job = Job::new(keywords)?;
+        let batch = Batch { read: keywords.layout()?, audits: keywords.audits()?, ..job.batch };
+        Ok(Job { batch, sources: sources(data)?, ..job })
+    }
+
+    fn run<T: Send>(self, py: Python, work: impl FnOnce(Batch, Run) -> PyResult<T> + Send) -> PyResult<T> {
+        let Job { batch, sources, against, threads } = self;
+        interruptible(py, threads, |cancel| {
+            work(batch, Run { sources, against, cancel, shelf: Some(&SHELF), ..Run::default() })
+        })?
+    }
+}
+
+/// Returns the rows that are kept, with the added columns; a mask of them, unless they are all; and
+/// the flags of the reading. The own columns of a frame are left to its owner.
+#[pyfunction]
+pub fn analyze(
+    data: &Bound<PyAny>,
+    keywords: &Bound<PyDict>,
+    moves_as_bits: bool,
+) -> PyResult<(Stream, Option<Stream>, String)> {
+    let mut keywords = Keywords::new(Some(keywords))?;
+    let mut job = Job::reading(data, &mut keywords)?;
+    job.batch.write = keywords.output()?;
+    keywords.finish()?;
+    let moves = if moves_as_bits { MoveForm::Bits } else { MoveForm::List };
+    let with_inputs = data.is_instance_of::<PyList>();
+    job.run(data.py(), |batch, run| {
+        let (mut schema, Collected { batches, kept }, mut summary) =
+            batch.collect(run, with_inputs, moves)?;
+        if !with_inputs {
+            let cells = summary.rules.game.size().cells().to_string();
+            Arc::make_mut(&mut schema).metadata.insert("cells".to_owned(), cells);
+        }
+        let mask = kept.contains(&false).then(|| Arc::new(BooleanArray::from(kept)) as ArrayRef);
+        let mask =
+            mask.map(|mask| RecordBatch::try_from_iter([("kept", mask)])).transpose().map_err(refusal)?;
+        let mask = mask.map(|mask| Stream { schema: mask.schema(), batches: vec![mask] });
+        Ok((Stream { schema, batches }, mask, summary.inputs.swap_remove(0).reading))
+    })
+}
+
+#[pyfunction]
+pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<Stream> {
+    let (py, mut keywords) = (keywords.py(), Keywords::new(Some(keywords))?);
+    let (mut job, listing) = (Job::new(&mut keywords)?, keywords.listing()?);
+    job.batch.write = WriteOptions { columns: keywords.columns()?, ..WriteOptions::default() };
+    keywords.finish()?;
+    job.run(py, |mut batch, run| {
+        let (source, ..) = listing.open(&mut batch).map_err(refusal)?;
+        let (schema, collected, _) =
+            batch.collect(Run { sources: vec![source], ..run }, true, MoveForm::List)?;
+        Ok(Stream { schema, batches: collected.batches })
+    })
+}
+
+fn counted<T: Send>(
+    data: &Bound<PyAny>,
+    keywords: &Bound<PyDict>,
+    finish: impl FnOnce(Shard) -> T + Send,
+) -> PyResult<T> {
+    let mut keywords = Keywords::new(Some(keywords))?;
+    let mut job = Job::reading(data, &mut keywords)?;
+    job.batch.audits.group_by = keywords.parsed("group_by")?;
+    job.against =
+        keywords.take("against").map(|other| sources(&other)).transpose()?.and_then(|mut one| one.pop());
+    keywords.finish()?;
+    job.run(data.py(), |batch, run| Ok(finish(batch.count(Run { full_statistics: true, ..run })?)))
+}
+
+/// The summary, as JSON.
+#[pyfunction]
+pub fn stats(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<String> {
+    counted(data, keywords, |shard| shard.finish().render(ReportFormat::Json))
+}
+
+/// The counts of one part of a frame, for [`join`].
+#[pyfunction]
+pub fn count(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<Vec<u8>> {
+    counted(data, keywords, Shard::pack)
+}
+
+/// The counts of parts that follow each other, as one.
+#[pyfunction]
+#[pyo3(signature = (first, *later))]
+pub fn join(py: Python, first: &[u8], later: Vec<PyBackedBytes>) -> PyResult<Vec<u8>> {
+    let append = |whole: Shard, next: &PyBackedBytes| whole.append(Shard::unpack(next)?);
+    py.detach(|| later.iter().try_fold(Shard::unpack(first)?, append).map(Shard::pack)).map_err(refusal)
+}
+
+/// What [`stats`] gives for the rows that were counted.
+#[pyfunction]
+pub fn summarize(py: Python, counts: &[u8]) -> PyResult<String> {
+    py.detach(|| Shard::unpack(counts).map(|shard| shard.finish().render(ReportFormat::Json)))
+        .map_err(refusal)
+}
+
+#[pyfunction]
+#[pyo3(signature = (summary, **keywords))]
+pub fn render(summary: &str, keywords: Option<&Bound<PyDict>>) -> PyResult<String> {
+    let format = Keywords::new(keywords)?.one_of("format")?.unwrap_or(ReportFormat::Text);
+    let report = Summary::from_json(summary.as_bytes()).map_err(refusal)?.render(format);
+    Ok(anstream::adapter::strip_str(&report).to_string())
+}

@@ -1,0 +1,16 @@
+"""Exact, parallel analysis of tic-tac-toe and k-in-a-row positions.
+
+>>> import inarow
+>>> inarow.solve("xo./.../...").best_moves
+[3, 4, 6]
+>>> inarow.analyze(["xxoox.o..", "o.oxxx.o."])["status"].to_pylist()
+['in_play', 'illegal']
+"""
+
+from ._api import analyze, report, stats
+from ._api import enumerate as enumerate
+from ._engine import VERSION, Error, Verdict, clear_tables, solve
+
+__version__ = VERSION
+# `enumerate` is left out, so that `from inarow import *` doesn't hide the built-in one.
+__all__ = ["Error", "Verdict", "analyze", "clear_tables", "report", "solve", "stats"]

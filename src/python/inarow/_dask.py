@@ -1,0 +1,95 @@
+"""Dask frames. Every partition is read by one job, so the layout is the same for all."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import dask.dataframe as dd
+import pandas as pd
+import pyarrow as pa
+from dask.base import compute
+from dask.delayed import delayed
+
+from . import _engine
+from ._frames import Loan
+from ._job import Job
+from ._pandas import PandasFrame
+
+# The layout is found on this many partitions, and on more while they show too few rows.
+_SAMPLED_PARTITIONS = 3
+_ENOUGH_ROWS = 400
+# How many partitions' counts one task joins.
+_FAN_IN = 16
+
+
+def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa: ANN401
+    if keywords.get("unique") is not None:
+        raise _engine.Error(
+            "unique= needs all rows in one process. On Dask, add the columns 'board' or 'canonical' "
+            "and 'to_move', and call drop_duplicates on them"
+        )
+    job, no_rows = _settle(frame, keywords)
+    meta = job.expecting(0).analyze(no_rows)
+    # Dask can't write a column that is declared as `object`. Moves are the only such that is added.
+    added = meta.dtypes.iloc[len(frame.columns) :]
+    meta = meta.astype(dict.fromkeys(added.index[added == "object"], pd.ArrowDtype(pa.list_(pa.int8()))))
+    return frame.map_partitions(_analyze_partition, job, meta=meta)
+
+
+def stats(frame: dd.DataFrame, keywords: Mapping[str, object], against: Loan | list[str] | None) -> str:
+    job, _ = _settle(frame, keywords)
+    # Each is sent once, and not with every task.
+    shared = [delayed(value, traverse=False) for value in (job, against)]
+    counts = [delayed(_count)(partition, *shared) for partition in frame.to_delayed()]
+    while len(counts) > 1:
+        counts = [delayed(_join)(*counts[at : at + _FAN_IN]) for at in range(0, len(counts), _FAN_IN)]
+    return _engine.summarize(counts[0].compute())
+
+
+def _settle(frame: dd.DataFrame, keywords: Mapping[str, object]) -> tuple[Job, PandasFrame]:
+    """The job for all partitions, and a partition without rows."""
+    partitions = frame.to_delayed()
+    step = max(1, len(partitions) // _SAMPLED_PARTITIONS)
+    samples: dict[int, tuple[pd.DataFrame, int]] = {}
+    while True:
+        places = [place for place in range(0, len(partitions), step) if place not in samples]
+        found = compute(*(delayed(_sample)(partitions[place]) for place in places))
+        samples.update(zip(places, found, strict=True))
+        rows = sum(rows for _, rows in samples.values())
+        if rows >= _ENOUGH_ROWS or step == 1:
+            break
+        step = max(1, step // 4)
+    filled = [sample for _, (sample, rows) in sorted(samples.items()) if rows] or [samples[0][0]]
+    sample = PandasFrame(pd.concat(filled))
+    job, no_rows = Job.on(sample, keywords), sample.take([])
+
+    if keywords.get("label") is not None:
+        # What labels mean is judged from searches, which need not end alike on every worker.
+        reading = {
+            key: value for key, value in job.keywords.items() if key not in ("columns", "keep", "unique")
+        }
+        rules = json.loads(_engine.stats(job.expecting(0).lend(no_rows), reading))["rules"]
+        job = job.given(label_means=rules["label_means"])
+    if keywords.get("threads") is None and len(partitions) >= (os.cpu_count() or 1):
+        # Dask already runs a task on each core.
+        job = job.given(threads=1)
+    return job.expecting(rows * len(partitions) // len(samples)), no_rows
+
+
+def _sample(partition: pd.DataFrame) -> tuple[pd.DataFrame, int]:
+    return partition.iloc[_engine.sample_rows(len(partition))], len(partition)
+
+
+def _analyze_partition(partition: pd.DataFrame, job: Job) -> Any:  # noqa: ANN401
+    return job.analyze(PandasFrame(partition))
+
+
+def _count(partition: pd.DataFrame, job: Job, against: Loan | list[str] | None) -> bytes:
+    return _engine.count(job.lend(PandasFrame(partition)), job.keywords | {"against": against})
+
+
+def _join(*counts: bytes) -> bytes:
+    return _engine.join(*counts)

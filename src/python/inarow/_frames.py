@@ -1,0 +1,124 @@
+"""What the engine needs of a frame in memory, whatever its kind."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from . import _engine
+
+
+@dataclass(frozen=True)
+class Loan:
+    """A frame as the engine sees it. Only the columns that it reads are ever converted."""
+
+    name: str
+    #: Some rows with every column, on which the layout is found.
+    sample: pa.Table
+    #: About how many rows there are, which decides whether a table is worth building.
+    rows: int
+    #: Gives all rows of the columns at some places.
+    select: Callable[[list[int]], pa.Table]
+
+
+class Frame(ABC):
+    """The adapter for one kind of frame."""
+
+    #: Whether moves are to come as a bit for each cell, in two bytes or eight, and not as lists.
+    moves_as_bits = False
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def labels(self) -> Sequence[Hashable]:
+        """What the columns are called."""
+
+    @abstractmethod
+    def column(self, place: int) -> pa.Array | pa.ChunkedArray: ...
+
+    @abstractmethod
+    def take(self, rows: list[int]) -> Frame:
+        """Some rows, which ascend."""
+
+    @abstractmethod
+    def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> object:
+        """A frame of the caller's kind: the rows that are `kept`, with the `added` columns."""
+
+    def implied(self) -> dict[str, object]:
+        """The keywords that follow from the frame's shape."""
+        return {}
+
+    def select(self, places: Iterable[int]) -> pa.Table:
+        labels, places = self.labels(), list(places)
+        return pa.table(
+            [self.column(place) for place in places], [name_of(labels[place]) for place in places]
+        )
+
+    def sample(self) -> pa.Table:
+        return self.take(_engine.sample_rows(len(self))).select(range(len(self.labels())))
+
+
+def name_of(label: Hashable) -> str:
+    return "_".join(str(part) for part in label if part != "") if isinstance(label, tuple) else str(label)
+
+
+def to_arrow(values: Any) -> pa.Array | pa.ChunkedArray:  # noqa: ANN401
+    """Objects that have no one Arrow type, such as 0 among strings, become the text that JSON has for them."""
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, TypeError, ValueError, OverflowError):
+        return pa.array([_spell(value) for value in values], pa.large_string())
+
+
+def _spell(value: object) -> str:
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    try:
+        return json.dumps(value, default=_plain, ensure_ascii=False).strip('"')
+    except (TypeError, ValueError):
+        return type(value).__name__
+
+
+def _plain(value: Any) -> object:  # noqa: ANN401
+    # No board has more than three flags for each of 64 cells.
+    return value.tolist() if hasattr(value, "tolist") and getattr(value, "size", 0) <= 192 else str(value)
+
+
+class ArrowFrame(Frame):
+    def __init__(self, table: pa.Table) -> None:
+        self.table = table
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def labels(self) -> Sequence[Hashable]:
+        return list(self.table.column_names)
+
+    def column(self, place: int) -> pa.ChunkedArray:
+        return self.table.column(place)
+
+    def take(self, rows: list[int]) -> Frame:
+        return ArrowFrame(pa.table(_engine.take(self.table, rows)))
+
+    def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pa.Table:
+        table = self.table if kept is None else self.table.filter(kept)
+        for field, column in zip(added.schema, added.columns, strict=True):
+            table = table.append_column(field, column)
+        return table
+
+
+class BatchFrame(ArrowFrame):
+    """A record batch, whose columns have one chunk each."""
+
+    def __init__(self, batch: pa.RecordBatch) -> None:
+        super().__init__(pa.Table.from_batches([batch]))
+
+    def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pa.RecordBatch:
+        table = super().extend(added, kept)
+        return pa.record_batch([column.combine_chunks() for column in table.columns], schema=table.schema)

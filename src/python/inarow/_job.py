@@ -1,0 +1,81 @@
+"""Keywords and a sample: all that it takes to read any part of a frame in the same way."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pyarrow as pa
+
+from . import _engine
+from ._frames import Frame, Loan
+from ._messages import as_keywords
+
+_NAMING_COLUMNS = ("board", "history", "turn", "label", "grade", "group_by")
+
+
+@dataclass(frozen=True)
+class Job:
+    sample: pa.Table
+    rows: int
+    keywords: dict[str, object]
+    name: str = "frame"
+
+    @staticmethod
+    def on(frame: Frame, keywords: Mapping[str, object], name: str = "frame") -> Job:
+        settled = {**keywords}
+        implied = frame.implied()
+        if len(frame) == 0:
+            # There is nothing to find a layout on, nor any need for one.
+            named = keywords.get("board") is not None or keywords.get("history") is not None
+            implied = (
+                {"size": "3x3", "marks": "x,o,.", "base": 0} | ({} if named else {"board": "1"}) | implied
+            )
+        settled |= {keyword: value for keyword, value in implied.items() if keywords.get(keyword) is None}
+        for keyword in _NAMING_COLUMNS:
+            if settled.get(keyword) is not None:
+                settled[keyword] = _columns(settled[keyword], frame.labels())
+        return Job(frame.sample(), len(frame), settled, name)
+
+    def expecting(self, rows: int) -> Job:
+        return replace(self, rows=rows)
+
+    def given(self, **keywords: object) -> Job:
+        return replace(self, keywords=self.keywords | keywords)
+
+    def keeps_every_row(self) -> bool:
+        return self.keywords.get("keep") is None and self.keywords.get("unique") is None
+
+    def lend(self, frame: Frame) -> Loan:
+        return Loan(self.name, self.sample, self.rows, frame.select)
+
+    def analyze(self, frame: Frame) -> Any:  # noqa: ANN401
+        return frame.extend(*added_to(self.lend(frame), self.keywords, frame.moves_as_bits))
+
+
+def added_to(
+    data: Loan | list[str], keywords: dict[str, object], moves_as_bits: bool = False
+) -> tuple[pa.Table, pa.ChunkedArray | None]:
+    """The engine's rows, and which of the input's they are if not all."""
+    rows, kept, reading = _engine.analyze(data, keywords, moves_as_bits)
+    logging.getLogger("inarow").info("Reading as %s", as_keywords(reading))
+    return pa.table(rows), None if kept is None else pa.table(kept).column(0)
+
+
+def _columns(named: object, labels: Sequence[Hashable]) -> str:
+    """A string is what the flag takes. Anything else is a label or several, which become numbers from 1."""
+    if isinstance(named, str):
+        return named
+    places = {label: place for place, label in enumerate(labels, 1)}
+    is_one = not hasattr(named, "__iter__") or (isinstance(named, tuple) and named in places)
+    wanted: list[Any] = [named] if is_one else list(named)  # type: ignore[call-overload]
+    for label in wanted:
+        if label not in places:
+            raise _engine.Error(f"no column has the label {label!r}; the labels are {list(labels[:40])}")
+        if labels.count(label) > 1:
+            raise _engine.Error(
+                f"several columns have the label {label!r}; give a number from 1, as a string"
+            )
+    return ",".join(str(places[label]) for label in wanted)

@@ -1,0 +1,52 @@
+"""The keywords, for type checkers. Each is the flag of the same name, and `None` is its default."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Literal, TypedDict
+
+Columns = Hashable | Sequence[Hashable]
+
+
+class Game(TypedDict, total=False):
+    size: str | tuple[int, int] | None
+    line: int | None
+    misere: bool | None
+    first: Literal["x", "o", "either"] | None
+    to_move: Literal["x", "o"] | None
+    memory: str | int | None
+    budget: int | None
+    threads: int | None
+
+
+class Reading(Game, total=False):
+    board: Columns
+    history: Columns
+    marks: str | Sequence[object] | None
+    base: Literal[0, 1] | None
+    turn: Hashable
+    no_turn: bool | None
+    delimiter: str | None
+    header: bool | None
+    label: Hashable
+    label_means: Literal["winner", "outcome", "mover"] | None
+    label_values: str | Mapping[str, str] | Mapping[int, str] | None
+    grade: Columns
+
+
+class Analyze(Reading, total=False):
+    columns: str | Sequence[str] | None
+    keep: str | Sequence[str] | None
+    unique: Literal["position", "class"] | None
+
+
+class Stats(Reading, total=False):
+    group_by: Hashable
+    against: object
+
+
+class Enumerate(Game, total=False):
+    all: bool | None
+    classes: bool | None
+    stones: int | None
+    sample: int | None
+    seed: int | None
+    columns: str | Sequence[str] | None

@@ -1,0 +1,84 @@
+"""NumPy arrays of boards."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from . import _engine
+from ._frames import Frame, to_arrow
+
+
+class NumpyFrame(Frame):
+    """A board a row: a string, a row of values, a grid, or a grid with two or three flags a cell."""
+
+    moves_as_bits = True
+
+    def __init__(self, boards: NDArray[Any]) -> None:
+        if not 1 <= boards.ndim <= 4:
+            raise _engine.Error(f"an array of boards has 1 to 4 dimensions, not {boards.ndim}")
+        self.boards = _with_flags_last(boards) if boards.ndim == 4 else boards
+
+    def __len__(self) -> int:
+        return len(self.boards)
+
+    def labels(self) -> Sequence[Hashable]:
+        if self.boards.dtype.names:
+            return self.boards.dtype.names
+        return ["board"] if self.boards.ndim == 1 else range(math.prod(self.boards.shape[1:]))
+
+    def implied(self) -> dict[str, object]:
+        return {"board": list(self.labels()), "size": self.boards.shape[1:3]} if self.boards.ndim > 2 else {}
+
+    def column(self, place: int) -> pa.Array | pa.ChunkedArray:
+        if names := self.boards.dtype.names:
+            return to_arrow(self.boards[names[place]])
+        cell = np.unravel_index(place, self.boards.shape[1:])
+        return to_arrow(np.moveaxis(self.boards, 0, -1)[cell])
+
+    def take(self, rows: list[int]) -> NumpyFrame:
+        taken = NumpyFrame.__new__(NumpyFrame)
+        taken.boards = self.boards[rows]
+        return taken
+
+    def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> dict[str, NDArray[Any]]:
+        cells = int(added.schema.metadata[b"cells"])
+        arrays = {name: _array(added[name].combine_chunks(), cells) for name in added.column_names}
+        return arrays if kept is None else {"row": np.flatnonzero(kept), **arrays}
+
+
+def _with_flags_last(boards: NDArray[Any]) -> NDArray[Any]:
+    """Flags come after the cells or, as planes, before them. No cell has two set."""
+    sample = boards[_engine.sample_rows(len(boards))] != 0
+
+    def clashes(axis: int) -> int:
+        return int((sample.sum(axis) > 1).sum())
+
+    axes = [axis for axis in (3, 1) if boards.shape[axis] in (2, 3)]
+    if not axes:
+        raise _engine.Error(f"an array of shape {boards.shape} has no axis of two or three flags a cell")
+    return np.moveaxis(boards, min(axes, key=clashes), 3)
+
+
+def bits_of(moves: pa.Array) -> NDArray[Any]:
+    """Moves that came as bits, as integers."""
+    width = moves.type.byte_width
+    return np.frombuffer(moves.buffers()[1] or b"", f"<u{width}", len(moves), moves.offset * width)
+
+
+def _array(column: pa.Array, cells: int) -> NDArray[Any]:
+    if pa.types.is_fixed_size_binary(column.type):
+        bits = bits_of(column)
+        return np.unpackbits(bits[:, None].view(np.uint8), axis=1, count=cells, bitorder="little").view(bool)
+    if pa.types.is_dictionary(column.type):
+        words = np.array([*column.dictionary.to_pylist(), None], dtype=object)
+        return words.take(column.indices.fill_null(len(words) - 1).to_numpy())  # type: ignore[no-any-return]
+    if pa.types.is_string(column.type):
+        return np.asarray(column)
+    filled = column.fill_null(pa.scalar(0).cast(column.type))
+    return np.ma.masked_array(np.array(filled), mask=np.array(column.is_null()))

@@ -1,0 +1,75 @@
+"""pandas frames."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from ._frames import Frame, to_arrow
+from ._numpy import bits_of
+
+_NULLABLE = {pa.int8(): pd.Int8Dtype(), pa.bool_(): pd.BooleanDtype(), pa.string(): pd.StringDtype("pyarrow")}
+
+
+class PandasFrame(Frame):
+    moves_as_bits = True
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def labels(self) -> Sequence[Hashable]:
+        return list(self.frame.columns)
+
+    def column(self, place: int) -> pa.Array | pa.ChunkedArray:
+        return to_arrow(self.frame.iloc[:, place])
+
+    def take(self, rows: list[int]) -> PandasFrame:
+        return PandasFrame(self.frame.iloc[rows])
+
+    def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pd.DataFrame:
+        frame = (self.frame if kept is None else self.frame[kept.to_numpy()]).copy(deep=False)
+        for name, column in zip(added.column_names, added.columns, strict=True):
+            label = (name, *[""] * (levels - 1)) if (levels := frame.columns.nlevels) > 1 else name
+            # With the very same index, the values go in by position.
+            values = pd.Series(
+                _array(column), frame.index, object if _holds_moves(column) else None, copy=False
+            )
+            frame.insert(len(frame.columns), label, values, allow_duplicates=True)
+        return frame
+
+
+def _holds_moves(column: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_fixed_size_binary(column.type))
+
+
+def _array(column: pa.ChunkedArray) -> Any:  # noqa: ANN401
+    if _holds_moves(column):
+        return _tuples(np.concatenate([bits_of(chunk) for chunk in column.chunks]))
+    return column.to_pandas(types_mapper=_NULLABLE.get).array
+
+
+def _tuples(moves: NDArray[Any]) -> NDArray[np.object_]:
+    """Rows with the same cells share one tuple.
+
+    pandas has a type for Arrow's lists too, but can't read it back from its own Parquet files.
+    """
+    if moves.itemsize == 2:
+        is_used = np.zeros(1 << 16, dtype=bool)
+        is_used[moves] = True
+        codes, used = moves, np.flatnonzero(is_used)
+        places = used
+    else:
+        codes, used = pd.factorize(moves)
+        places = np.arange(len(used))
+    tuples: NDArray[np.object_] = np.full(places.max(initial=0) + 1, None)
+    for place, bits in zip(places.tolist(), used.tolist(), strict=True):
+        tuples[place] = tuple(cell for cell in range(bits.bit_length()) if bits >> cell & 1) or None
+    return np.asarray(tuples[codes])

@@ -1,0 +1,66 @@
+"""Polars frames, eager and lazy."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+
+import polars as pl
+import pyarrow as pa
+
+from ._frames import Frame, to_arrow
+from ._job import Job
+
+# The rows at the start of a lazy frame from which its layout is found.
+_HEAD_ROWS = 16_384
+
+
+class PolarsFrame(Frame):
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self.frame = frame
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def labels(self) -> Sequence[Hashable]:
+        return self.frame.columns
+
+    def column(self, place: int) -> pa.Array | pa.ChunkedArray:
+        series = self.frame.to_series(place)
+        if series.dtype != pl.Object:
+            try:
+                return pa.chunked_array(series)
+            except pa.ArrowException:
+                # Such as integers of 128 bits.
+                pass
+        return to_arrow(series.to_list())
+
+    def take(self, rows: list[int]) -> PolarsFrame:
+        return PolarsFrame(self.frame[pl.Series(rows, dtype=pl.Int64)])
+
+    def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pl.DataFrame:
+        frame = self.frame if kept is None else self.frame.filter(pl.Series(kept))
+        return frame.hstack([_series(added[name]).alias(name) for name in added.column_names])
+
+
+def _series(column: pa.ChunkedArray) -> pl.Series:
+    if pa.types.is_dictionary(column.type):
+        return pl.Series(column).cast(pl.Enum(column.chunk(0).dictionary.to_pylist()))
+    return pl.Series(column)
+
+
+def analyze_lazily(frame: pl.LazyFrame, keywords: Mapping[str, object]) -> pl.LazyFrame:
+    head = frame.head(_HEAD_ROWS).collect()
+    job = Job.on(PolarsFrame(head), keywords)
+
+    def analyze(part: pl.DataFrame) -> pl.DataFrame:
+        return job.expecting(len(part)).analyze(PolarsFrame(part))  # type: ignore[no-any-return]
+
+    return frame.map_batches(
+        analyze,
+        schema=analyze(head.clear()).schema,
+        predicate_pushdown=False,
+        projection_pushdown=False,
+        slice_pushdown=job.keeps_every_row(),
+        # Repeats are found only among the rows of one call.
+        streamable=keywords.get("unique") is None,
+    )

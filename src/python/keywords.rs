@@ -1,0 +1,143 @@
+//! Keywords, which mirror the flags and take the same values.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use bytesize::ByteSize;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyTuple};
+use strum::VariantArray;
+
+use super::error::Error;
+use crate::audit::Audits;
+use crate::batch::Listing;
+use crate::input::{GameOptions, ReadOptions};
+use crate::output::{Column, Keep, WriteOptions};
+use crate::solve::Limits;
+
+/// The keywords of a call that have not been understood yet.
+pub struct Keywords<'py>(Vec<(String, Bound<'py, PyAny>)>);
+
+impl<'py> Keywords<'py> {
+    pub fn new(given: Option<&Bound<'py, PyDict>>) -> PyResult<Keywords<'py>> {
+        let pairs = given.into_iter().flatten().map(|(name, value)| Ok((name.extract()?, value)));
+        pairs.collect::<PyResult<_>>().map(Keywords)
+    }
+
+    /// `None` stands for the default.
+    pub fn take(&mut self, name: &str) -> Option<Bound<'py, PyAny>> {
+        let place = self.0.iter().position(|(other, _)| other == name)?;
+        Some(self.0.remove(place).1).filter(|value| !value.is_none())
+    }
+
+    /// Refuses any that is left.
+    pub fn finish(self) -> PyResult<()> {
+        match self.0.first() {
+            Some((name, _)) => Err(PyTypeError::new_err(format!("unexpected keyword argument '{name}'"))),
+            None => Ok(()),
+        }
+    }
+
+    fn flag(&mut self, name: &str) -> PyResult<Option<bool>> {
+        self.take(name).map(|value| value.is_truthy()).transpose()
+    }
+
+    /// The value as the flag would have it, a list's items with `separator` between them.
+    fn read<T, E: Display>(
+        &mut self,
+        name: &str,
+        separator: &str,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> PyResult<Option<T>> {
+        let Some(value) = self.take(name) else { return Ok(None) };
+        let text = |value: &Bound<PyAny>| PyResult::Ok(value.str()?.to_cow()?.into_owned());
+        let items: Vec<String> = if let Ok(pairs) = value.cast::<PyDict>() {
+            let pair = |(word, meaning)| Ok(format!("{}={}", text(&word)?, text(&meaning)?));
+            pairs.iter().map(pair).collect::<PyResult<_>>()?
+        } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+            value.try_iter()?.map(|item| text(&item?)).collect::<PyResult<_>>()?
+        } else {
+            vec![text(&value)?]
+        };
+        match parse(&items.join(separator)) {
+            Ok(parsed) => Ok(Some(parsed)),
+            Err(cause) => Err(Error::new_err(format!("{name}={}: {cause}", value.repr()?))),
+        }
+    }
+
+    pub fn parsed<T: FromStr<Err: Display>>(&mut self, name: &str) -> PyResult<Option<T>> {
+        self.read(name, ",", str::parse)
+    }
+
+    pub fn one_of<T: VariantArray + FromStr + Display>(&mut self, name: &str) -> PyResult<Option<T>> {
+        self.read(name, ",", |text| choice(text, T::VARIANTS))
+    }
+
+    fn some_of<T: FromStr>(&mut self, name: &str, choices: &[impl Display]) -> PyResult<Option<Vec<T>>> {
+        self.read(name, ",", |text| text.split(',').map(|item| choice(item, choices)).collect())
+    }
+
+    pub fn game(&mut self) -> PyResult<(GameOptions, Limits)> {
+        let game = GameOptions {
+            size: self.read("size", "x", str::parse)?,
+            line: self.parsed("line")?,
+            misere: self.flag("misere")?.unwrap_or(false),
+            first: self.read("first", ",", |text| choice(text, &["x", "o", "either"]))?,
+            to_move: self.read("to_move", ",", |text| choice(text, &["x", "o"]))?,
+        };
+        let memory = self.parsed::<ByteSize>("memory")?.map(|bytes| bytes.as_u64());
+        Ok((game, Limits { memory, budget: self.parsed("budget")? }))
+    }
+
+    pub fn layout(&mut self) -> PyResult<ReadOptions> {
+        Ok(ReadOptions {
+            board: self.parsed("board")?,
+            history: self.parsed("history")?,
+            marks: self.parsed("marks")?,
+            base: self.parsed("base")?,
+            delimiter: self.read("delimiter", "", ReadOptions::parse_delimiter)?,
+            header: self.flag("header")?,
+            turn: self.parsed("turn")?,
+            no_turn: self.flag("no_turn")?.unwrap_or(false),
+        })
+    }
+
+    pub fn audits(&mut self) -> PyResult<Audits> {
+        Ok(Audits {
+            label: self.parsed("label")?,
+            label_means: self.one_of("label_means")?,
+            label_values: self.parsed("label_values")?.unwrap_or_default(),
+            grade: self.parsed("grade")?,
+            ..Audits::default()
+        })
+    }
+
+    pub fn columns(&mut self) -> PyResult<Option<Vec<Column>>> {
+        self.some_of("columns", Column::VARIANTS)
+    }
+
+    pub fn output(&mut self) -> PyResult<WriteOptions> {
+        Ok(WriteOptions {
+            columns: self.columns()?,
+            keep: self.some_of("keep", &Keep::NAMES)?.unwrap_or_default(),
+            unique: self.one_of("unique")?,
+            ..WriteOptions::default()
+        })
+    }
+
+    pub fn listing(&mut self) -> PyResult<Listing> {
+        Ok(Listing {
+            all: self.flag("all")?.unwrap_or(false),
+            classes: self.flag("classes")?.unwrap_or(false),
+            stones: self.parsed("stones")?,
+            sample: self.parsed("sample")?,
+            seed: self.parsed("seed")?.unwrap_or(0),
+        })
+    }
+}
+
+fn choice<T: FromStr>(text: &str, choices: &[impl Display]) -> Result<T, String> {
+    let names = || Vec::from_iter(choices.iter().map(ToString::to_string)).join(", ");
+    text.trim().parse().map_err(|_| format!("choose from {}", names()))
+}

@@ -1,0 +1,54 @@
+//! `inarow._engine`, the compiled half of the Python package. The other half, in `inarow/`, knows
+//! the kinds of frame.
+
+mod batch;
+mod error;
+mod keywords;
+mod position;
+mod stream;
+mod work;
+
+use std::ffi::OsString;
+use std::sync::LazyLock;
+
+use pyo3::prelude::*;
+
+use crate::solve::Shelf;
+
+/// The solvers of this process.
+static SHELF: LazyLock<Shelf> = LazyLock::new(Shelf::default);
+
+/// Frees the tables of the games solved so far. They are built again when next needed.
+#[pyfunction]
+fn clear_tables() {
+    SHELF.clear();
+}
+
+/// Runs the command and returns its exit code.
+#[pyfunction]
+fn command(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| crate::cli::run(arguments))
+}
+
+/// The rows on which the layout of a frame of so many is found.
+#[pyfunction]
+fn sample_rows(rows: usize) -> Vec<usize> {
+    crate::input::sample_rows(rows).collect()
+}
+
+#[pymodule]
+mod _engine {
+    #[pymodule_export]
+    use super::batch::{analyze, count, enumerate, join, render, stats, summarize};
+    #[pymodule_export]
+    use super::error::Error;
+    #[pymodule_export]
+    use super::position::{Verdict, solve};
+    #[pymodule_export]
+    use super::stream::take;
+    #[pymodule_export]
+    use super::{clear_tables, command, sample_rows};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,135 @@
+//! One position at a time.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use super::SHELF;
+use super::error::refusal;
+use super::keywords::Keywords;
+use super::work::interruptible;
+use crate::game::{Board, Cells, Size};
+use crate::input::GameOptions;
+use crate::solve::{Detail, Limits, Workload};
+use crate::text::excerpt;
+
+/// The legality of a board and the result of perfect play: what `analyze` adds to a row.
+#[pyclass(frozen, eq, hash, module = "inarow")]
+#[derive(PartialEq, Hash)]
+pub struct Verdict(crate::Verdict);
+
+const FIELDS: [&str; 8] =
+    ["status", "reason", "to_move", "outcome", "plies", "win_in", "best_moves", "safe_moves"];
+
+fn list(cells: Cells) -> Vec<usize> {
+    cells.iter().collect()
+}
+
+#[pymethods]
+impl Verdict {
+    /// What pickling saved.
+    #[new]
+    fn restore(state: &str) -> PyResult<Verdict> {
+        serde_json::from_str(state).map(Verdict).map_err(refusal)
+    }
+
+    fn __getnewargs__(&self) -> PyResult<(String,)> {
+        Ok((serde_json::to_string(&self.0).map_err(refusal)?,))
+    }
+
+    /// `in_play`, `x_won`, `o_won`, `drawn` or `illegal`.
+    #[getter]
+    fn status(&self) -> &'static str {
+        self.0.status.into()
+    }
+
+    /// Why no game reaches the board, if none does.
+    #[getter]
+    fn reason(&self) -> Option<&'static str> {
+        self.0.reason.map(|reason| reason.code())
+    }
+
+    /// `x` or `o`, if the game is in play.
+    #[getter]
+    fn to_move(&self) -> Option<&'static str> {
+        self.0.to_move.map(Into::into)
+    }
+
+    /// The result of perfect play: `x`, `o` or `draw`, or `unknown` if a search ran out of budget.
+    #[getter]
+    fn outcome(&self) -> Option<&'static str> {
+        self.0.outcome.map(Into::into)
+    }
+
+    /// Moves by both sides until the end, the winner hurrying and the loser delaying.
+    #[getter]
+    fn plies(&self) -> Option<u8> {
+        self.0.plies
+    }
+
+    /// How many of its own moves the side to move needs to force a win, if it can.
+    #[getter]
+    fn win_in(&self) -> Option<u8> {
+        self.0.win_in
+    }
+
+    /// The cells that keep both the outcome and the plies.
+    #[getter]
+    fn best_moves(&self) -> Vec<usize> {
+        list(self.0.best_moves)
+    }
+
+    /// The cells that keep the outcome, or `None` if they were not worked out.
+    #[getter]
+    fn safe_moves(&self) -> Option<Vec<usize>> {
+        (self.0.to_move.is_none() || !self.0.safe_moves.is_empty()).then(|| list(self.0.safe_moves))
+    }
+
+    /// Every field, by its name.
+    fn to_dict<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
+        let fields = PyDict::new(this.py());
+        FIELDS.into_iter().try_for_each(|name| fields.set_item(name, this.getattr(name)?))?;
+        Ok(fields)
+    }
+
+    fn __repr__(this: &Bound<Self>) -> PyResult<String> {
+        let field = |name| Ok(format!("{name}={}", this.getattr(name)?.repr()?));
+        Ok(format!("Verdict({})", FIELDS.into_iter().map(field).collect::<PyResult<Vec<_>>>()?.join(", ")))
+    }
+}
+
+/// Checks one board and, if the game is in play, solves it.
+///
+/// `board` has the cells row by row as `x`, `o` and `.`, perhaps with `/` between the rows. The
+/// keywords are those of the game: `size`, `line`, `misere`, `first`, `to_move`, `memory` and
+/// `budget`, and `threads` for a search. Where the game has no table, the safe moves take a search
+/// each, and are worked out only with `safe_moves=True`.
+#[pyfunction]
+#[pyo3(signature = (board, /, *, safe_moves = false, **keywords))]
+pub fn solve(
+    py: Python,
+    board: &str,
+    safe_moves: bool,
+    keywords: Option<&Bound<PyDict>>,
+) -> PyResult<Verdict> {
+    let (mut options, mut limits, mut threads) = (GameOptions::default(), Limits::default(), None);
+    if keywords.is_some() {
+        let mut keywords = Keywords::new(keywords)?;
+        ((options, limits), threads) = (keywords.game()?, keywords.parsed("threads")?);
+        keywords.finish()?;
+    }
+    let unreadable =
+        |cause| refusal(format!("can't read the board `{}`: {cause}", excerpt(board.as_bytes())));
+    let (size, board): (Size, Board) = Board::read(board, options.size).map_err(unreadable)?;
+    let (game, turn) = (options.game(size).map_err(refusal)?, options.turn());
+
+    // A look-up is over far sooner than a thread starts.
+    if let Some(solver) = SHELF.ready(game, limits).filter(|solver| !solver.searches()) {
+        return Ok(Verdict(solver.verdict(board, turn)));
+    }
+    interruptible(py, threads, |cancel| {
+        let workload = Workload { sample: &[], positions: 0, detail: Detail::FULL };
+        let solver = SHELF.prepare(game, workload, limits, &|_, _| {});
+        let detail = Detail { safe_moves: safe_moves || !solver.searches(), ..Detail::FULL };
+        Verdict(solver.verdict_until(board, turn, detail, &cancel))
+    })
+}

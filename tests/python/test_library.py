@@ -1,0 +1,183 @@
+"""One position, enumeration, reports, errors, and living in a Python process."""
+
+import doctest
+import json
+import multiprocessing
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import inarow
+import pandas as pd
+import pytest
+from support import ADDED, COMMAND, EVERY_BOARD, answers_for, audited, command
+
+# Far more than any test waits for.
+ENDLESS = {"size": "8x8", "line": 5, "budget": 10**15, "memory": "16MiB"}
+
+
+def test_solve_agrees_with_the_command():
+    verdicts = [inarow.solve(board) for board in EVERY_BOARD]
+    rows = [{name: getattr(verdict, name) for name in ADDED} for verdict in verdicts]
+    assert [row | {"best_moves": row["best_moves"] or None} for row in rows] == answers_for(EVERY_BOARD)
+
+
+def test_solve_takes_the_game():
+    assert inarow.solve("..../..../....").plies == inarow.solve("." * 12, size=(3, 4), line=3).plies == 7
+    assert inarow.solve("O-- ___ ...", first="o") == inarow.solve("o........", to_move="x")
+    assert inarow.solve("o........").reason == "too_many_o"
+    assert inarow.solve("." * 9, misere=True).safe_moves == [4]
+    assert inarow.solve("." * 25, line=3).outcome == "x"
+    won = "xx.../oo.../...../...../....."
+    assert inarow.solve(won, line=3).safe_moves is None
+    assert inarow.solve(won, line=3, safe_moves=True).safe_moves == [2, 7]
+    assert inarow.solve("." * 64, line=5, budget=100).outcome == "unknown"
+
+
+def test_a_verdict_is_a_value():
+    verdict = inarow.solve("xxoox.o..")
+    assert {pickle.loads(pickle.dumps(verdict))} == {verdict} != {inarow.solve("." * 9)}
+    assert verdict.to_dict()["best_moves"] == [7, 8] and "win_in=1" in repr(verdict)
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [{}, {"all": True, "classes": True}, {"size": "4x4", "line": 3, "stones": 5, "sample": 50, "seed": 3}],
+    ids=str,
+)
+def test_enumerate_agrees_with_the_command(keywords):
+    flags = [f"--{key}" if value is True else f"--{key}={value}" for key, value in keywords.items()]
+    lines = command("enumerate", *flags, "--format", "jsonl").stdout.splitlines()
+    assert inarow.enumerate(**keywords).to_pylist() == [json.loads(line) for line in lines]
+
+
+@pytest.mark.parametrize("format", ["html", "markdown", "text"])
+def test_reports_are_the_command_s(format, tmp_path):
+    path = tmp_path / "in.csv"
+    audited(200, seed=1).to_csv(path, index=False)
+    wanted = command("stats", path, "--group-by", "model", "--format", format, codes=(1,)).stdout.decode()
+    assert inarow.report(path, format, group_by="model") == wanted
+    assert inarow.report(inarow.stats(path, group_by="model"), format) == wanted
+
+
+FRAME = pd.DataFrame({"before": ["x........", "xo......."], "after": ["xo.......", "xox......"]})
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (
+            lambda: inarow.analyze({"a": [0.5, 0.25]}),
+            inarow.Error,
+            "no board found. Name its columns with board=",
+        ),
+        (
+            lambda: inarow.analyze(FRAME, board="--size"),
+            inarow.Error,
+            "no column `--size`; its columns are before",
+        ),
+        (lambda: inarow.analyze(FRAME, board=3), inarow.Error, "no column has the label 3"),
+        (lambda: inarow.analyze(FRAME, board="after", history="before"), inarow.Error, "board= or history="),
+        (lambda: inarow.analyze(FRAME, columns=["plys"]), inarow.Error, "choose from status, reason"),
+        (lambda: inarow.analyze(FRAME, columns=[]), inarow.Error, "choose from status, reason"),
+        (lambda: inarow.analyze(FRAME, size="9x9"), inarow.Error, "size='9x9'"),
+        (lambda: inarow.analyze(FRAME, bord="after"), TypeError, "'bord'"),
+        (lambda: inarow.stats(FRAME, keep="legal"), TypeError, "'keep'"),
+        (lambda: inarow.analyze(3), TypeError, "not int"),
+        (lambda: inarow.analyze("missing.csv"), FileNotFoundError, "missing.csv"),
+        (lambda: inarow.solve("xo?......"), inarow.Error, r"'\?' is not x, o or \."),
+        (lambda: inarow.solve("." * 9, first="z"), inarow.Error, "choose from x, o, either"),
+        (lambda: inarow.enumerate(stones=10), inarow.Error, "at most 9 marks"),
+        (lambda: inarow.report(["x........"], "pdf"), inarow.Error, "format='pdf'"),
+    ],
+)
+def test_errors_name_the_cause(call, kind, message):
+    with pytest.raises(kind, match=message):
+        call()
+
+
+def test_an_ambiguous_frame_gets_keywords_to_paste():
+    with pytest.raises(inarow.Error) as refusal:
+        inarow.analyze(FRAME)
+    choices = [
+        eval(f"dict({line})") for line in str(pickle.loads(pickle.dumps(refusal.value))).splitlines()[1:]
+    ]
+    movers = {choice["board"]: inarow.analyze(FRAME, **choice)["to_move"][0] for choice in choices}
+    assert movers == {"before": "o", "after": "x"}
+
+
+def test_other_threads_run_during_a_search():
+    search = threading.Thread(target=lambda: inarow.analyze(["." * 64], **ENDLESS | {"budget": 1_000_000}))
+    inarow.analyze(["x........"])
+    search.start()
+    turns = 0
+    while search.is_alive():
+        turns += inarow.solve("x........").outcome == "draw"
+        time.sleep(0.001)
+    assert turns > 20
+
+
+@pytest.mark.parametrize("call", ["solve(board", "analyze([board]", "stats([board]", "enumerate(stones=1"])
+def test_ctrl_c_ends_a_search_and_leaves_the_library_fit_for_use(call):
+    script = f"""
+import signal, threading, inarow
+signal.signal(signal.SIGINT, signal.default_int_handler)
+board = inarow.analyze(["x........"]) and "." * 64
+threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+try:
+    inarow.{call}, **{ENDLESS})
+except KeyboardInterrupt:
+    print(inarow.solve("xxxx....oooo" + "." * 52, **{ENDLESS}).best_moves)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=60) == b"[4]\n"
+
+
+@pytest.mark.parametrize("output", [[], ["-o", "out.parquet"]], ids=["stdout", "file"])
+def test_ctrl_c_ends_the_command_and_leaves_no_file(output, tmp_path):
+    flags = [f"--{key}={value}" for key, value in ENDLESS.items()]
+    with subprocess.Popen(
+        [*COMMAND, "analyze", *flags, *output],
+        cwd=tmp_path,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+    ) as process:
+        try:
+            process.stdin.write(b"x" + b"." * 63 + b"\n")
+            process.stdin.close()
+            assert process.stderr.readline().startswith(b"Reading stdin")
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=30) == -signal.SIGINT
+        finally:
+            process.kill()
+    assert list(tmp_path.iterdir()) == []
+
+
+def outcome_of(board):
+    return inarow.analyze([board] * 200_000)["outcome"][-1].as_py()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_can_work():
+    assert outcome_of("xo.......") == "x"
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(outcome_of, ["x" + "." * 15]).get(timeout=60) == "draw"
+
+
+def test_one_position_needs_no_other_library():
+    script = "import sys, inarow; inarow.solve('x........'); print({'pyarrow', 'numpy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script]) == b"set()\n"
+
+
+def test_the_examples_run(tmp_path, monkeypatch):
+    page = Path(__file__).parents[2] / "docs" / "python.md"
+    monkeypatch.chdir(tmp_path)
+    for results in (
+        doctest.testmod(inarow),
+        doctest.testfile(str(page), False, optionflags=doctest.NORMALIZE_WHITESPACE),
+    ):
+        assert results.attempted and not results.failed
