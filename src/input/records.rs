@@ -38,13 +38,16 @@ pub(super) enum Origin {
     Chunk,
     /// From these ranges of a chunk of JSON.
     Json(Chunk, Vec<Range<usize>>),
+    /// From a table, whose rows count as lines.
+    #[cfg(feature = "parquet")]
+    Arrays(arrow_array::RecordBatch),
     /// From no text: rows count as lines.
     #[default]
     Rows,
 }
 
 /// Where a row is in a batch. Places sort as the rows come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Place {
     pub input: usize,
     pub line: u64,
@@ -244,7 +247,7 @@ impl Records {
         let chunk = match &self.origin {
             Origin::Chunk => &self.chunk,
             Origin::Json(chunk, _) => chunk,
-            Origin::Rows => return self.chunk.first_line + row as u64,
+            _ => return self.chunk.first_line + row as u64,
         };
         let offset = self.offset(row);
         let (from, breaks) =
@@ -270,7 +273,7 @@ impl Records {
         let offset = match &self.origin {
             Origin::Chunk => self.chunk.first_byte + self.offset(row) as u64,
             Origin::Json(chunk, _) => chunk.first_byte + self.offset(row) as u64,
-            Origin::Rows => 0,
+            _ => 0,
         };
         Place { input, line: self.line(row), offset }
     }

@@ -108,8 +108,8 @@ impl RowWriter {
                 .iter()
                 .map(|name| &name[..])
                 .chain(added.names.iter().map(|name| name.as_bytes()));
-            write_csv(&mut line, delimiter, names);
-            line.push(b"\n");
+            let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(&mut line);
+            writer.write_record(names).expect("a buffer takes any bytes");
         }
         line
     }

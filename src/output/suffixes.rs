@@ -79,13 +79,7 @@ impl Suffixes {
             }
         } else if answers.audits.is_empty() {
             for seen in &answers.seen[self.by_answer.len()..] {
-                let answer = seen.as_ref().map(|seen| Answer {
-                    board: seen.board,
-                    verdict: &seen.verdict,
-                    label: None,
-                    grade: None,
-                });
-                let span = self.write_shared(answer);
+                let span = self.write_shared(seen.as_ref().map(Answer::from));
                 self.by_answer.push(span);
             }
             let by_answer = &self.by_answer[..];

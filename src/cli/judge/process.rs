@@ -7,11 +7,14 @@ use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::judge::{Error, Program, Run, Symptom};
 
@@ -20,7 +23,7 @@ const STDERR_BYTES: usize = 4096;
 /// The longest that an exit or an interruption goes unnoticed.
 const LONGEST_NAP: Duration = Duration::from_millis(20);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Whether Ctrl-C, a hang-up or a request to terminate came while a [`Runner`] was at work.
 pub fn was_interrupted() -> bool {
@@ -38,7 +41,9 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(command: &'a [OsString], time_limit: Duration) -> anyhow::Result<Runner<'a>> {
-        ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
+        }
         // Orphans now come to this process, where they can be found.
         #[cfg(target_os = "linux")]
         process::set_child_subreaper(Some(process::getpid()))?;

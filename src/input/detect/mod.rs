@@ -10,12 +10,16 @@ mod symbols;
 mod top;
 
 pub(crate) use frame::Frame;
+#[cfg(feature = "python")]
+pub(crate) use frame::sample_rows;
 pub(crate) use names::Name;
 
 use self::candidates::Candidate;
 use self::score::Scored;
 use super::{Decoded, Decoder, Found};
-use super::{GameOptions, Head, InputError, Layout, MAX_RECORD_BYTES, ReadOptions, Syntax, shell_word};
+use super::{
+    GameOptions, Head, InputError, Layout, MAX_RECORD_BYTES, ReadOptions, Syntax, Table, shell_word,
+};
 use crate::game::{Game, Player, Size};
 use crate::text::excerpt;
 
@@ -30,6 +34,27 @@ pub(crate) struct Reading {
     pub game: Game,
 }
 
+/// As much of a source as is looked at to find its layout.
+pub(crate) enum Outset<'a, 'source> {
+    Text(&'a mut Head<'source>),
+    Table(&'a dyn Table),
+}
+
+impl Outset<'_, '_> {
+    /// What `attempt` makes of the ways to split it.
+    fn try_frames<T>(
+        &mut self,
+        read: &ReadOptions,
+        earlier: Option<&Frame>,
+        attempt: impl Fn(Vec<Frame>) -> Result<T, InputError>,
+    ) -> Result<T, InputError> {
+        match self {
+            Outset::Text(head) => with_growing_head(head, |head| attempt(Frame::all(head, read, earlier)?)),
+            Outset::Table(table) => attempt(vec![Frame::of_typed(*table)?]),
+        }
+    }
+}
+
 /// What the user has said, which detection must respect.
 #[derive(Clone, Copy)]
 struct Given<'a> {
@@ -38,15 +63,19 @@ struct Given<'a> {
 }
 
 impl Reading {
-    /// The reading of the file that starts with `head`.
-    pub fn find(head: &mut Head, read: &ReadOptions, game: &GameOptions) -> Result<Reading, InputError> {
-        with_growing_head(head, |head| Reading::among(Frame::all(head, read, None)?, read, game))?
-            .with_all_boards(head, read)
+    /// The reading of the file that starts with `outset`.
+    pub fn find(mut outset: Outset, read: &ReadOptions, game: &GameOptions) -> Result<Reading, InputError> {
+        outset
+            .try_frames(read, None, |frames| Reading::among(frames, read, game))?
+            .with_all_boards(outset, read)
     }
 
-    /// Titles are told from data by their looks. Now that the layout is known, any of them that holds a board is data after all.
-    fn with_all_boards(mut self, head: &Head, read: &ReadOptions) -> Result<Reading, InputError> {
-        let Syntax::Delimited(delimiter) = self.frame.syntax else { return Ok(self) };
+    /// Titles are told from data by their looks. Now that the layout is known, any of them that
+    /// holds a board is data after all.
+    fn with_all_boards(mut self, outset: Outset, read: &ReadOptions) -> Result<Reading, InputError> {
+        let (Outset::Text(head), Syntax::Delimited(delimiter)) = (outset, self.frame.syntax) else {
+            return Ok(self);
+        };
         let mut above = Decoded::default();
         Decoder::new(&self.layout, &self.frame.header, self.game, Player::X)
             .decode(&self.frame.above, &mut above);
@@ -100,7 +129,7 @@ impl Reading {
     /// The reading of a later file of the same batch, which must have the same columns.
     pub fn follow(
         &self,
-        head: &mut Head,
+        mut outset: Outset,
         read: &ReadOptions,
         game: &GameOptions,
     ) -> Result<Reading, InputError> {
@@ -108,13 +137,16 @@ impl Reading {
         let candidate = Candidate::new(self.layout.clone(), self.game.size());
         let as_before =
             |frame: &Frame| Scored::new(candidate.clone(), self.game, frame, Given { read, game: &game });
-        head.extend(HEAD_BYTES)?;
-        // Shards mostly start alike, and there may be thousands.
-        if let Some(frame) = self.frame.repeated_in(head).filter(|frame| as_before(frame).is_beyond_doubt()) {
-            return Ok(Reading { frame, layout: candidate.layout, game: self.game });
+        if let Outset::Text(head) = &mut outset {
+            head.extend(HEAD_BYTES)?;
+            // Shards mostly start alike, and there may be thousands.
+            if let Some(frame) =
+                self.frame.repeated_in(head).filter(|frame| as_before(frame).is_beyond_doubt())
+            {
+                return Ok(Reading { frame, layout: candidate.layout, game: self.game });
+            }
         }
-        let frame = with_growing_head(head, |head| {
-            let mut frames = Frame::all(head, read, Some(&self.frame))?;
+        let frame = outset.try_frames(read, Some(&self.frame), |mut frames| {
             let fitting = frames.iter().position(|frame| frame.has_columns_of(&self.frame));
             fitting.map(|index| frames.swap_remove(index)).ok_or_else(|| {
                 let widest = frames.iter().max_by_key(|frame| frame.header.len());
@@ -137,7 +169,7 @@ impl Reading {
                 layout = better.layout().clone();
             }
         }
-        Reading { frame, layout, game: self.game }.with_all_boards(head, read)
+        Reading { frame, layout, game: self.game }.with_all_boards(outset, read)
     }
 
     /// The flags that this reading amounts to.
