@@ -75,10 +75,10 @@ impl<'a> Source<'a> {
         };
         let mut stream = self.open()?;
         let mut start = Vec::new();
-        stream.text.by_ref().take(5).read_to_end(&mut start)?;
+        stream.by_ref().take(5).read_to_end(&mut start)?;
         // A header may start with these letters too, but no control character follows them there.
         let is_parquet = matches!(start[..], [b'P', b'A', b'R', b'1', 0..=8 | 14..=31]);
-        stream.text = Box::new(Cursor::new(start).chain(stream.text));
+        (stream.text, stream.decoded) = (Box::new(Cursor::new(start).chain(stream.text)), 0);
         if is_parquet { stream.into_parquet(path).map(Opened::Table) } else { Ok(Opened::Text(stream)) }
     }
 

@@ -65,6 +65,10 @@ fn a_damaged_first_row_is_not_taken_for_a_title() {
     );
     assert_reads("x,o,b\nx,o,b,b,b,b,b,b,b\nb,o,x,b,b,b,b,b,b\n", &["", "xo.......", ".ox......"]);
     assert_reads("xo.q.....\nxo.......\n.ox......\n", &["", "xo.......", ".ox......"]);
+    assert_reads(
+        "board,r\nxo.......,-1\n.ox......,0\nx........,9223372036854775807\n",
+        &["xo.......", ".ox......", "x........"],
+    );
     assert_reads("1,oops\n2,xo.......\n3,.ox......\n", &["", "xo.......", ".ox......"]);
 }
 
