@@ -19,6 +19,13 @@ impl Chunk {
         self.first_line + self.breaks_in(0..offset)
     }
 
+    /// A copy of what follows `offset`.
+    pub fn after(&self, offset: usize) -> Chunk {
+        let mut text = Buffer::default();
+        text.push(&self.text.bytes()[offset..]);
+        Chunk { text, first_line: self.line_at(offset), first_byte: self.first_byte + offset as u64, ..*self }
+    }
+
     pub fn breaks_in(&self, range: std::ops::Range<usize>) -> u64 {
         memchr::memchr_iter(self.line_break, &self.text.bytes()[range]).count() as u64
     }

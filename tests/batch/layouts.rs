@@ -121,6 +121,16 @@ fn its_own_output_is_read_again() {
 }
 
 #[test]
+fn comments_and_fences_are_no_rows() {
+    assert_reads(
+        "```csv\nid,board\n1,xo.......\n# second half\n2,x........\n```\n",
+        &["xo.......", "x........"],
+    );
+    assert_reads("// exported\n\n{\"board\": \"xo.......\"}\n", &["xo......."]);
+    assert_reads("# exported\n[{\"board\": \"xo.......\"}]\n", &["xo......."]);
+}
+
+#[test]
 fn skipped_lines_are_counted() {
     let (_, summary) =
         boards_read(&Batch::default(), &fs::read(fixture("layouts/spreadsheet.csv")).unwrap()).unwrap();

@@ -182,10 +182,11 @@ pub(in crate::input) fn is_comment(records: &Records, row: usize, width: usize) 
     let mut fields = records.all_fields(row);
     let first = fields.next().map(|field| field.value()).unwrap_or_default();
     let others = fields.filter(|field| !field.is_blank()).count();
-    let Some(remark) = [&b"#"[..], b"%", b"//"].iter().find_map(|sign| first.strip_prefix(*sign)) else {
+    let Some(remark) = [&b"#"[..], b"%", b"//", b"```"].iter().find_map(|sign| first.strip_prefix(*sign))
+    else {
         return false;
     };
     let has_words = remark.starts_with(b" ")
         && remark.iter().any(|byte| byte.is_ascii_alphabetic() && !b"xoXO".contains(byte));
-    has_words || (width > 1 && others == 0)
+    has_words || (others == 0 && (width > 1 || first.starts_with(b"```")))
 }

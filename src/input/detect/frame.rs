@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::arff;
 use super::names::Name;
+use super::sniff::{json_syntax, leading_comments, likely_delimiters, refuse_binary};
 use super::top::Top;
 use crate::input::split::{Cutter, keys_in, split_delimited};
-use crate::input::{Chunk, Fault, Head, Header, InputError, Keys, MAX_COLUMNS, MAX_RECORD_BYTES};
+use crate::input::{Fault, Head, Header, InputError, Keys, MAX_COLUMNS};
 use crate::input::{ReadOptions, Records, Splitter, Syntax, Table};
 
 /// The most rows on which readings are scored.
@@ -80,8 +81,15 @@ impl Frame {
         if text.trim_ascii().is_empty() {
             return Err(InputError::Empty);
         }
-        if let Some(syntax) = json_syntax(text).filter(|_| options.delimiter.is_none()) {
-            return Ok(vec![Frame::json(head, syntax, earlier)?]);
+        let (offset, notes) = leading_comments(text);
+        if let Some(syntax) = json_syntax(&text[offset..]).filter(|_| options.delimiter.is_none()) {
+            let empty_lines = head.chunk.breaks_in(0..offset).saturating_sub(notes);
+            return Ok(vec![Frame {
+                offset,
+                notes,
+                empty_lines,
+                ..Frame::json(head, offset, syntax, earlier)?
+            }]);
         }
         let mut frames = Vec::new();
         for delimiter in
@@ -106,10 +114,15 @@ impl Frame {
         Ok(frames)
     }
 
-    fn json(head: &Head, syntax: Syntax, earlier: Option<&Frame>) -> Result<Frame, InputError> {
-        let mut rows = Records::of(head.chunk.clone());
+    fn json(
+        head: &Head,
+        offset: usize,
+        syntax: Syntax,
+        earlier: Option<&Frame>,
+    ) -> Result<Frame, InputError> {
+        let mut rows = Records::of(head.chunk.after(offset));
         let cut = Cutter::new(syntax).cut(&rows.chunk.text, head.complete);
-        rows.chunk.text.truncate(cut.map_err(|(at, fault)| fault.at(head.chunk.line_at(at)))?);
+        rows.chunk.text.truncate(cut.map_err(|(at, fault)| fault.at(head.chunk.line_at(offset + at)))?);
         let row_text = rows.chunk.text.len() as f64;
 
         let mut names = keys_in(&rows.chunk, syntax)?;
@@ -136,12 +149,7 @@ impl Frame {
         let (text, syntax) = (head.chunk.text.bytes(), Syntax::Delimited(delimiter));
         let (attributes, start) = arff::preamble(text).unzip();
         let start = start.unwrap_or(0);
-        let mut rows = Records::of(Chunk {
-            first_line: head.chunk.line_at(start),
-            line_break: head.chunk.line_break,
-            ..Chunk::default()
-        });
-        rows.chunk.text.push(&text[start..]);
+        let mut rows = Records::of(head.chunk.after(start));
         // A quote left open is reported when its turn comes, as it would be further down.
         rows.chunk.text.push(if head.complete { b"\n" } else { b"" });
         let cut = Cutter::new(syntax).cut(&rows.chunk.text, false).unwrap_or(0);
@@ -232,60 +240,4 @@ impl Frame {
         ];
         costs.into_iter().filter(|&(applies, _)| applies).map(|(_, cost)| cost).sum()
     }
-}
-
-fn likely_delimiters(head: &Head) -> Vec<u8> {
-    let text = head.chunk.text.bytes();
-    let lines = head.chunk.breaks_in(0..text.len()).max(1) as usize;
-    let is_common = |byte| memchr::memchr_iter(byte, text).count() * 4 >= lines;
-    let mut delimiters = vec![b','];
-    delimiters.extend(b"\t;| ".iter().filter(|&&byte| is_common(byte)));
-    // A line may be one list, commas and all.
-    if is_common(b',') && (is_common(b'[') || is_common(b'(')) {
-        delimiters.push(b'\n');
-    }
-    delimiters
-}
-
-fn json_syntax(text: &[u8]) -> Option<Syntax> {
-    let mut signs = text.iter().filter(|byte| !byte.is_ascii_whitespace());
-    match (signs.next()?, signs.next()?) {
-        (b'[', b'{' | b']') => Some(Syntax::JsonValues),
-        (b'{', b'"' | b'}') => {
-            // Even if the first is damaged, one of the first lines is a whole record.
-            let is_record = |line: &[u8]| {
-                line.starts_with(b"{") && serde_json::from_slice::<serde::de::IgnoredAny>(line).is_ok()
-            };
-            let has_lines = text.trim_ascii_start().split(|&byte| byte == b'\n').take(3).any(is_record);
-            Some(if has_lines { Syntax::JsonLines } else { Syntax::JsonValues })
-        }
-        _ => None,
-    }
-}
-
-fn refuse_binary(text: &[u8]) -> Result<(), InputError> {
-    let start = &text[..text.len().min(4096)];
-    let controls = start.iter().filter(|byte| matches!(byte, 0..=8 | 14..=26)).count();
-    let kind = match start {
-        _ if controls * 50 <= start.len() => return Ok(()),
-        [b'P', b'K', 3, 4, ..] => "a zip archive or a spreadsheet; unpack it, or save it as CSV",
-        [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
-            "UTF-16 without a byte-order mark; save it as UTF-8"
-        }
-        _ => "a binary file, not CSV or JSON",
-    };
-    Err(InputError::Binary(kind))
-}
-
-/// What kept the head from being split into rows, if anything did.
-pub(super) fn cut_fault(head: &Head) -> Option<InputError> {
-    let text = &head.chunk.text;
-    let syntax = json_syntax(text.bytes()).unwrap_or(Syntax::Delimited(b','));
-    let is_stuck = text.len() - Cutter::new(syntax).cut(text, false).ok()? > MAX_RECORD_BYTES;
-    let fault = match Cutter::new(syntax).cut(text, true) {
-        Err(fault @ (_, Fault::UnclosedQuote)) if head.complete || is_stuck => fault,
-        _ if is_stuck => (Cutter::new(syntax).cut(text, false).ok()?, Fault::LongRecord),
-        _ => return None,
-    };
-    Some(fault.1.at(head.chunk.line_at(fault.0)))
 }

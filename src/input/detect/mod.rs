@@ -6,6 +6,7 @@ mod frame;
 mod names;
 mod score;
 mod shape;
+mod sniff;
 mod symbols;
 mod top;
 
@@ -208,7 +209,7 @@ fn with_growing_head<T>(
         };
         if !may_be_later || head.complete || bytes > MAX_RECORD_BYTES || saw_many_rows() {
             return match result {
-                Err(vague) if may_be_later => Err(frame::cut_fault(head).unwrap_or(vague)),
+                Err(vague) if may_be_later => Err(sniff::cut_fault(head).unwrap_or(vague)),
                 result => result,
             };
         }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::input::{MAX_COLUMNS, Records};
+use crate::input::{MAX_COLUMNS, Records, Token};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -153,9 +153,7 @@ impl<'a> Line<'a> {
     /// The length of its longest run 0, 1, 2… or 1, 2, 3….
     fn counting_run(&self) -> usize {
         let (mut longest, mut run, mut next) = (0, 0, None);
-        for number in
-            self.values.iter().map(|value| str::from_utf8(value.text.trim_ascii()).ok()?.parse::<u16>().ok())
-        {
+        for number in self.values.iter().map(|value| Token::new(&value.text).whole_number()) {
             run = if number.is_some() && number == next {
                 run + 1
             } else {

@@ -1,14 +1,18 @@
 //! The layouts worth scoring.
 
+mod flags;
+mod histories;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use self::flags::flag_orders;
 use super::frame::spread;
 use super::names::{Name, in_cell_order};
 use super::symbols::{Census, Coding};
 use super::{Frame, Given};
 use crate::game::Size;
-use crate::input::layout::{Form, Notation};
+use crate::input::layout::Form;
 use crate::input::spelling::Spelling;
 use crate::input::{InputError, Layout, Records, Token};
 
@@ -284,84 +288,6 @@ impl<'a> Proposer<'a> {
         }
         candidates
     }
-
-    /// One-hot columns whose names tell the side, such as `c0_x`.
-    fn named_flags(&self) -> Vec<Candidate> {
-        let mut series: BTreeMap<Vec<String>, [Vec<usize>; 3]> = BTreeMap::new();
-        for (column, name) in self.names.iter().enumerate() {
-            if let Some((side, stem)) = name.flag() {
-                series.entry(stem).or_default()[side].push(column);
-            }
-        }
-        let candidate = |planes: &[Vec<usize>; 3]| {
-            let size = self.size(planes[0].len()).filter(|size| planes[1].len() == size.cells())?;
-            let planes: Vec<_> = planes
-                .iter()
-                .filter(|plane| plane.len() == size.cells())
-                .map(|plane| in_cell_order(plane, &self.names))
-                .collect();
-            let columns =
-                (0..size.cells()).flat_map(|cell| planes.iter().map(move |plane| plane[cell])).collect();
-            Some(Candidate::new(Layout { columns, form: Form::OneHot }, size).costing(-2.0 * NAMED))
-        };
-        series.values().filter_map(candidate).collect()
-    }
-
-    /// The ways to read some columns as moves.
-    pub fn histories_in(&self, columns: &[usize]) -> Vec<Candidate> {
-        let size = self.given.game.size.unwrap_or(Size::CLASSIC);
-        let has_digits = columns.len() == 1 && size.cells() <= 10;
-        let notations = [Notation::Cells, Notation::RowsAndColumns]
-            .into_iter()
-            .chain(has_digits.then_some(Notation::Digits));
-        let bases = self.given.read.base.map_or(0..=1, |base| base..=base);
-        let forms =
-            notations.flat_map(|notation| bases.clone().map(move |base| Form::History { notation, base }));
-        forms.map(|form| Candidate::new(Layout { columns: columns.to_vec(), form }, size)).collect()
-    }
-
-    /// Every layout that lists moves.
-    pub fn histories(&self) -> Vec<Candidate> {
-        let is_named = |columns: &Vec<usize>| columns.iter().all(|&column| self.names[column].is_history());
-        let singles = (0..self.names.len()).map(|column| vec![column]);
-        let named: Vec<_> = self.series().into_values().filter(|columns| columns.len() > 1).collect();
-        let named: Vec<_> = named
-            .into_iter()
-            .chain(singles.clone().filter(|one| !self.names[one[0]].is_serial()))
-            .filter(is_named)
-            .collect();
-        if !named.is_empty() {
-            return named
-                .iter()
-                .flat_map(|columns| self.histories_in(&in_cell_order(columns, &self.names)))
-                .collect();
-        }
-        let are_moves = |tokens: &[Token]| {
-            let is_move = |token: &&Token| {
-                token.whole_number().map_or(token.as_str().len() <= 1, |number| (-1..=64).contains(&number))
-            };
-            tokens.iter().filter(is_move).count() * 10 >= tokens.len() * 9
-        };
-        // An id before the moves or a result after them may look like one more.
-        let trimmed = |run: Range<usize>| {
-            [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(front, back)| run.start + front..run.end - back)
-        };
-        let stretches = self
-            .runs(are_moves)
-            .flat_map(trimmed)
-            .filter(|run| (3..=Size::MAX_CELLS).contains(&run.len()))
-            .map(Vec::from_iter);
-        let unnamed = singles
-            .chain(stretches)
-            .filter(|columns| !columns.iter().any(|&column| self.names[column].is_remark()));
-        let longest = unnamed.clone().map(|columns| columns.len()).max().unwrap_or(0);
-        let histories = unnamed.flat_map(|columns| self.histories_in(&columns));
-        // Any part of a game is playable, so leaving a column out must be earned.
-        let left_out = |history: &Candidate| (longest - history.layout.columns.len()).min(2) as f64;
-        histories
-            .map(|history| Candidate { cost: 0.1 * left_out(&history), is_doubtful: true, ..history })
-            .collect()
-    }
 }
 
 /// The stretches of `len` columns in `run`. In a long run, only those near its ends.
@@ -370,25 +296,4 @@ fn windows(run: Range<usize>, len: usize) -> impl Iterator<Item = Vec<usize>> {
     let is_tried =
         move |start: &usize| run.len() <= len + 12 || start - run.start < 3 || run.end - (start + len) < 3;
     starts.filter(is_tried).map(move |start| (start..start + len).collect())
-}
-
-/// One-hot columns may go cell by cell or side by side, with the sides in any order.
-fn flag_orders(columns: &[usize], size: Size) -> Vec<Candidate> {
-    let (cells, per_cell) = (size.cells(), columns.len() / size.cells());
-    let orders: &[&[usize]] = match per_cell {
-        2 => &[&[0, 1], &[1, 0]],
-        _ => &[&[0, 1, 2], &[1, 2, 0], &[0, 2, 1], &[1, 0, 2], &[2, 1, 0], &[2, 0, 1]],
-    };
-    let mut candidates = Vec::new();
-    for (cell_step, side_step) in [(per_cell, 1), (1, cells)] {
-        for (rank, order) in orders.iter().enumerate() {
-            let columns = (0..cells)
-                .flat_map(|cell| order.iter().map(move |side| columns[cell * cell_step + side * side_step]))
-                .collect();
-            let candidate = Candidate::new(Layout { columns, form: Form::OneHot }, size);
-            // As with numbers: x comes first unless the data clearly shows otherwise.
-            candidates.push(if rank == 0 { candidate } else { candidate.costing(0.25).doubted_if(true) });
-        }
-    }
-    candidates
 }
