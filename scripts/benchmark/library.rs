@@ -18,7 +18,7 @@ fn join(input: &[u8], answers: &Answers, output: &mut Vec<u8>) {
 }
 
 /// Prints the median times of two jobs that take turns.
-fn race(name: &str, rounds: usize, mut jobs: [&mut dyn FnMut(); 2]) {
+fn race(name: &str, rounds: usize, jobs: [&mut dyn FnMut(); 2]) {
     let mut seconds = [Vec::new(), Vec::new()];
     for side in (0..2).cycle().take(2 * rounds) {
         let start = Instant::now();

@@ -126,6 +126,7 @@ fn comments_and_fences_are_no_rows() {
         "```csv\nid,board\n1,xo.......\n# second half\n2,x........\n```\n",
         &["xo.......", "x........"],
     );
+    assert_reads("note,board\na,xo.......\n# of two,xo\n", &["xo.......", ""]);
     assert_reads("// exported\n\n{\"board\": \"xo.......\"}\n", &["xo......."]);
     assert_reads("# exported\n[{\"board\": \"xo.......\"}]\n", &["xo......."]);
 }

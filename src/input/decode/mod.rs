@@ -188,5 +188,7 @@ pub(in crate::input) fn is_comment(records: &Records, row: usize, width: usize) 
     };
     let has_words = remark.starts_with(b" ")
         && remark.iter().any(|byte| byte.is_ascii_alphabetic() && !b"xoXO".contains(byte));
-    has_words || (others == 0 && (width > 1 || first.starts_with(b"```")))
+    // With a value in every column it is a row, however it starts.
+    (has_words && (width == 1 || others + 1 != width))
+        || (others == 0 && (width > 1 || first.starts_with(b"```")))
 }
