@@ -22,9 +22,13 @@ def main() -> None:
     parser.add_argument("--only", default="", help="run only the cases whose name contains this")
     parser.add_argument("--scratch", default="/dev/shm" if os.path.isdir("/dev/shm") else None)
     parser.add_argument("--inarow", type=Path, default=Path("target/release/inarow"))
+    parser.add_argument("--list", action="store_true", help="only name the suites that would run")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(names):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    if options.list:
+        print(*options.suites or names, sep="\n")
+        return
 
     print(f"{platform.machine()}, {os.cpu_count()} cores; median of {options.rounds}; seed {options.seed}\n")
     for name in options.suites or names:

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Batch, Error, Monitor};
 use crate::input::{Chunk, Chunker, Head, InputError, Layout, Needs, Opened, Outset, Piece, Pieces};
-use crate::input::{Reading, Source, Syntax, Table};
+use crate::input::{Reading, Request, Source, Syntax, Table};
 use crate::stats::{Input, Skipped};
 
 /// What a worker must know of the source that its chunk is from.
@@ -27,8 +27,8 @@ pub struct Task {
 /// How the rows are to be handed out.
 pub struct Portions {
     pub chunk_bytes: usize,
-    /// The columns whose values are needed.
-    pub wanted: Vec<bool>,
+    /// The columns whose values are read, besides those of the board.
+    pub others: Vec<usize>,
     pub needs: Needs,
 }
 
@@ -53,7 +53,9 @@ impl Supply<'_> {
             }
             Supply::Table { table, bytes_per_row, pieces } => {
                 if pieces.is_none() {
-                    *pieces = Some(table.pieces(&portions.wanted, portions.needs)?);
+                    let request =
+                        Request { layout: &part.layout, others: &portions.others, needs: portions.needs };
+                    *pieces = Some(table.pieces(request)?);
                 }
                 let piece = pieces.iter_mut().flatten().next().transpose()?;
                 Ok(piece.map(|piece| task((piece.rows() as f64 * *bytes_per_row) as u64, Some(piece))))

@@ -43,7 +43,7 @@ impl Started<'_> {
         let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes);
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
 
-        let portions = Portions { chunk_bytes, wanted: keys.wanted.clone(), needs: sink.needs() };
+        let portions = Portions { chunk_bytes, others: plan.columns_read().collect(), needs: sink.needs() };
         let writer = sink.writer();
         let hire = || Worker {
             plan: &plan,
@@ -94,7 +94,7 @@ impl Started<'_> {
         Ok(shard)
     }
 
-    /// Which values are needed, and which keys of JSON records would be lost or doubled in the output.
+    /// Which values of JSON records are needed, and which keys would be lost or doubled in the output.
     fn keys(&self, needs: Needs) -> Keys {
         let Started { plan, feed, goal, .. } = self;
         let mut keys = Keys::new(plan.header.keys());

@@ -38,7 +38,7 @@ pub(crate) use records::{Place, Records};
 pub(crate) use sides::SideColumn;
 pub(crate) use source::{Opened, Stream};
 pub(crate) use split::{Keys, Splitter, Syntax};
-pub(crate) use table::{Needs, Piece, Pieces, Table};
+pub(crate) use table::{Needs, Piece, Pieces, Request, Table};
 pub(crate) use token::Token;
 #[cfg(feature = "python")]
 pub(crate) use {arrow::LentFrame, detect::sample_rows};

@@ -3,6 +3,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::{Chunk, Token};
+use crate::game::Board;
 
 /// Stands between the fields of records that are built value by value.
 pub(super) const BUILT_SEPARATOR: u8 = 0x1f;
@@ -27,6 +28,9 @@ pub(crate) struct Records {
     pub(super) regular: bool,
     pub(super) empty_lines: u64,
     pub(super) origin: Origin,
+    /// Whether every row's board is in `boards`, in which case its fields may not be there.
+    pub(super) has_boards: bool,
+    pub(super) boards: Vec<Board>,
     /// The last offset whose line was asked for, and the line breaks before it.
     pub(super) line_cursor: Cell<(usize, u64)>,
 }
@@ -281,7 +285,7 @@ impl Records {
     /// Forgets the rows, but not the text.
     pub(super) fn reset(&mut self, width: usize) {
         (self.width, self.stride, self.rows, self.empty_lines) = (width, width + 1, 0, 0);
-        self.regular = false;
+        (self.regular, self.has_boards) = (false, false);
         self.surplus.clear();
         self.surplus_bounds.clear();
         self.line_cursor.take();

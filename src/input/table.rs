@@ -4,7 +4,7 @@
 
 use std::io;
 
-use super::{Header, InputError, Records};
+use super::{Header, InputError, Layout, Records};
 
 /// What a writer needs of a row.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +18,14 @@ pub(crate) enum Needs {
     Arrays,
 }
 
+/// What is to be had of a table's rows.
+pub(crate) struct Request<'a> {
+    pub layout: &'a Layout,
+    /// The columns whose values are read, besides those of the board.
+    pub others: &'a [usize],
+    pub needs: Needs,
+}
+
 pub(crate) trait Table: Send + Sync {
     fn header(&self) -> Header;
 
@@ -29,8 +37,8 @@ pub(crate) trait Table: Send + Sync {
     /// Some rows to find the layout on.
     fn sample(&self) -> Result<Records, InputError>;
 
-    /// All rows in order, with the values of the `wanted` columns and whatever else is needed.
-    fn pieces(&self, wanted: &[bool], needs: Needs) -> io::Result<Pieces>;
+    /// All rows, in order.
+    fn pieces(&self, request: Request) -> io::Result<Pieces>;
 }
 
 pub(crate) type Pieces = Box<dyn Iterator<Item = io::Result<Box<dyn Piece>>> + Send>;

@@ -109,7 +109,7 @@ impl Shard {
         let rows = self.summary.counts.rows;
         next.examples.move_down(rows);
         let suspects = next.conflicts.iter_mut().flat_map(|conflicts| conflicts.suspects.values_mut());
-        suspects.for_each(|((_, line), _)| *line += rows);
+        suspects.for_each(|(place, _)| place.line += rows);
         self.summary.inputs.iter_mut().for_each(|input| input.rows += next.summary.counts.rows);
         Ok(self.add(next))
     }

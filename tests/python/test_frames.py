@@ -242,6 +242,21 @@ def test_objects_that_arrow_cannot_hold(expected):
     assert rows_of(inarow.analyze(frame)) == expected
 
 
+@pytest.mark.parametrize("arrow_type", [pa.int8(), pa.int64(), pa.float64()], ids=str)
+def test_an_odd_number_spoils_only_its_own_row(arrow_type, expected):
+    rows = [*NUMBERS * 10, [7, *NUMBERS[0][1:]], *NUMBERS * 10, [None, *NUMBERS[0][1:]], *NUMBERS * 10]
+    table = pa.table({f"c{cell}": pa.array([row[cell] for row in rows], arrow_type) for cell in range(9)})
+    odd = dict.fromkeys(ADDED) | {"status": "unreadable", "reason": "bad_symbol"}
+    result = inarow.analyze(table, marks="1,-1,0")
+    assert rows_of(result) == [*expected * 10, odd, *expected * 10, odd, *expected * 10]
+    summary = inarow.stats(table, marks="1,-1,0", group_by="c4")
+    assert [(row["line"], row["column"]) for row in summary["examples"]["unreadable"]] == [
+        (6001, "c0"),
+        (12002, "c0"),
+    ]
+    assert len(summary["groups"]["values"]) == 3
+
+
 def test_a_turn_column_far_from_the_board():
     frame = pd.DataFrame({"who": ["o", "x"], "a": 0.5, "b": "text", "board": ["xo.......", "xo......."]})
     assert list(inarow.analyze(frame, turn="who")["outcome"]) == ["draw", "x"]

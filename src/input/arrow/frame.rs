@@ -1,14 +1,13 @@
 //! A frame in memory, whose owner turns into Arrow only the columns that are read.
 
 use std::io;
-use std::sync::Arc;
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
+use super::header_of;
 use super::records::{self, Batches, Recipe};
-use super::{header_of, places};
-use crate::input::{Header, InputError, Needs, Pieces, Records, Table};
+use crate::input::{Header, InputError, Needs, Pieces, Records, Request, Table};
 
 /// The most rows in a piece, and so in one chunk of the added columns.
 const PIECE_ROWS: usize = 1 << 17;
@@ -42,10 +41,10 @@ impl Table for Frame {
     }
 
     /// The owner keeps the rows, so nothing more is given for a writer.
-    fn pieces(&self, wanted: &[bool], _: Needs) -> io::Result<Pieces> {
-        let columns = places(wanted);
+    fn pieces(&self, request: Request) -> io::Result<Pieces> {
+        let recipe = Recipe::new(self.sample.num_columns(), Request { needs: Needs::Nothing, ..request });
         let mut pieces: Vec<(Vec<RecordBatch>, usize)> = Vec::new();
-        for batch in (self.select)(&columns)? {
+        for batch in (self.select)(&recipe.fetched)? {
             for start in (0..batch.num_rows()).step_by(PIECE_ROWS) {
                 let slice = batch.slice(start, PIECE_ROWS.min(batch.num_rows() - start));
                 let open = pieces.pop_if(|(_, rows)| *rows + slice.num_rows() <= PIECE_ROWS);
@@ -55,8 +54,7 @@ impl Table for Frame {
                 pieces.push((batches, rows));
             }
         }
-        let (width, wanted) = (wanted.len(), columns.into_iter().zip(0..).collect());
-        let (recipe, mut rows_before) = (Arc::new(Recipe { width, wanted, needs: Needs::Nothing }), 0);
+        let mut rows_before = 0;
         Ok(Box::new(pieces.into_iter().map(move |(batches, rows)| {
             let piece = Batches::piece(batches.into_iter().map(Ok), &recipe, rows_before, rows as u64);
             rows_before += rows as u64;

@@ -1,7 +1,9 @@
 //! Arrow arrays as records: from Parquet files, and from frames that another library holds.
 
+mod cells;
 #[cfg(feature = "python")]
 mod frame;
+mod numbers;
 mod parquet;
 mod records;
 mod texts;
@@ -16,9 +18,4 @@ use super::Header;
 
 fn header_of(schema: &Schema) -> Header {
     Header::given(schema.fields().iter().map(|field| field.name().as_str()))
-}
-
-/// The places of the columns that are wanted.
-fn places(wanted: &[bool]) -> Vec<usize> {
-    (0..wanted.len()).filter(|&column| wanted[column]).collect()
 }

@@ -14,9 +14,9 @@ use parquet::arrow::arrow_reader::{
 };
 use parquet::file::reader::{ChunkReader, Length};
 
+use super::header_of;
 use super::records::{self, BATCH_ROWS, Batches, Recipe};
-use super::{header_of, places};
-use crate::input::{Header, InputError, Needs, Piece, Pieces, Records, Table};
+use crate::input::{Header, InputError, Piece, Pieces, Records, Request, Table};
 
 /// About how many batches make a piece, unless its row group is larger.
 const PIECE_BATCHES: usize = 32;
@@ -84,19 +84,12 @@ impl Table for ParquetFile {
         Ok(records::sample(&first.unwrap_or_else(|| RecordBatch::new_empty(self.schema()))))
     }
 
-    fn pieces(&self, wanted: &[bool], needs: Needs) -> io::Result<Pieces> {
-        let (width, columns) = (wanted.len(), places(wanted));
-        let (projection, wanted) = match needs {
-            Needs::Nothing => (
-                ProjectionMask::roots(self.metadata.parquet_schema(), columns.iter().copied()),
-                columns.into_iter().zip(0..).collect(),
-            ),
-            _ => (ProjectionMask::all(), columns.into_iter().map(|column| (column, column)).collect()),
-        };
+    fn pieces(&self, request: Request) -> io::Result<Pieces> {
+        let recipe = Recipe::new(self.metadata.schema().fields().len(), request);
         let mut cutter = Cutter {
             file: self.clone(),
-            projection,
-            recipe: Arc::new(Recipe { width, wanted, needs }),
+            projection: ProjectionMask::roots(self.metadata.parquet_schema(), recipe.fetched.iter().copied()),
+            recipe,
             group_rows: self.group_rows(),
             next_group: 0,
             rows_before: 0,

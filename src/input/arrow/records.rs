@@ -6,21 +6,42 @@ use std::sync::Arc;
 use arrow_array::{RecordBatch, StructArray};
 use arrow_schema::{ArrowError, DataType};
 
+use super::cells::NumberCells;
 use super::texts::{Style, Texts};
 use crate::buffer::copy_padded;
 use crate::input::records::Origin;
-use crate::input::{Chunk, InputError, Needs, Piece, Records};
+use crate::input::{Chunk, InputError, Needs, Piece, Records, Request};
 
 /// The most rows in one set of records, which then stays in the second-level cache.
 pub const BATCH_ROWS: usize = 4096;
 
 /// What is to be made of the batches of a table.
 pub struct Recipe {
-    /// The table's columns.
-    pub width: usize,
-    /// The columns whose values are wanted: their places in the table, and in a batch.
-    pub wanted: Vec<(usize, usize)>,
-    pub needs: Needs,
+    width: usize,
+    /// The columns that a batch must have, in order.
+    pub fetched: Vec<usize>,
+    /// The columns whose values are read, in order.
+    read: Vec<usize>,
+    /// A way to the boards that needs no text, and the columns that are still read then.
+    quick: Option<(NumberCells, Vec<usize>)>,
+    needs: Needs,
+}
+
+impl Recipe {
+    pub fn new(width: usize, Request { layout, others, needs }: Request) -> Arc<Recipe> {
+        let among = |is_wanted: &dyn Fn(&usize) -> bool| Vec::from_iter((0..width).filter(is_wanted));
+        let others = among(&|column| needs == Needs::Values || others.contains(column));
+        let read = among(&|column| others.binary_search(column).is_ok() || layout.columns.contains(column));
+        let fetched = if needs == Needs::Nothing { read.clone() } else { (0..width).collect() };
+        let mut recipe = Recipe { width, fetched, read, quick: None, needs };
+        recipe.quick = NumberCells::new(layout, |column| recipe.place(column)).map(|cells| (cells, others));
+        Arc::new(recipe)
+    }
+
+    /// Where a column of the table is in a batch.
+    fn place(&self, column: usize) -> usize {
+        self.fetched.partition_point(|&other| other < column)
+    }
 }
 
 /// Batches that follow each other in a table.
@@ -37,7 +58,7 @@ pub struct Batches<I> {
 
 impl<I: Iterator<Item = io::Result<RecordBatch>> + Send + 'static> Batches<I> {
     pub fn piece(batches: I, recipe: &Arc<Recipe>, rows_before: u64, rows: u64) -> Box<dyn Piece> {
-        let texts = recipe.wanted.iter().map(|_| Texts::default()).collect();
+        let texts = recipe.read.iter().map(|_| Texts::default()).collect();
         Box::new(Batches { batches, rest: None, recipe: Arc::clone(recipe), rows_before, rows, texts })
     }
 }
@@ -54,18 +75,20 @@ impl<I: Iterator<Item = io::Result<RecordBatch>> + Send> Piece for Batches<I> {
         let left = rest.num_rows() - batch.num_rows();
         self.rest = (left > 0).then(|| rest.slice(batch.num_rows(), left));
 
-        let Recipe { width, wanted, needs } = &*self.recipe;
-        for (texts, &(_, place)) in self.texts.iter_mut().zip(wanted) {
+        let recipe = &*self.recipe;
+        let quick = recipe.quick.as_ref().filter(|(cells, _)| cells.read(&batch, &mut records.boards));
+        let columns = quick.map_or(&recipe.read, |(_, others)| others);
+        for (texts, place) in self.texts.iter_mut().zip(columns.iter().map(|&column| recipe.place(column))) {
             texts.spell(batch.column(place), Style::Field).map_err(|error| {
                 let name = crate::text::excerpt(batch.schema_ref().field(place).name().as_bytes());
                 io::Error::other(format!("its column `{name}` can't be read as text ({error})"))
             })?;
         }
-        let columns: Vec<usize> = wanted.iter().map(|&(column, _)| column).collect();
-        records.set_columns(*width, &columns, &mut self.texts);
+        records.set_columns(recipe.width, batch.num_rows(), columns, &mut self.texts[..columns.len()]);
+        records.has_boards = quick.is_some();
         records.chunk.first_line = self.rows_before + 1;
         self.rows_before += batch.num_rows() as u64;
-        match needs {
+        match recipe.needs {
             Needs::Object => records.set_objects(batch).map_err(io::Error::other)?,
             Needs::Arrays => records.origin = Origin::Arrays(batch),
             Needs::Nothing | Needs::Values => {}
@@ -86,7 +109,7 @@ pub fn sample(batch: &RecordBatch) -> Records {
     };
     let mut texts: Vec<Texts> = batch.columns().iter().map(spell).collect();
     let mut records = Records::default();
-    records.set_columns(texts.len(), &Vec::from_iter(0..texts.len()), &mut texts);
+    records.set_columns(texts.len(), batch.num_rows(), &Vec::from_iter(0..texts.len()), &mut texts);
     records
 }
 
@@ -102,11 +125,11 @@ impl Records {
     /// Makes rows of the values of some columns, which ascend. Only the fields from the first of
     /// those to the last may be asked for: a row's bounds leave out all others, and share the last
     /// with the next row, so that a wide table costs no more than a narrow one.
-    fn set_columns(&mut self, width: usize, columns: &[usize], texts: &mut [Texts]) {
+    fn set_columns(&mut self, width: usize, rows: usize, columns: &[usize], texts: &mut [Texts]) {
         self.clear(width);
-        self.origin = Origin::Rows;
+        (self.origin, self.rows) = (Origin::Rows, rows);
         let (Some(&first), Some(&last)) = (columns.first(), columns.last()) else { return };
-        (self.rows, self.stride) = (texts[0].bounds.len() - 1, last + 1 - first);
+        self.stride = last + 1 - first;
         self.bounds.resize(first, 0);
         if let [only] = texts {
             std::mem::swap(&mut self.chunk.text, &mut only.text);
@@ -126,7 +149,7 @@ impl Records {
         for row in 0..self.rows {
             for &(text, starts, reach) in &sources {
                 let (start, len) = (starts[row] as usize, (starts[row + 1] - starts[row]) as usize);
-                copy_padded::<16>(&mut room[at..], &text[start..], len);
+                copy_padded::<16>(&mut room[at..], text, start, len);
                 at += len;
                 bounds.next().into_iter().for_each(|bound| *bound = at as u32);
                 if reach > 1 {
@@ -144,7 +167,8 @@ impl Records {
         let ranges: Vec<_> =
             objects.bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize - 1).collect();
         ranges.iter().for_each(|range| objects.text.bytes_mut()[range.end] = b'\n');
-        let chunk = Chunk { text: objects.text, first_line: self.chunk.first_line, line_break: b'\n' };
+        let chunk =
+            Chunk { text: objects.text, first_line: self.chunk.first_line, line_break: b'\n', first_byte: 0 };
         self.origin = Origin::Json(chunk, ranges);
         Ok(())
     }

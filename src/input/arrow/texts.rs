@@ -1,15 +1,12 @@
 //! The values of an array as text, so that one decoder serves every format.
 
-use std::io::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{
-    Array, ArrowPrimitiveType, GenericListArray, OffsetSizeTrait, PrimitiveArray, downcast_integer_array,
-    types::{ByteArrayType, ByteViewType, Float32Type, Float64Type},
-};
-use arrow_array::{GenericByteArray, GenericByteViewArray};
+use arrow_array::types::{ByteArrayType, ByteViewType, Float32Type, Float64Type};
+use arrow_array::{Array, GenericByteArray, GenericByteViewArray, GenericListArray};
+use arrow_array::{OffsetSizeTrait, downcast_integer_array};
 use arrow_buffer::ArrowNativeType;
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_json::writer::{EncoderOptions, make_encoder};
@@ -36,7 +33,7 @@ pub enum Style {
 }
 
 impl Style {
-    fn separator(self) -> u8 {
+    pub fn separator(self) -> u8 {
         if self == Style::Field { BUILT_SEPARATOR } else { b',' }
     }
 
@@ -99,7 +96,7 @@ impl Texts {
 
     /// Appends each value that is not null by `write`.
     #[inline(always)]
-    fn each(&mut self, array: &dyn Array, style: Style, mut write: impl FnMut(&mut Buffer, usize)) {
+    pub fn each(&mut self, array: &dyn Array, style: Style, mut write: impl FnMut(&mut Buffer, usize)) {
         let (nulls, text) = (array.logical_nulls(), &mut self.text);
         self.bounds.extend((0..array.len()).map(|row| {
             match &nulls {
@@ -141,93 +138,27 @@ impl Texts {
         }
         // A short value stands in its view, where the next views pad it.
         let views = array.views().inner().as_slice();
-        let values = array.lengths().enumerate().map(|(row, len)| match len {
-            ..=12 => (&views[16 * row + 4..], len as usize),
-            _ => (array.value(row).as_ref(), len as usize),
-        });
-        self.copy(array.lengths().map(|len| len as usize).sum(), values);
+        let lengths = array.views().iter().map(|&view| view as u32 as usize);
+        let (total, longest) =
+            lengths.clone().fold((0, 0), |(total, longest), len| (total + len, len.max(longest)));
+        if longest <= 12 {
+            self.copy(total, lengths.enumerate().map(|(row, len)| (&views[16 * row + 4..], len)));
+        } else {
+            self.copy(total, lengths.enumerate().map(|(row, len)| (array.value(row).as_ref(), len)));
+        }
     }
 
     /// The hot loop. Each value is the start of a slice, and moves as one block if that is long enough.
     #[inline(always)]
     fn copy<'a>(&mut self, total: usize, values: impl ExactSizeIterator<Item = (&'a [u8], usize)>) {
-        const BLOCK: usize = 16;
+        self.bounds.resize(values.len() + 1, 0);
         let (room, mut at) = (self.text.room(total + values.len()), 0);
-        self.bounds.extend(values.map(|(padded, len)| {
-            match padded.len() {
-                BLOCK.. => copy_padded::<BLOCK>(&mut room[at..], padded, len),
-                _ => copy_padded::<0>(&mut room[at..], padded, len),
-            }
+        for ((padded, len), bound) in values.zip(&mut self.bounds[1..]) {
+            copy_padded::<16>(&mut room[at..], padded, 0, len);
             room[at + len] = BUILT_SEPARATOR;
             at += len + 1;
-            at as u32
-        }));
-        self.text.advance(at);
-    }
-
-    fn integers<T: ArrowPrimitiveType<Native: std::fmt::Display>>(
-        &mut self,
-        array: &PrimitiveArray<T>,
-        style: Style,
-    ) {
-        let digit = |value: T::Native| value.to_i64().filter(|value| (-9..=9).contains(value));
-        self.numbers(array, style, b"", digit, |text, row| _ = write!(text, "{}", array.value(row)));
-    }
-
-    fn floats<T: ArrowPrimitiveType<Native: Into<f64>>>(
-        &mut self,
-        array: &PrimitiveArray<T>,
-        style: Style,
-    ) -> Result<(), ArrowError> {
-        let formatter = ArrayFormatter::try_new(array, &FormatOptions::default())?;
-        let digit = |value: T::Native| {
-            let (value, whole): (f64, i32) = (value.into(), value.into() as i32);
-            (f64::from(whole).to_bits() == value.to_bits() && (-9..=9).contains(&whole))
-                .then_some(whole.into())
-        };
-        self.numbers(array, style, b".0", digit, |text, row| match array.value(row).into().is_finite() {
-            false if style == Style::Item => text.push(b"null"),
-            _ => _ = write!(text, "{}", formatter.value(row)),
-        });
-        Ok(())
-    }
-
-    /// Cells are nearly always one digit and perhaps a sign, which `digit` gives. Those are written
-    /// with `suffix` and without a branch, and all others by `write`.
-    #[inline(always)]
-    fn numbers<T: ArrowPrimitiveType, const SUFFIX: usize>(
-        &mut self,
-        array: &PrimitiveArray<T>,
-        style: Style,
-        suffix: &[u8; SUFFIX],
-        digit: impl Fn(T::Native) -> Option<i64>,
-        write: impl Fn(&mut Buffer, usize),
-    ) {
-        let mut pattern = [style.separator(); 8];
-        pattern[..2].copy_from_slice(b"-0");
-        pattern[2..2 + SUFFIX].copy_from_slice(suffix);
-        let pattern = u64::from_le_bytes(pattern);
-        let put = |room: &mut [u8], digit: i64| {
-            let unsigned = usize::from(digit >= 0);
-            let bytes = (pattern + (digit.unsigned_abs() << 8)) >> (8 * unsigned);
-            room[..8].copy_from_slice(&bytes.to_le_bytes());
-            SUFFIX + 3 - unsigned
-        };
-        let values = array.values();
-        if array.null_count() > 0 || !values.iter().fold(true, |all, &value| all & digit(value).is_some()) {
-            return self.each(array, style, |text, row| match digit(values[row]) {
-                Some(digit) => {
-                    let len = put(text.room(8), digit);
-                    text.advance(len - 1);
-                }
-                None => write(text, row),
-            });
+            *bound = at as u32;
         }
-        let (room, mut at) = (self.text.room(values.len() * (SUFFIX + 3)), 0);
-        self.bounds.extend(values.iter().map(|&value| {
-            at += put(&mut room[at..], digit(value).unwrap_or(0));
-            at as u32
-        }));
         self.text.advance(at);
     }
 

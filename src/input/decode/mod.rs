@@ -88,6 +88,9 @@ impl Decoder {
             decoded.found.clear();
         }
         decoded.found.resize(records.len(), Found::Board);
+        if records.has_boards {
+            return decoded.boards.copy_from_slice(&records.boards);
+        }
 
         self.learn_template(records);
         let mut unmatched = std::mem::take(&mut self.unmatched);

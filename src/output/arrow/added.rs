@@ -46,6 +46,7 @@ pub struct AddedColumn {
     rows: Vec<u8>,
     row_bounds: Vec<i32>,
     scratch: Buffer,
+    spans: Vec<(u32, u32)>,
 }
 
 fn all<T: Enum>(word: impl Fn(T) -> &'static str) -> Vec<&'static str> {
@@ -64,7 +65,7 @@ impl AddedColumn {
         };
         let is_bits = moves == MoveForm::Bits && matches!(column, Column::BestMoves | Column::SafeMoves);
         let bit_bytes = is_bits.then_some(if size.cells() <= 16 { 2 } else { 8 });
-        let (entries, rows, scratch) = Default::default();
+        let (entries, rows, scratch, spans) = Default::default();
         AddedColumn {
             column,
             words,
@@ -74,6 +75,7 @@ impl AddedColumn {
             rows,
             row_bounds: vec![0],
             scratch,
+            spans,
         }
     }
 
@@ -98,16 +100,22 @@ impl AddedColumn {
 
         let (entries, ids) = (self.entries.padded(), answers.ids.iter().map(|&id| id as usize));
         if !self.holds_lists() {
-            return self.rows.extend(ids.map(|id| entries[id]));
+            let rows_before = self.rows.len();
+            self.rows.resize(rows_before + ids.len(), 0);
+            return gather(entries, answers.ids, &mut self.rows[rows_before..]);
         }
-        let (room, mut at) = (self.scratch.room(ids.len() * added.size.cells().max(8)), 0);
-        let (bounds, before) = (&self.entry_bounds[..], self.rows.len());
-        self.row_bounds.extend(ids.map(|id| {
-            let (start, len) = (bounds[id] as usize, (bounds[id + 1] - bounds[id]) as usize);
-            copy_padded::<16>(&mut room[at..], &entries[start..], len);
-            at += len;
-            (before + at) as i32
-        }));
+        // Look-ups that wait for stores to places not yet known are slow, so they all come first.
+        let bounds = &self.entry_bounds[..];
+        self.spans.clear();
+        self.spans.extend(ids.map(|id| (bounds[id], bounds[id + 1] - bounds[id])));
+        let (before, rows_before) = (self.rows.len(), self.row_bounds.len());
+        self.row_bounds.resize(rows_before + self.spans.len(), 0);
+        let (room, mut at) = (self.scratch.room(self.spans.len() * added.size.cells().max(8)), 0);
+        for (&(start, len), bound) in self.spans.iter().zip(&mut self.row_bounds[rows_before..]) {
+            copy_padded::<16>(&mut room[at..], entries, start as usize, len as usize);
+            at += len as usize;
+            *bound = (before + at) as i32;
+        }
         self.rows.extend(&room[..at]);
     }
 
@@ -156,7 +164,8 @@ impl AddedColumn {
             return Arc::new(FixedSizeBinaryArray::new(bytes as i32, rows.into(), None));
         }
         if self.holds_lists() {
-            let is_empty = bounds.windows(2).map(|pair| if pair[0] == pair[1] { NULL } else { 0 });
+            let is_empty =
+                bounds.iter().zip(&bounds[1..]).map(|(start, end)| if start == end { NULL } else { 0 });
             let (nulls, offsets) = (nulls(&Vec::from_iter(is_empty)), OffsetBuffer::new(bounds.into()));
             return match self.column {
                 Column::Board | Column::Canonical => Arc::new(StringArray::new(offsets, rows.into(), nulls)),
@@ -187,6 +196,15 @@ impl AddedColumn {
             }
         }
     }
+}
+
+/// Eight codes go in one store.
+fn gather(entries: &[u8], ids: &[u32], codes: &mut [u8]) {
+    let ((eights, last_ids), (words, last_codes)) = (ids.as_chunks::<8>(), codes.as_chunks_mut::<8>());
+    for (ids, word) in eights.iter().zip(words) {
+        *word = ids.iter().rfold(0u64, |word, &id| word << 8 | u64::from(entries[id as usize])).to_le_bytes();
+    }
+    last_ids.iter().zip(last_codes).for_each(|(&id, code)| *code = entries[id as usize]);
 }
 
 /// Which codes are [`NULL`], eight at a time.

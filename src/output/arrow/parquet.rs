@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
+use arrow_schema::Schema;
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::Compression;
@@ -65,10 +66,22 @@ impl Rows {
     }
 }
 
+fn properties(schema: &Schema) -> WriterProperties {
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::ZSTD(Default::default()))
+        .set_write_batch_size(4096);
+    // A dictionary of many numbers, such as ids, costs time and saves no space.
+    let numbers = schema.fields().iter().filter(|field| field.data_type().is_primitive());
+    let limited = numbers.fold(properties, |properties, field| {
+        properties.set_column_dictionary_page_size_limit(field.name().as_str().into(), 16 << 10)
+    });
+    limited.build()
+}
+
 impl<'a> ParquetSink<'a> {
     pub fn new(output: &'a mut (dyn Write + Send), arrays: ArrayWriter) -> io::Result<ParquetSink<'a>> {
-        let properties = WriterProperties::builder().set_compression(Compression::ZSTD(Default::default()));
-        let whole = ArrowWriter::try_new(output, Arc::clone(&arrays.schema), Some(properties.build()))?;
+        let whole =
+            ArrowWriter::try_new(output, Arc::clone(&arrays.schema), Some(properties(&arrays.schema)))?;
         let (file, factory) = whole.into_serialized_writer()?;
         let earlier = arrays.no_positions();
         let writer = GroupWriter { arrays, factory: Arc::new(factory), waits_for_turn: earlier.is_some() };

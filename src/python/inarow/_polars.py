@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from typing import cast
 
 import polars as pl
 import pyarrow as pa
@@ -39,13 +40,19 @@ class PolarsFrame(Frame):
 
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pl.DataFrame:
         frame = self.frame if kept is None else self.frame.filter(pl.Series(kept))
-        return frame.hstack([_series(added[name]).alias(name) for name in added.column_names])
+        return frame.hstack(_from_arrow(added))
 
 
-def _series(column: pa.ChunkedArray) -> pl.Series:
-    if pa.types.is_dictionary(column.type):
-        return pl.Series(column).cast(pl.Enum(column.chunk(0).dictionary.to_pylist()))
-    return pl.Series(column)
+def _from_arrow(added: pa.Table) -> pl.DataFrame:
+    """Categories cross as their codes, since Polars would look each one up again."""
+    columns, enums = dict(zip(added.column_names, added.columns, strict=True)), []
+    for name, column in columns.items():
+        if pa.types.is_dictionary(column.type):
+            columns[name] = pa.chunked_array([chunk.indices.view(pa.uint8()) for chunk in column.chunks])
+            codes, enum = pl.col(name), pl.Enum(column.chunk(0).dictionary.to_pylist())
+            # Before Polars had `cat.to`, a cast did the same.
+            enums.append(codes.cat.to(enum) if hasattr(codes.cat, "to") else codes.cast(enum))
+    return cast(pl.DataFrame, pl.from_arrow(pa.table(columns), rechunk=False)).with_columns(enums)
 
 
 def analyze_lazily(frame: pl.LazyFrame, keywords: Mapping[str, object]) -> pl.LazyFrame:
