@@ -170,6 +170,9 @@ impl Plan {
             against,
         };
         let turn_tells_starter = reading.layout.base().is_some() && turn.first == First::Either;
+        if batch.write.columns.as_ref().is_some_and(Vec::is_empty) {
+            columns.clear();
+        }
         let added = Added::new(columns, header, game.size());
         Ok(Plan {
             game,

@@ -106,6 +106,9 @@ pub struct OutputArgs {
     /// The columns to add [default: the first seven]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = one_of::<Column>())]
     columns: Option<Vec<Column>>,
+    /// Add no columns, as when only cleaning a file
+    #[arg(long, conflicts_with = "columns")]
+    no_columns: bool,
     /// Also write the statistics to FILE, in the format of its extension
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub stats: Option<PathBuf>,
@@ -138,6 +141,10 @@ impl InputArgs {
 impl OutputArgs {
     pub fn options(&self) -> WriteOptions {
         let format = self.format.or_else(|| self.output.as_deref().and_then(Format::of_path));
-        WriteOptions { columns: self.columns.clone(), format, ..WriteOptions::default() }
+        WriteOptions {
+            columns: self.no_columns.then(Vec::new).or(self.columns.clone()),
+            format,
+            ..WriteOptions::default()
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Runs a batch for a command: opens its outputs first, and puts them in place only when all is done.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -104,6 +105,9 @@ impl<'a> Job<'a> {
         let mut output = rows.map(Place::open).transpose()?;
         let open_report = report.map(Report::open).transpose()?;
 
+        if files.iter().any(|file| file == "-") && std::io::stdin().is_terminal() {
+            console.note("Waiting for rows on stdin; end them with Ctrl-D, or name a FILE");
+        }
         let progress = Progress::new(console, !files.is_empty(), rows.is_some_and(Place::is_terminal));
         let run = Run {
             sources,

@@ -18,6 +18,7 @@ use crate::text::{counted, excerpt};
 #[derive(Args)]
 pub struct Show {
     /// The cells, row by row, as x, o and . (a dot), such as xo..x...o or xo../.x../...o
+    #[arg(allow_hyphen_values = true)]
     board: String,
     #[command(flatten)]
     game: GameArgs,

@@ -13,7 +13,7 @@ pub enum InputError {
     /// There are no rows.
     #[error("it has no rows")]
     Empty,
-    /// It isn't text.
+    /// It is neither CSV nor JSON records.
     #[error("it looks like {0}")]
     Binary(&'static str),
     /// No reading fits.
@@ -91,6 +91,9 @@ pub enum Fault {
     /// A quoted field runs to the end of the file, or past the size limit.
     #[error("a quote is not closed (within the limit of {} MiB a record)", MAX_RECORD_BYTES >> 20)]
     UnclosedQuote,
+    /// A quoted field runs over several lines, and ends in the middle of some text.
+    #[error("a quote is not closed, so the next lines would be taken for part of its field")]
+    StrayQuote,
     /// See [`MAX_RECORD_BYTES`].
     #[error("a record is longer than the limit of {} MiB", MAX_RECORD_BYTES >> 20)]
     LongRecord,

@@ -70,9 +70,25 @@ impl Spelling {
     }
 }
 
+/// How many rows a board is drawn in, if slashes or line ends part them evenly; else 1.
+pub(super) fn drawn_rows(value: &[u8]) -> usize {
+    let text = plain_grid(value);
+    let rows = text.split(|byte| b"/\n".contains(byte));
+    let lengths: Vec<usize> =
+        rows.map(|row| row.iter().filter(|&&byte| !is_punctuation(byte)).count()).collect();
+    if lengths.iter().all(|&length| length == lengths[0]) { lengths.len() } else { 1 }
+}
+
+/// The list in `array([…])` or `tensor([…], dtype=…)`, or else all of `value`.
+fn unwrapped(value: &[u8]) -> &[u8] {
+    let list = [&b"array("[..], b"np.array(", b"tensor("].iter().find_map(|call| value.strip_prefix(*call));
+    list.and_then(|list| Some(&list[..memchr::memrchr(b']', list)?])).unwrap_or(value)
+}
+
 /// A grid drawn over several lines, without its rules and its frame. A written `\n` ends a line too.
 #[inline]
 fn plain_grid(value: &[u8]) -> Cow<'_, [u8]> {
+    let value = unwrapped(value);
     if !value.iter().any(|byte| matches!(byte, b'\n' | b'\\')) {
         return value.into();
     }

@@ -11,7 +11,7 @@ use crate::verdict::Status;
 /// What to write. The default is every row in the input's format, with [`Column::DEFAULT`] added.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WriteOptions {
-    /// The columns to add, in order. Those of the audits follow unless they are listed.
+    /// The columns to add, in order. Those of the audits follow unless they are listed, or the list is empty.
     pub columns: Option<Vec<Column>>,
     /// The format, if it is to be another than the input's.
     pub format: Option<Format>,

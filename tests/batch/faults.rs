@@ -80,6 +80,14 @@ fn input_past_a_limit() {
 }
 
 #[test]
+fn a_stray_quote_swallows_no_rows() {
+    assert_refuses("board,n\nxo.......,\"a\nx........,b\nx...o....,\"c\"\n", "line 2: a quote is not closed");
+    assert_refuses("board\tn\nxo.......\t\"Hm\nx........\tsay \"8\" ok\n", "line 2: a quote is not closed");
+    inarow("analyze", "board,n\nxo.......,\"a\" b\nx........,5\" tall\nx........,\"c\n\"\"d\"\"\" \n")
+        .output(0);
+}
+
+#[test]
 fn a_long_record_within_the_limit_is_read() {
     let note = "a,\n".repeat(1 << 20);
     let ran = inarow("analyze --columns outcome", format!("note,board\n\"{note}\",xo.......\n"));

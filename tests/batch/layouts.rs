@@ -132,6 +132,34 @@ fn comments_and_fences_are_no_rows() {
 }
 
 #[test]
+fn a_grid_that_is_not_square_is_never_cut_to_one() {
+    assert!(inarow("analyze", "board\nxo....../........\n").stderr.contains("--size 2x8"));
+    assert!(inarow("analyze", "board\nxo../..../....\n").stderr.contains("--size 3x4"));
+    let names: Vec<_> = (1..=12).map(|cell| format!("pos_{cell}")).collect();
+    let input = names.join(",") + &"\nb,b,b,x,o,b,b,b,x,b,b,b".repeat(30);
+    inarow("analyze", &*input).assert_refused("--size");
+    inarow("analyze --size 3x4", input).output(0);
+}
+
+#[test]
+fn boards_from_the_movers_side_are_not_taken_for_another_coding() {
+    let input = "-1,0,0,0,0,0,0,0,0\n1,-1,-1,0,0,0,0,0,0\n1,-1,0,0,0,0,0,0,0\n".repeat(20);
+    inarow("analyze", input).assert_refused("--marks 1,-1,0 --to-move x");
+}
+
+#[test]
+fn files_as_numpy_saves_them() {
+    let ran = inarow("analyze --columns board", "# c0 c1 c2 c3 c4 c5 c6 c7 c8 y\n1 -1 0 0 0 0 0 0 0 5\n");
+    assert_eq!(ran.output(0), "c0,c1,c2,c3,c4,c5,c6,c7,c8,y,board\n1,-1,0,0,0,0,0,0,0,5,xo.......\n");
+    assert_reads("id,state\n1,\"array([ 1, -1,  0,  0,  0,  0,  0,  0,  0], dtype=int8)\"\n", &["xo......."]);
+    assert_reads("NA,NA,NA,NA,NA,NA,NA,NA,NA\n1,-1,0,0,0,0,0,0,0\n", &["", "xo......."]);
+    assert_reads("moves\n\"[(0,0),(1,1)]\"\n", &["x...o...."]);
+    inarow("analyze", "[[1,-1,0,0,0,0,0,0,0],[1,0,0,0,0,0,0,0,0]]")
+        .assert_refused("make each item an object");
+    inarow("analyze", "game,sequence\ng,0\ng,1\ng,2\n").assert_refused("no board found");
+}
+
+#[test]
 fn skipped_lines_are_counted() {
     let (_, summary) =
         boards_read(&Batch::default(), &fs::read(fixture("layouts/spreadsheet.csv")).unwrap()).unwrap();

@@ -17,6 +17,11 @@ pub fn check_against_csv(body: &[u8], chunk_bytes: usize) {
             let extended = records(&[&input[..], b"\nend\n"].concat());
             return assert_ne!(extended.last().unwrap(), &[b"end"]);
         }
+        Err(Error::Input { cause: InputError::At { fault: Fault::StrayQuote, .. }, .. }) => {
+            return assert!(
+                records(&input).concat().iter().any(|field| field.contains(&b'\n') || field.contains(&b'\r'))
+            );
+        }
         Err(Error::Input { cause: InputError::Binary(_), .. }) => {
             return assert!(body.iter().any(u8::is_ascii_control));
         }

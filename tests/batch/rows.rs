@@ -99,6 +99,13 @@ fn a_key_that_comes_late_is_kept_or_refused_but_never_dropped() {
 }
 
 #[test]
+fn cleaning_may_add_nothing() {
+    let ran =
+        inarow("analyze --no-columns --keep clean --label l", "b,l\nxo.......,x\nx........,x\nxx.......,x\n");
+    assert_eq!(ran.output(0), "b,l\nxo.......,x\n");
+}
+
+#[test]
 fn other_bytes_pass_through() {
     let mut output = Vec::new();
     inarow::Batch::default().analyze(&b"n\xe9,b\ncaf\xe9,xo.......\n"[..], &mut output).unwrap();

@@ -91,7 +91,9 @@ fn malformed_csv_means_what_the_csv_crate_says() {
     ];
     for seed in 0..3000 {
         let mut random = Rng::with_seed(seed);
-        let body: String = (0..random.usize(..120)).map(|_| random.choice(pieces).unwrap()).collect();
+        let body: String = (0..random.usize(..[12, 30, 120][seed as usize % 3]))
+            .map(|_| random.choice(pieces).unwrap())
+            .collect();
         check_against_csv(body.as_bytes(), random.usize(1..300));
     }
 }

@@ -184,6 +184,10 @@ impl Decoder {
 pub(in crate::input) fn is_comment(records: &Records, row: usize, width: usize) -> bool {
     let mut fields = records.all_fields(row);
     let first = fields.next().map(|field| field.value()).unwrap_or_default();
+    let next_is_name = fields
+        .clone()
+        .next()
+        .is_some_and(|field| matches!(field.raw(), [first, _, ..] if first.is_ascii_alphabetic()));
     let others = fields.filter(|field| !field.is_blank()).count();
     let Some(remark) = [&b"#"[..], b"%", b"//", b"```"].iter().find_map(|sign| first.strip_prefix(*sign))
     else {
@@ -191,6 +195,7 @@ pub(in crate::input) fn is_comment(records: &Records, row: usize, width: usize) 
     };
     let has_words = remark.starts_with(b" ")
         && remark.iter().any(|byte| byte.is_ascii_alphabetic() && !b"xoXO".contains(byte));
+    let has_words = has_words || (remark.is_empty() && next_is_name);
     // With a value in every column it is a row, however it starts.
     (has_words && (width == 1 || others + 1 != width))
         || (others == 0 && (width > 1 || first.starts_with(b"```")))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::arff;
 use super::names::Name;
-use super::sniff::{json_syntax, leading_comments, likely_delimiters, refuse_binary};
+use super::sniff::{is_array_of_boards, json_syntax, leading_comments, likely_delimiters, refuse_binary};
 use super::top::Top;
 use crate::input::split::{Cutter, keys_in, split_delimited};
 use crate::input::{Fault, Head, Header, InputError, Keys, MAX_COLUMNS};
@@ -90,6 +90,11 @@ impl Frame {
                 empty_lines,
                 ..Frame::json(head, offset, syntax, earlier)?
             }]);
+        }
+        if options.delimiter.is_none() && is_array_of_boards(text) {
+            return Err(InputError::Binary(
+                "a JSON array of lists or strings; write one board a line, or make each item an object",
+            ));
         }
         let mut frames = Vec::new();
         for delimiter in

@@ -119,7 +119,15 @@ impl Reading {
             layout: scored.layout().clone(),
             game: scored.game,
         };
-        match score::rivals(&ranking)[..] {
+        let mut rivals = score::rivals(&ranking);
+        // Flags can't choose between readings that they don't tell apart.
+        rivals.dedup_by_key(|scored| scored.layout().flags(&frame.header));
+        match rivals[..] {
+            [winner] if winner.may_be_from_movers_side(given) => {
+                let flags = reading(winner).flags();
+                let from_movers_side = flags.replace("--marks -1,1,0", "--marks 1,-1,0 --to-move x");
+                Err(InputError::Ambiguous(vec![flags, from_movers_side]))
+            }
             [winner] => Ok(Reading { layout: winner.layout().clone(), game: winner.game, frame }),
             ref tied => {
                 Err(InputError::Ambiguous(tied.iter().map(|scored| reading(scored).flags()).collect()))

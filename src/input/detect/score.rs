@@ -2,7 +2,7 @@
 
 use super::candidates::{Candidate, Proposer};
 use super::{Frame, Given, no_board_in};
-use crate::game::{Board, First, Game, Player};
+use crate::game::{Board, First, Game, Player, Turn};
 use crate::input::{Decoded, Decoder, Found, InputError, Layout};
 
 /// Added to the number of rows in every share, so that a few rows weigh less than what is usual.
@@ -69,6 +69,17 @@ impl Scored {
         reads_what_it_cannot || self.evidence() > other.evidence() + 0.3
     }
 
+    /// Self-play data often writes the side to move as 1, whichever it is. That reads as if -1 had
+    /// started, and only a line of 1s rules it out.
+    pub(super) fn may_be_from_movers_side(&self, given: Given) -> bool {
+        let is_guessed = given.read.marks.is_none()
+            && given.game.first.is_none()
+            && given.read.turn_under(given.game) == Turn::default();
+        is_guessed
+            && self.layout().marks().is_some_and(|marks| marks.to_string() == "-1,1,0")
+            && !self.boards.iter().flatten().any(|board| self.game.has_line(board.marks(Player::O)))
+    }
+
     fn has_letters(&self) -> bool {
         self.layout().marks().is_some_and(|marks| marks.x.as_str() == "x")
     }
@@ -80,14 +91,13 @@ impl Scored {
 
     fn is_credible(&self) -> bool {
         let is_history = self.layout().base().is_some();
+        let moves: usize = self.boards.iter().flatten().map(|board| board.occupied().len()).sum();
+        // Any small number is a game of one move, and many a longer one is playable too.
         match (self.candidate.is_doubtful, is_history) {
-            (false, _) => self.readable * 4 >= self.rows.max(1),
+            (false, false) => self.readable * 4 >= self.rows.max(1),
+            (false, true) => self.readable * 4 >= self.rows.max(1) && moves * 2 >= self.readable * 3,
             (true, false) => self.plausible * 10 >= self.rows.max(1) * 7,
-            // Any small number is a game of one move, and many a longer one is playable too.
-            (true, true) => {
-                let moves: usize = self.boards.iter().flatten().map(|board| board.occupied().len()).sum();
-                self.plausible * 10 >= self.rows * 9 && moves >= (self.rows * 3).max(12)
-            }
+            (true, true) => self.plausible * 10 >= self.rows * 9 && moves >= (self.rows * 3).max(12),
         }
     }
 

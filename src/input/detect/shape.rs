@@ -74,6 +74,20 @@ impl<'a> Line<'a> {
         self.values.iter().any(|value| value.kind == kind)
     }
 
+    /// Without the `#` that NumPy puts before a header.
+    pub fn uncommented(mut self, delimiter: u8) -> Line<'a> {
+        match self.values.first_mut() {
+            Some(first) if delimiter == b' ' && *first.text == *b"#" => _ = self.values.remove(0),
+            Some(first) if first.text.starts_with(b"# ") => first.text = first.text[2..].to_vec().into(),
+            _ => {}
+        }
+        self
+    }
+
+    pub fn is_all_numbers(&self) -> bool {
+        self.values.iter().all(|value| value.kind == Kind::Number)
+    }
+
     /// Whether it has anything but words.
     pub fn has_values(&self) -> bool {
         self.has(Kind::Number) || self.has(Kind::Symbol) || self.has(Kind::Pattern)
@@ -81,6 +95,13 @@ impl<'a> Line<'a> {
 
     /// Whether it is like the lines of `body` below it, which have `width` fields. Each value votes.
     pub fn is_data(&self, body: &[Line], width: usize) -> bool {
+        // No header gives all columns one name.
+        if self.len() == width
+            && self.filled() > 2
+            && self.values.iter().all(|value| value.is_same(&self.values[0]))
+        {
+            return true;
+        }
         let is_copy = |other: &Line| {
             other.values.iter().map(|value| &value.text).eq(self.values.iter().map(|value| &value.text))
         };

@@ -1,5 +1,7 @@
 //! What kind of file some bytes start, before they are split.
 
+use serde_json::Value;
+
 use crate::input::split::Cutter;
 use crate::input::{Fault, Head, InputError, MAX_RECORD_BYTES, Syntax};
 
@@ -37,6 +39,17 @@ pub fn json_syntax(text: &[u8]) -> Option<Syntax> {
             Some(if has_lines { Syntax::JsonLines } else { Syntax::JsonValues })
         }
         _ => None,
+    }
+}
+
+/// Whether `text` is a JSON array of several boards, which would otherwise be split at its commas.
+pub fn is_array_of_boards(text: &[u8]) -> bool {
+    let Some(items) = text.trim_ascii_start().strip_prefix(b"[") else { return false };
+    let mut items = serde_json::Deserializer::from_slice(items).into_iter();
+    match items.next() {
+        Some(Ok(Value::Array(cells))) => cells.len() > 8 || cells.iter().any(Value::is_array),
+        Some(Ok(Value::String(cells))) => cells.len() > 8,
+        _ => false,
     }
 }
 

@@ -40,6 +40,7 @@ impl Top {
         let first_values = (0..rows.len()).find(|&row| !is_comment(rows, row, 1) && line(row).has_values());
         let mut body = sample_from(first_values.unwrap_or(0));
         let width = commonest(body.iter().map(Line::len))?;
+        let are_moves = are_ragged_moves(&body);
         body.retain(|line| line.len() == width);
 
         let has_board = |line: &Line| {
@@ -47,7 +48,11 @@ impl Top {
                 value.kind == Kind::Pattern && value.text.iter().any(|byte| b"xXoO".contains(byte))
             })
         };
-        let is_data = |line: Line| line.is_data(&body, width) || (line.len() != width && has_board(&line));
+        let is_data = |line: Line| {
+            line.is_data(&body, width)
+                || (are_moves && line.is_all_numbers())
+                || (line.len() != width && has_board(&line))
+        };
         let first_like_data = (0..rows.len())
             .find(|&row| !is_comment(rows, row, width) && is_data(line(row)))
             .unwrap_or(rows.len());
@@ -55,7 +60,8 @@ impl Top {
         let data = sample_from(first_like_data);
         let data_width = commonest(data.iter().map(Line::len)).unwrap_or(width);
 
-        let above = (first_like_data.saturating_sub(HEADER_ROWS)..first_like_data).map(line);
+        let above = (first_like_data.saturating_sub(HEADER_ROWS)..first_like_data)
+            .map(|row| line(row).uncommented(delimiter));
         // NumPy writes its header as a comment.
         let above = above.filter(|line| {
             !is_comment(rows, line.row, data_width) || (line.filled() == data_width && data_width > 1)
@@ -75,7 +81,7 @@ impl Top {
             first_data_row = 0;
         }
 
-        let header = match header_row.map(line) {
+        let header = match header_row.map(|row| line(row).uncommented(delimiter)) {
             Some(names) => {
                 let unnamed_first = lacks_row_name(&names, &data, delimiter).then(Vec::new);
                 Header::given(
@@ -83,7 +89,11 @@ impl Top {
                 )
             }
             None if first_data_row == rows.len() => return None,
-            None => Header::numbered(ragged_width(rows, first_data_row, &data).unwrap_or(data_width)),
+            // As wide as the longest game.
+            None if are_moves => {
+                Header::numbered((first_data_row..rows.len()).map(|row| rows.all_fields(row).count()).max()?)
+            }
+            None => Header::numbered(data_width),
         };
         Some(Top { header, header_row, first_data_row })
     }
@@ -123,13 +133,12 @@ fn lacks_row_name(header: &Line, data: &[Line], delimiter: u8) -> bool {
     matches!(delimiter, b' ' | b'\t') && header.len() > 1 && data.len() >= 3 && (0..data.len()).all(is_named)
 }
 
-/// Lists of moves with neither header nor padding are as wide as the longest game.
-fn ragged_width(rows: &Records, first_row: usize, data: &[Line]) -> Option<usize> {
+/// Whether the lines are lists of moves with no padding.
+fn are_ragged_moves(lines: &[Line]) -> bool {
     let has_repeats = |Line { values, .. }: &Line| {
         (1..values.len()).any(|at| values[..at].iter().any(|other| other.text == values[at].text))
     };
-    let are_moves = data.iter().any(|line| line.len() != data[0].len())
-        && data.iter().flat_map(|line| &line.values).all(|value| value.kind == Kind::Number)
-        && data.iter().filter(|line| line.len() > 64 || has_repeats(line)).count() * 4 <= data.len();
-    are_moves.then(|| (first_row..rows.len()).map(|row| rows.all_fields(row).count()).max())?
+    lines.iter().any(|line| line.len() != lines[0].len())
+        && lines.iter().all(Line::is_all_numbers)
+        && lines.iter().filter(|line| line.len() > 64 || has_repeats(line)).count() * 4 <= lines.len()
 }

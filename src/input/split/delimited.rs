@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::scan::scan;
 use crate::buffer::Buffer;
-use crate::input::records::Origin;
+use crate::input::records::{Field, Origin};
 use crate::input::{Fault, Records};
 
 pub fn cut(text: &Buffer, delimiter: u8, is_last: bool) -> Result<usize, (usize, Fault)> {
@@ -45,11 +45,12 @@ fn last_line_end<S: Simd>(simd: S, text: &Buffer, delimiter: u8) -> (usize, Opti
     (cut, ends_in_quotes.then(|| opened - 1))
 }
 
-pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut Vec<u32>) {
+/// Returns whether any quoted field has text after its closing quote.
+pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut Vec<u32>) -> bool {
     records.reset(width);
     (records.quoting, records.origin) = (true, Origin::Chunk);
     let Records { chunk, bounds, .. } = records;
-    let (fields, line_ends) =
+    let (fields, line_ends, trailers) =
         dispatch!(Level::new(), simd => find_bounds(simd, &chunk.text, delimiter, bounds));
     let (text, bounds) = (chunk.text.bytes(), &bounds[..=fields]);
 
@@ -72,12 +73,28 @@ pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut V
         std::mem::swap(&mut records.bounds, scratch);
         split_irregular(records, delimiter, &scratch[..=fields]);
     }
+    trailers != 0
 }
 
-/// Lists 0 and the offset after each separator. Returns the number of separators and of line ends.
+/// The first row with a field that was opened by a stray quote and closed by one on a later line, as
+/// its trailing text shows. The rows in between would pass unseen.
+pub fn swallowing_row(records: &Records) -> Option<usize> {
+    let swallows = |field: Field| match field.raw() {
+        [b'"', rest @ ..] if memchr::memchr2(b'\n', b'\r', rest).is_some() => {
+            // A sound field has quotes only in pairs, and one at its end.
+            let runs = rest.trim_ascii_end().chunk_by(|a, b| (*a == b'"') == (*b == b'"'));
+            runs.rev().skip(1).any(|run| run[0] == b'"' && run.len() % 2 == 1)
+        }
+        _ => false,
+    };
+    (0..records.len()).find(|&row| records.all_fields(row).any(swallows))
+}
+
+/// Lists 0 and the offset after each separator. Returns the number of separators and of line ends,
+/// and whether text follows a closing quote (if not 0).
 #[inline(always)]
-fn find_bounds<S: Simd>(simd: S, text: &Buffer, delimiter: u8, bounds: &mut Vec<u32>) -> (usize, usize) {
-    let (mut fields, mut line_ends) = (0, 0);
+fn find_bounds<S: Simd>(simd: S, text: &Buffer, delimiter: u8, bounds: &mut Vec<u32>) -> (usize, usize, u64) {
+    let (mut fields, mut line_ends, mut trailers) = (0, 0, 0);
     bounds.resize(bounds.len().max(1), 0);
     bounds[0] = 0;
     scan(
@@ -102,9 +119,10 @@ fn find_bounds<S: Simd>(simd: S, text: &Buffer, delimiter: u8, bounds: &mut Vec<
             }
             fields += block.separators.count_ones() as usize;
             line_ends += block.line_ends.count_ones() as usize;
+            trailers |= block.trailers;
         },
     );
-    (fields, line_ends)
+    (fields, line_ends, trailers)
 }
 
 /// Regroups the bounds of a chunk with empty lines, ragged rows, mixed line ends or runs of spaces.

@@ -64,7 +64,10 @@ impl Splitter {
     pub fn split(&mut self, records: &mut Records, syntax: Syntax) -> Result<(), InputError> {
         match syntax {
             Syntax::Delimited(delimiter) => {
-                delimited::split(records, delimiter, self.keys.len(), &mut self.bounds)
+                let has_trailers = delimited::split(records, delimiter, self.keys.len(), &mut self.bounds);
+                if let Some(row) = has_trailers.then(|| delimited::swallowing_row(records)).flatten() {
+                    return Err(Fault::StrayQuote.at(records.line(row)));
+                }
             }
             Syntax::JsonLines | Syntax::JsonValues => json::split(records, syntax, &self.keys)?,
             Syntax::Table => {}

@@ -14,6 +14,8 @@ pub struct Block {
     pub line_ends: u64,
     /// The quotes that start a quoted field.
     pub openers: u64,
+    /// Text that directly follows a closing quote.
+    pub trailers: u64,
 }
 
 /// Calls `visit` on each block of `text`, which starts a record. Returns whether it ends in quotes.
@@ -34,7 +36,8 @@ pub fn scan<S: Simd>(simd: S, text: &Buffer, delimiter: u8, mut visit: impl FnMu
         let mut line_ends = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask() & present;
         let mut separators = line_ends | (bytes.simd_eq(delimiter).to_bitmask() & present);
 
-        let mut openers = 0;
+        let (mut openers, plain) = (0, present & !(separators | quotes));
+        let mut trailers = after_closer & plain;
         if quotes == 0 {
             after_closer = 0;
         } else {
@@ -49,11 +52,12 @@ pub fn scan<S: Simd>(simd: S, text: &Buffer, delimiter: u8, mut visit: impl FnMu
                 quotes ^= stray & stray.wrapping_neg();
             };
             openers = quotes & quoted & field_starts;
+            trailers |= (quotes & !quoted) << 1 & plain;
             (separators, line_ends) = (separators & !quoted, line_ends & !quoted);
             (inside, after_closer) = ((quoted >> 63).wrapping_neg(), (quotes & !quoted) >> 63);
         }
         after_separator = separators >> 63;
-        visit(Block { offset, separators, line_ends, openers });
+        visit(Block { offset, separators, line_ends, openers, trailers });
     }
     inside != 0
 }

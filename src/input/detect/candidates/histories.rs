@@ -12,14 +12,49 @@ impl Proposer<'_> {
     /// The ways to read some columns as moves.
     pub fn histories_in(&self, columns: &[usize]) -> Vec<Candidate> {
         let size = self.given.game.size.unwrap_or(Size::CLASSIC);
-        let has_digits = columns.len() == 1 && size.cells() <= 10;
-        let notations = [Notation::Cells, Notation::RowsAndColumns]
-            .into_iter()
-            .chain(has_digits.then_some(Notation::Digits));
+        let notation = self.notation(columns, size);
         let bases = self.given.read.base.map_or(0..=1, |base| base..=base);
-        let forms =
-            notations.flat_map(|notation| bases.clone().map(move |base| Form::History { notation, base }));
+        let forms = bases.map(|base| Form::History { notation, base });
         forms.map(|form| Candidate::new(Layout { columns: columns.to_vec(), form }, size)).collect()
+    }
+
+    /// How most fields of the first column write their moves.
+    fn notation(&self, columns: &[usize], size: Size) -> Notation {
+        let values: Vec<_> = self.sample.column(columns[0]).flatten().map(|field| field.value()).collect();
+        let is_common = |test: &dyn Fn(&[u8]) -> bool| {
+            values.iter().filter(|value| test(value.trim_ascii())).count() * 4 > values.len()
+        };
+        let has_pairs = |text: &[u8]| {
+            let numbers = text
+                .split(|byte| !byte.is_ascii_digit() && *byte != b'.')
+                .filter(|number| !number.is_empty())
+                .count();
+            // A comma within each move, and something else between them.
+            let groups = text.split(|byte| b"()[];|".contains(byte)).flat_map(|group| {
+                match group.windows(2).any(|pair| pair == b", ") {
+                    true => vec![group],
+                    false => group.split(|&byte| byte == b' ').collect(),
+                }
+            });
+            let pairs = groups
+                .filter(|group| {
+                    matches!(group.trim_ascii(), [b'0'..=b'9', b',', .., b'0'..=b'9'])
+                        && group.trim_ascii().len() <= 4
+                })
+                .count();
+            numbers == 2 * pairs
+                && (pairs > 1 || (pairs == 1 && (columns.len() > 1 || text.starts_with(b"[("))))
+        };
+        if is_common(&has_pairs) {
+            Notation::RowsAndColumns
+        } else if columns.len() == 1
+            && size.cells() <= 10
+            && is_common(&|text| text.len() > 1 && text.iter().all(u8::is_ascii_digit))
+        {
+            Notation::Digits
+        } else {
+            Notation::Cells
+        }
     }
 
     /// Every layout that lists moves.

@@ -13,7 +13,7 @@ use super::symbols::{Census, Coding};
 use super::{Frame, Given};
 use crate::game::Size;
 use crate::input::layout::Form;
-use crate::input::spelling::Spelling;
+use crate::input::spelling::{Spelling, drawn_rows};
 use crate::input::{InputError, Layout, Records, Token};
 
 /// What a hint from the header is worth, as a share of the rows being legal.
@@ -132,7 +132,7 @@ impl<'a> Proposer<'a> {
                 if self.has_three_symbols(&window) && !series.values().any(|columns| *columns == window) {
                     candidates.extend(
                         self.cells(&in_cell_order(&window, &self.names), size)
-                            .map(|cells| self.among_lookalikes(cells)),
+                            .filter_map(|cells| self.among_lookalikes(cells)),
                     );
                 }
             }
@@ -201,8 +201,8 @@ impl<'a> Proposer<'a> {
     }
 
     /// Cells that are cut out of a longer stretch of columns just like them are likely part of a larger board.
-    fn among_lookalikes(&self, candidate: Candidate) -> Candidate {
-        let Some(marks) = candidate.layout.marks() else { return candidate };
+    fn among_lookalikes(&self, candidate: Candidate) -> Option<Candidate> {
+        let Some(marks) = candidate.layout.marks() else { return Some(candidate) };
         let is_alike = |&column: &usize| {
             let tokens = &self.probes[column];
             tokens.iter().filter(|token| marks.symbol(token).fits != 0).count() * 10
@@ -210,9 +210,14 @@ impl<'a> Proposer<'a> {
         };
         let columns = candidate.layout.columns.iter().copied();
         let (first, last) = (columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0));
-        let beside = (0..first).rev().take(6).take_while(is_alike).count()
-            + (last + 1..self.probes.len()).take(6).take_while(is_alike).count();
-        candidate.costing(0.05 * beside.min(6) as f64).doubted_if(beside > 2)
+        let before = (0..first).rev().take(6).take_while(is_alike);
+        let beside: Vec<usize> =
+            before.chain((last + 1..self.probes.len()).take(6).take_while(is_alike)).collect();
+        let (names, name) = (&self.names, &self.names[first]);
+        let in_series =
+            beside.iter().filter(|&&column| name.is_serial() && names[column].stem == name.stem).count();
+        let is_part = in_series > 2 && self.given.game.size.is_none();
+        (!is_part).then(|| candidate.costing(0.05 * beside.len().min(6) as f64).doubted_if(beside.len() > 2))
     }
 
     fn codings(&self, size: Size, census: impl FnOnce(&mut Census)) -> Vec<Coding> {
@@ -266,9 +271,20 @@ impl<'a> Proposer<'a> {
             if tried.contains(&counts) {
                 continue;
             }
-            let mut sizes: Vec<Size> = counts.iter().filter_map(|&cells| self.size(cells)).collect();
+            let drawn = |row, cells: usize| {
+                let rows = fields(row).next().map_or(1, |field| drawn_rows(&field.value()));
+                let is_grid = columns.len() == 1
+                    && spelling == Spelling::Characters
+                    && rows > 1
+                    && cells >= 9.max(2 * rows)
+                    && cells.is_multiple_of(rows);
+                Size::new(rows, cells / rows).ok().filter(|_| is_grid && self.given.game.size.is_none())
+            };
+            let probes = spread(0..self.sample.len(), PROBES).zip(&counts);
+            let mut sizes: Vec<Size> =
+                probes.filter_map(|(row, &cells)| drawn(row, cells).or(self.size(cells))).collect();
             sizes.extend(self.given.game.size.filter(|_| counts.is_empty()));
-            sizes.sort_by_key(|size| size.cells());
+            sizes.sort_by_key(|size| (size.cells(), size.rows()));
             sizes.dedup();
             for size in sizes.into_iter().filter(|size| size.cells().is_multiple_of(columns.len())) {
                 let codings = self.codings(size, |census| {
