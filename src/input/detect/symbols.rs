@@ -128,7 +128,7 @@ fn is_letter(token: &Token) -> bool {
 fn without_letters(mut symbols: Vec<Token>) -> Vec<Coding> {
     let mut codings = Vec::new();
     for usual in [["1", "-1", "0"], ["1", "2", "0"]] {
-        if symbols.first().is_some_and(|commonest| is_in(commonest, &usual)) {
+        if symbols.iter().take(2).any(|common| is_in(common, &usual)) {
             let [x, o, empty] = usual.map(Token::from);
             codings.push(Coding { marks: Marks::new(&x, &o, &empty), cost: 0.0 });
         }
