@@ -53,7 +53,21 @@ def _holds_moves(column: pa.ChunkedArray) -> bool:
 def _array(column: pa.ChunkedArray) -> Any:  # noqa: ANN401
     if _holds_moves(column):
         return _tuples(np.concatenate([bits_of(chunk) for chunk in column.chunks]))
+    if pa.types.is_dictionary(column.type):
+        codes = np.concatenate([_codes(chunk.indices) for chunk in column.chunks])
+        return pd.Categorical.from_codes(
+            codes, pd.Index(column.chunk(0).dictionary.to_pylist()), validate=False
+        )
     return column.to_pandas(types_mapper=_NULLABLE.get).array
+
+
+def _codes(indices: pa.Array) -> NDArray[np.int8]:
+    """pandas has -1 for a null, where the engine has 0. This is many times quicker than `fill_null`."""
+    (valid, values), rows = indices.buffers(), slice(indices.offset, indices.offset + len(indices))
+    codes = np.frombuffer(values or b"", np.int8)[rows]
+    if not indices.null_count:
+        return codes
+    return codes + np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")[rows].view(np.int8) - 1
 
 
 def _tuples(moves: NDArray[Any]) -> NDArray[np.object_]:
@@ -72,4 +86,4 @@ def _tuples(moves: NDArray[Any]) -> NDArray[np.object_]:
     tuples: NDArray[np.object_] = np.full(places.max(initial=0) + 1, None)
     for place, bits in zip(places.tolist(), used.tolist(), strict=True):
         tuples[place] = tuple(cell for cell in range(bits.bit_length()) if bits >> cell & 1) or None
-    return np.asarray(tuples[codes])
+    return tuples.take(codes)
