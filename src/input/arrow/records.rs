@@ -130,13 +130,16 @@ impl Records {
         (self.origin, self.rows) = (Origin::Rows, rows);
         let (Some(&first), Some(&last)) = (columns.first(), columns.last()) else { return };
         self.stride = last + 1 - first;
+        // Even the last row is looked at through a whole row's bounds.
+        let len = rows * self.stride + width + 1;
         self.bounds.resize(first, 0);
         if let [only] = texts {
             std::mem::swap(&mut self.chunk.text, &mut only.text);
-            return self.bounds.extend(&only.bounds);
+            self.bounds.extend(&only.bounds);
+            return self.bounds.resize(len, self.chunk.text.len() as u32);
         }
 
-        self.bounds.resize(first + self.rows * self.stride + 1, 0);
+        self.bounds.resize(len, 0);
         // Each column's values, and how many bounds end with one: its own, and those of missing columns.
         let reaches = columns.windows(2).map(|pair| pair[1] - pair[0]).chain([1]);
         let sources: Vec<_> = texts
