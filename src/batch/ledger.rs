@@ -37,8 +37,10 @@ pub struct Ledger {
 impl Ledger {
     pub fn new(plan: &Plan) -> Ledger {
         let cells = plan.game.size().cells();
-        let slots = if cells <= SMALL_CELLS { Found::LENGTH * 3usize.pow(cells as u32) } else { 0 };
-        Ledger { slots: vec![0; slots], ..Ledger::default() }
+        let fillings = if cells <= SMALL_CELLS { 3usize.pow(cells as u32) } else { 0 };
+        // Room that is never touched costs nothing, but growing into it would.
+        let (seen, counts) = (Vec::with_capacity(fillings), Vec::with_capacity(fillings));
+        Ledger { slots: vec![0; Found::LENGTH * fillings], seen, counts, ..Ledger::default() }
     }
 
     /// Whether entries are kept from one batch to the next.

@@ -338,7 +338,11 @@ impl Records {
         let mut subset = Records::default();
         subset.clear(width);
         for row in rows {
-            let fields = self.fields(row).chain(self.surplus(row).map(Some));
+            // Only JSON can lack a field in the middle of a row.
+            let fields = self
+                .fields(row)
+                .filter(|field| field.is_some() || !self.quoting)
+                .chain(self.surplus(row).map(Some));
             subset.push_row(fields.map(|field| field.map(Field::raw)));
         }
         subset.quoting = self.quoting;

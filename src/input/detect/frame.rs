@@ -159,8 +159,11 @@ impl Frame {
         rows.chunk.text.push(if head.complete { b"\n" } else { b"" });
         let cut = Cutter::new(syntax).cut(&rows.chunk.text, false).unwrap_or(0);
         rows.chunk.text.truncate(cut);
-        // Until the columns are known, each row is one field and its surplus.
-        split_delimited(&mut rows, delimiter, 1);
+        // Any width serves until the columns are known, since no field is lost. The right one is quickest.
+        let last_line =
+            rows.chunk.text.bytes().trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        let width = Some(1 + memchr::memchr_iter(delimiter, last_line).count()).filter(|&width| width <= 32);
+        split_delimited(&mut rows, delimiter, width.unwrap_or(1));
 
         let top = match attributes {
             Some(header) => Top { header, header_row: None, first_data_row: 0 },

@@ -58,14 +58,16 @@ pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut V
     // one more field, which is empty.
     let crlf = usize::from(text.ends_with(b"\r\n"));
     let (rows, stride) = (line_ends >> crlf, width + crlf);
-    let ends_row = |row: &[u32]| {
+    let ends_in_crlf = |row: &[u32]| {
         let end = row[stride - 1] as usize;
-        text[end - 1] == b'\n'
-            && (crlf == 0 || (row[width - 1] as usize == end - 1 && text[end - 2] == b'\r'))
+        row[width - 1] as usize == end - 1 && text[..end].ends_with(b"\r\n")
     };
     let empty_fields = || bounds.iter().zip(&bounds[1..]).filter(|&(start, next)| next - start == 1).count();
     if (rows << crlf, rows * stride) == (line_ends, fields)
-        && bounds[1..].chunks_exact(stride).all(ends_row)
+        && match crlf {
+            0 => (1..rows + 1).all(|row| text[bounds[row * stride] as usize - 1] == b'\n'),
+            _ => bounds[1..].chunks_exact(stride).all(ends_in_crlf),
+        }
         && ((width > 1 && delimiter != b' ') || empty_fields() == rows * crlf)
     {
         (records.rows, records.stride, records.regular) = (rows, stride, true);
