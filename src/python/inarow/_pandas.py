@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from ._frames import Frame, to_arrow
 from ._numpy import bits_of
 
+_LARGE_ROWS = 100_000
 _NULLABLE = {pa.int8(): pd.Int8Dtype(), pa.bool_(): pd.BooleanDtype(), pa.string(): pd.StringDtype("pyarrow")}
 
 
@@ -36,12 +38,13 @@ class PandasFrame(Frame):
 
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pd.DataFrame:
         frame = (self.frame if kept is None else self.frame[kept.to_numpy()]).copy(deep=False)
-        for name, column in zip(added.column_names, added.columns, strict=True):
+        # NumPy and Arrow let go of the GIL, which pays for the threads on a large frame.
+        with ThreadPoolExecutor() as threads:
+            arrays = list((threads.map if len(added) > _LARGE_ROWS else map)(_array, added.columns))
+        for name, column, array in zip(added.column_names, added.columns, arrays, strict=True):
             label = (name, *[""] * (levels - 1)) if (levels := frame.columns.nlevels) > 1 else name
             # With the very same index, the values go in by position.
-            values = pd.Series(
-                _array(column), frame.index, object if _holds_moves(column) else None, copy=False
-            )
+            values = pd.Series(array, frame.index, object if _holds_moves(column) else None, copy=False)
             frame.insert(len(frame.columns), label, values, allow_duplicates=True)
         return frame
 
