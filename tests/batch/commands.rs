@@ -11,15 +11,18 @@ fn stats(arguments: &str, stdin: &str) -> Value {
 }
 
 /// Runs each `$ inarow …` of a page's console examples, and compares with the lines below it.
+#[cfg(unix)]
 #[test]
 fn the_examples_in_the_docs_show_real_output() {
     let (root, mut examples) = (fixture(".."), 0);
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(fixture(""), folder.path().join("fixtures")).unwrap();
     for page in ["README.md", "docs/commands.md", "docs/layouts.md"] {
         let text = fs::read_to_string(root.join(page)).unwrap();
         let blocks = text.split("```console\n").skip(1).map(|block| block.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("$ inarow ").skip(1)) {
             let (arguments, shown) = example.split_once('\n').unwrap();
-            let ran = inarow_in(&root, arguments, "");
+            let ran = inarow_in(folder.path(), arguments, "");
             let mut real =
                 ran.stdout.lines().chain(ran.stderr.lines()).map(str::trim_end).collect::<Vec<_>>();
             let shown: Vec<_> = shown.lines().filter(|line| !line.is_empty()).collect();
