@@ -109,6 +109,9 @@ impl Plan {
             (sides, AtomicU8::new(met))
         };
         let watched = watched.map(with_relations).collect();
+        if reading.layout.base().is_some() && batch.game.first.is_none() {
+            refuse_other_starter(reading, &names)?;
+        }
         let base = batch.read.base.or(reading.layout.base());
         let moves =
             move_columns.map(|columns| MoveReader::fit(reading, columns, base, &playable)).transpose()?;
@@ -282,4 +285,15 @@ fn sample_verdicts(
     let in_play = verdicts.iter_mut().filter(|(_, verdict)| verdict.to_move.is_some());
     in_play.zip(&solutions).for_each(|((_, verdict), solution)| verdict.add_solution(solution));
     verdicts
+}
+
+/// Moves read with the wrong starter give every answer for the wrong side, and all look legal.
+fn refuse_other_starter(reading: &Reading, names: &[Name]) -> Result<(), InputError> {
+    let (sample, header) = (&reading.frame.sample, &reading.frame.header);
+    let names_o = |&column: &usize| {
+        let mut sides = SideColumn::fit(reading, column, &[]);
+        (0..sample.len()).any(|row| sides.read(sample, row) == Some(Player::O))
+    };
+    let column = (0..names.len()).filter(|&column| names[column].is_starter()).find(names_o);
+    column.map_or(Ok(()), |column| Err(InputError::UnusedStarter(shell_word(header.describe(&[column])))))
 }

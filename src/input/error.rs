@@ -39,6 +39,11 @@ pub enum InputError {
          --turn {0}\n  --no-turn"
     )]
     UnusedTurn(String),
+    /// Lists of moves don't show who made the first, and a column says that it was not always x.
+    #[error(
+        "column {0} says that o started some games. Read those apart with --first o, or overrule it with --first x"
+    )]
+    UnusedStarter(String),
     /// The values of the `--turn` column don't tell which side is which.
     #[error("can't tell which values of column {0} stand for x and o")]
     UnknownSides(String),

@@ -191,6 +191,13 @@ fn lists_of_moves_are_replayed() {
 }
 
 #[test]
+fn a_column_of_starters_beside_moves_is_not_ignored() {
+    inarow("analyze", "first_player,moves\nO,0 3 1 4 2\nX,0 3 1 4 2\n").assert_refused("--first o");
+    inarow("analyze", "first_player,moves\nX,0 3 1 4 2\n").output(0);
+    assert!(inarow("analyze --first o", "first_player,moves\nO,0 3 1 4 2\n").output(0).contains("o_won"));
+}
+
+#[test]
 fn the_other_starter_is_suggested() {
     let ran = inarow("analyze", "o........\noxo......\nox.......\n");
     assert!(ran.stderr.contains("--first o"), "{ran:?}");

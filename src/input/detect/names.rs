@@ -146,6 +146,13 @@ impl Name {
             || self.words == ["next"]
     }
 
+    /// Whether it names the side that made the first move.
+    pub fn is_starter(&self) -> bool {
+        let names =
+            ["first", "firstplayer", "firstmover", "starter", "startplayer", "startingplayer", "whostarted"];
+        names.contains(&self.words.concat().as_str())
+    }
+
     /// For a flag such as `c0_x`: 0 for x, 1 for o or 2 for empty, and the stem without that word.
     pub fn flag(&self) -> Option<(usize, Vec<String>)> {
         let sides: [&[&str]; 3] = [&["x"], &["o"], &["b", "e", "empty", "blank"]];
