@@ -1,6 +1,8 @@
 //! Audits and reports, as a user meets them.
 
 mod cleaning;
+#[path = "../common/ended.rs"]
+mod ended;
 mod groups;
 mod labels;
 mod merging;
@@ -12,19 +14,14 @@ mod sharing_out;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::ended::Ended;
+
 /// Seeded games with moves and labels; `make_games.py` beside it gives their counts.
 const GAMES: &str = include_str!("../../fixtures/audit/games.csv");
 const ALL_AUDITS: &str = "--label outcome --grade row,col --group-by player";
 
 /// A scratch folder in which commands run.
 struct Desk(TempDir);
-
-#[derive(Debug)]
-struct Ended {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
 
 impl Desk {
     fn with(files: &[(&str, &str)]) -> Desk {
@@ -53,13 +50,7 @@ impl Desk {
     }
 
     fn run(&self, line: &str) -> Ended {
-        let output = self.command().args(line.split_whitespace()).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ended {
-            code: output.status.code().unwrap(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        Ended::of(self.command().args(line.split_whitespace()))
     }
 
     fn stats(&self, arguments: &str) -> Value {

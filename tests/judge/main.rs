@@ -1,6 +1,8 @@
 //! `inarow judge`, as a setter uses it.
 
 mod check;
+#[path = "../common/ended.rs"]
+mod ended;
 mod generate;
 mod problem_file;
 #[cfg(unix)]
@@ -14,17 +16,12 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+use crate::ended::Ended;
+
 const VARIANT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/judge/variant.toml");
 
 /// A scratch folder in which commands run.
 struct Desk(TempDir);
-
-#[derive(Debug)]
-struct Ended {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
 
 impl Desk {
     fn new() -> Desk {
@@ -54,13 +51,7 @@ impl Desk {
     fn run(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Ended {
         let mut command = assert_cmd::cargo::cargo_bin_cmd!("inarow");
         command.current_dir(self.path()).arg("judge").args(arguments).write_stdin(stdin.as_ref());
-        let output = command.output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ended {
-            code: output.status.code().unwrap(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        Ended::of(&mut command)
     }
 
     /// Runs the words of `line`.
