@@ -53,6 +53,7 @@ mod python;
 pub mod report;
 pub mod solve;
 pub mod stats;
+mod sync;
 mod text;
 mod verdict;
 

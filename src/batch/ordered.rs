@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::sync::lock;
+
 /// The three stages of a job, for workers of type `W` that make products of type `P`.
 pub struct Stages<Fetch, Work, Deliver> {
     /// Gives a worker its next task. Returns false when there are none.
@@ -28,10 +30,6 @@ struct Queue<P, E> {
 struct Shared<P, E> {
     queue: Mutex<Queue<P, E>>,
     has_spare: Condvar,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// For a lock that is held about as long as it takes to put a thread to sleep and wake it.

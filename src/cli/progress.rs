@@ -1,13 +1,14 @@
 //! Shows how a batch goes.
 
 use std::io::IsTerminal;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressState};
 
 use super::Console;
 use crate::batch::Monitor;
+use crate::sync::lock;
 use crate::text::{counted, grouped, printable};
 
 const TABLE: &str = "Solving the game {wide_bar:.cyan/dim} {percent:>3}%  {eta} left";
@@ -37,7 +38,7 @@ impl Progress {
         if !self.has_bars {
             return;
         }
-        let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shown = lock(&self.bar);
         shown.take_if(|(other, _)| *other != template);
         let (_, bar) = shown.get_or_insert_with(|| {
             let bar = self.console.bar(total, template);
@@ -58,7 +59,7 @@ impl Progress {
 impl Monitor for Progress {
     fn reading(&self, source: &str, flags: &str) {
         let say = || self.console.note(format_args!("Reading {} as {flags}", printable(source)));
-        match &*self.bar.lock().unwrap_or_else(PoisonError::into_inner) {
+        match &*lock(&self.bar) {
             _ if !self.tells_reading => {}
             Some((_, bar)) => bar.suspend(say),
             None => say(),
@@ -66,7 +67,7 @@ impl Monitor for Progress {
     }
 
     fn searched(&self, nodes: u64) {
-        self.bar.lock().unwrap_or_else(PoisonError::into_inner).take();
+        lock(&self.bar).take();
         if nodes > 0 {
             self.console.note(format_args!("Searched {}", counted(nodes, "node")));
         }

@@ -1,4 +1,4 @@
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
 use super::case::{Case, Unanswerable};
 use super::games::GameCounter;
@@ -6,6 +6,7 @@ use super::problem::Problem;
 use super::question::{Answer, Key, Question};
 use crate::game::{Outcome, Player, Position, State};
 use crate::solve::{Detail, Limits, Solution, Solver};
+use crate::sync::lock;
 
 /// Gives the right answer to the cases of one problem.
 #[derive(Debug)]
@@ -120,7 +121,7 @@ impl<'p> Oracle<'p> {
             Ok(State::Drawn) => Some(Outcome::Draw),
             Err(_) => unreachable!("play stops at the first line"),
         };
-        let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut games = lock(&self.games);
         games.count(game, position.board(), position.to_move(), &ending)
     }
 

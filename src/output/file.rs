@@ -3,20 +3,18 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use flate2::write::GzEncoder;
+
+use crate::sync::lock;
 
 /// The temporary files that have not been put in place.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Removes every temporary file, and lets none be made or put in place while `exit` runs.
 pub(crate) fn discard_unfinished_and(exit: impl FnOnce()) {
-    let paths = unfinished();
+    let paths = lock(&UNFINISHED);
     paths.iter().for_each(|path| _ = fs::remove_file(path));
     exit();
 }
@@ -43,7 +41,7 @@ struct Draft {
 impl Drop for Draft {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.path);
-        unfinished().retain(|path| *path != self.path);
+        lock(&UNFINISHED).retain(|path| *path != self.path);
     }
 }
 
@@ -104,7 +102,7 @@ impl OutputFile {
             file.sync_all()?;
         }
         drop(file);
-        let guard = unfinished();
+        let guard = lock(&UNFINISHED);
         let renamed = fs::rename(&draft.path, &draft.target);
         drop(guard);
         renamed
@@ -122,7 +120,7 @@ impl Draft {
         }
         let folder =
             target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut unfinished = unfinished();
+        let mut unfinished = lock(&UNFINISHED);
         let draft =
             tempfile::Builder::new().prefix(".inarow-").make_in(folder, |path| File::create_new(path))?;
         if let Some(existing) = existing {

@@ -1,7 +1,8 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Limits, Solver, Workload};
 use crate::game::Game;
+use crate::sync::lock;
 
 /// The most games whose solvers are kept. Each may hold as much memory as its limits allow.
 const MAX_GAMES: usize = 8;
@@ -26,7 +27,7 @@ impl Shelf {
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Arc<Solver> {
         let slot = self.slot((game, limits));
-        let mut kept = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&slot);
         kept.iter_mut().filter_map(Arc::get_mut).for_each(Solver::adopt_reserve);
         kept.take_if(|solver| solver.lacks_table_for(workload));
         Arc::clone(kept.get_or_insert_with(|| Arc::new(Solver::prepare(game, workload, limits, progress))))
@@ -34,18 +35,18 @@ impl Shelf {
 
     /// The solver of an earlier call, if it can be had without waiting.
     pub fn ready(&self, game: Game, limits: Limits) -> Option<Arc<Solver>> {
-        let slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        let slots = lock(&self.slots);
         let (_, slot) = slots.iter().rfind(|(key, _)| *key == (game, limits))?;
         slot.try_lock().ok()?.clone()
     }
 
     /// Frees every solver that is not in use.
     pub fn clear(&self) {
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        lock(&self.slots).clear();
     }
 
     fn slot(&self, key: (Game, Limits)) -> Slot {
-        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slots = lock(&self.slots);
         let known = slots.iter().position(|(other, _)| *other == key);
         let slot = known.map(|index| slots.remove(index).1).unwrap_or_default();
         if slots.len() == MAX_GAMES {

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
@@ -17,6 +17,7 @@ use parquet::file::reader::{ChunkReader, Length};
 use super::header_of;
 use super::records::{self, BATCH_ROWS, Batches, Recipe};
 use crate::input::{Header, InputError, Piece, Pieces, Records, Request, Table};
+use crate::sync::lock;
 
 /// About how many batches make a piece, unless its row group is larger.
 const PIECE_BATCHES: usize = 32;
@@ -159,7 +160,7 @@ struct SharedFile {
 
 impl Read for SharedFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.file);
         file.seek(SeekFrom::Start(self.at))?;
         file.read(buffer).inspect(|&count| self.at += count as u64)
     }
