@@ -83,6 +83,11 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// Whether only a game with gravity has this reason.
+    pub(crate) fn needs_gravity(self) -> bool {
+        matches!(self, Reason::Illegal(reason) if reason.needs_gravity())
+    }
+
     /// The name used in the `reason` column, such as `both_won`.
     pub fn code(self) -> &'static str {
         match self {

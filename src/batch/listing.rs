@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Batch, Monitor};
-use crate::game::{Game, GameError, SampleControl, Selection, SelectionError, Size, Total};
+use crate::game::{Game, GameError, SampleControl, Selection, SelectionError, Total};
 use crate::input::{BoardList, Source};
 use crate::output::Column;
 
@@ -32,7 +32,8 @@ impl Listing {
         monitor: &dyn Monitor,
         cancel: &AtomicBool,
     ) -> Result<(Source<'static>, Game, Total), ListingError> {
-        let (game, Listing { all, classes, stones, sample, seed }) = (batch.game.game(Size::CLASSIC)?, self);
+        let (game, Listing { all, classes, stones, sample, seed }) =
+            (batch.game.game(batch.game.usual_size())?, self);
         let selection = Selection { game, turn: batch.game.turn(), all, classes, stones };
         let progress = &|done, total| monitor.sample(done, total);
         let control = SampleControl { memory: batch.limits.set_memory(), progress, cancel };

@@ -9,15 +9,18 @@ use crate::solve::Limits;
 #[derive(Args)]
 #[command(next_help_heading = "The game")]
 pub struct GameArgs {
-    /// The grid, of up to 64 cells [default: the square that the cells make]
+    /// The grid, of up to 64 cells [default: the square that the cells make, or 6x7 with --gravity]
     #[arg(long, value_name = "ROWSxCOLS")]
     pub size: Option<Size>,
-    /// K or more in a row end the game [default: the shorter side]
+    /// K or more in a row end the game [default: the shorter side, or 4 with --gravity]
     #[arg(short = 'k', long, value_name = "K")]
     pub line: Option<usize>,
     /// Who makes the line loses
     #[arg(long)]
     pub misere: bool,
+    /// A mark falls to the lowest free cell of its column, as in Connect Four. A move is a column
+    #[arg(long)]
+    pub gravity: bool,
     /// Who started [default: x, or either if the side to move is stated]
     #[arg(long, value_name = "x|o|either")]
     pub first: Option<First>,
@@ -36,8 +39,8 @@ pub struct GameArgs {
 
 impl GameArgs {
     pub fn options(&self) -> GameOptions {
-        let GameArgs { size, line, misere, first, to_move, .. } = *self;
-        GameOptions { size, line, misere, first, to_move }
+        let GameArgs { size, line, misere, gravity, first, to_move, .. } = *self;
+        GameOptions { size, line, misere, gravity, first, to_move }
     }
 
     pub fn limits(&self) -> Limits {

@@ -36,7 +36,7 @@ struct Analysis {
 impl Show {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
         let unreadable = || format!("can't read the board \"{}\"", excerpt(self.board.as_bytes()));
-        let (size, board) = Board::read(&self.board, self.game.size).with_context(unreadable)?;
+        let (size, board) = self.game.options().read_board(&self.board).with_context(unreadable)?;
         let game = self.game.options().game(size)?;
         let turn = self.game.options().turn();
         // With a side to move, even a board that no game reaches can be played on.

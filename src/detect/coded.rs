@@ -14,7 +14,7 @@ fn reads_most(candidate: &Candidate) -> bool {
 impl Finder<'_> {
     /// The readings of `columns` under the code that was stated, or else as flags.
     pub fn coded(&self, columns: &[usize]) -> Candidates {
-        let size = self.given.game.size.unwrap_or(Size::CLASSIC);
+        let size = self.given.game.usual_size();
         match (self.given.read.code, columns) {
             (Some(Code::Bits), [_, _]) => {
                 self.sides(columns, Spelling::Number(Code::Bits, size.cells()), size)

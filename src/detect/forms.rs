@@ -39,7 +39,7 @@ impl Finder<'_> {
     /// The grid that so many cells make, as stated or as a square.
     pub fn size(&self, cells: usize) -> Option<Size> {
         let least = if self.given.read.board.is_some() { 4 } else { Size::CLASSIC.cells() };
-        let size = self.given.game.size.or(Size::square(cells).filter(|_| cells >= least));
+        let size = self.given.game.size.or(self.given.game.size_for(cells).filter(|_| cells >= least));
         size.filter(|size| size.cells() == cells)
     }
 
@@ -237,7 +237,7 @@ impl Finder<'_> {
 
     /// The moves played, in one column or one each.
     pub fn history(&self, columns: &[usize]) -> Vec<Candidate> {
-        let size = self.given.game.size.unwrap_or(Size::CLASSIC);
+        let size = self.given.game.usual_size();
         let rows = &self.sample.rows;
         let values = |row| columns.iter().filter_map(move |&column| Some(rows.field(row, column)?.value()));
         let lists = Vec::from_iter((0..rows.len()).map(|row| Vec::from_iter(values(row))));

@@ -251,6 +251,9 @@ impl Reading {
         if game.is_misere() {
             flags = flags.switch("misere", true);
         }
+        if game.has_gravity() {
+            flags = flags.switch("gravity", true);
+        }
         let implied = if turn.to_move.is_some() || self.sides.is_some() { First::Either } else { First::X };
         flags = flags
             .with_some("first", Some(turn.first).filter(|&first| first != implied))

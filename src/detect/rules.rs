@@ -109,7 +109,7 @@ pub fn check_line(candidate: &Candidate, sample: &Sample, given: Given) -> Resul
 /// Asks if the marks have been dropped, which makes another game of it.
 pub fn check_gravity(candidate: &Candidate, given: Given) -> Result<(), Question> {
     let (cells, columns) = (candidate.size().cells(), candidate.size().columns());
-    if given.read.no_gravity || cells <= 16 {
+    if given.game.gravity || given.read.no_gravity || cells <= 16 {
         return Ok(());
     }
     // Only a mark above the bottom row tells, and only while some cell is left for it to fall to.

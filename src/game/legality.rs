@@ -4,7 +4,8 @@ use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{Board, Cells, Game, Player, Position, State};
+use super::gravity::drop_order;
+use super::{Board, Cells, Game, Player, Position, Size, State};
 
 /// Who started the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
@@ -82,6 +83,9 @@ pub enum Illegal {
     /// o has more marks than turns.
     #[error("o has too many marks")]
     TooManyO,
+    /// Under gravity, a mark is above an empty cell.
+    #[error("a mark is above an empty cell")]
+    Floating,
     /// Both sides have a line.
     #[error("both sides have a line")]
     BothWon,
@@ -91,12 +95,25 @@ pub enum Illegal {
     /// One side has several lines with no cell in common.
     #[error("no one move made all the lines")]
     SeparateLines,
+    /// Under gravity, the sides can't have dropped the marks by turns, with any line made last.
+    #[error("no order of moves leads here")]
+    NoMoveOrder,
     /// The counts give the turn to the other side than the stated one.
     #[error("it is the other side's turn")]
     WrongTurn,
     /// A list of moves plays a cell twice.
     #[error("a move is on a taken cell")]
     CellTaken,
+    /// Under gravity, a list of moves plays in a full column.
+    #[error("a move is in a full column")]
+    ColumnFull,
+}
+
+impl Illegal {
+    /// Whether only a game with gravity has this reason.
+    pub(crate) fn needs_gravity(self) -> bool {
+        matches!(self, Illegal::Floating | Illegal::NoMoveOrder | Illegal::ColumnFull)
+    }
 }
 
 /// How many more marks x has than o.
@@ -127,6 +144,9 @@ impl Game {
         if -lead > isize::from(first.allows(Player::O)) {
             return Err(Illegal::TooManyO);
         }
+        if self.floats(board) {
+            return Err(Illegal::Floating);
+        }
         let may_be_next = |player| first.may_be_next(lead, player);
 
         let maker = self.line_maker(board)?;
@@ -138,11 +158,31 @@ impl Game {
                 return Err(Illegal::SeparateLines);
             }
         }
-        let next = stated.unwrap_or(if may_be_next(Player::X) { Player::X } else { Player::O });
+        // Where the counts let either side be next, gravity may still tell which it is.
+        let is_next =
+            |player| may_be_next(player) && (!self.has_gravity() || self.drops(board, !player).is_some());
+        let expected = stated.unwrap_or(Player::X);
+        let next =
+            [expected, !expected].into_iter().find(|&side| is_next(side)).ok_or(Illegal::NoMoveOrder)?;
         match self.state_given(board, next, maker) {
-            State::InPlay(_) if !may_be_next(next) => Err(Illegal::WrongTurn),
+            State::InPlay(_) if stated == Some(!next) => Err(Illegal::WrongTurn),
             state => Ok(state),
         }
+    }
+
+    /// Whether there is gravity, and yet a mark is above an empty cell.
+    #[inline(always)]
+    pub fn floats(&self, board: Board) -> bool {
+        self.has_gravity() && !self.size().supported_by(board.occupied()).covers(board.occupied())
+    }
+
+    /// Under gravity, the cells of a game that reaches `board` and in which `last_mover` moves last.
+    #[inline(never)]
+    fn drops(&self, board: Board, last_mover: Player) -> Option<[u8; Size::MAX_CELLS]> {
+        if self.has_line(board.marks(!last_mover)) {
+            return None;
+        }
+        drop_order(self.size(), board, last_mover, self.finishing_moves(board.marks(last_mover)))
     }
 
     /// Moves from the empty board, with the sides taking turns, that reach `board`; and who starts.
@@ -166,6 +206,15 @@ impl Game {
                 .unwrap_or(turn.first.assumed()),
             lead => Player::BOTH[usize::from(lead < 0)],
         };
+        if self.has_gravity() {
+            let marks = board.occupied().len();
+            let started_by = |first: Player| {
+                let cells = self.drops(board, if marks % 2 == 1 { first } else { !first })?;
+                Some((first, cells[..marks].iter().map(|&cell| cell.into()).collect()))
+            };
+            // On a full board, only the drops may tell who started.
+            return started_by(first).or_else(|| started_by(!first)).ok_or(Illegal::NoMoveOrder);
+        }
         let last = maker.and_then(|maker| self.finishing_moves(board.marks(maker)).iter().last());
         let mut moves =
             [first, !first].map(|player| board.marks(player).iter().filter(|&cell| Some(cell) != last));

@@ -4,6 +4,7 @@ mod base3;
 mod board;
 mod cells;
 mod enumeration;
+mod gravity;
 mod legality;
 mod player;
 mod position;

@@ -51,8 +51,12 @@ impl Game {
         Position { board: Board::EMPTY, to_move: first }
     }
 
-    /// Takes a board as it stands, even if its counts are off. Fails only if both sides have a line.
+    /// Takes a board as it stands, even if its counts are off. Fails only if a mark floats, or if both
+    /// sides have a line.
     pub fn state(&self, board: Board, to_move: Player) -> Result<State, Illegal> {
+        if self.floats(board) {
+            return Err(Illegal::Floating);
+        }
         Ok(self.state_given(board, to_move, self.line_maker(board)?))
     }
 

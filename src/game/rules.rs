@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Board, Cells, ParseBoardError, Player, Size, Symmetries};
 
-/// A grid, the length of a line, and what making one means.
+/// A grid, the length of a line, what making one means, and whether marks fall.
 ///
 /// ```
 /// use inarow::Game;
@@ -20,6 +20,7 @@ pub struct Game {
     size: Size,
     line: usize,
     misere: bool,
+    gravity: bool,
     /// For each direction, the first cells of its lines.
     starts: [Cells; 4],
     /// For each direction, the distance between neighbours; 0 if no line runs that way.
@@ -53,6 +54,9 @@ pub enum GameError {
         /// The grid.
         size: Size,
     },
+    /// Two rules that inarow can't solve together.
+    #[error("misère can't be solved under gravity; leave out one of the two")]
+    MisereWithGravity,
 }
 
 impl Game {
@@ -73,7 +77,7 @@ impl Game {
         });
         let (starts, steps) = (directions.map(|(starts, _)| starts), directions.map(|(_, step)| step));
         let leaps = steps.map(|step| step * (line as u32 - 2).min(2));
-        Ok(Game { size, line, misere: false, starts, steps, leaps })
+        Ok(Game { size, line, misere: false, gravity: false, starts, steps, leaps })
     }
 
     /// The game on `size` whose line is as long as the shorter side.
@@ -84,6 +88,38 @@ impl Game {
     /// The same game, lost by whoever makes a line if `misere`.
     pub fn with_misere(self, misere: bool) -> Game {
         Game { misere, ..self }
+    }
+
+    /// The same game, in which a mark falls to the lowest free cell of its column if `gravity`.
+    /// A game that is also misère can't be solved.
+    pub fn with_gravity(self, gravity: bool) -> Game {
+        Game { gravity, ..self }
+    }
+
+    /// The game, unless its rules can't be solved together.
+    pub(crate) fn solvable(self) -> Result<Game, GameError> {
+        if self.misere && self.gravity { Err(GameError::MisereWithGravity) } else { Ok(self) }
+    }
+
+    /// Four in a row on 6x7, with gravity.
+    ///
+    /// ```
+    /// use inarow::{Board, Game};
+    ///
+    /// let game = Game::connect_four();
+    /// assert_eq!(game.to_string(), "6x7, 4 in a row, gravity");
+    /// // A move is a cell, and is written as its column.
+    /// assert_eq!(game.move_cell(Board::EMPTY, 3), Some(38));
+    /// assert_eq!(game.move_number(38), 3);
+    /// ```
+    pub fn connect_four() -> Game {
+        Game::new(Size::CONNECT_FOUR, 4).expect("four in a row fit 6x7").with_gravity(true)
+    }
+
+    /// Whether a mark falls to the lowest free cell of its column.
+    #[inline]
+    pub fn has_gravity(&self) -> bool {
+        self.gravity
     }
 
     /// The grid.
@@ -118,13 +154,44 @@ impl Game {
     /// The playable cells: those on which the next mark may go, if the game is not over.
     #[inline]
     pub fn moves(&self, board: Board) -> Cells {
-        self.empty_cells(board)
+        let empty = self.empty_cells(board);
+        if self.gravity { empty & self.size.supported_by(board.occupied()) } else { empty }
+    }
+
+    /// How many numbers a move can be written as: the columns under gravity, else the cells.
+    #[inline]
+    pub fn move_count(&self) -> usize {
+        if self.gravity { self.size.columns() } else { self.size.cells() }
+    }
+
+    /// The number, from 0, that the move on `cell` is written as: its column under gravity, else the cell.
+    #[inline]
+    pub fn move_number(&self, cell: usize) -> usize {
+        if self.gravity { cell % self.size.columns() } else { cell }
+    }
+
+    /// The [numbers](Game::move_number) of the moves on `cells`.
+    #[inline]
+    pub fn move_numbers(&self, cells: Cells) -> Cells {
+        if self.gravity { cells.iter().map(|cell| self.move_number(cell)).collect() } else { cells }
+    }
+
+    /// The cell that the move with this [number](Game::move_number) marks on `board`. `None` if the
+    /// column is full or the cell taken, or if there is no such move.
+    #[inline]
+    pub fn move_cell(&self, board: Board, number: usize) -> Option<usize> {
+        let moves = self.moves(board);
+        if self.gravity {
+            (moves & self.size.column(number)).iter().last()
+        } else {
+            moves.contains(number).then_some(number)
+        }
     }
 
     /// The rotations and reflections that change nothing about a position. This builds their
     /// look-up tables, so keep the result.
     pub fn symmetries(&self) -> Symmetries {
-        Symmetries::new(self.size)
+        if self.gravity { Symmetries::mirror(self.size) } else { Symmetries::new(self.size) }
     }
 
     /// Who wins when `maker` makes a line.
@@ -176,7 +243,9 @@ impl Default for Game {
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}, {} in a row{}", self.size, self.line, if self.misere { ", misère" } else { "" })
+        let misere = if self.misere { ", misère" } else { "" };
+        let gravity = if self.gravity { ", gravity" } else { "" };
+        write!(f, "{}, {} in a row{misere}{gravity}", self.size, self.line)
     }
 }
 
@@ -186,18 +255,20 @@ struct StoredGame {
     size: Size,
     line: usize,
     misere: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    gravity: bool,
 }
 
 impl TryFrom<StoredGame> for Game {
     type Error = GameError;
 
     fn try_from(game: StoredGame) -> Result<Game, GameError> {
-        Ok(Game::new(game.size, game.line)?.with_misere(game.misere))
+        Game::new(game.size, game.line)?.with_misere(game.misere).with_gravity(game.gravity).solvable()
     }
 }
 
 impl From<Game> for StoredGame {
     fn from(game: Game) -> StoredGame {
-        StoredGame { size: game.size, line: game.line, misere: game.misere }
+        StoredGame { size: game.size, line: game.line, misere: game.misere, gravity: game.gravity }
     }
 }

@@ -18,6 +18,8 @@ impl Size {
     pub const MAX_CELLS: usize = 64;
     /// Three rows of three.
     pub const CLASSIC: Size = Size { rows: 3, columns: 3 };
+    /// Six rows of seven.
+    pub const CONNECT_FOUR: Size = Size { rows: 6, columns: 7 };
 
     /// A grid of 1 to [`Size::MAX_CELLS`] cells.
     pub fn new(rows: usize, columns: usize) -> Result<Size, GameError> {

@@ -23,11 +23,26 @@ impl Symmetries {
     pub fn new(size: Size) -> Symmetries {
         let (rows, columns) = (size.rows(), size.columns());
         let is_strip = rows == 1 || columns == 1;
-        let count = if is_strip { 2 } else { 4 << usize::from(rows == columns) };
+        // A strip's one symmetry is the half turn, whichever way it lies.
+        let all = if is_strip {
+            &[0, 3][..]
+        } else {
+            &[0, 1, 2, 3, 4, 5, 6, 7][..4 << usize::from(rows == columns)]
+        };
+        Symmetries::of_flips(size, all)
+    }
+
+    /// The left-right mirror alone.
+    pub(super) fn mirror(size: Size) -> Symmetries {
+        Symmetries::of_flips(size, &[0, 2][..size.columns().min(2)])
+    }
+
+    /// Each of `all` is a symmetry: its three bits flip the rows, flip the columns and transpose.
+    fn of_flips(size: Size, all: &[u8]) -> Symmetries {
+        let (rows, columns, count) = (size.rows(), size.columns(), all.len());
         let image = |cell: usize, symmetry: usize| {
             let (row, column) = size.locate(cell);
-            // A strip's one symmetry is the half turn, whichever way it lies.
-            let flips = if is_strip { symmetry % 2 * 3 } else { symmetry % count };
+            let flips = all[symmetry % count];
             let row = if flips & 1 == 0 { row } else { rows - 1 - row };
             let column = if flips & 2 == 0 { column } else { columns - 1 - column };
             let (row, column) = if flips & 4 == 0 { (row, column) } else { (column, row) };

@@ -1,5 +1,5 @@
 use super::{CellOrder, Code, Columns, Extract, Marks, RowPath};
-use crate::game::{First, Game, GameError, Player, Size, Turn};
+use crate::game::{Board, First, Game, GameError, ParseBoardError, Player, Size, Turn};
 
 /// Which game the boards belong to. The default is that x starts, on the square that the cells make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -7,10 +7,12 @@ use crate::game::{First, Game, GameError, Player, Size, Turn};
 pub struct GameOptions {
     /// The grid.
     pub size: Option<Size>,
-    /// How many in a row end the game. The default is the shorter side.
+    /// How many in a row end the game. The default is the shorter side, or 4 under gravity.
     pub line: Option<usize>,
     /// Who makes the line loses.
     pub misere: bool,
+    /// A mark falls to the lowest free cell of its column, and a move is written as that column.
+    pub gravity: bool,
     /// Who started. The default is x, or either if the side to move is stated.
     pub first: Option<First>,
     /// The side to move on every board.
@@ -21,7 +23,28 @@ impl GameOptions {
     /// The game, on `size` unless another is stated.
     pub fn game(&self, size: Size) -> Result<Game, GameError> {
         let size = self.size.unwrap_or(size);
-        Ok(self.line.map_or_else(|| Game::on(size), |line| Game::new(size, line))?.with_misere(self.misere))
+        let line = self.line.or(self.gravity.then(|| size.rows().max(size.columns()).min(4)));
+        let game = line.map_or_else(|| Game::on(size), |line| Game::new(size, line))?;
+        game.with_misere(self.misere).with_gravity(self.gravity).solvable()
+    }
+
+    /// The grid where no board tells: the stated one, or else 3x3, or 6x7 under gravity.
+    pub(crate) fn usual_size(&self) -> Size {
+        self.size.unwrap_or(if self.gravity { Size::CONNECT_FOUR } else { Size::CLASSIC })
+    }
+
+    /// The grid of a board of so many cells: the stated one, or else the usual one or the square that they make.
+    pub(crate) fn size_for(&self, cells: usize) -> Option<Size> {
+        let usual = Some(self.usual_size()).filter(|size| size.cells() == cells);
+        self.size.or(usual).or(Size::square(cells))
+    }
+
+    /// Reads a board as a user types it; see [`Board::read`].
+    pub(crate) fn read_board(&self, text: &str) -> Result<(Size, Board), ParseBoardError> {
+        match Board::read(text, self.size) {
+            Err(ParseBoardError::NoSquare(_)) if self.gravity => Board::read(text, Some(self.usual_size())),
+            read => read,
+        }
     }
 
     /// What is known about whose turn it is.

@@ -83,6 +83,7 @@ impl<'py> Keywords<'py> {
             size: self.read("size", "x", str::parse)?,
             line: self.parsed("line")?,
             misere: self.flag("misere")?.unwrap_or(false),
+            gravity: self.flag("gravity")?.unwrap_or(false),
             first: self.read("first", ",", |text| choice(text, &["x", "o", "either"]))?,
             to_move: self.read("to_move", ",", |text| choice(text, &["x", "o"]))?,
         };

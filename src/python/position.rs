@@ -100,7 +100,7 @@ impl Verdict {
 /// Checks one board and, if the game is in play, solves it.
 ///
 /// `board` has the cells row by row as `x`, `o` and `.`, perhaps with `/` between the rows. The
-/// keywords are those of the game: `size`, `line`, `misere`, `first`, `to_move`, `memory` and
+/// keywords are those of the game: `size`, `line`, `misere`, `gravity`, `first`, `to_move`, `memory` and
 /// `budget`, and `threads` for a search. Where the game has no table, the safe moves take a search
 /// each, and are worked out only with `safe_moves=True`.
 #[pyfunction]
@@ -119,7 +119,7 @@ pub fn solve(
     }
     let unreadable =
         |cause| refusal(format!("can't read the board `{}`: {cause}", excerpt(board.as_bytes())));
-    let (size, board): (Size, Board) = Board::read(board, options.size).map_err(unreadable)?;
+    let (size, board): (Size, Board) = options.read_board(board).map_err(unreadable)?;
     let (game, turn) = (options.game(size).map_err(refusal)?, options.turn());
 
     // A look-up is over far sooner than a thread starts.

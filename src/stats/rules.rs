@@ -62,7 +62,8 @@ impl Rules {
     /// The oldest format that can state them, so that earlier releases open every summary that they understand.
     pub(crate) fn format(&self) -> u32 {
         let columns = [&self.moved, &self.starter, &self.game_by, &self.ply, &self.agents];
-        let is_new = self.after_move || self.each_move || !self.group_columns.is_empty();
+        let is_new =
+            self.game.has_gravity() || self.after_move || self.each_move || !self.group_columns.is_empty();
         1 + u32::from(is_new || columns.iter().any(|column| column.is_some()))
     }
 

@@ -11,6 +11,7 @@ pub(super) fn shared_rules(own: &Summary, other: &Summary) -> Result<Rules, Merg
     let mut shared = ours.clone();
     let same =
         |flag, setting: fn(&Rules) -> Option<String>| require_same(flag, setting(ours), setting(theirs));
+    same("--gravity", |rules| rules.game.has_gravity().then(|| "on".into()))?;
     same("--size", |rules| Some(rules.game.size().to_string()))?;
     same("--line", |rules| Some(rules.game.line().to_string()))?;
     same("--misere", |rules| rules.game.is_misere().then(|| "on".into()))?;

@@ -10,6 +10,7 @@ class Game(TypedDict, total=False):
     size: str | tuple[int, int] | None
     line: int | None
     misere: bool | None
+    gravity: bool | None
     first: Literal["x", "o", "either"] | None
     to_move: Literal["x", "o"] | None
     memory: str | int | None
