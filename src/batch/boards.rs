@@ -37,7 +37,7 @@ impl<'a> BoardReader<'a> {
         };
         let decoder = self.decoder.get_or_insert_with(new);
         if let Syntax::Delimited(delimiter) = part.syntax {
-            decoder.refuse_swallowed_rows(records, delimiter)?;
+            decoder.refuse_stray_quotes(records, delimiter)?;
         }
         decoder.decode(records, &mut self.decoded);
         if let Some(sides) = &mut self.sides {

@@ -199,7 +199,7 @@ impl Finder<'_> {
     }
 
     /// Two or three flags for each cell, which go cell by cell or side by side.
-    pub fn flags(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
+    pub fn one_hot(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
         let (cells, per_cell) = (size.cells(), columns.len() / size.cells());
         let orders: &[&[usize]] =
             if per_cell == 2 { &[&[0, 1]] } else { &[&[0, 1, 2], &[1, 2, 0], &[0, 2, 1]] };
@@ -231,7 +231,7 @@ impl Finder<'_> {
     }
 
     /// Flags that are already in order: x, o and perhaps empty, cell by cell.
-    pub fn ordered_flags(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
+    pub fn ordered_one_hot(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
         Vec::from_iter(self.attempt(columns, Form::OneHot, size))
     }
 

@@ -9,7 +9,7 @@ use crate::game::Size;
 use crate::input::{
     Chunk, Head, Header, InputError, LineError, MAX_COLUMNS, RecordCutter, Records, Syntax, Token,
 };
-use crate::input::{after_comment_sign, is_comment, split_delimited};
+use crate::input::{LineContext, is_comment, split_delimited};
 
 pub struct Lines<'a> {
     head: &'a Head<'a>,
@@ -36,10 +36,8 @@ impl Line {
         self.filled().next().is_none()
     }
 
-    /// Above the rows, even a line of their width may be a comment.
     fn is_note(&self, width: usize) -> bool {
-        let is_spaced = after_comment_sign(&self.values[0]).is_some_and(|rest| rest.starts_with(b" "));
-        is_comment(&self.values[0], self.values.len(), width) || (is_spaced && width > 1)
+        is_comment(&self.values[0], LineContext::AboveRows { fields: self.values.len(), width })
     }
 
     /// Whether its numbers count the columns, as pandas names them.

@@ -57,7 +57,7 @@ impl Finder<'_> {
                         it.size() == size && it.layout.columns.iter().all(|column| columns.contains(column))
                     })
                 };
-                self.named_flags().find(is_within).unwrap_or_else(|| self.flags(columns, size))
+                self.named_one_hot().find(is_within).unwrap_or_else(|| self.one_hot(columns, size))
             }
             (None, None) => self.on_any_grid(count, |size| self.cells(columns, size)),
         };
@@ -83,7 +83,7 @@ impl Finder<'_> {
     }
 
     /// Flags whose names tell the side, such as `c0_x`.
-    fn named_flags(&self) -> impl Iterator<Item = Candidates> {
+    fn named_one_hot(&self) -> impl Iterator<Item = Candidates> {
         let mut series: BTreeMap<Vec<String>, [Vec<usize>; 3]> = BTreeMap::new();
         for (column, name) in self.names.iter().enumerate() {
             if let Some((side, stem)) = name.flag() {
@@ -95,7 +95,7 @@ impl Finder<'_> {
             let planes = Vec::from_iter(whole.map(|plane| in_cell_order(plane, &self.names).0));
             let columns = (0..planes[0].len()).flat_map(|cell| planes.iter().map(move |plane| plane[cell]));
             let columns = Vec::from_iter(columns);
-            self.on_any_grid(planes[0].len(), |size| self.ordered_flags(&columns, size))
+            self.on_any_grid(planes[0].len(), |size| self.ordered_one_hot(&columns, size))
         })
     }
 
@@ -108,7 +108,7 @@ impl Finder<'_> {
             Some(self.cells(&columns, grid.or(self.size(columns.len()))?))
         });
         let texts = (0..self.names.len()).map(|column| self.texts(&[column]));
-        texts.chain(named_cells).chain(self.named_flags()).collect()
+        texts.chain(named_cells).chain(self.named_one_hot()).collect()
     }
 
     /// Some values of each column, and none of those that are `taken` or are named for something else.
@@ -143,7 +143,7 @@ impl Finder<'_> {
             for (&size, per_cell) in sizes.iter().flat_map(|size| [(size, 2), (size, 3)]) {
                 if size == sizes[0] || run.len() <= per_cell * size.cells() + SPARE_COLUMNS {
                     places.extend(
-                        self.windows(&run, per_cell * size.cells(), |columns| self.flags(columns, size)),
+                        self.windows(&run, per_cell * size.cells(), |columns| self.one_hot(columns, size)),
                     );
                 }
             }

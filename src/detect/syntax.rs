@@ -9,7 +9,7 @@ use super::evidence::{GLANCE_ROWS, many};
 use super::lines::Lines;
 use super::{Sample, paths};
 use crate::input::{Chunk, Head, Header, InputError, Keys, LineError, RecordCutter, Records};
-use crate::input::{RowPath, Splitter, Syntax, after_comment_sign, arff, json};
+use crate::input::{LineContext, RowPath, Splitter, Syntax, arff, is_comment, json};
 use crate::text::excerpt;
 
 /// How far the start of a file could be taken apart before its layout is known.
@@ -30,7 +30,7 @@ pub fn split<'a>(head: &'a Head, delimiter: Option<u8>, has_path: bool) -> Resul
     }
     let lines = text.split_inclusive(|&byte| byte == b'\n');
     let comments =
-        lines.take_while(|line| after_comment_sign(line).is_some() || line.trim_ascii().is_empty());
+        lines.take_while(|line| is_comment(line, LineContext::Unsplit) || line.trim_ascii().is_empty());
     let ends = Vec::from_iter(comments.scan(0, |end, line| {
         *end += line.len();
         Some((*end, line))

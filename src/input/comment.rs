@@ -4,14 +4,27 @@ const SIGNS: [&[u8]; 4] = [b"#", b"%", b"//", FENCE];
 /// What stands around a table that was copied from Markdown.
 const FENCE: &[u8] = b"```";
 
-/// What follows the sign, if `text` starts like a comment.
-pub(crate) fn after_comment_sign(text: &[u8]) -> Option<&[u8]> {
-    SIGNS.iter().find_map(|sign| text.strip_prefix(*sign))
+/// What is known of the rows around a line. A line is a comment only if it can't be one of them.
+#[derive(Clone, Copy)]
+pub(crate) enum LineContext {
+    /// They are JSON, or not yet split into fields, so the sign alone decides.
+    Unsplit,
+    /// It has so many `fields`, and they have `width`.
+    AmongRows { fields: usize, width: usize },
+    /// The same before the first row, where even a line of their width may be a comment.
+    AboveRows { fields: usize, width: usize },
 }
 
-/// Whether a line of so many `fields` is a comment that can't be a row of a table `width` wide.
-pub(crate) fn is_comment(first_field: &[u8], fields: usize, width: usize) -> bool {
-    let Some(remark) = after_comment_sign(first_field) else { return false };
+/// Whether the line that starts with `first_field` is a comment.
+pub(crate) fn is_comment(first_field: &[u8], context: LineContext) -> bool {
+    let Some(remark) = SIGNS.iter().find_map(|sign| first_field.strip_prefix(*sign)) else { return false };
+    let (fields, width) = match context {
+        LineContext::Unsplit => return true,
+        LineContext::AboveRows { width: 2.., .. } if remark.starts_with(b" ") => return true,
+        LineContext::AmongRows { fields, width } | LineContext::AboveRows { fields, width } => {
+            (fields, width)
+        }
+    };
     // `#` may also be an empty cell, as in `#x##o####`, or start an id, as in `#7`.
     let is_word = |run: &[u8]| run.iter().all(|byte| byte.is_ascii_alphabetic() && !b"xoXO".contains(byte));
     let has_word = remark.windows(2).any(is_word);

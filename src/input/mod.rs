@@ -52,7 +52,7 @@ pub(crate) use checker::{Checked, Checker};
 pub(crate) use chunks::{Chunk, Chunker, Head};
 pub(crate) use coded::{Planes, digits_in, flags_in};
 pub(crate) use columns::Header;
-pub(crate) use comment::{after_comment_sign, is_comment};
+pub(crate) use comment::{LineContext, is_comment};
 pub(crate) use decode::{Decoded, Decoder, Found, SkippedLine};
 pub(crate) use derive::{Deriver, NestedKey};
 pub(crate) use grids::PrintedGrids;

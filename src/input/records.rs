@@ -27,6 +27,8 @@ pub(crate) struct Records {
     pub(super) quoting: bool,
     /// Whether some quoted field has a line end in it.
     pub(super) spans_lines: bool,
+    /// Whether some quoted field goes on after its closing quote.
+    pub(super) has_text_after_quotes: bool,
     /// Whether each row is `width` fields with one delimiter between them.
     pub(super) regular: bool,
     pub(super) empty_lines: u64,

@@ -1,11 +1,11 @@
 //! From records to boards, by a layout that is already known.
 
 mod cells;
-mod fixed;
+mod fixed_width;
 mod history;
-mod swallowed;
+mod stray_quotes;
 mod template;
-mod varying;
+mod variable_width;
 
 use enum_map::Enum;
 
@@ -14,7 +14,7 @@ use self::history::HistoryReader;
 pub(crate) use self::history::MoveLists;
 use self::template::RowTemplate;
 use super::layout::Form;
-use super::{Header, Layout, Records, after_comment_sign, is_comment};
+use super::{Header, Layout, LineContext, Records, is_comment};
 use crate::game::{Board, Game, Illegal, Player};
 use crate::verdict::Unreadable;
 
@@ -238,23 +238,20 @@ impl Decoder {
         let records = records.stored();
         if !records.is_text() {
             // A line that is no JSON record is held as one surplus field.
-            let is_comment = records.surplus(row).any(|line| after_comment_sign(line.raw()).is_some());
-            return if is_comment { Found::Skipped(SkippedLine::Comment) } else { Found::Unreadable(cause) };
+            let is_skipped = records.surplus(row).any(|line| is_comment(line.raw(), LineContext::Unsplit));
+            return if is_skipped { Found::Skipped(SkippedLine::Comment) } else { Found::Unreadable(cause) };
         }
         if self.is_surely_row(records, row) {
             return Found::Unreadable(cause);
         }
         let fields = records.all_fields(row);
-
+        let context =
+            || LineContext::AmongRows { fields: fields.clone().count(), width: self.header.values.len() };
         if fields.clone().all(|field| field.is_blank()) {
             Found::Skipped(SkippedLine::Empty)
         } else if self.header.is_given && self.header.matches(fields.clone().map(|field| field.value())) {
             Found::Skipped(SkippedLine::Header)
-        } else if fields
-            .clone()
-            .next()
-            .is_some_and(|first| is_comment(&first.value(), fields.count(), self.header.values.len()))
-        {
+        } else if fields.clone().next().is_some_and(|first| is_comment(&first.value(), context())) {
             Found::Skipped(SkippedLine::Comment)
         } else {
             Found::Unreadable(cause)

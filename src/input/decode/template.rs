@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::fixed::Fixed;
-use super::varying::Varying;
+use super::fixed_width::FixedWidthTemplate;
+use super::variable_width::VariableWidthTemplate;
 use crate::game::{Board, Size};
 use crate::input::{Form, Layout, Records};
 
@@ -15,8 +15,8 @@ pub struct RowTemplate {
 }
 
 enum Kind {
-    Fixed(Box<Fixed>),
-    Varying(Varying),
+    FixedWidth(Box<FixedWidthTemplate>),
+    VariableWidth(VariableWidthTemplate),
 }
 
 impl RowTemplate {
@@ -36,9 +36,11 @@ impl RowTemplate {
         let are_single_bytes = columns
             .clone()
             .all(|column| records.field(row, column).is_some_and(|field| field.value().len() == 1));
-        let fixed = Fixed::learn(layout, size, text, are_single_bytes, board)
-            .map(|fixed| Kind::Fixed(Box::new(fixed)));
-        let kind = fixed.or_else(|| Varying::learn(layout.marks()?, size, text, board).map(Kind::Varying))?;
+        let fixed = FixedWidthTemplate::learn(layout, size, text, are_single_bytes, board)
+            .map(|fixed| Kind::FixedWidth(Box::new(fixed)));
+        let kind = fixed.or_else(|| {
+            VariableWidthTemplate::learn(layout.marks()?, size, text, board).map(Kind::VariableWidth)
+        })?;
         Some(RowTemplate { columns, kind })
     }
 
@@ -46,8 +48,8 @@ impl RowTemplate {
     pub fn read(&self, records: &Records, boards: &mut [Board], unmatched: &mut Vec<usize>) {
         let (text, spans) = (records.chunk.text.padded(), records.spans(self.columns.clone()));
         match &self.kind {
-            Kind::Fixed(fixed) => fixed.read(text, spans, boards, unmatched),
-            Kind::Varying(varying) => varying.read(text, spans, boards, unmatched),
+            Kind::FixedWidth(fixed) => fixed.read(text, spans, boards, unmatched),
+            Kind::VariableWidth(variable) => variable.read(text, spans, boards, unmatched),
         }
     }
 }

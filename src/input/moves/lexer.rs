@@ -1,8 +1,8 @@
-//! The text of some moves, taken apart into numbers, squares and tags. What a bare number stands for
-//! is left to the file's [`Notation`](super::Notation).
+//! Takes the text of some moves apart into [`MoveTokens`].
 
 use std::ops::Range;
 
+use super::tokens::{Item, MoveKey, MoveTokens, Separator, whole};
 use crate::game::Player;
 
 /// Keys whose value may be the move, the surest first: `move` and `index` may also count the moves.
@@ -15,167 +15,38 @@ const NULLS: [&str; 5] = ["null", "none", "nil", "nan", "na"];
 /// How the names start that Python prints around a number or a list, as in `np.int64(4)`.
 const WRAPPERS: [&str; 8] = ["np.", "numpy.", "torch.", "array", "tensor", "int", "uint", "float"];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Item {
-    Number(f64, Link),
-    /// A row and a column that are told apart by their names, as in `<C1R2>`.
-    Keyed(i64, i64),
-    /// A square such as `a1`: its number, and its letter counted from 0.
-    Lettered(i64, i64),
-    Flag(bool),
-    Missing,
-    /// A word in the place of a move, where that is allowed.
-    Bad,
+/// `None` if the text holds anything but moves.
+pub fn tokens_of(text: &[u8]) -> Option<MoveTokens> {
+    let mut tokens = MoveTokens::default();
+    tokenize(text, false, &mut tokens).map(|()| tokens)
 }
 
-/// What stands between a number and the one before, the tightest bond first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Link {
-    #[default]
-    Space,
-    Dash,
-    Comma,
-    Break,
-}
-
-/// All that a field says.
-#[derive(Clone, Default)]
-pub struct Written {
-    pub items: Vec<Item>,
-    /// The tags, in order: sides, and where the names of agents are in the text.
-    pub sides: Vec<Player>,
-    pub names: Vec<Range<usize>>,
-    /// The deepest nesting of brackets.
-    pub depth: usize,
-    /// The items that are written as the number of a move would be: `1.`, `1)` or `1: `.
-    ordinals: Vec<usize>,
-    /// The keys of moves in the brackets that are open.
-    keys: Vec<MoveKey>,
-    /// Sides that are written as numbers, each after the place of its key in [`SIDE_KEYS`].
-    side_numbers: Vec<(usize, i8)>,
-}
-
-#[derive(Clone)]
-struct MoveKey {
-    /// 0 for a row or a column, and then as in [`MOVE_KEYS`].
-    rank: usize,
-    name: &'static str,
-    /// How many brackets are open around it, and how many items come before it.
-    open: u32,
-    start: usize,
-}
-
-impl Written {
-    /// `None` if the text holds anything but moves.
-    pub fn of(text: &[u8]) -> Option<Written> {
-        let mut written = Written::default();
-        written.read(text, false).map(|()| written)
+/// The same into `out`. If `allows_bad`, a word may stand in the place of a move.
+pub fn tokenize(text: &[u8], allows_bad: bool, out: &mut MoveTokens) -> Option<()> {
+    out.clear();
+    let mut lexer = Lexer { text, allows_bad, ..Lexer::default() };
+    while lexer.at < text.len() {
+        lexer.step(out)?;
     }
-
-    pub fn read(&mut self, text: &[u8], allows_bad: bool) -> Option<()> {
-        self.items.clear();
-        self.keys.clear();
-        self.side_numbers.clear();
-        self.sides.clear();
-        self.names.clear();
-        self.ordinals.clear();
-        self.depth = 0;
-        let mut lexer = Lexer { text, allows_bad, ..Lexer::default() };
-        while lexer.at < text.len() {
-            lexer.step(self)?;
-        }
-        self.close_object(0, false)?;
-        self.drop_ordinals(lexer.needs_ordinals)?;
-        self.read_side_numbers(text)?;
-        // `[('a1', 'b2')]` may be an agent and its move, or two moves.
-        if lexer.doubtful_names > 0 && lexer.doubtful_names == self.names.len() {
-            return None;
-        }
-        // A missing value is no game, though a list of them is one without moves.
-        let is_missing = self.depth == 0 && self.items == [Item::Missing];
-        let is_cut = lexer.axis.is_some() || lexer.place != [None; 2];
-        let is_prose = lexer.has_words && self.items.is_empty();
-        (!(is_missing || is_cut || is_prose)).then_some(())
+    out.close_object(0, false)?;
+    out.drop_ordinals(lexer.needs_ordinals)?;
+    out.read_side_numbers(text)?;
+    // `[('a1', 'b2')]` may be an agent and its move, or two moves.
+    if lexer.doubtful_names > 0 && lexer.doubtful_names == out.names.len() {
+        return None;
     }
-
-    /// Keeps only the move under the surest key of the brackets that end here.
-    fn close_object(&mut self, open: u32, is_braced: bool) -> Option<()> {
-        let from = self.keys.partition_point(|key| key.open < open);
-        let keys = &self.keys[from..];
-        // `[r1c1, r0c0]` and `move=4 move=0` are lists.
-        let is_list = keys.iter().all(|key| key.name == keys[0].name && (key.rank == 0 || !is_braced));
-        if keys.len() > 1 && !is_list {
-            let (start, rank) = (keys[0].start, keys.iter().map(|key| key.rank).min()?);
-            let ends = keys[1..].iter().map(|key| key.start).chain([self.items.len()]);
-            let surest = keys.iter().zip(ends).filter(|(key, end)| key.rank == rank && key.start < *end);
-            let mut values = surest.map(|(key, end)| key.start..end);
-            let kept = values.next().filter(|kept| kept.len() <= 2)?;
-            let agree = values.all(|other| self.items[other] == self.items[kept.clone()]);
-            (agree && self.ordinals.last().is_none_or(|&at| at < start)).then_some(())?;
-            self.items.truncate(kept.end);
-            self.items.drain(start..kept.start);
-        }
-        self.keys.truncate(from);
-        Some(())
-    }
-
-    /// Takes the sides from their numbers, unless letters give them.
-    fn read_side_numbers(&mut self, text: &[u8]) -> Option<()> {
-        let Written { side_numbers: numbers, sides, .. } = self;
-        let Some(surest) = numbers.iter().map(|&(key, _)| key).max().filter(|_| sides.is_empty()) else {
-            return Some(());
-        };
-        numbers.retain(|&(key, _)| key == surest);
-        // Outside a list, nothing shows whether 1 goes with 0 or with 2.
-        if matches!(numbers[..], [(_, 1)]) && !text.trim_ascii_start().starts_with(b"[") {
-            return Some(());
-        }
-        let has_zero = numbers.iter().any(|&(_, number)| number == 0);
-        for &(_, number) in &*numbers {
-            sides.push(match (number, has_zero) {
-                (0, _) | (1, false) => Player::X,
-                (1, true) | (_, false) => Player::O,
-                _ => return None,
-            });
-        }
-        Some(())
-    }
-
-    /// Drops the numbering of `1. 4 2. 0`. NumPy's `[1. 2. 0.]` has a dot on every number, and stays.
-    fn drop_ordinals(&mut self, are_needed: bool) -> Option<()> {
-        let Written { items, ordinals, .. } = self;
-        if ordinals.is_empty() || (ordinals.len() == items.len() && !are_needed) {
-            return Some(());
-        }
-        let number = |at: usize| if let Item::Number(number, _) = items[at] { number } else { f64::NAN };
-        let ends = ordinals[1..].iter().copied().chain([items.len()]);
-        let counts_up = ordinals
-            .iter()
-            .zip(ends)
-            .enumerate()
-            .all(|(count, (&at, end))| number(at) == number(0) + count as f64 && end > at + 1);
-        if !(ordinals[0] == 0 && number(0) <= 1.0 && counts_up) {
-            // Dots that only mark floats, among fractions or missing values.
-            let is_float = |(at, item): (usize, &Item)| {
-                ordinals.binary_search(&at).is_ok()
-                    || !matches!(item, Item::Number(it, _) if it.fract() == 0.0)
-            };
-            return (!are_needed && items.iter().enumerate().all(is_float)).then_some(());
-        }
-        if !are_needed && items.iter().any(|item| matches!(item, Item::Number(it, _) if it.fract() != 0.0)) {
-            return Some(());
-        }
-        let mut places = 0..;
-        items.retain(|_| places.next().is_some_and(|at| ordinals.binary_search(&at).is_err()));
-        Some(())
-    }
+    // A missing value is no game, though a list of them is one without moves.
+    let is_missing = out.depth == 0 && out.items == [Item::Missing];
+    let is_cut = lexer.axis.is_some() || lexer.place != [None; 2];
+    let is_prose = lexer.has_words && out.items.is_empty();
+    (!(is_missing || is_cut || is_prose)).then_some(())
 }
 
 #[derive(Default)]
 struct Lexer<'a> {
     text: &'a [u8],
     at: usize,
-    link: Link,
+    separator: Separator,
     /// A bit for each open bracket, the innermost lowest, that is set if it belongs to a wrapper.
     wrappers: u64,
     open: u32,
@@ -219,10 +90,6 @@ fn may_be_board(value: &[u8]) -> bool {
     !is_word
 }
 
-pub fn whole(number: f64) -> Option<i64> {
-    (number.fract() == 0.0).then_some(number as i64)
-}
-
 impl<'a> Lexer<'a> {
     fn peek(&self, ahead: usize) -> u8 {
         self.text.get(self.at + ahead).copied().unwrap_or(0)
@@ -235,20 +102,20 @@ impl<'a> Lexer<'a> {
         taken
     }
 
-    fn skip(&mut self, bytes: usize, link: Link) {
-        (self.at, self.link) = (self.at + bytes, self.link.max(link));
+    fn skip(&mut self, bytes: usize, separator: Separator) {
+        (self.at, self.separator) = (self.at + bytes, self.separator.max(separator));
     }
 
-    fn step(&mut self, out: &mut Written) -> Option<()> {
+    fn step(&mut self, out: &mut MoveTokens) -> Option<()> {
         let starts_number = |byte: u8| byte.is_ascii_digit() || b".i".contains(&byte);
         let follows_word = self.at > 0 && self.text[self.at - 1].is_ascii_alphanumeric();
         match self.peek(0) {
             b'0'..=b'9' => return self.number(out),
-            b' ' | b'\t' | b'\r' | b'\n' => self.skip(1, Link::Space),
+            b' ' | b'\t' | b'\r' | b'\n' => self.skip(1, Separator::Space),
             b',' => {
                 let before = self.text[..self.at].trim_ascii_end().last();
                 out.items.extend(matches!(before, None | Some(b',' | b'[')).then_some(Item::Missing));
-                self.skip(1, Link::Comma);
+                self.skip(1, Separator::Comma);
             }
             b'(' | b'[' | b'{' => {
                 self.open_bracket(false)?;
@@ -258,31 +125,31 @@ impl<'a> Lexer<'a> {
                 if self.open > 0 {
                     out.close_object(self.open, bracket == b'}')?;
                 }
-                self.skip(1, if self.wrappers & 1 == 1 { Link::Space } else { Link::Break });
+                self.skip(1, if self.wrappers & 1 == 1 { Separator::Space } else { Separator::Break });
                 (self.wrappers, self.open) = (self.wrappers >> 1, self.open.saturating_sub(1));
             }
             b'\'' | b'"' => return self.quote(out),
             // Within a word, a dash parts numbers.
             b'-' | b'+' if starts_number(self.peek(1)) && !follows_word => return self.number(out),
             b'.' if self.peek(1).is_ascii_digit() && !follows_word => return self.number(out),
-            b'-' => self.skip(1, Link::Dash),
-            b';' | b':' | b'=' | b'|' | b'/' | b'\\' | b'<' | b'>' => self.skip(1, Link::Break),
-            crate::input::records::BUILT_SEPARATOR => self.skip(1, Link::Break),
+            b'-' => self.skip(1, Separator::Dash),
+            b';' | b':' | b'=' | b'|' | b'/' | b'\\' | b'<' | b'>' => self.skip(1, Separator::Break),
+            crate::input::records::BUILT_SEPARATOR => self.skip(1, Separator::Break),
             b'a'..=b'z' | b'A'..=b'Z' => return self.word(out),
             b'?' => return self.bad_word(self.at, out),
-            _ if self.text[self.at..].starts_with("→".as_bytes()) => self.skip("→".len(), Link::Break),
+            _ if self.text[self.at..].starts_with("→".as_bytes()) => self.skip("→".len(), Separator::Break),
             _ => return None,
         }
         Some(())
     }
 
     fn open_bracket(&mut self, is_wrapper: bool) -> Option<()> {
-        self.skip(1, if is_wrapper { Link::Space } else { Link::Break });
+        self.skip(1, if is_wrapper { Separator::Space } else { Separator::Break });
         (self.wrappers, self.open) = (self.wrappers << 1 | u64::from(is_wrapper), self.open + 1);
         (self.open < u64::BITS).then_some(())
     }
 
-    fn number(&mut self, out: &mut Written) -> Option<()> {
+    fn number(&mut self, out: &mut MoveTokens) -> Option<()> {
         let start = self.at;
         self.at += usize::from(b"+-".contains(&self.peek(0)));
         if self.take_while(u8::is_ascii_digit).is_empty() {
@@ -316,13 +183,13 @@ impl<'a> Lexer<'a> {
             (is_ordinal, self.needs_ordinals) = (true, true);
         }
         out.ordinals.extend(is_ordinal.then_some(out.items.len()));
-        out.items.push(Item::Number(number, self.link));
-        self.link = if is_ordinal && self.open == 0 { Link::Break } else { Link::Space };
+        out.items.push(Item::Number(number, self.separator));
+        self.separator = if is_ordinal && self.open == 0 { Separator::Break } else { Separator::Space };
         Some(())
     }
 
     /// A string is a key, the name of an agent, or else read like any other text.
-    fn quote(&mut self, out: &mut Written) -> Option<()> {
+    fn quote(&mut self, out: &mut MoveTokens) -> Option<()> {
         let (start, quote) = (self.at + 1, self.peek(0));
         self.at = start;
         if self.closing_quote.is_some() {
@@ -341,7 +208,7 @@ impl<'a> Lexer<'a> {
         let is_first = matches!((before, after), (Some(b'(' | b'['), Some(b',')));
         let starts_tuple = is_first && (self.open > 1 || before == Some(&b'('));
         let is_word =
-            || side_of(inside).is_none() && !is_among(inside, &NULLS) && Written::of(inside).is_none();
+            || side_of(inside).is_none() && !is_among(inside, &NULLS) && tokens_of(inside).is_none();
         let may_be_name = starts_tuple || (is_first && !self.allows_bad);
         if (may_be_name && is_word()) || (starts_tuple && self.is_name_like_move(start..end)) {
             out.names.push(start..end);
@@ -366,7 +233,7 @@ impl<'a> Lexer<'a> {
         }
         let mut scout =
             Lexer { text, at, open: 1, is_scout: true, allows_bad: self.allows_bad, ..Lexer::default() };
-        let mut rest = Written::default();
+        let mut rest = MoveTokens::default();
         while scout.open > 0 {
             if scout.step(&mut rest).is_none() {
                 return false;
@@ -392,7 +259,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Takes a word that stands by itself in the place of a move.
-    fn bad_word(&mut self, start: usize, out: &mut Written) -> Option<()> {
+    fn bad_word(&mut self, start: usize, out: &mut MoveTokens) -> Option<()> {
         self.allows_bad.then_some(())?;
         self.at = start;
         let word = self.take_while(|byte| byte.is_ascii_alphanumeric() || b"_?".contains(byte));
@@ -403,14 +270,14 @@ impl<'a> Lexer<'a> {
             && self.text[last] != *word;
         let is_apart = start == 0 || !self.text[start - 1].is_ascii_alphanumeric();
         out.items.push(Item::Bad);
-        self.link = Link::Break;
+        self.separator = Separator::Break;
         (is_apart && !is_phrase && b"\0 \t,;|)]}'\"".contains(&self.peek(0))).then_some(())
     }
 
     /// Takes the sign after a key, and the value too if that says nothing of the move.
-    fn key(&mut self, key: &[u8], out: &mut Written) -> Option<()> {
+    fn key(&mut self, key: &[u8], out: &mut MoveTokens) -> Option<()> {
         self.take_while(|byte| b" :=".contains(byte));
-        (self.link, self.has_words) = (Link::Break, true);
+        (self.separator, self.has_words) = (Separator::Break, true);
         let (open, start) = (self.open, out.items.len());
         if let Some(axis) = axis_of(key) {
             out.keys.push(MoveKey { rank: 0, name: "", open, start });
@@ -454,7 +321,7 @@ impl<'a> Lexer<'a> {
         Some(self.text[start..self.at].trim_ascii())
     }
 
-    fn word(&mut self, out: &mut Written) -> Option<()> {
+    fn word(&mut self, out: &mut MoveTokens) -> Option<()> {
         let start = self.at;
         // Long enough for any wrapper or key, and short enough not to read `x4o0x8…` again at each move.
         let rest = &self.text[start..self.text.len().min(start + 32)];
@@ -472,7 +339,7 @@ impl<'a> Lexer<'a> {
         }
         let word = self.take_while(u8::is_ascii_alphabetic);
         let has_digit = self.peek(0).is_ascii_digit();
-        (self.link, self.has_words) = (Link::Break, true);
+        (self.separator, self.has_words) = (Separator::Break, true);
         match word {
             _ if side_of(word).is_some() => out.sides.extend(side_of(word)),
             [side, _] if has_digit && side_of(&[*side]).is_some() => {
@@ -487,7 +354,7 @@ impl<'a> Lexer<'a> {
             _ if is_among(word, &NULLS) => out.items.push(Item::Missing),
             _ if is_among(word, &["true", "false"]) => out.items.push(Item::Flag(word.len() == 4)),
             _ if is_among(word, &["inf", "infinity"]) => {
-                out.items.push(Item::Number(f64::INFINITY, self.link))
+                out.items.push(Item::Number(f64::INFINITY, self.separator))
             }
             _ => return self.bad_word(start, out),
         }

@@ -4,12 +4,14 @@ mod lexer;
 mod notation;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 pub(crate) use notation::{Notation, Numbers, are_weights};
 
 use std::ops::Range;
 
-use self::lexer::{Item, Written, whole};
+use self::lexer::{tokenize, tokens_of};
+use self::tokens::{Item, MoveTokens, whole};
 use crate::game::{Player, Size};
 
 /// One move of a list.
@@ -44,14 +46,14 @@ pub(crate) struct MoveParser {
     base: i64,
     /// What each number below 100 stands for by itself.
     cells: [u8; 100],
-    written: Written,
+    tokens: MoveTokens,
 }
 
 impl MoveParser {
     pub fn new(size: Size, notation: Notation, base: u8) -> MoveParser {
-        let written = Written::default();
+        let tokens = MoveTokens::default();
         let mut parser =
-            MoveParser { keeps_bad_moves: false, size, notation, base: base.into(), cells: [0; _], written };
+            MoveParser { keeps_bad_moves: false, size, notation, base: base.into(), cells: [0; _], tokens };
         parser.cells = std::array::from_fn(|number| parser.cell(number as i64));
         parser
     }
@@ -60,7 +62,7 @@ impl MoveParser {
     #[inline]
     pub fn parse(&mut self, value: &[u8], moves: &mut Vec<Listed>) -> Option<()> {
         moves.clear();
-        self.written.names.clear();
+        self.tokens.names.clear();
         if self.notation.numbers == Numbers::Digits {
             let digits = value.trim_ascii();
             moves.extend(digits.iter().map(|digit| Listed::on(self.cells[usize::from(digit & 15)])));
@@ -75,7 +77,7 @@ impl MoveParser {
 
     /// Where the name of each move's agent is in the last value, if it has names.
     pub fn names(&self) -> &[Range<usize>] {
-        &self.written.names
+        &self.tokens.names
     }
 
     /// The usual case, such as `4 0 8` or `[4, 0, 8]`, in one pass. Returns false if the value is another.
@@ -102,13 +104,13 @@ impl MoveParser {
 
     fn parse_any(&mut self, value: &[u8], moves: &mut Vec<Listed>, allows_bad: bool) -> Option<()> {
         moves.clear();
-        self.written.read(value, allows_bad)?;
+        tokenize(value, allows_bad, &mut self.tokens)?;
         let is_padding = |item: &Item| match *item {
             Item::Number(number, _) => whole(number).is_some_and(|it| self.notation.padding.covers(it)),
             _ => *item == Item::Missing,
         };
-        let trailing = self.written.items.iter().rev().take_while(|item| is_padding(item)).count();
-        let mut items = self.written.items.iter();
+        let trailing = self.tokens.items.iter().rev().take_while(|item| is_padding(item)).count();
+        let mut items = self.tokens.items.iter();
         while let Some(&item) = items.next() {
             moves.push(Listed::on(match item {
                 Item::Number(row, _) if self.notation.numbers == Numbers::RowsAndColumns => {
@@ -130,7 +132,7 @@ impl MoveParser {
         }
         let is_move = |listed: &Listed| listed.cell < Listed::PADDING;
         let played = moves.iter().filter(|listed| is_move(listed)).count();
-        let Written { sides, names, items, .. } = &mut self.written;
+        let MoveTokens { sides, names, items, .. } = &mut self.tokens;
         // A sentence with a number in it is no game.
         let words = items.iter().filter(|&&item| item == Item::Bad).count();
         let is_prose = words > 0 && words >= played && !is_move(&moves[0]) && names.is_empty();
@@ -181,10 +183,10 @@ pub(crate) fn weights(value: &[u8]) -> Option<Vec<f64>> {
         Item::Missing => Some(f64::NEG_INFINITY),
         Item::Keyed(..) | Item::Lettered(..) | Item::Bad => None,
     };
-    Written::of(value)?.items.into_iter().map(weight).collect()
+    tokens_of(value)?.items.into_iter().map(weight).collect()
 }
 
 /// Whether a value says which side makes its move.
 pub(crate) fn names_side(value: &[u8]) -> bool {
-    Written::of(value).is_some_and(|written| !written.sides.is_empty())
+    tokens_of(value).is_some_and(|tokens| !tokens.sides.is_empty())
 }

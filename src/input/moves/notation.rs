@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::lexer::{Item, Link, Written, whole};
+use super::lexer::tokens_of;
+use super::tokens::{Item, MoveTokens, Separator, whole};
 use crate::game::Size;
 
 /// How a file writes moves. Squares such as `a1` and tags are read under any notation.
@@ -47,28 +48,29 @@ fn are_many<T>(values: &[T], test: impl Fn(&T) -> bool) -> bool {
     passing > 0 && 6 * passing >= values.len()
 }
 
-fn numbers(written: &Written) -> impl Iterator<Item = i64> + '_ {
-    written
+fn numbers(tokens: &MoveTokens) -> impl Iterator<Item = i64> + '_ {
+    tokens
         .items
         .iter()
         .filter_map(|item| if let Item::Number(number, _) = item { whole(*number) } else { None })
 }
 
 /// How many pairs its numbers are grouped in: 0 unless all are.
-fn pairs(written: &Written, size: Size) -> usize {
-    let link = |item: &Item| if let Item::Number(_, link) = item { Some(*link) } else { None };
-    let links = Vec::from_iter(written.items.iter().filter_map(link));
-    let are_bound_by = |bond: Link| links.chunk_by(|_, &link| link == bond).all(|run| run.len() == 2);
+fn pairs(tokens: &MoveTokens, size: Size) -> usize {
+    let separator = |item: &Item| if let Item::Number(_, separator) = item { Some(*separator) } else { None };
+    let separators = Vec::from_iter(tokens.items.iter().filter_map(separator));
+    let are_bound_by =
+        |bond: Separator| separators.chunk_by(|_, &separator| separator == bond).all(|run| run.len() == 2);
     // Dashes also part whole moves, as in `4-0 8-2`.
-    let are_small = || numbers(written).all(|number| number <= size.rows().max(size.columns()) as i64);
-    let are_paired = are_bound_by(Link::Comma)
-        || (are_bound_by(Link::Dash) && are_small())
-        || (are_bound_by(Link::Space) && written.depth > 1);
-    usize::from(are_paired) * links.len() / 2
+    let are_small = || numbers(tokens).all(|number| number <= size.rows().max(size.columns()) as i64);
+    let are_paired = are_bound_by(Separator::Comma)
+        || (are_bound_by(Separator::Dash) && are_small())
+        || (are_bound_by(Separator::Space) && tokens.depth > 1);
+    usize::from(are_paired) * separators.len() / 2
 }
 
 /// Whether numbers are each a row and a column: many are past the last cell, but their digits fit the grid.
-fn are_digit_pairs(all: &[Written], size: Size) -> bool {
+fn are_digit_pairs(all: &[MoveTokens], size: Size) -> bool {
     let numbers = Vec::from_iter(all.iter().flat_map(numbers).filter(|&number| number >= 0));
     let is_large = |number: &i64| *number > size.cells() as i64;
     let misfits =
@@ -101,11 +103,11 @@ pub(crate) fn are_weights(value: &[u8], size: Size) -> bool {
 impl Notation {
     /// The notation of some lists of moves. Each row has one field with all its moves, or a field for each.
     pub fn of_lists(rows: &[Vec<impl AsRef<[u8]>>], columns: usize, size: Size, base: u8) -> Notation {
-        let written = |value: &_| Written::of(AsRef::<[u8]>::as_ref(value)).unwrap_or_default();
-        let all = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(written))));
+        let tokens = |value: &_| tokens_of(AsRef::<[u8]>::as_ref(value)).unwrap_or_default();
+        let all = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(tokens))));
         let firsts = Vec::from_iter(all.iter().filter_map(|row| row.first()));
         // `[4, 0]` by itself is two moves.
-        let shows_pairs = |it: &&Written| {
+        let shows_pairs = |it: &&MoveTokens| {
             let is_one_move = columns > 1 || it.depth > 1 || it.sides.len() == 1;
             pairs(it, size) > usize::from(!is_one_move)
         };
@@ -115,7 +117,8 @@ impl Notation {
         };
         let shows_digits = |row: &Vec<_>| digits(row).is_some_and(|digits| digits.len() > 1);
         // `['pass', 4, 0]` starts with a bad move.
-        let shows_names = |it: &&Written| it.names.len() > usize::from(it.depth == 1 && it.items.len() > 1);
+        let shows_names =
+            |it: &&MoveTokens| it.names.len() > usize::from(it.depth == 1 && it.items.len() > 1);
         let kind = match () {
             _ if are_many(&firsts, shows_pairs) => Numbers::RowsAndColumns,
             _ if columns == 1 && size.cells() <= 10 && are_many(rows, shows_digits) => Numbers::Digits,
@@ -137,14 +140,14 @@ impl Notation {
 
     /// The notation of values that each hold the move of one row, or its equally good moves.
     pub fn of_moves(values: &[impl AsRef<[u8]>], size: Size) -> Notation {
-        let all = Vec::from_iter(values.iter().filter_map(|value| Written::of(value.as_ref())));
+        let all = Vec::from_iter(values.iter().filter_map(|value| tokens_of(value.as_ref())));
         let side = size.rows().max(size.columns()) as i64;
         let (mut lists, mut places, mut paired) = (0, 0, 0);
-        for written in &all {
-            let count = numbers(written).count();
+        for tokens in &all {
+            let count = numbers(tokens).count();
             lists += usize::from(count > 0);
-            places += usize::from(count == 2 && numbers(written).all(|number| number <= side));
-            paired += usize::from(pairs(written, size) > 0);
+            places += usize::from(count == 2 && numbers(tokens).all(|number| number <= side));
+            paired += usize::from(pairs(tokens, size) > 0);
         }
         Notation::plain(match () {
             _ if 2 * places > lists || 10 * paired > 9 * lists => Numbers::RowsAndColumns,

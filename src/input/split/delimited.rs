@@ -4,7 +4,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::scan::scan;
 use crate::buffer::Buffer;
-use crate::input::records::{Field, Origin};
+use crate::input::records::Origin;
 use crate::input::{LineError, Records};
 
 pub fn cut(text: &Buffer, delimiter: u8, is_last: bool) -> Result<usize, (usize, LineError)> {
@@ -45,8 +45,7 @@ fn last_line_end<S: Simd>(simd: S, text: &Buffer, delimiter: u8) -> (usize, Opti
     (cut, ends_in_quotes.then(|| opened - 1))
 }
 
-/// Returns whether any quoted field has text after its closing quote.
-pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut Vec<u32>) -> bool {
+pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut Vec<u32>) {
     records.reset(width);
     (records.quoting, records.origin) = (true, Origin::Chunk);
     let Records { chunk, bounds, .. } = records;
@@ -75,22 +74,7 @@ pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut V
         std::mem::swap(&mut records.bounds, scratch);
         split_irregular(records, delimiter, &scratch[..=fields]);
     }
-    records.spans_lines = quoted_ends != 0;
-    trailers != 0
-}
-
-/// The first row with a field that was opened by a stray quote and closed by one on a later line, as
-/// its trailing text shows. The rows in between would pass unseen.
-pub fn swallowing_row(records: &Records) -> Option<usize> {
-    let swallows = |field: Field| match field.raw() {
-        [b'"', rest @ ..] if memchr::memchr2(b'\n', b'\r', rest).is_some() => {
-            // A sound field has quotes only in pairs, and one at its end.
-            let runs = rest.trim_ascii_end().chunk_by(|a, b| (*a == b'"') == (*b == b'"'));
-            runs.rev().skip(1).any(|run| run[0] == b'"' && run.len() % 2 == 1)
-        }
-        _ => false,
-    };
-    (0..records.len()).find(|&row| records.all_fields(row).any(swallows))
+    (records.spans_lines, records.has_text_after_quotes) = (quoted_ends != 0, trailers != 0);
 }
 
 /// Lists 0 and the offset after each separator. Returns the number of separators and of line ends,

@@ -63,10 +63,7 @@ impl Splitter {
     pub fn split(&mut self, records: &mut Records, syntax: Syntax) -> Result<(), InputError> {
         match syntax {
             Syntax::Delimited(delimiter) => {
-                let has_trailers = delimited::split(records, delimiter, self.keys.len(), &mut self.bounds);
-                if let Some(row) = has_trailers.then(|| delimited::swallowing_row(records)).flatten() {
-                    return Err(LineError::StrayQuote.at(records.line(row)));
-                }
+                delimited::split(records, delimiter, self.keys.len(), &mut self.bounds);
             }
             Syntax::JsonLines | Syntax::JsonValues => json::split(records, syntax, &self.keys)?,
             Syntax::Table => {}

@@ -9,7 +9,7 @@ use crate::input::layout::Form;
 use crate::input::spelling::{Spelling, is_punctuation};
 use crate::input::{Layout, Token};
 
-pub struct Fixed {
+pub struct FixedWidthTemplate {
     size: Size,
     /// The text of the row that it was learned from, and its length.
     model: [u8; 64],
@@ -23,14 +23,14 @@ pub struct Fixed {
     flags_per_cell: usize,
 }
 
-impl Fixed {
+impl FixedWidthTemplate {
     pub fn learn(
         layout: &Layout,
         size: Size,
         text: &[u8],
         fields_are_bytes: bool,
         board: Board,
-    ) -> Option<Fixed> {
+    ) -> Option<FixedWidthTemplate> {
         let space_is_cell = match layout.form {
             // Not if it may be padding.
             Form::Cells(_) => fields_are_bytes,
@@ -67,7 +67,15 @@ impl Fixed {
         }
         let agrees =
             read.len() == per_cell * size.cells() && (flags_per_cell > 0 || Board::from_iter(read) == board);
-        agrees.then_some(Fixed { size, model, len: text.len(), fixed, places, symbols, flags_per_cell })
+        agrees.then_some(FixedWidthTemplate {
+            size,
+            model,
+            len: text.len(),
+            fixed,
+            places,
+            symbols,
+            flags_per_cell,
+        })
     }
 
     /// `spans` are the places of the rows' boards in `text`.
@@ -97,7 +105,9 @@ impl Fixed {
     ) {
         let (model, places) =
             (V::from_slice(simd, &self.model[..V::LEN]), V::from_slice(simd, &self.places[..V::LEN]));
-        let Fixed { size, len: model_len, fixed, symbols: [x, o, empty], flags_per_cell, .. } = *self;
+        let FixedWidthTemplate {
+            size, len: model_len, fixed, symbols: [x, o, empty], flags_per_cell, ..
+        } = *self;
         let (all, used) = (size.all(), u64::MAX >> (64 - size.cells() * flags_per_cell.max(1)));
         for (row, ((start, len), board)) in spans.zip(boards).enumerate() {
             let bytes = V::from_slice(simd, &text[start..start + V::LEN]);

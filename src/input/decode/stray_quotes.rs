@@ -1,18 +1,43 @@
-//! Two stray quotes make one record of several lines. That is sound CSV, so only the boards show it.
+//! A stray quote that another closes on a later line makes one record of all the lines between. Their
+//! rows would pass unseen.
 
 use super::{Decoded, Decoder, Found};
-use crate::input::{InputError, LineError, Records, split_delimited};
+use crate::input::{Field, InputError, LineError, Records, split_delimited};
+
+/// Whether a quoted field of several lines has text after its closing quote.
+fn ends_badly(field: Field) -> bool {
+    match field.raw() {
+        [b'"', rest @ ..] if memchr::memchr2(b'\n', b'\r', rest).is_some() => {
+            // A sound field has quotes only in pairs, and one at its end.
+            let runs = rest.trim_ascii_end().chunk_by(|a, b| (*a == b'"') == (*b == b'"'));
+            runs.rev().skip(1).any(|run| run[0] == b'"' && run.len() % 2 == 1)
+        }
+        _ => false,
+    }
+}
 
 impl Decoder {
-    /// Fails on a record whose lines would be whole rows with several boards, were its quotes left out.
-    pub fn refuse_swallowed_rows(&mut self, records: &Records, delimiter: u8) -> Result<(), InputError> {
+    /// Fails on a record that stray quotes have made of several lines.
+    pub fn refuse_stray_quotes(&mut self, records: &Records, delimiter: u8) -> Result<(), InputError> {
+        let records = records.stored();
+        if !(records.quoting && records.spans_lines) {
+            return Ok(());
+        }
+        let suspects = if records.has_text_after_quotes { 0..records.len() } else { 0..0 };
+        let broken = suspects.into_iter().find(|&row| records.all_fields(row).any(ends_badly));
+        let row = broken.or_else(|| self.record_of_several_boards(records, delimiter));
+        row.map_or(Ok(()), |row| Err(LineError::StrayQuote.at(records.line(row))))
+    }
+
+    /// The first record that is sound CSV, but whose lines would be whole rows with boards without its quotes.
+    fn record_of_several_boards(&mut self, records: &Records, delimiter: u8) -> Option<usize> {
         let (chunk, width) = (&records.chunk, records.width());
         // Such a record has both line ends and delimiters inside its quotes, as few files do.
         let delimiters = || memchr::memchr_iter(delimiter, chunk.text.bytes()).count();
         let has_inner_delimiters =
             || width == 1 || !records.is_regular() || delimiters() > records.len() * (width - 1);
-        if !(records.quoting && records.spans_lines && has_inner_delimiters()) {
-            return Ok(());
+        if !has_inner_delimiters() {
+            return None;
         }
         let (mut lines, mut decoded) = (Records::default(), Decoded::default());
         for row in 0..records.len() {
@@ -37,9 +62,9 @@ impl Decoder {
             split_delimited(&mut lines, delimiter, width);
             self.decode(&lines, &mut decoded);
             if decoded.found.iter().filter(|&&found| found == Found::Board).count() > 1 {
-                return Err(LineError::StrayQuote.at(records.line(row)));
+                return Some(row);
             }
         }
-        Ok(())
+        None
     }
 }

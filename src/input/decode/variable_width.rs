@@ -37,15 +37,15 @@ impl Word {
     }
 }
 
-pub struct Varying {
+pub struct VariableWidthTemplate {
     /// What stands before the first cell.
     opening: Word,
     /// For each cell: x, o and empty, each with the punctuation that follows that cell.
     cells: Vec<[Word; 3]>,
 }
 
-impl Varying {
-    pub fn learn(marks: &Marks, size: Size, text: &[u8], board: Board) -> Option<Varying> {
+impl VariableWidthTemplate {
+    pub fn learn(marks: &Marks, size: Size, text: &[u8], board: Board) -> Option<VariableWidthTemplate> {
         let mut parts = text.chunk_by(|&a, &b| is_punctuation(a) == is_punctuation(b)).peekable();
         let opening = Word::new(parts.next_if(|part| is_punctuation(part[0])).unwrap_or_default())?;
         let (mut spellings, mut joints) = ([None; 3], Vec::new());
@@ -70,7 +70,7 @@ impl Varying {
             Some([x?, o?, empty?])
         };
         let cells: Vec<_> = joints.iter().map(cell).collect::<Option<_>>()?;
-        (cells.len() == size.cells()).then_some(Varying { opening, cells })
+        (cells.len() == size.cells()).then_some(VariableWidthTemplate { opening, cells })
     }
 
     /// `spans` are the places of the rows' boards in `text`.
