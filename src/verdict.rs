@@ -7,7 +7,7 @@ use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use crate::game::{Board, Cells, Illegal, Outcome, Player, State, Turn};
+use crate::game::{Board, Cells, Game, Illegal, Outcome, Player, State, Turn};
 use crate::solve::{Detail, Solution, Solver};
 
 /// What kind of board a row holds.
@@ -127,7 +127,39 @@ pub struct Verdict {
     pub safe_moves: Cells,
 }
 
+/// The [score](Verdict::score) of a game of this `value` that ends so many `plies` after `board`.
+#[inline]
+pub(crate) fn score(game: &Game, board: Board, value: i8, plies: u8) -> i8 {
+    value * (1 + (game.empty_cells(board).len() as i8 - plies as i8) / 2)
+}
+
 impl Verdict {
+    /// 1, 0 or -1 for the side to move; after a line, for the side that didn't make it.
+    #[inline]
+    pub fn value(&self, game: &Game) -> Option<i8> {
+        match (self.to_move, self.outcome?) {
+            (Some(mover), outcome) => outcome.value_for(mover),
+            (None, Outcome::Draw) => Some(0),
+            (None, _) => Some(if game.is_misere() { 1 } else { -1 }),
+        }
+    }
+
+    /// Pons's score of `board`, whose verdict this is: 0 for a draw, or else one more than half the
+    /// cells that are left empty at the end, rounded down, with the sign of the [value](Verdict::value).
+    ///
+    /// ```
+    /// use inarow::{First, Game, Solver};
+    ///
+    /// let game = Game::default();
+    /// let board = game.parse("xx./oo./...")?;
+    /// assert_eq!(Solver::new(game).verdict(board, First::X).score(&game, board), Some(3));
+    /// # Ok::<(), inarow::ParseBoardError>(())
+    /// ```
+    #[inline]
+    pub fn score(&self, game: &Game, board: Board) -> Option<i8> {
+        Some(score(game, board, self.value(game)?, self.plies?))
+    }
+
     /// What the rules alone say. A game in play still lacks its solution.
     #[inline]
     pub(crate) fn unsolved(checked: Result<State, Reason>) -> Verdict {

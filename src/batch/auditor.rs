@@ -13,6 +13,7 @@ use super::games::{GameTurns, Games};
 use super::group_keys::GroupKeys;
 use super::mistakes::MistakeFinder;
 use super::plan::Plan;
+use super::progress::RowProgress;
 use crate::audit::{
     Audit, Choices, Expected, Facts, Grade, LabelCheck, LabelCounts, LabelReader, Move, MoveReader, Results,
     TurnFacts,
@@ -72,9 +73,10 @@ fn bits_where(test: impl Fn(Finding) -> bool) -> u16 {
 }
 
 impl<'a> Auditor<'a> {
-    pub fn new(plan: &'a Plan) -> Auditor<'a> {
+    pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> Auditor<'a> {
         let (labels, moves) = (plan.readers.labels.clone(), plan.readers.moves.clone());
-        let before = moves.as_ref().filter(|moves| moves.is_after).map(|_| EarlierBoards::new(plan));
+        let before =
+            moves.as_ref().filter(|moves| moves.is_after).map(|_| EarlierBoards::new(plan, progress));
         let (boards, expected, choices, turns, audits, played, groups) = Default::default();
         let mistakes = MistakeFinder::new(plan);
         Auditor {

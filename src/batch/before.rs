@@ -2,6 +2,7 @@
 
 use super::evaluator::{Evaluation, Evaluator};
 use super::plan::Plan;
+use super::progress::RowProgress;
 use crate::audit::{Audit, Choices, Grade, Move, MoveReader, RowFacts, take_back};
 use crate::game::{Board, Cells};
 use crate::input::{Checker, Decoded, Found, InputError, Records, SkippedLine};
@@ -11,14 +12,16 @@ use crate::verdict::{BoardVerdict, Status};
 pub struct EarlierBoards<'a> {
     decoded: Decoded,
     evaluator: Evaluator<'a>,
+    progress: &'a RowProgress<'a>,
     moves: Vec<Move>,
 }
 
 impl<'a> EarlierBoards<'a> {
-    pub fn new(plan: &'a Plan) -> EarlierBoards<'a> {
+    pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> EarlierBoards<'a> {
         EarlierBoards {
             decoded: Decoded::default(),
             evaluator: Evaluator::new(plan, Checker { is_history: false, ..plan.checker }),
+            progress,
             moves: Vec::new(),
         }
     }
@@ -71,7 +74,7 @@ impl<'a> EarlierBoards<'a> {
             self.decoded.found.push(found);
             self.moves.push(read);
         }
-        self.evaluator.evaluate(&self.decoded, &|| {});
+        self.evaluator.evaluate(&self.decoded, self.progress);
         let before = self.evaluator.evaluation();
         for (((&id, &read), audit), played) in before.ids.iter().zip(&self.moves).zip(audits).zip(played) {
             *played = Cells::NONE;

@@ -6,6 +6,7 @@ use super::evaluator::{Evaluation, Evaluator};
 use super::example_row::ExampleRow;
 use super::games::GameTurns;
 use super::plan::Plan;
+use super::progress::RowProgress;
 use crate::audit::Facts;
 use crate::input::{Found, Records, SkippedLine};
 use crate::stats::{Finding, PartialSummary, Tally};
@@ -18,8 +19,8 @@ pub struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(plan: &'a Plan) -> Counter<'a> {
-        Counter { plan, tally: Tally::new(&plan.scope), auditor: Auditor::new(plan) }
+    pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> Counter<'a> {
+        Counter { plan, tally: Tally::new(&plan.scope), auditor: Auditor::new(plan, progress) }
     }
 
     /// Counts the records that were last read, evaluated and judged, which are from the source

@@ -4,15 +4,15 @@
 //! and a count. In a larger game a board rarely comes twice, so each row is worked out by itself.
 //! Both give the same kind of [`Evaluation`], and nothing outside this file tells them apart.
 
-use std::sync::atomic::AtomicBool;
-
 use enum_map::Enum;
 use fearless_simd::{Level, dispatch};
 
 use super::plan::Plan;
+use super::progress::RowProgress;
+use super::solving::Solving;
 use crate::game::{Board, Position, Size};
 use crate::input::{Checked, Checker, Decoded, Found};
-use crate::solve::{Detail, Solution, Solver};
+use crate::solve::Solution;
 use crate::verdict::{BoardVerdict, Verdict};
 
 /// The id of a board that has no entry yet.
@@ -46,8 +46,7 @@ impl<'a> Evaluation<'a> {
 pub struct Evaluator<'a> {
     checker: Checker,
     /// `None` if the rules alone answer all that is asked.
-    solving: Option<(&'a Solver, Detail)>,
-    cancel: &'a AtomicBool,
+    solving: Option<Solving<'a>>,
     ids: Vec<u32>,
     entries: Vec<Option<BoardVerdict>>,
     /// For each entry, how many records have had it.
@@ -67,8 +66,7 @@ impl<'a> Evaluator<'a> {
         let fillings = checker.game.size().fillings_within(Size::SMALL_CELLS).unwrap_or(0);
         Evaluator {
             checker,
-            solving: plan.solving.as_ref().map(|(solver, detail)| (&**solver, *detail)),
-            cancel: &plan.cancel,
+            solving: plan.solving(),
             ids: Vec::new(),
             // Room that is never touched costs nothing, but growing into it would.
             entries: Vec::with_capacity(fillings),
@@ -81,8 +79,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Checks and solves some boards. `solved` is called after each position that took a search.
-    pub fn evaluate(&mut self, decoded: &Decoded, solved: &(dyn Fn() + Sync)) {
+    /// Checks and solves some boards.
+    pub fn evaluate(&mut self, decoded: &Decoded, progress: &RowProgress) {
         self.first_records.clear();
         self.ids.resize(decoded.boards.len(), 0);
         match (self.has_cache(), decoded.is_mixed) {
@@ -90,7 +88,7 @@ impl<'a> Evaluator<'a> {
             (true, false) => self.look_up(&decoded.boards, |_| Found::Board),
             (false, _) => dispatch!(Level::new(), _simd => self.check_each(decoded)),
         }
-        self.solve(solved);
+        self.solve(&|share| progress.searched(share * decoded.boards.len() as f64));
     }
 
     /// The result of the last call to [`Evaluator::evaluate`].
@@ -167,10 +165,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Solves the new entries together, which a table and a search both do faster than one by one.
-    fn solve(&mut self, solved: &(dyn Fn() + Sync)) {
-        if let Some((solver, detail)) = self.solving {
-            self.solutions.clear();
-            solver.solve_all_until(&self.positions, detail, &mut self.solutions, solved, self.cancel);
+    fn solve(&mut self, searched: &(dyn Fn(f64) + Sync)) {
+        if let Some(solving) = self.solving {
+            solving.solve_all(&self.positions, &mut self.solutions, searched);
             for (&id, solution) in self.unsolved.iter().zip(&self.solutions) {
                 self.entries[id].as_mut().expect("only rows are solved").verdict.add_solution(solution);
             }

@@ -110,6 +110,7 @@ impl<'a> Filter<'a> {
             let answers = Answers {
                 boards: last.entries,
                 audits: audits.unwrap_or_default(),
+                move_scores: &[],
                 first_new: last.first_new,
             };
             return Rows {
@@ -121,7 +122,7 @@ impl<'a> Filter<'a> {
         }
         self.unwritten -= 1;
         let first_new = std::mem::replace(&mut self.answers_written, self.boards.len());
-        let answers = Answers { boards: &self.boards, audits: &self.audits, first_new };
+        let answers = Answers { boards: &self.boards, audits: &self.audits, move_scores: &[], first_new };
         Rows { records, answer_ids: &selected.answer_ids, answers, facts }
     }
 

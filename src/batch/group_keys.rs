@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::audit::Facts;
 use crate::game::Game;
 use crate::input::{Columns, Field, Header, InputError, Records};
-use crate::output::{AddedColumns, Answer, Column, RowValue, Value};
+use crate::output::{AddedColumns, Answer, Column, RowValue, Value, WriteOptions};
 use crate::stats::{GroupTable, join_values};
 
 /// A column whose values part the rows.
@@ -28,7 +28,7 @@ impl GroupKeys {
         columns: &Columns,
         header: &Header,
         game: Game,
-        number_from: u8,
+        options: &WriteOptions,
     ) -> Result<GroupKeys, InputError> {
         let inputs = |columns: &Columns| {
             header.resolve(columns).map(|found| found.into_iter().map(Key::Input).collect::<Vec<_>>())
@@ -43,8 +43,7 @@ impl GroupKeys {
             columns.to_string().split(',').map(item).collect::<Result<Vec<_>, _>>().map(|keys| keys.concat())
         })?;
         let added = keys.iter().filter_map(|&key| if let Key::Added(it) = key { Some(it) } else { None });
-        let mut added = AddedColumns::new(added.collect(), header, game);
-        added.number_from = number_from;
+        let added = AddedColumns::new(added.collect(), header, game, options);
         let mut added_names = added.names.iter().cloned();
         let names = keys.iter().filter_map(|&key| match key {
             Key::Input(column) => Some(header.name(column)),
@@ -136,12 +135,16 @@ impl GroupKeys {
             Value::Word(word) => out.extend_from_slice(word.as_bytes()),
             Value::Number(number) => _ = write!(out, "{number}"),
             Value::Flag(flag) => _ = write!(out, "{flag}"),
-            Value::Cells(cells) => {
-                let numbers =
-                    cells.iter().map(|cell| (cell + usize::from(self.added.number_from)).to_string());
-                out.extend(numbers.collect::<Vec<_>>().join(" ").bytes());
+            Value::Moves(moves) => {
+                spell_list(moves.iter().map(|number| (number as u8 + self.added.number_from) as i8), out)
             }
-            Value::Board(board) => out.extend(board.symbols(self.added.size)),
+            Value::Signs(board) => spell_list(board.signs(self.added.game.size()), out),
+            Value::Scores(_) => unreachable!("they make no groups"),
+            Value::Board(board) => out.extend(board.symbols(self.added.game.size())),
         }
     }
+}
+
+fn spell_list(numbers: impl Iterator<Item = i8>, out: &mut Vec<u8>) {
+    out.extend(Vec::from_iter(numbers.map(|number| number.to_string())).join(" ").bytes());
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::group_keys::GroupKeys;
+use super::solving::Solving;
 use super::{Batch, Monitor};
 use crate::detect::{AuditReaders, GameColumns, Given, Reading, SideColumn, Watch};
 use crate::game::{Position, Selection, Total};
@@ -84,6 +85,7 @@ impl Batch {
             (Column::Agent, games.has_agents()),
             (Column::LabelOk, self.audits.label.is_some()),
             (Column::Grade, self.audits.grades_moves()),
+            (Column::Split, self.write.split.is_some()),
         ];
         for (column, is_asked) in audits {
             columns.extend(Some(column).filter(|column| is_asked && !columns.contains(column)));
@@ -99,8 +101,8 @@ impl Batch {
         inputs: &PlanInputs,
         grouped_by: &[Column],
     ) -> Option<(Arc<Solver>, Detail)> {
-        let detail = Column::detail_for(&[&self.columns(inputs.goal, games), grouped_by].concat())
-            .or(inputs.full_statistics.then_some(Detail::OUTCOME))?;
+        let columns = [&self.columns(inputs.goal, games), grouped_by].concat();
+        let detail = Column::detail_for(&columns).or(inputs.full_statistics.then_some(Detail::OUTCOME))?;
         let checked = reading.checked();
         let mut sample = Vec::from_iter(checked.iter().filter_map(|(_, it)| it.position()));
         let rows = inputs.expected_rows.unwrap_or(LONG_STREAM_ROWS);
@@ -110,7 +112,9 @@ impl Batch {
             sample = vec![reading.game().start(reading.checker.turn.first.assumed())];
             positions = rows * reading.game().size().cells() as u64 / 2;
         }
-        let workload = Workload { sample: &sample, positions, detail };
+        // Scoring every move is at least as much work as finding the best.
+        let best_moves = detail.best_moves || columns.contains(&Column::MoveScores);
+        let workload = Workload { sample: &sample, positions, detail: Detail { best_moves, ..detail } };
         let solver = inputs
             .solvers
             .prepare(reading.game(), workload, self.limits, &|done, total| inputs.monitor.table(done, total));
@@ -175,7 +179,7 @@ impl Plan {
     pub fn new(batch: &Batch, reading: &Reading, inputs: PlanInputs) -> Result<Plan, InputError> {
         let header = &reading.sample.header;
         let games = GameColumns::resolve(reading, &batch.audits)?;
-        let resolve = |columns| GroupKeys::resolve(columns, header, reading.game(), batch.write.number_from);
+        let resolve = |columns| GroupKeys::resolve(columns, header, reading.game(), &batch.write);
         let by_agent = (games.has_agents() && inputs.full_statistics).then(|| "inarow_agent".into());
         let groups = batch.audits.group_by.as_ref().or(by_agent.as_ref()).map(resolve).transpose()?;
         let grouped_by = groups.as_ref().map_or(&[][..], GroupKeys::added_columns);
@@ -198,12 +202,13 @@ impl Plan {
             memory: crate::memory::MemoryBudget::new(batch.limits.set_memory()),
         };
         let adds_none = batch.write.columns.as_ref().is_some_and(Vec::is_empty);
-        let columns = if adds_none { Vec::new() } else { batch.columns(inputs.goal, &games) };
+        let mut columns = batch.columns(inputs.goal, &games);
+        // An audit may be asked for only to filter by, but a split has no other use.
+        columns.retain(|&column| !adds_none || column == Column::Split);
         let has_facts = games.are_known()
             || games.has_agents()
             || columns.iter().chain(grouped_by).any(|it| it.is_of_row());
-        let mut added = AddedColumns::new(columns, header, reading.game());
-        added.number_from = batch.write.number_from;
+        let added = AddedColumns::new(columns, header, reading.game(), &batch.write);
         Ok(Plan {
             checker: reading.checker,
             header: header.clone(),
@@ -225,6 +230,20 @@ impl Plan {
     pub fn uses(&self, column: Column) -> bool {
         self.added.columns.contains(&column)
             || self.groups.iter().any(|keys| keys.added_columns().contains(&column))
+    }
+
+    pub fn solving(&self) -> Option<Solving<'_>> {
+        self.solving.as_ref().map(|(solver, detail)| Solving {
+            solver,
+            detail: *detail,
+            cancel: &self.cancel,
+        })
+    }
+
+    /// How many times each row goes to the solver: for its board, for the one before its move, and for
+    /// its moves' scores.
+    pub fn solving_passes(&self) -> u8 {
+        1 + u8::from(self.scope.rules.after_move) + u8::from(self.uses(Column::MoveScores))
     }
 
     /// Whether the solver spreads its own work over the threads.

@@ -1,13 +1,13 @@
 //! The second half of a run: the feed, the workers and the output, put together.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Error;
 use super::feed::TaskOptions;
 use super::games::GameHandover;
 use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
+use super::progress::RowProgress;
 use super::start::PreparedRun;
 use super::turns::Turns;
 use super::worker::{Done, Worker};
@@ -86,9 +86,11 @@ impl PreparedRun<'_> {
         let (plan, writer) = (&*plan, sink.writer());
         let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes);
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
+        let progress = RowProgress::start(*monitor, plan.solving_passes(), feed.expected_rows());
         let new_worker = || {
             Worker::new(
                 plan,
+                &progress,
                 &batch.write,
                 Splitter::new(Arc::clone(&keys)),
                 deriver.clone(),
@@ -96,7 +98,7 @@ impl PreparedRun<'_> {
                 writer.clone(),
             )
         };
-        let (total_bytes, expected_rows) = (feed.stored_bytes, feed.expected_rows());
+        let total_bytes = feed.stored_bytes;
 
         let task_options =
             TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
@@ -111,10 +113,8 @@ impl PreparedRun<'_> {
                 .map(|task| (task, turns.next(), game_turns.next().unwrap_or_default())))
         };
 
-        let rows_done = AtomicU64::new(0);
-        let solved = || monitor.rows(rows_done.fetch_add(1, Relaxed) + 1, expected_rows);
         let work = |worker: &mut Worker<S::Writer>, (task, turn, game_turns), done: &mut _| {
-            worker.work(task, (turn, game_turns), &solved, done)
+            worker.work(task, (turn, game_turns), done)
         };
 
         let mut totals = Totals::default();
@@ -122,11 +122,9 @@ impl PreparedRun<'_> {
             plan.scope.memory.check()?;
             sink.deliver(&mut done.product).map_err(Error::Output)?;
             totals.add(done);
-            rows_done.store(totals.rows, Relaxed);
-            monitor.rows(totals.rows, total_bytes.map(|bytes| totals.rows_in(bytes)));
+            progress.delivered(totals.rows, total_bytes.map(|bytes| totals.rows_in(bytes)));
             Ok(())
         };
-        monitor.rows(0, expected_rows);
         let workers = ordered::run(threads, new_worker, Stages { fetch, work, deliver })?;
         Ok((workers.into_iter().map(Worker::finish).collect(), totals))
     }

@@ -89,6 +89,9 @@ fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> {
             asks_for(Column::FirstBlunder) && !(has_games && audits.grades_moves()),
             "the column first_blunder needs {each_move}, or {grade} with {game} or {ply}",
         ),
+        (asks_for(Column::Split) && write.split.is_none(), "the column split needs {split}"),
+        (grouped_by.contains(&Column::MoveScores), "{group_by} can't take move_scores"),
+        (game.gravity && read.no_gravity, "give either {gravity} or {no_gravity}"),
         (asks_for(Column::LabelOk) && audits.label.is_none(), "the column label_ok needs {label}"),
         (asks_for(Column::Grade) && !audits.grades_moves(), "the column grade needs {grade} or {each_move}"),
         (

@@ -9,7 +9,9 @@ use super::evaluator::Evaluator;
 use super::feed::{SourceInfo, Task};
 use super::filter::{Filter, Selected};
 use super::games::{GameTurns, Games};
+use super::move_scores::MoveScorer;
 use super::plan::Plan;
+use super::progress::RowProgress;
 use super::turns::Turn;
 use crate::audit::Facts;
 use crate::detect::Review;
@@ -19,6 +21,7 @@ use crate::stats::{PartialSummary, PositionSet};
 
 pub struct Worker<'a, W> {
     plan: &'a Plan,
+    progress: &'a RowProgress<'a>,
     splitter: Splitter,
     deriver: Deriver,
     reader: BoardReader<'a>,
@@ -26,6 +29,7 @@ pub struct Worker<'a, W> {
     evaluator: Evaluator<'a>,
     counter: Counter<'a>,
     filter: Filter<'a>,
+    move_scorer: Option<MoveScorer<'a>>,
     writer: W,
     /// A task of text is one set of records, and one of a table is several, one after another. Only
     /// under `--unique` are several held at once: they wait until earlier tasks have had their turn.
@@ -46,6 +50,7 @@ pub struct Done<P> {
 impl<'a, W: Writer> Worker<'a, W> {
     pub fn new(
         plan: &'a Plan,
+        progress: &'a RowProgress<'a>,
         options: &'a WriteOptions,
         splitter: Splitter,
         deriver: Deriver,
@@ -56,13 +61,15 @@ impl<'a, W: Writer> Worker<'a, W> {
         let is_history = plan.checker.is_history && !plan.games.each_move;
         Worker {
             plan,
+            progress,
             splitter,
             deriver,
             reader: BoardReader::new(plan, review),
             games: Games::new(plan),
             evaluator: Evaluator::new(plan, Checker { is_history, ..plan.checker }),
-            counter: Counter::new(plan),
+            counter: Counter::new(plan, progress),
             filter: Filter::new(options, plan.checker.game, plan.readers.labels.is_some()),
+            move_scorer: MoveScorer::new(plan),
             writer,
             held: vec![Default::default()],
         }
@@ -74,13 +81,11 @@ impl<'a, W: Writer> Worker<'a, W> {
         &mut self.held[0].0.chunk
     }
 
-    /// Under `--unique`, `turn` gives the positions of all earlier tasks' rows. `solved` is called
-    /// after each position that took a search.
+    /// Under `--unique`, `turn` gives the positions of all earlier tasks' rows.
     pub fn work(
         &mut self,
         Task { part, stored_bytes, mut slice }: Task,
         (turn, mut game_turns): (Option<Turn<PositionSet>>, GameTurns),
-        solved: &(dyn Fn() + Sync),
         done: &mut Done<W::Product>,
     ) -> Result<(), Error> {
         (done.input, done.rows, done.rows_written, done.stored_bytes) = (part.index, 0, 0, stored_bytes);
@@ -99,7 +104,7 @@ impl<'a, W: Writer> Worker<'a, W> {
             }
             records_left = records_left.saturating_sub(records.len() as u64);
             game_turns.is_ending = records_left == 0;
-            done.rows += self.select(waiting, &part, &mut game_turns, solved).map_err(&in_source)? as u64;
+            done.rows += self.select(waiting, &part, &mut game_turns).map_err(&in_source)? as u64;
             if self.plan.cancel.load(Relaxed) {
                 return Err(Error::Cancelled);
             }
@@ -115,6 +120,10 @@ impl<'a, W: Writer> Worker<'a, W> {
             drop(turn);
             (0..waiting).try_for_each(|index| self.write(index, &part, done)).map_err(&in_source)?;
         }
+        // Scoring moves may have been cut short.
+        if self.plan.cancel.load(Relaxed) {
+            return Err(Error::Cancelled);
+        }
         self.writer.seal(&mut done.product).map_err(Error::Output)
     }
 
@@ -124,13 +133,16 @@ impl<'a, W: Writer> Worker<'a, W> {
         index: usize,
         part: &SourceInfo,
         turns: &mut GameTurns,
-        solved: &(dyn Fn() + Sync),
     ) -> Result<usize, InputError> {
         let (records, selected, facts) = &mut self.held[index];
         self.deriver.apply(records);
         let decoded = self.reader.read(records, part)?;
+        let records_read = records.len();
         self.games.follow(records, decoded, turns, facts)?;
-        self.evaluator.evaluate(decoded, solved);
+        if records.len() > records_read {
+            self.progress.note_rows_made(records_read, records.len());
+        }
+        self.evaluator.evaluate(decoded, self.progress);
         let evaluation = self.evaluator.evaluation();
         self.reader.check_sides(records, evaluation)?;
         self.counter.auditor.judge(records, evaluation, (&self.games, turns), facts)?;
@@ -151,8 +163,11 @@ impl<'a, W: Writer> Worker<'a, W> {
             return Ok(());
         }
         let (records, selected, facts) = &mut self.held[index];
-        let rows =
+        let mut rows =
             self.filter.rows(self.evaluator.evaluation(), self.counter.auditor.audits(), selected, facts);
+        if let Some(scorer) = &mut self.move_scorer {
+            rows.answers.move_scores = scorer.update(rows.answers, records.len(), self.progress);
+        }
         done.rows_written += rows.answer_ids.len() as u64;
         records.drop_derived();
         self.writer.write(records, part.syntax, rows, &mut done.product)

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueHint};
+use clap::{ArgGroup, Args, ValueHint};
 use strum::VariantArray;
 
 use super::game_args::GameArgs;
 use crate::audit::{Audits, LabelMeans, LabelValues};
 use crate::batch::Batch;
 use crate::input::{CellOrder, Code, Columns, Extract, Marks, ReadOptions, RowPath};
-use crate::output::{Column, Format, WriteOptions};
+use crate::output::{Column, Format, Keep, Split, WriteOptions};
 
 /// Parses an enum by its names, which the help and the completions then list.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
@@ -135,6 +135,7 @@ pub struct AuditArgs {
 
 /// Where the rows go, and what is added to them.
 #[derive(Args)]
+#[command(group = ArgGroup::new("seeded").multiple(true))]
 pub struct OutputArgs {
     /// Write to OUT instead of stdout; .csv, .tsv, .json, .jsonl, .parquet, .gz and .zst choose the format
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
@@ -148,9 +149,21 @@ pub struct OutputArgs {
     /// Add no columns, as when only cleaning a file
     #[arg(long, conflicts_with = "columns")]
     no_columns: bool,
-    /// The number of the first cell in the moves that are added
+    /// The number of the first cell, or column under gravity, in the moves that are added
     #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=1))]
     number_from: u8,
+    /// Write only rows of these kinds. Findings are illegal and unreadable rows, labels that are
+    /// not right, and moves that don't keep the outcome; clean rows have none
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Keep::NAMES).try_map(|kind| kind.parse::<Keep>()))]
+    keep: Vec<Keep>,
+    /// Mark rows train, valid and test in these shares, such as 80,10,10, or train and test.
+    /// A board and its rotations and reflections get the same mark
+    #[arg(long, value_name = "SHARES", group = "seeded")]
+    split: Option<Split>,
+    /// The same seed makes the same random choices
+    #[arg(long, value_name = "S", default_value_t = 0, requires = "seeded")]
+    seed: u64,
     /// Also write the statistics to FILE, in the format of its extension
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub stats: Option<PathBuf>,
@@ -199,6 +212,9 @@ impl OutputArgs {
             columns: self.no_columns.then(Vec::new).or(self.columns.clone()),
             format,
             number_from: self.number_from,
+            keep: self.keep.clone(),
+            split: self.split,
+            seed: self.seed,
             keeps_json_lines: self.format.is_none(),
             ..WriteOptions::default()
         }

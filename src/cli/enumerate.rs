@@ -25,11 +25,8 @@ pub struct Enumerate {
     #[arg(long, value_name = "N")]
     stones: Option<usize>,
     /// Draw N different boards at random
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", group = "seeded")]
     sample: Option<u64>,
-    /// The same seed draws the same sample
-    #[arg(long, value_name = "S", default_value_t = 0, requires = "sample")]
-    seed: u64,
     /// Exit with 1 on an illegal board or an unknown outcome
     #[arg(long)]
     strict: bool,
@@ -41,10 +38,10 @@ pub struct Enumerate {
 
 impl Enumerate {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
-        let Enumerate { all, classes, stones, sample, seed, strict, .. } = self;
+        let Enumerate { all, classes, stones, sample, strict, .. } = self;
         let batch = Batch { game: self.game.options(), limits: self.game.limits(), ..Batch::default() };
         let mut job = Job { strict, ..Job::new(batch, Vec::new(), console) }.writing(&self.output);
-        let listing = Listing { all, classes, stones, sample, seed };
+        let listing = Listing { all, classes, stones, sample, seed: job.batch.write.seed };
         let (source, game, total) =
             listing.open(&mut job.batch, &Progress::new(console, false), &AtomicBool::new(false))?;
         let about = if matches!(total, Total::AtMost(_)) { "at most " } else { "" };

@@ -168,6 +168,12 @@ impl Board {
         (0..size.cells()).map(move |cell| b".xo?"[code(cell) as usize])
     }
 
+    /// For each cell, 1 for x, -1 for o or 0.
+    #[inline]
+    pub fn signs(self, size: Size) -> impl Iterator<Item = i8> {
+        (0..size.cells()).map(move |cell| i8::from(self.x.contains(cell)) - i8::from(self.o.contains(cell)))
+    }
+
     /// The board's own spelling, such as `xo..x...o`.
     pub fn spell(self, size: Size) -> String {
         self.symbols(size).map(char::from).collect()

@@ -50,6 +50,16 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// 1 if `side` wins, -1 if it loses and 0 for a draw.
+    #[inline]
+    pub fn value_for(self, side: Player) -> Option<i8> {
+        match self {
+            Outcome::Unknown => None,
+            Outcome::Draw => Some(0),
+            _ => Some(if self == Outcome::win_for(side) { 1 } else { -1 }),
+        }
+    }
+
     /// The outcome in which `winner` wins.
     #[inline]
     pub fn win_for(winner: Player) -> Outcome {

@@ -1,8 +1,8 @@
 //! The added columns: their names, and the value of each for an answer.
 
-use super::{Answer, Column};
+use super::{Answer, Column, NO_SCORE, Split, WriteOptions};
 use crate::audit::{Facts, LabelCheck, RowFacts};
-use crate::game::{Board, Cells, Game, Size, Symmetries};
+use crate::game::{Board, Cells, Game, Symmetries};
 use crate::input::{Field, Header, Records};
 use crate::verdict::Status;
 
@@ -12,20 +12,27 @@ pub(crate) struct AddedColumns {
     pub columns: Vec<Column>,
     /// Their names, none of which the input uses.
     pub names: Vec<String>,
-    pub size: Size,
-    /// What is added to the number of each cell.
+    pub game: Game,
+    /// What is added to the number of each move.
     pub number_from: u8,
+    split: Option<Split>,
+    seed: u64,
     symmetries: Option<Symmetries>,
 }
 
 /// What one added column holds on one row.
-pub(crate) enum Value {
+pub(crate) enum Value<'a> {
     Null,
     Word(&'static str),
-    Number(u8),
+    Number(i8),
     Flag(bool),
-    Cells(Cells),
+    /// The [numbers](Game::move_number) of some moves, from 0.
+    Moves(Cells),
     Board(Board),
+    /// A board, as its [`Board::signs`].
+    Signs(Board),
+    /// With [`NO_SCORE`] for a null.
+    Scores(&'a [i8]),
 }
 
 /// The same for a column that [is of the row](Column::is_of_row).
@@ -39,7 +46,7 @@ pub(crate) enum RowValue<'a> {
 }
 
 impl AddedColumns {
-    pub fn new(columns: Vec<Column>, header: &Header, game: Game) -> AddedColumns {
+    pub fn new(columns: Vec<Column>, header: &Header, game: Game, options: &WriteOptions) -> AddedColumns {
         let mut taken: Vec<String> = (0..header.len()).map(|column| header.name(column)).collect();
         for column in &columns {
             let mut name = column.to_string();
@@ -48,30 +55,44 @@ impl AddedColumns {
             }
             taken.push(name);
         }
-        let symmetries = columns.contains(&Column::Canonical).then(|| game.symmetries());
+        let symmetries = columns
+            .iter()
+            .any(|it| matches!(it, Column::Canonical | Column::Split))
+            .then(|| game.symmetries());
         AddedColumns {
             columns,
             names: taken.split_off(header.len()),
-            size: game.size(),
-            number_from: 0,
+            game,
+            number_from: options.number_from,
+            split: options.split,
+            seed: options.seed,
             symmetries,
         }
     }
 
     #[inline(always)]
-    pub fn value(&self, column: Column, answer: &Answer) -> Value {
-        let Answer { board, verdict, label, grade, mistake } = *answer;
+    pub fn value<'a>(&self, column: Column, answer: &Answer<'a>) -> Value<'a> {
+        let Answer { board, verdict, label, grade, mistake, move_scores } = *answer;
         let board = (verdict.status != Status::Unreadable).then_some(board);
-        let cells = |cells: Cells| (!cells.is_empty()).then_some(Value::Cells(cells));
+        let moves = |cells: Cells| (!cells.is_empty()).then(|| Value::Moves(self.game.move_numbers(cells)));
         let value = match column {
             Column::Status => Some(Value::Word(verdict.status.into())),
             Column::Reason => verdict.reason.map(|reason| Value::Word(reason.code())),
             Column::ToMove => verdict.to_move.map(|player| Value::Word(player.into())),
             Column::Outcome => verdict.outcome.map(|outcome| Value::Word(outcome.into())),
-            Column::Plies => verdict.plies.map(Value::Number),
-            Column::WinIn => verdict.win_in.map(Value::Number),
-            Column::BestMoves => cells(verdict.best_moves),
-            Column::SafeMoves => cells(verdict.safe_moves),
+            Column::Plies => verdict.plies.map(|plies| Value::Number(plies as i8)),
+            Column::WinIn => verdict.win_in.map(|moves| Value::Number(moves as i8)),
+            Column::BestMoves => moves(verdict.best_moves),
+            Column::SafeMoves => moves(verdict.safe_moves),
+            Column::Value => verdict.value(&self.game).map(Value::Number),
+            Column::Score => board.and_then(|board| verdict.score(&self.game, board)).map(Value::Number),
+            Column::MoveScores => {
+                move_scores.iter().any(|&score| score != NO_SCORE).then_some(Value::Scores(move_scores))
+            }
+            Column::Cells => board.map(Value::Signs),
+            Column::Split => board.and_then(|board| {
+                Some(Value::Word(self.split?.part(board, self.symmetries.as_ref()?, self.seed).into()))
+            }),
             Column::Board => board.map(Value::Board),
             Column::Canonical => {
                 board.zip(self.symmetries.as_ref()).map(|(board, all)| Value::Board(all.canonical(board)))
@@ -98,9 +119,9 @@ impl AddedColumns {
         let value = match column {
             Column::Game => (game > 0).then_some(RowValue::Number(game)),
             Column::Ply => (ply > 0).then_some(RowValue::Number(ply.into())),
-            Column::Move => {
-                (cell != RowFacts::NO_CELL).then(|| RowValue::Number((cell + self.number_from).into()))
-            }
+            Column::Move => (cell != RowFacts::NO_CELL).then(|| {
+                RowValue::Number(self.game.move_number(cell.into()) as u64 + u64::from(self.number_from))
+            }),
             Column::Agent => facts.agent(records, row).filter(|name| !name.is_blank()).map(RowValue::Name),
             Column::FirstBlunder => first_blunder.map(RowValue::Flag),
             _ => None,

@@ -11,9 +11,11 @@ mod options;
 mod rendered;
 mod rows;
 mod sink;
+mod split;
 mod text;
 
 pub use options::{Column, Format, Keep, Unique, WriteOptions};
+pub use split::{ParseSplitError, Split};
 
 pub(crate) use added::{AddedColumns, RowValue, Value};
 #[cfg(feature = "parquet")]
@@ -21,6 +23,6 @@ pub(crate) use arrow::{ArrayWriter, CopySink, Footer, MoveForm, ParquetSink, inp
 #[cfg(feature = "python")]
 pub(crate) use arrow::{Collected, MemorySink};
 pub(crate) use extension::{Compression, inner_extension};
-pub(crate) use rows::{Answer, Answers, Rows};
+pub(crate) use rows::{Answer, Answers, NO_SCORE, Rows};
 pub(crate) use sink::{Sink, Writer};
 pub(crate) use text::{JsonArray, TextSink};

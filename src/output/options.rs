@@ -3,6 +3,7 @@ use std::str::FromStr;
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
+use super::Split;
 use crate::audit::{Grade, LabelCheck};
 use crate::input::Syntax;
 use crate::solve::Detail;
@@ -25,8 +26,12 @@ pub struct WriteOptions {
     pub keep: Vec<Keep>,
     /// Of the legal rows that are alike, write only the first.
     pub unique: Option<Unique>,
-    /// The number of the first cell in the moves that are added: 0 or 1.
+    /// The number of the first cell or column in the moves that are added: 0 or 1.
     pub number_from: u8,
+    /// Add [`Column::Split`], which parts the rows in these shares.
+    pub split: Option<Split>,
+    /// The same seed gives a board the same part of a split, in any file.
+    pub seed: u64,
 }
 
 impl WriteOptions {
@@ -54,6 +59,16 @@ pub enum Column {
     WinIn,
     BestMoves,
     SafeMoves,
+    /// See [`Verdict::value`](crate::Verdict::value).
+    Value,
+    /// See [`Verdict::score`](crate::Verdict::score).
+    Score,
+    /// The score that each move keeps: one for each cell, or under gravity for each column.
+    MoveScores,
+    /// The board as a list, with 1 for x, -1 for o and 0 for an empty cell.
+    Cells,
+    /// `train`, `valid` or `test`; see [`WriteOptions::split`].
+    Split,
     /// The board in its own spelling.
     Board,
     /// The least such spelling over its rotations and reflections.
@@ -68,7 +83,7 @@ pub enum Column {
     Game,
     /// The row's place in its game from 1 or, without games, one more than the marks before its move.
     Ply,
-    /// The cell of the row's move.
+    /// The cell of the row's move, or under gravity its column.
     Move,
     /// The name of who makes it.
     Agent,
@@ -97,11 +112,13 @@ impl Column {
     pub(crate) fn detail_for(columns: &[Column]) -> Option<Detail> {
         let any = |wanted: &[Column]| columns.iter().any(|column| wanted.contains(column));
         let detail = Detail {
-            plies: any(&[Column::Plies, Column::WinIn]),
+            plies: any(&[Column::Plies, Column::WinIn, Column::Score]),
             best_moves: any(&[Column::BestMoves, Column::Grade, Column::Mistake]),
             safe_moves: any(&[Column::SafeMoves, Column::Grade, Column::Mistake]),
         };
-        (detail != Detail::OUTCOME || any(&[Column::Outcome, Column::LabelOk])).then_some(detail)
+        (detail != Detail::OUTCOME
+            || any(&[Column::Outcome, Column::Value, Column::MoveScores, Column::LabelOk]))
+        .then_some(detail)
     }
 }
 
@@ -143,7 +160,7 @@ impl Format {
             (_, Syntax::Delimited(delimiter @ (b';' | b'|'))) => Some(delimiter),
             // Any other that was asked for stays too, unless the added values can hold it.
             (None, Syntax::Delimited(delimiter))
-                if delimiter.is_ascii_punctuation() && !b"._".contains(&delimiter) =>
+                if delimiter.is_ascii_punctuation() && !b"._-".contains(&delimiter) =>
             {
                 Some(delimiter)
             }

@@ -4,6 +4,9 @@ use crate::audit::{Audit, Facts, Grade, LabelCheck, Mistake};
 use crate::game::Board;
 use crate::verdict::{BoardVerdict, Verdict};
 
+/// Stands among the scores of moves for one that can't be played.
+pub(crate) const NO_SCORE: i8 = i8::MIN;
+
 /// All that the added columns say about a row.
 #[derive(Clone, Copy)]
 pub(crate) struct Answer<'a> {
@@ -12,13 +15,15 @@ pub(crate) struct Answer<'a> {
     pub label: Option<LabelCheck>,
     pub grade: Option<Grade>,
     pub mistake: Option<Mistake>,
+    /// Empty unless that column is written.
+    pub move_scores: &'a [i8],
 }
 
 impl<'a> Answer<'a> {
     #[inline]
     pub fn new(entry: &'a Option<BoardVerdict>, (label, grade, flags): Audit) -> Answer<'a> {
         let BoardVerdict { board, verdict, .. } = entry.as_ref().unwrap_or(&BoardVerdict::NO_ROW);
-        Answer { board: *board, verdict, label, grade, mistake: flags.mistake() }
+        Answer { board: *board, verdict, label, grade, mistake: flags.mistake(), move_scores: &[] }
     }
 }
 
@@ -29,6 +34,8 @@ pub(crate) struct Answers<'a> {
     pub boards: &'a [Option<BoardVerdict>],
     /// For each of `boards`, or empty if nothing is audited.
     pub audits: &'a [Audit],
+    /// Equally many for each of `boards`, or none.
+    pub move_scores: &'a [i8],
     /// Those before this index are as they were when the writer was last called.
     pub first_new: usize,
 }
@@ -36,8 +43,11 @@ pub(crate) struct Answers<'a> {
 impl<'a> Answers<'a> {
     #[inline]
     pub(super) fn new_ones(self) -> impl Iterator<Item = Answer<'a>> {
-        (self.first_new..self.boards.len())
-            .map(move |id| Answer::new(&self.boards[id], self.audits.get(id).copied().unwrap_or_default()))
+        let moves = self.move_scores.len() / self.boards.len().max(1);
+        (self.first_new..self.boards.len()).map(move |id| Answer {
+            move_scores: &self.move_scores[id * moves..][..moves],
+            ..Answer::new(&self.boards[id], self.audits.get(id).copied().unwrap_or_default())
+        })
     }
 }
 

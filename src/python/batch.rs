@@ -87,9 +87,9 @@ pub fn analyze(
         let run = Run { sources, solvers, cancel, monitor: Some(&reading), ..Run::default() };
         let (mut schema, Collected { batches, kept }, summary) = batch.collect(run, with_inputs, moves)?;
         if !with_inputs {
-            let cells = summary.rules.game.size().cells().to_string();
+            let moves = summary.rules.game.move_count().to_string();
             Arc::make_mut(&mut schema).metadata.extend([
-                ("cells".to_owned(), cells),
+                ("moves".to_owned(), moves),
                 ("number_from".to_owned(), batch.write.number_from.to_string()),
             ]);
         }
@@ -106,8 +106,9 @@ pub fn analyze(
 #[pyfunction]
 pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<Stream> {
     let (py, mut keywords) = (keywords.py(), Keywords::new(Some(keywords))?);
-    let (mut job, listing) = (Job::new(&mut keywords)?, keywords.listing()?);
+    let mut job = Job::new(&mut keywords)?;
     job.batch.write = keywords.added()?;
+    let listing = keywords.listing(job.batch.write.seed)?;
     keywords.finish()?;
     job.run(py, |mut batch, run| {
         let (source, ..) = listing.open(&mut batch, &(), &run.cancel).map_err(refusal)?;

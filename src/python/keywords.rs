@@ -132,30 +132,29 @@ impl<'py> Keywords<'py> {
         })
     }
 
-    /// The options that say what is added to each row.
+    /// The options that say which rows are written, and what is added to each.
     pub fn added(&mut self) -> PyResult<WriteOptions> {
         Ok(WriteOptions {
             columns: self.some_of("columns", Column::VARIANTS)?,
             number_from: self.parsed("number_from")?.unwrap_or(0),
+            keep: self.some_of("keep", &Keep::NAMES)?.unwrap_or_default(),
+            split: self.parsed("split")?,
+            seed: self.parsed("seed")?.unwrap_or(0),
             ..WriteOptions::default()
         })
     }
 
     pub fn output(&mut self) -> PyResult<WriteOptions> {
-        Ok(WriteOptions {
-            keep: self.some_of("keep", &Keep::NAMES)?.unwrap_or_default(),
-            unique: self.one_of("unique")?,
-            ..self.added()?
-        })
+        Ok(WriteOptions { unique: self.one_of("unique")?, ..self.added()? })
     }
 
-    pub fn listing(&mut self) -> PyResult<Listing> {
+    pub fn listing(&mut self, seed: u64) -> PyResult<Listing> {
         Ok(Listing {
             all: self.flag("all")?.unwrap_or(false),
             classes: self.flag("classes")?.unwrap_or(false),
             stones: self.parsed("stones")?,
             sample: self.parsed("sample")?,
-            seed: self.parsed("seed")?.unwrap_or(0),
+            seed,
         })
     }
 }

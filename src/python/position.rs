@@ -7,7 +7,7 @@ use super::SOLVERS;
 use super::error::refusal;
 use super::keywords::Keywords;
 use super::work::interruptible;
-use crate::game::{Board, Cells, Size};
+use crate::game::{Board, Cells, Game, Size};
 use crate::input::GameOptions;
 use crate::solve::{Detail, Limits, Workload};
 use crate::text::excerpt;
@@ -16,6 +16,15 @@ use crate::text::excerpt;
 #[pyclass(frozen, eq, hash, module = "inarow")]
 #[derive(PartialEq, Hash)]
 pub struct Verdict(crate::Verdict);
+
+impl Verdict {
+    /// Holds the moves as they are written: under gravity, as columns.
+    fn numbered(game: &Game, verdict: crate::Verdict) -> Verdict {
+        let [best_moves, safe_moves] =
+            [verdict.best_moves, verdict.safe_moves].map(|it| game.move_numbers(it));
+        Verdict(crate::Verdict { best_moves, safe_moves, ..verdict })
+    }
+}
 
 const FIELDS: [&str; 8] =
     ["status", "reason", "to_move", "outcome", "plies", "win_in", "best_moves", "safe_moves"];
@@ -72,13 +81,13 @@ impl Verdict {
         self.0.win_in
     }
 
-    /// The cells that keep both the outcome and the plies.
+    /// The cells, or under gravity the columns, that keep both the outcome and the plies.
     #[getter]
     fn best_moves(&self) -> Vec<usize> {
         list(self.0.best_moves)
     }
 
-    /// The cells that keep the outcome, or `None` if they were not worked out.
+    /// Those that keep the outcome, or `None` if they were not worked out.
     #[getter]
     fn safe_moves(&self) -> Option<Vec<usize>> {
         (self.0.to_move.is_none() || !self.0.safe_moves.is_empty()).then(|| list(self.0.safe_moves))
@@ -125,11 +134,11 @@ pub fn solve(
     // A look-up is over far sooner than a thread starts.
     let solver = SOLVERS.get(game, limits);
     if !solver.searches() {
-        return Ok(Verdict(solver.verdict(board, turn)));
+        return Ok(Verdict::numbered(&game, solver.verdict(board, turn)));
     }
     interruptible(py, threads, |cancel| {
         let solver = SOLVERS.prepare(game, Workload::OCCASIONAL, limits, &|_, _| {});
         let detail = Detail { safe_moves: safe_moves || !solver.searches(), ..Detail::FULL };
-        Verdict(solver.verdict_until(board, turn, detail, &cancel))
+        Verdict::numbered(&game, solver.verdict_until(board, turn, detail, &cancel))
     })
 }

@@ -11,14 +11,15 @@ use enum_map::Enum;
 
 use crate::audit::{Grade, Mistake};
 use crate::buffer::{Buffer, copy_padded};
-use crate::game::{Cells, Outcome, Player, Size};
+use crate::game::{Cells, Game, Outcome, Player, Size};
 use crate::output::added::Value;
 use crate::output::rendered::{RenderedAnswers, Span};
-use crate::output::{AddedColumns, Answer, Column, Rows};
+use crate::output::split::SplitPart;
+use crate::output::{AddedColumns, Answer, Column, NO_SCORE, Rows};
 use crate::verdict::{Reason, Status};
 
-/// The code of a null. Every other is below it.
-const NULL: u8 = 0x80;
+/// The code of a null, also within a list.
+const NULL: u8 = NO_SCORE as u8;
 
 /// How a set of cells is given.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,10 +59,14 @@ fn all<T: Enum>(word: impl Fn(T) -> &'static str) -> Vec<&'static str> {
 }
 
 impl ColumnBuilder {
-    pub fn new(column: Column, size: Size, moves: MoveForm) -> ColumnBuilder {
+    pub fn new(column: Column, game: &Game, moves: MoveForm) -> ColumnBuilder {
         let words = match column {
             Column::Status => all::<Status>(Into::into),
-            Column::Reason => all(Reason::code),
+            Column::Reason => {
+                let reasons = (0..Reason::LENGTH).map(Reason::from_usize);
+                reasons.filter(|it| game.has_gravity() || !it.needs_gravity()).map(Reason::code).collect()
+            }
+            Column::Split => all::<SplitPart>(Into::into),
             Column::ToMove => all::<Player>(Into::into),
             Column::Outcome => all::<Outcome>(Into::into),
             Column::Grade => all::<Grade>(Into::into),
@@ -69,7 +74,7 @@ impl ColumnBuilder {
             _ => Vec::new(),
         };
         let is_bits = moves == MoveForm::Bits && matches!(column, Column::BestMoves | Column::SafeMoves);
-        let bit_bytes = is_bits.then_some(if size.cells() <= 16 { 2 } else { 8 });
+        let bit_bytes = is_bits.then_some(if game.move_count() <= 16 { 2 } else { 8 });
         let (values, rows, scratch, spans) = Default::default();
         ColumnBuilder {
             kind: ColumnKind { column, words, bit_bytes },
@@ -123,10 +128,11 @@ impl ColumnBuilder {
                 Column::Board | Column::Canonical => Arc::new(StringArray::new(offsets, rows.into(), nulls)),
                 _ => {
                     let cell = Arc::new(Field::new_list_field(DataType::Int8, true));
+                    let gaps = (self.kind.column == Column::MoveScores).then(|| self::nulls(&rows)).flatten();
                     Arc::new(ListArray::new(
                         cell,
                         offsets,
-                        Arc::new(Int8Array::new(signed(rows), None)),
+                        Arc::new(Int8Array::new(signed(rows), gaps)),
                         nulls,
                     ))
                 }
@@ -137,7 +143,7 @@ impl ColumnBuilder {
             return Arc::new(BooleanArray::new(rows.iter().map(|&code| code == 1).collect(), nulls));
         }
         // Some readers look a key up even under a null.
-        rows.iter_mut().for_each(|code| *code &= !NULL);
+        rows.iter_mut().for_each(|code| *code *= u8::from(*code != NULL));
         let codes = Int8Array::new(signed(rows), nulls);
         match &self.kind.words[..] {
             [] => Arc::new(codes),
@@ -153,17 +159,29 @@ impl ColumnBuilder {
 
 impl ColumnKind {
     fn holds_lists(&self) -> bool {
-        matches!(self.column, Column::BestMoves | Column::SafeMoves | Column::Board | Column::Canonical)
+        matches!(
+            self.column,
+            Column::BestMoves
+                | Column::SafeMoves
+                | Column::MoveScores
+                | Column::Cells
+                | Column::Board
+                | Column::Canonical
+        )
     }
 
     #[inline]
     fn render(&self, out: &mut Buffer, added: &AddedColumns, answer: &Answer) {
         let code = match added.value(self.column, answer) {
             Value::Null if self.holds_lists() => return self.render_cells(out, Cells::NONE, 0),
-            Value::Cells(cells) => return self.render_cells(out, cells, added.number_from),
-            Value::Board(board) => return render_list(out, board.symbols(added.size)),
+            Value::Moves(cells) => return self.render_cells(out, cells, added.number_from),
+            Value::Board(board) => return render_list(out, board.symbols(added.game.size())),
+            Value::Signs(board) => {
+                return render_list(out, board.signs(added.game.size()).map(|sign| sign as u8));
+            }
+            Value::Scores(scores) => return render_list(out, scores.iter().map(|&score| score as u8)),
             Value::Null => NULL,
-            Value::Number(number) => number,
+            Value::Number(number) => number as u8,
             Value::Flag(flag) => flag.into(),
             Value::Word(word) => {
                 let place = self.words.iter().position(|&known| std::ptr::eq(known, word) || known == word);
@@ -192,7 +210,10 @@ fn render_list(out: &mut Buffer, items: impl Iterator<Item = u8>) {
 /// eight bytes into the top byte of the product.
 fn nulls(codes: &[u8]) -> Option<NullBuffer> {
     let valid_bits = |eight: [u8; 8]| {
-        let flags = !u64::from_le_bytes(eight) >> 7 & 0x0101_0101_0101_0101;
+        const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+        // A byte is no null if its top bit is clear, or if adding its other bits carries into that.
+        let word = u64::from_le_bytes(eight);
+        let flags = (!word | ((word & LOW_BITS) + LOW_BITS)) >> 7 & 0x0101_0101_0101_0101;
         (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
     };
     let (eights, rest) = codes.as_chunks::<8>();

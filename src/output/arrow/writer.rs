@@ -52,7 +52,7 @@ impl ArrayWriter {
     pub fn new(input: Schema, added: &AddedColumns, moves: MoveForm) -> ArrayWriter {
         let builder = |&column: &Column| match column.is_of_row() {
             true => Builder::OfRow(RowColumnBuilder::new(column)),
-            false => Builder::OfAnswer(ColumnBuilder::new(column, added.size, moves)),
+            false => Builder::OfAnswer(ColumnBuilder::new(column, &added.game, moves)),
         };
         let mut columns = Vec::from_iter(added.columns.iter().map(builder));
         let added_fields = columns.iter_mut().zip(&added.names);

@@ -5,15 +5,22 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::buffer::Buffer;
-use crate::game::{Cells, Size};
+use crate::game::Size;
 use crate::output::added::Value;
-use crate::output::{AddedColumns, Answer, Column};
+use crate::output::{AddedColumns, Answer, Column, NO_SCORE};
 use crate::stats::bin;
 use crate::verdict::Verdict;
 
 /// The columns that say nothing of cells, and so take few values in any game.
-const FEW_VALUED: [Column; 6] =
-    [Column::Status, Column::Reason, Column::ToMove, Column::Outcome, Column::Plies, Column::WinIn];
+const FEW_VALUED: [Column; 7] = [
+    Column::Status,
+    Column::Reason,
+    Column::ToMove,
+    Column::Outcome,
+    Column::Plies,
+    Column::WinIn,
+    Column::Value,
+];
 
 /// All that those columns depend on, as one number, which is quicker to hash than its parts.
 #[inline]
@@ -72,7 +79,7 @@ fn write_columns(
     columns: Range<usize>,
     answer: &Answer,
 ) {
-    let (is_json, cells) = (delimiter.is_none(), added.size.cells());
+    let (is_json, cells) = (delimiter.is_none(), added.game.size().cells());
     let in_json = |out: &mut Buffer, byte: u8| is_json.then(|| out.push(&[byte]));
     for (&column, name) in added.columns[columns.clone()].iter().zip(&added.names[columns]) {
         match delimiter {
@@ -84,14 +91,14 @@ fn write_columns(
             Value::Null => {}
             Value::Flag(flag) => out.push(if flag { b"true" } else { b"false" }),
             Value::Number(number) => {
-                let len = write_number(out.room(2), number);
+                let len = write_number(out.room(3), number);
                 out.advance(len);
             }
-            Value::Cells(set) => {
-                in_json(out, b'[');
-                write_cells(out, set, added.number_from, if is_json { b',' } else { b' ' });
-                in_json(out, b']');
+            Value::Moves(moves) => {
+                write_list(out, moves.iter().map(|number| (number as u8 + added.number_from) as i8), is_json)
             }
+            Value::Signs(board) => write_list(out, board.signs(added.game.size()), is_json),
+            Value::Scores(scores) => write_list(out, scores.iter().copied(), is_json),
             Value::Word(word) => {
                 in_json(out, b'"');
                 out.push(word.as_bytes());
@@ -101,7 +108,7 @@ fn write_columns(
                 in_json(out, b'"');
                 out.room(cells)
                     .iter_mut()
-                    .zip(board.symbols(added.size))
+                    .zip(board.symbols(added.game.size()))
                     .for_each(|(byte, symbol)| *byte = symbol);
                 out.advance(cells);
                 in_json(out, b'"');
@@ -110,22 +117,31 @@ fn write_columns(
     }
 }
 
-/// Writes a number below 100, and returns its length.
-#[inline]
-fn write_number(room: &mut [u8], number: u8) -> usize {
-    let tens = usize::from(number >= 10);
-    (room[0], room[tens]) = (b'0' + number / 10, b'0' + number % 10);
-    tens + 1
+/// Writes a number of up to two digits, and returns its length.
+#[inline(always)]
+fn write_number(room: &mut [u8], number: i8) -> usize {
+    let (sign, size) = (usize::from(number < 0), number.unsigned_abs());
+    let last = sign + usize::from(size >= 10);
+    (room[0], room[sign], room[last]) = (b'-', b'0' + size / 10, b'0' + size % 10);
+    last + 1
 }
 
-/// Writes a set that is not empty.
-#[inline]
-fn write_cells(out: &mut Buffer, cells: Cells, first: u8, separator: u8) {
-    let (room, mut len) = (out.room(3 * Size::MAX_CELLS), 0);
-    for cell in cells.iter() {
-        len += write_number(&mut room[len..], cell as u8 + first);
+/// Writes a list that is not empty, in which [`NO_SCORE`] is a null.
+#[inline(always)]
+fn write_list(out: &mut Buffer, items: impl Iterator<Item = i8>, is_json: bool) {
+    let (separator, null): (u8, &[u8]) = if is_json { (b',', b"null") } else { (b' ', b"_") };
+    let (room, mut len) = (out.room(1 + "null,".len() * Size::MAX_CELLS), usize::from(is_json));
+    room[0] = b'[';
+    for item in items {
+        len += if item == NO_SCORE {
+            room[len..][..null.len()].copy_from_slice(null);
+            null.len()
+        } else {
+            write_number(&mut room[len..], item)
+        };
         room[len] = separator;
         len += 1;
     }
-    out.advance(len - 1);
+    room[len - 1] = b']';
+    out.advance(len - usize::from(!is_json));
 }

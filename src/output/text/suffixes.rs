@@ -43,7 +43,7 @@ impl<'a> Piece<'a> {
 impl Suffixes {
     pub fn new(added: &AddedColumns, delimiter: Option<u8>) -> Suffixes {
         let cached = |columns| {
-            let is_small = added.size.cells() <= Size::SMALL_CELLS;
+            let is_small = added.game.size().cells() <= Size::SMALL_CELLS;
             let answers =
                 if is_small { RenderedAnswers::sharing_bytes() } else { RenderedAnswers::default() };
             Part::Cached(Box::new((SuffixRenderer::new(added.clone(), columns, delimiter), answers)))

@@ -47,8 +47,8 @@ class NumpyFrame(Frame):
         return taken
 
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> dict[str, NDArray[Any]]:
-        cells = int(added.schema.metadata[b"cells"])
-        arrays = {name: _array(added[name].combine_chunks(), cells) for name in added.column_names}
+        moves = int(added.schema.metadata[b"moves"])
+        arrays = {name: _array(added[name].combine_chunks(), moves) for name in added.column_names}
         return arrays if kept is None else {"row": kept.to_numpy().astype(np.intp), **arrays}
 
 
@@ -71,10 +71,10 @@ def bits_of(moves: pa.Array) -> NDArray[Any]:
     return np.frombuffer(moves.buffers()[1] or b"", f"<u{width}", len(moves), moves.offset * width)
 
 
-def _array(column: pa.Array, cells: int) -> NDArray[Any]:
+def _array(column: pa.Array, moves: int) -> NDArray[Any]:
     if pa.types.is_fixed_size_binary(column.type):
         bits = bits_of(column)
-        return np.unpackbits(bits[:, None].view(np.uint8), axis=1, count=cells, bitorder="little").view(bool)
+        return np.unpackbits(bits[:, None].view(np.uint8), axis=1, count=moves, bitorder="little").view(bool)
     if pa.types.is_dictionary(column.type):
         words = np.array([*column.dictionary.to_pylist(), None], dtype=object)
         return words.take(column.indices.fill_null(len(words) - 1).to_numpy())  # type: ignore[no-any-return]

@@ -1,0 +1,84 @@
+//! The column `move_scores`. It takes a solution for each move, so it is worked out last, and only
+//! for the rows that are written.
+
+use super::plan::Plan;
+use super::progress::RowProgress;
+use super::solving::Solving;
+use crate::game::{Outcome, Position, State};
+use crate::output::{Answers, Column, NO_SCORE};
+use crate::solve::{Detail, Solution};
+use crate::verdict::{BoardVerdict, score};
+
+/// The boards whose moves are solved together.
+const BOARDS_AT_ONCE: usize = 4096;
+
+pub struct MoveScorer<'a> {
+    solving: Solving<'a>,
+    /// For each answer, a score for each number that a move can have.
+    scores: Vec<i8>,
+    /// The positions after the moves, where the score of each goes, and room for their solutions.
+    positions: Vec<Position>,
+    places: Vec<usize>,
+    solutions: Vec<Solution>,
+}
+
+impl<'a> MoveScorer<'a> {
+    /// `None` unless the column is written.
+    pub fn new(plan: &'a Plan) -> Option<MoveScorer<'a>> {
+        let solving = plan.solving().filter(|_| plan.uses(Column::MoveScores))?;
+        let solving = Solving { detail: Detail { plies: true, ..Detail::OUTCOME }, ..solving };
+        let (scores, positions, places, solutions) = Default::default();
+        Some(MoveScorer { solving, scores, positions, places, solutions })
+    }
+
+    /// The scores for all `answers`, of which only the new ones are solved. They stand for so many `rows`.
+    pub fn update(&mut self, answers: Answers, rows: usize, progress: &RowProgress) -> &[i8] {
+        self.scores.truncate(answers.first_new * self.solving.solver.game().move_count());
+        let new = &answers.boards[answers.first_new..];
+        for entries in new.chunks(BOARDS_AT_ONCE) {
+            entries.iter().for_each(|entry| self.add_moves(entry.as_ref()));
+            let rows = rows as f64 * entries.len() as f64 / new.len() as f64;
+            self.solve(&|share| progress.searched(share * rows));
+        }
+        &self.scores
+    }
+
+    /// Scores the moves that end the game, and notes the positions that the others lead to.
+    fn add_moves(&mut self, entry: Option<&BoardVerdict>) {
+        let (game, start) = (self.solving.solver.game(), self.scores.len());
+        self.scores.resize(start + game.move_count(), NO_SCORE);
+        let solved = entry.filter(|entry| entry.verdict.outcome != Some(Outcome::Unknown));
+        let position =
+            solved.and_then(|entry| game.state(entry.board, entry.verdict.to_move?).ok()?.position());
+        let Some(position) = position else { return };
+        for cell in game.moves(position.board()).iter() {
+            let place = start + game.move_number(cell);
+            match game.play(position, cell) {
+                State::Drawn => self.scores[place] = 0,
+                State::Won(winner) => {
+                    let value = if winner == position.to_move() { 1 } else { -1 };
+                    self.scores[place] = score(game, position.board(), value, 1);
+                }
+                State::InPlay(next) => {
+                    self.positions.push(next);
+                    self.places.push(place);
+                }
+            }
+        }
+    }
+
+    fn solve(&mut self, searched: &(dyn Fn(f64) + Sync)) {
+        self.solving.solve_all(&self.positions, &mut self.solutions, searched);
+        let (game, mut unknown) = (self.solving.solver.game(), Vec::new());
+        for ((next, place), solution) in
+            self.positions.drain(..).zip(self.places.drain(..)).zip(&self.solutions)
+        {
+            match solution.outcome.value_for(!next.to_move()).zip(solution.plies) {
+                Some((value, plies)) => self.scores[place] = score(game, next.board(), value, plies),
+                None => unknown.push(place - place % game.move_count()),
+            }
+        }
+        // One gap would pass for a move that can't be played, so the board gets no scores at all.
+        unknown.into_iter().for_each(|start| self.scores[start..][..game.move_count()].fill(NO_SCORE));
+    }
+}
