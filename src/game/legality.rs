@@ -4,8 +4,8 @@ use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::gravity::drop_order;
-use super::{Board, Cells, Game, Player, Position, Size, State};
+use super::drop_order::{DropOrder, drop_order};
+use super::{Board, Cells, Game, Player, Position, State};
 
 /// Who started the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, Serialize, Deserialize)]
@@ -178,11 +178,19 @@ impl Game {
 
     /// Under gravity, the cells of a game that reaches `board` and in which `last_mover` moves last.
     #[inline(never)]
-    fn drops(&self, board: Board, last_mover: Player) -> Option<[u8; Size::MAX_CELLS]> {
-        if self.has_line(board.marks(!last_mover)) {
+    fn drops(&self, board: Board, last_mover: Player) -> Option<DropOrder> {
+        let (size, own, other) = (self.size(), board.marks(last_mover), board.marks(!last_mover));
+        if self.has_line(other) {
             return None;
         }
-        drop_order(self.size(), board, last_mover, self.finishing_moves(board.marks(last_mover)))
+        if !self.has_line(own) {
+            return drop_order(size, own, other);
+        }
+        (self.finishing_moves(own) & size.tops(own | other)).iter().find_map(|last| {
+            let mut order = drop_order(size, other, own - Cells::only(last))?;
+            order[(own | other).len() - 1] = last as u8;
+            Some(order)
+        })
     }
 
     /// Moves from the empty board, with the sides taking turns, that reach `board`; and who starts.

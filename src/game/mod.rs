@@ -3,6 +3,7 @@
 mod base3;
 mod board;
 mod cells;
+mod drop_order;
 mod enumeration;
 mod gravity;
 mod legality;
