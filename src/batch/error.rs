@@ -1,5 +1,7 @@
 use std::io;
 
+use super::ListingError;
+use crate::game::SelectionError;
 use crate::input::InputError;
 use crate::memory::OutOfMemory;
 use crate::text::{OptionStyle, printable};
@@ -22,12 +24,21 @@ pub enum Error {
     /// The different positions don't fit in memory.
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
+    /// The boards of a game can't be listed.
+    #[error(transparent)]
+    Listing(#[from] ListingError),
     /// The run was told to stop.
     #[error("cancelled")]
     Cancelled,
     /// The options don't go together. The text names each in braces, as `{board}`.
     #[error("{}", OptionStyle::Flag.fill(.0))]
     Options(&'static str),
+}
+
+impl From<SelectionError> for Error {
+    fn from(error: SelectionError) -> Error {
+        if error == SelectionError::Cancelled { Error::Cancelled } else { Error::Listing(error.into()) }
+    }
 }
 
 impl Error {
@@ -38,7 +49,7 @@ impl Error {
             Error::Input { name, cause } => format!("{}: {}", printable(name), cause.render(style)),
             Error::Output(cause) => format!("{self}: {cause}"),
             Error::Memory(error) => error.render(style),
-            Error::Cancelled => self.to_string(),
+            Error::Listing(_) | Error::Cancelled => self.to_string(),
             Error::Options(template) => style.fill(template),
         }
     }

@@ -123,6 +123,11 @@ impl<'a> Games<'a> {
         } else if self.plan.has_facts {
             facts.rows.clear();
             facts.rows.resize(records.len(), RowFacts::default());
+            if let Some(played) = &self.plan.played {
+                for (facts, played) in facts.rows.iter_mut().zip(&played[records.boards_before()..]) {
+                    (facts.game, facts.cell) = (played.game.into(), played.cell);
+                }
+            }
             if self.plan.games.span_rows() {
                 self.join_rows(records, decoded, turns, &mut facts.rows)?;
             }
@@ -278,7 +283,7 @@ impl<'a> Games<'a> {
         turns: &mut GameTurns,
         facts: &mut [RowFacts],
     ) {
-        if self.plan.uses(Column::Move) {
+        if self.plan.uses(Column::Move) && self.plan.played.is_none() {
             let cell = |Cells(cells)| {
                 if cells.is_power_of_two() { cells.trailing_zeros() as u8 } else { RowFacts::NO_CELL }
             };

@@ -38,7 +38,8 @@ mod worker;
 
 pub use crate::memory::OutOfMemory;
 pub use error::Error;
+pub use listing::{Listing, ListingError, ParseStonesError, Stones};
 pub use monitor::Monitor;
 pub use options::{Batch, Run};
 
-pub(crate) use listing::Listing;
+pub(crate) use listing::Listed;

@@ -10,6 +10,12 @@ pub trait Monitor: Sync {
     /// So much of a sample of boards is drawn.
     fn sample(&self, _done: u64, _total: u64) {}
 
+    /// So many games are played.
+    fn games(&self, _done: u64, _total: u64) {}
+
+    /// So much is solved of what balancing the boards takes.
+    fn balance(&self, _done: u64, _total: u64) {}
+
     /// So much of a table is built.
     fn table(&self, _done: u64, _total: u64) {}
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Monitor;
+use super::listing::PlayedMove;
 use crate::audit::Audits;
 use crate::input::{GameOptions, ReadOptions, Source};
 use crate::output::WriteOptions;
@@ -44,6 +45,8 @@ pub struct Batch {
     /// For tests: about how much text a worker takes at a time.
     #[doc(hidden)]
     pub chunk_bytes: Option<usize>,
+    /// Where the rows are listed from played games, the move made on each.
+    pub(crate) played: Option<Arc<[PlayedMove]>>,
 }
 
 /// The inputs and outputs of a run of a [`Batch`].

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::group_keys::GroupKeys;
+use super::listing::PlayedMove;
 use super::solving::Solving;
 use super::{Batch, Monitor};
 use crate::detect::{AuditReaders, GameColumns, Given, Reading, SideColumn, Watch};
@@ -57,6 +58,8 @@ pub struct Plan {
     pub watched: Vec<Watch>,
     pub readers: AuditReaders,
     pub games: GameColumns,
+    /// See [`Batch::played`].
+    pub played: Option<Arc<[PlayedMove]>>,
     /// Whether the workers gather each row's [`Facts`](crate::audit::Facts).
     pub has_facts: bool,
     unreadable_against: u64,
@@ -77,6 +80,7 @@ impl Batch {
         let made: &[Column] = match games {
             GameColumns { each_move: true, .. } => &[Column::Game, Column::Ply, Column::Board, Column::Move],
             GameColumns { makes_boards: true, .. } => &[Column::Board],
+            _ if self.played.is_some() => &[Column::Game, Column::Ply, Column::Move],
             _ => &[],
         };
         let listed = self.write.columns.clone().unwrap_or([made, &Column::DEFAULT].concat());
@@ -221,6 +225,7 @@ impl Plan {
             watched: reading.watched.clone(),
             readers,
             games,
+            played: batch.played.clone(),
             has_facts,
             unreadable_against,
         })

@@ -61,7 +61,7 @@ impl<'a> PreparedRun<'a> {
 
 /// `grouped_by` are the added columns that make groups, which only the header can tell.
 fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> {
-    let Batch { game, read, audits, write, .. } = batch;
+    let Batch { game, read, audits, write, played, .. } = batch;
     let asks_for = |column| write.columns.iter().flatten().chain(grouped_by).any(|&asked| asked == column);
     let has_games = audits.each_move || audits.joins_rows();
     let conflicts = [
@@ -79,8 +79,14 @@ fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> {
         ),
         (read.base > Some(1), "{base} is 0 or 1"),
         (write.number_from > 1, "{number_from} is 0 or 1"),
-        (asks_for(Column::Game) && !has_games, "the column game needs {each_move}, {game} or {ply}"),
-        (asks_for(Column::Move) && !audits.grades_moves(), "the column move needs {grade} or {each_move}"),
+        (
+            asks_for(Column::Game) && !has_games && played.is_none(),
+            "the column game needs {each_move}, {game} or {ply}",
+        ),
+        (
+            asks_for(Column::Move) && !audits.grades_moves() && played.is_none(),
+            "the column move needs {grade} or {each_move}",
+        ),
         (
             asks_for(Column::Agent) && audits.agents.is_none() && !audits.each_move,
             "the column agent needs {agents}",

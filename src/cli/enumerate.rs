@@ -1,7 +1,5 @@
 //! `inarow enumerate`
 
-use std::sync::atomic::AtomicBool;
-
 use clap::Args;
 
 use super::batch_args::OutputArgs;
@@ -9,7 +7,7 @@ use super::game_args::GameArgs;
 use super::job::Job;
 use super::progress::Progress;
 use super::{Console, Exit};
-use crate::batch::{Batch, Listing};
+use crate::batch::{Batch, Listed, Listing, Run, Stones};
 use crate::game::Total;
 use crate::text::counted;
 
@@ -21,12 +19,21 @@ pub struct Enumerate {
     /// One board of each symmetry class
     #[arg(long)]
     classes: bool,
-    /// Only boards with N marks
-    #[arg(long, value_name = "N")]
-    stones: Option<usize>,
+    /// Only boards with N marks, or with A to B
+    #[arg(long, value_name = "N|A-B")]
+    stones: Option<Stones>,
     /// Draw N different boards at random
     #[arg(long, value_name = "N", group = "seeded")]
     sample: Option<u64>,
+    /// Play N games, and list the board before each move, with game, ply and move
+    #[arg(long, value_name = "N", group = "seeded")]
+    games: Option<u32>,
+    /// In those games, the chance of a random move in place of a best one [default: 1]
+    #[arg(long, value_name = "P")]
+    mistakes: Option<f64>,
+    /// As many rows for each value: win, draw and loss
+    #[arg(long, group = "seeded")]
+    balance: bool,
     /// Exit with 1 on an illegal board or an unknown outcome
     #[arg(long)]
     strict: bool,
@@ -38,12 +45,16 @@ pub struct Enumerate {
 
 impl Enumerate {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
-        let Enumerate { all, classes, stones, sample, strict, .. } = self;
+        let Enumerate { all, classes, stones, sample, games, mistakes, balance, strict, .. } = self;
         let batch = Batch { game: self.game.options(), limits: self.game.limits(), ..Batch::default() };
         let mut job = Job { strict, ..Job::new(batch, Vec::new(), console) }.writing(&self.output);
-        let listing = Listing { all, classes, stones, sample, seed: job.batch.write.seed };
-        let (source, game, total) =
-            listing.open(&mut job.batch, &Progress::new(console, false), &AtomicBool::new(false))?;
+        let listing =
+            Listing { all, classes, stones, sample, games, mistakes, balance, seed: job.batch.write.seed };
+        let progress = Progress::new(console, false);
+        let run = Run { monitor: Some(&progress), solvers: Some(&job.solvers), ..Run::default() };
+        let Listed { source, game, total } = listing.open(&mut job.batch, &run)?;
+        drop(run);
+        drop(progress);
         let about = if matches!(total, Total::AtMost(_)) { "at most " } else { "" };
         console.note(format_args!("{game}: {about}{} to come", counted(total.upper_bound(), "row")));
         Job { sources: vec![source], ..job }.run()

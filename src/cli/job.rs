@@ -14,6 +14,7 @@ use crate::batch::{Batch, Run};
 use crate::input::Source;
 use crate::output::Format;
 use crate::report::{self, ReportFormat};
+use crate::solve::SolverCache;
 use crate::stats::Summary;
 
 pub struct Job<'a> {
@@ -26,6 +27,7 @@ pub struct Job<'a> {
     pub rows: Option<Place<'a>>,
     pub report: Option<Report<'a>>,
     pub strict: bool,
+    pub solvers: SolverCache,
     pub console: Console,
 }
 
@@ -76,6 +78,7 @@ impl<'a> Job<'a> {
             rows: None,
             report: None,
             strict: false,
+            solvers: SolverCache::default(),
             console,
         }
     }
@@ -97,7 +100,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn run(self) -> anyhow::Result<Exit> {
-        let Job { mut batch, sources, files, against, rows, report, strict, console } = self;
+        let Job { mut batch, sources, files, against, rows, report, strict, solvers, console } = self;
         ensure!(
             report.is_some() || batch.audits.group_by.is_none(),
             "--group-by needs --stats FILE to write the groups to"
@@ -134,6 +137,7 @@ impl<'a> Job<'a> {
             full_statistics: report.is_some(),
             against: against.map(paths::source),
             monitor: Some(&progress),
+            solvers: Some(&solvers),
             ..Run::default()
         };
         let summary = batch.run(run);

@@ -13,6 +13,8 @@ use crate::sync::lock;
 use crate::text::{counted, grouped, printable};
 
 const SAMPLE: &str = "{spinner} Drawing the sample {wide_bar:.cyan/dim} {percent:>3}%  {elapsed}";
+const GAMES: &str = "{spinner} Playing the games {wide_bar:.cyan/dim} {percent:>3}%  {elapsed}";
+const BALANCE: &str = "{spinner} Balancing the values {wide_bar:.cyan/dim} {percent:>3}%  {eta} left";
 const TABLE: &str = "Solving the game {wide_bar:.cyan/dim} {percent:>3}%  {eta} left";
 const ROWS: &str = "{spinner} {wide_bar:.cyan/dim} {human_pos} rows  {rate}/s  {eta} left";
 const ROWS_OF_UNKNOWN: &str = "{spinner} {human_pos} rows  {rate}/s  {elapsed}";
@@ -76,6 +78,14 @@ impl Monitor for Progress {
 
     fn sample(&self, done: u64, total: u64) {
         self.show(SAMPLE, done, Some(total));
+    }
+
+    fn games(&self, done: u64, total: u64) {
+        self.show(GAMES, done, Some(total));
+    }
+
+    fn balance(&self, done: u64, total: u64) {
+        self.show(BALANCE, done, Some(total));
     }
 
     fn searched(&self, nodes: u64) {

@@ -55,6 +55,11 @@ impl Cells {
         (!self.is_empty()).then(|| self.0.trailing_zeros() as usize)
     }
 
+    /// One of the cells at random, the same on machines of any word size.
+    pub(crate) fn pick(self, rng: &mut fastrand::Rng) -> Option<usize> {
+        self.iter().nth(rng.u32(..self.len().max(1) as u32) as usize)
+    }
+
     /// The cells, ascending.
     #[inline]
     pub fn iter(mut self) -> impl Iterator<Item = usize> + Clone {

@@ -73,6 +73,11 @@ impl TableSlice for BoardSlice {
 }
 
 impl Records {
+    /// How many boards of their list come before these.
+    pub fn boards_before(&self) -> usize {
+        (self.chunk.first_line - 2) as usize
+    }
+
     /// Makes a row of each board, placed as if it stood in a file below the header and `rows_before` others.
     pub fn set_boards(&mut self, size: Size, rows_before: u64, boards: Vec<Board>) {
         self.clear(1);

@@ -111,7 +111,7 @@ pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<Stream> {
     let listing = keywords.listing(job.batch.write.seed)?;
     keywords.finish()?;
     job.run(py, |mut batch, run| {
-        let (source, ..) = listing.open(&mut batch, &(), &run.cancel).map_err(refusal)?;
+        let source = listing.open(&mut batch, &run)?.source;
         let (schema, collected, _) =
             batch.collect(Run { sources: vec![source], ..run }, true, MoveForm::List)?;
         Ok(Stream { schema, batches: collected.batches })

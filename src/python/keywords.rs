@@ -152,8 +152,11 @@ impl<'py> Keywords<'py> {
         Ok(Listing {
             all: self.flag("all")?.unwrap_or(false),
             classes: self.flag("classes")?.unwrap_or(false),
-            stones: self.parsed("stones")?,
+            stones: self.read("stones", "-", str::parse)?,
             sample: self.parsed("sample")?,
+            games: self.parsed("games")?,
+            mistakes: self.parsed("mistakes")?,
+            balance: self.flag("balance")?.unwrap_or(false),
             seed,
         })
     }

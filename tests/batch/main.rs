@@ -16,4 +16,5 @@ mod rows;
 mod serial;
 mod support;
 mod tables;
+mod training;
 mod trust;

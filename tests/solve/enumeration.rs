@@ -8,7 +8,8 @@ use inarow::{Board, First, Game, Symmetries, Turn};
 use crate::plain::{fillings, game, turns};
 
 fn belongs(selection: Selection, symmetries: &Symmetries, board: Board) -> bool {
-    selection.stones.is_none_or(|stones| board.occupied().len() == stones)
+    selection.stones.is_none_or(|fewest| board.occupied().len() >= fewest)
+        && selection.max_stones.or(selection.stones).is_none_or(|most| board.occupied().len() <= most)
         && (selection.all || selection.game.check(board, selection.turn).is_ok())
         && (!selection.classes || symmetries.canonical(board) == board)
 }
@@ -16,14 +17,15 @@ fn belongs(selection: Selection, symmetries: &Symmetries, board: Board) -> bool 
 #[test]
 fn lists_and_totals_equal_a_filter_of_all_fillings() {
     let mut rng = fastrand::Rng::with_seed(4);
-    for game in
-        [game("3x3", 3), game("3x3", 2), game("2x5", 2), game("1x9", 3), game("4x2", 3), game("2x1", 2)]
-    {
-        let (symmetries, fillings): (_, Vec<_>) = (Symmetries::new(game.size()), fillings(game).collect());
+    let games =
+        [game("3x3", 3), game("3x3", 2), game("2x5", 2), game("1x9", 3), game("4x2", 3), game("2x1", 2)];
+    for game in [games, games.map(|game| game.with_gravity(true))].concat() {
+        let (symmetries, fillings): (_, Vec<_>) = (game.symmetries(), fillings(game).collect());
         for turn in turns() {
             for (all, classes) in [(false, false), (false, true), (true, rng.bool())] {
                 let stones = rng.bool().then(|| rng.usize(..=game.size().cells()));
-                let selection = Selection { game, turn, all, classes, stones };
+                let max_stones = rng.bool().then(|| rng.usize(stones.unwrap_or(0)..=game.size().cells()));
+                let selection = Selection { game, turn, all, classes, stones, max_stones };
                 let mut expected = fillings.clone();
                 expected.retain(|&board| belongs(selection, &symmetries, board));
 
@@ -101,7 +103,12 @@ fn a_sample_of_boards_that_do_not_exist_ends_with_an_error() {
 
 #[test]
 fn each_board_is_drawn_about_as_often() {
-    let selection = Selection::legal(game("2x3", 2));
+    for game in [game("2x3", 2), game("3x3", 3).with_gravity(true)] {
+        assert_draws_are_even(Selection::legal(game));
+    }
+}
+
+fn assert_draws_are_even(selection: Selection) {
     let boards = selection.enumerate().unwrap().count();
     // A small sample is guessed, and a large one is picked from the list.
     for size in [10, 100] {

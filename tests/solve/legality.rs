@@ -7,7 +7,7 @@ use inarow::{Board, Detail, Game, Illegal, Player, Solver, State, Turn};
 use crate::plain::{Minimax, fillings, game, has_line, reachable, turns, with_search};
 
 /// Compares every filling under every turn, and returns the reasons that came up.
-fn compare_with_forward_search(game: Game, turns: &[Turn]) -> HashSet<Illegal> {
+pub fn compare_with_forward_search(game: Game, turns: &[Turn]) -> HashSet<Illegal> {
     let reached = Player::BOTH.map(|first| (first, reachable(game, first)));
     let mut reasons = HashSet::new();
     for board in fillings(game) {

@@ -1,6 +1,7 @@
 //! The rules and the solver, against plain versions of both and against published figures.
 
 mod agreement;
+mod drops;
 mod enumeration;
 mod figures;
 mod legality;

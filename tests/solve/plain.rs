@@ -134,8 +134,10 @@ pub fn reachable(game: Game, first: Player) -> HashMap<Board, Player> {
     let (mut reached, mut pending) = (HashMap::new(), vec![(Board::EMPTY, first)]);
     while let Some((board, mover)) = pending.pop() {
         if reached.insert(board, mover).is_none() && !has_line(game, board, !mover) {
+            let is_free = |cell| cell < game.size().cells() && board.at(cell).is_none();
+            let stays = |&cell: &usize| !(game.has_gravity() && is_free(cell + game.size().columns()));
             let empty = game.size().all() - board.occupied();
-            pending.extend(empty.iter().map(|cell| (board.with(cell, Some(mover)), !mover)));
+            pending.extend(empty.iter().filter(stays).map(|cell| (board.with(cell, Some(mover)), !mover)));
         }
     }
     reached

@@ -1,13 +1,17 @@
 //! Listing, counting and sampling the boards of a game.
 
 mod sample;
+mod stacks;
 mod stream;
 mod subsets;
 mod total;
 
+use std::ops::RangeInclusive;
+
 use super::{Board, Game, Player, Size, Turn};
 use crate::text::{counted, grouped};
 pub(crate) use sample::SampleControl;
+use stacks::Shapes;
 pub use stream::Enumeration;
 pub use total::Total;
 
@@ -36,6 +40,8 @@ pub struct Selection {
     pub classes: bool,
     /// Only boards with so many marks.
     pub stones: Option<usize>,
+    /// Only boards with at most so many marks. [`Selection::stones`] is then the fewest.
+    pub max_stones: Option<usize>,
 }
 
 /// Why boards can't be listed or drawn.
@@ -92,7 +98,7 @@ impl Selection {
 
     /// Every position that play reaches when x starts.
     pub fn legal(game: Game) -> Selection {
-        Selection { game, turn: Turn::default(), all: false, classes: false, stones: None }
+        Selection { game, turn: Turn::default(), all: false, classes: false, stones: None, max_stones: None }
     }
 
     /// Streams the boards in a fixed order, those with fewer marks first.
@@ -106,25 +112,39 @@ impl Selection {
         }
     }
 
+    /// The numbers of marks that boards of the selection may have.
+    pub(crate) fn marks(&self) -> Result<RangeInclusive<usize>, SelectionError> {
+        let size = self.game.size();
+        match self.max_stones.or(self.stones).unwrap_or(size.cells()) {
+            stones if stones > size.cells() => Err(SelectionError::Stones { stones, size }),
+            most => Ok(self.stones.unwrap_or(0)..=most),
+        }
+    }
+
+    /// Whether only the fillings in which no mark floats need be looked at.
+    fn is_stacked(&self) -> bool {
+        self.game.has_gravity() && !self.all
+    }
+
     /// The numbers of x and o that boards of the selection may have, in order.
     fn layers(&self) -> Result<Vec<Layer>, SelectionError> {
         let size = self.game.size();
-        let marks = match self.stones {
-            Some(stones) if stones > size.cells() => return Err(SelectionError::Stones { stones, size }),
-            Some(stones) => stones..=stones,
-            None => 0..=size.cells(),
-        };
+        let counts = self.marks()?.flat_map(|marks| (0..=marks).map(move |o| [marks - o, o]));
+        let counts = counts
+            .filter(|&marks| self.all || Player::BOTH.into_iter().any(|it| self.may_be_last(marks, it)));
+        if self.is_stacked() {
+            let shapes = Shapes::new(size);
+            return Ok(counts
+                .map(|marks| Layer { marks, fillings: shapes.fillings(marks, self.classes) })
+                .collect());
+        }
         let fillings = total::fillings(size, &self.game.symmetries(), self.classes);
-        let layers = marks.flat_map(|marks| (0..=marks).map(move |o| [marks - o, o]));
-        let layers = layers.map(|[x, o]| Layer { marks: [x, o], fillings: fillings[x][o] });
-        let is_possible =
-            |layer: &Layer| Player::BOTH.into_iter().any(|player| self.may_be_last(layer, player));
-        Ok(layers.filter(|layer| self.all || is_possible(layer)).collect())
+        Ok(counts.map(|[x, o]| Layer { marks: [x, o], fillings: fillings[x][o] }).collect())
     }
 
-    /// Whether the counts of `layer` fit a game in which `player` moved last.
-    fn may_be_last(&self, layer: &Layer, player: Player) -> bool {
-        self.turn.first.may_be_next(layer.marks[0] as isize - layer.marks[1] as isize, !player)
+    /// Whether so many x and o fit a game in which `player` moved last.
+    fn may_be_last(&self, [x, o]: [usize; 2], player: Player) -> bool {
+        self.turn.first.may_be_next(x as isize - o as isize, !player)
     }
 
     /// Whether `board`, or its class, is in the selection, given that its counts fit.

@@ -3,6 +3,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use fastrand::Rng;
 use foldhash::HashSet;
 
+use super::stacks::Shapes;
 use super::{Enumeration, Layer, Selection, SelectionError, Total};
 use crate::game::{Board, Cells, Player, Symmetries};
 use crate::memory::hash_table_bytes;
@@ -11,6 +12,8 @@ use crate::memory::hash_table_bytes;
 const FILLINGS_PER_BOARD: u128 = 8;
 /// Guessing goes on while it takes at most this many tries for a new board.
 const GUESSES_PER_BOARD: u64 = 100;
+/// The same under gravity, where only one full 6x7 board in some hundreds is legal.
+const GUESSES_PER_STACKED_BOARD: u64 = 1000;
 /// The steps allowed for listing a selection whose boards are rare among its fillings.
 const LISTING_STEPS: u64 = 10_000_000;
 /// Repairing goes on while it takes at most this many tries for a new board.
@@ -25,6 +28,8 @@ const REPORT_EVERY: u64 = 1 << 10;
 pub(crate) struct SampleControl<'a> {
     /// The most bytes for the boards.
     pub memory: u64,
+    /// Which boards of the selection may be drawn.
+    pub is_wanted: &'a dyn Fn(Board) -> bool,
     /// Hears (done, total).
     pub progress: &'a dyn Fn(u64, u64),
     pub cancel: &'a AtomicBool,
@@ -38,7 +43,11 @@ impl Selection {
     /// with three in a row on 8x8, is the draw uneven: it then repairs random fillings.
     pub fn sample(self, wanted: u64, seed: u64) -> Result<Vec<Board>, SelectionError> {
         let cancel = &AtomicBool::new(false);
-        self.sample_with(wanted, seed, SampleControl { memory: u64::MAX, progress: &|_, _| {}, cancel })
+        self.sample_with(
+            wanted,
+            seed,
+            SampleControl { memory: u64::MAX, is_wanted: &|_| true, progress: &|_, _| {}, cancel },
+        )
     }
 
     pub(crate) fn sample_with(
@@ -60,6 +69,7 @@ impl Selection {
             control,
             symmetries: self.game.symmetries(),
             cells: (0..self.game.size().cells()).collect(),
+            shapes: self.is_stacked().then(|| Shapes::new(self.game.size())),
             layers,
             fillings,
             wanted,
@@ -69,11 +79,12 @@ impl Selection {
         };
         let is_dense = fillings <= FILLINGS_PER_BOARD * u128::from(wanted);
         sampler.reserve(is_dense)?;
-        if !is_dense && sampler.draw(GUESSES_PER_BOARD, Sampler::guess)? {
+        let guesses = if self.is_stacked() { GUESSES_PER_STACKED_BOARD } else { GUESSES_PER_BOARD };
+        if !is_dense && sampler.draw(guesses, Sampler::guess)? {
             return Ok(sampler.drawn);
         }
         // Listing can't cost much more than guessing did, if the fillings are few.
-        let is_small = fillings <= u128::from(GUESSES_PER_BOARD * wanted);
+        let is_small = fillings <= u128::from(guesses * wanted);
         if let Some(listed) = sampler.pick_from_list(if is_small { u64::MAX } else { LISTING_STEPS })? {
             return Ok(listed);
         }
@@ -92,7 +103,9 @@ struct Sampler<'a> {
     fillings: u128,
     wanted: u64,
     rng: Rng,
-    /// Every cell, in the order of the last filling: those of x, those of o, the empty ones.
+    /// If marks may not float.
+    shapes: Option<Shapes>,
+    /// The cells that the last filling could use, in its order: those of x, those of o, the empty ones.
     cells: Vec<usize>,
     seen: HashSet<Board>,
     drawn: Vec<Board>,
@@ -132,7 +145,7 @@ impl Sampler<'_> {
             self.tick(tried, self.drawn.len() as u64, self.wanted)?;
             (credit, tried) = (credit - 1, tried + 1);
             let board = propose(self);
-            if self.selection.admits(board) {
+            if self.selection.admits(board) && (self.control.is_wanted)(board) {
                 let board = if self.selection.classes { self.symmetries.canonical(board) } else { board };
                 if self.seen.insert(board) {
                     self.drawn.push(board);
@@ -152,6 +165,10 @@ impl Sampler<'_> {
     }
 
     fn fill(&mut self, Layer { marks: [x, o], .. }: Layer) -> Board {
+        if let Some(shapes) = &self.shapes {
+            self.cells.clear();
+            self.cells.extend(shapes.get(x + o, self.rng.u128(..shapes.count(x + o))).iter());
+        }
         for next in 0..x + o {
             let other = next + self.below(self.cells.len() - next);
             self.cells.swap(next, other);
@@ -163,6 +180,10 @@ impl Sampler<'_> {
     /// A filling whose marks have been moved off lines, until it is legal or the tries run out.
     fn repair(&mut self) -> Board {
         let (game, layer) = (self.selection.game, self.below(self.layers.len()));
+        // On a tall grid it is not the lines that make legal boards rare, but the order of the drops.
+        if self.shapes.is_some() && self.below(2) == 0 {
+            return self.play(self.layers[layer]);
+        }
         let on_lines = |board: Board| {
             let lines = Player::BOTH.into_iter().flat_map(|player| game.lines_in(board.marks(player)));
             lines.fold(Cells::NONE, |all, line| all | line)
@@ -175,14 +196,30 @@ impl Sampler<'_> {
             if faults.is_empty() || may_be_finished && self.selection.admits(board) {
                 break;
             }
-            let from = faults.iter().nth(self.below(faults.len())).expect("there is a fault");
+            let from = faults.pick(&mut self.rng).expect("there is a fault");
             let to = self.below(self.cells.len());
+            let to = if self.shapes.is_some() { self.cells[to] } else { to };
             let swapped = board.with(from, board.at(to)).with(to, board.at(from));
             let new_faults = on_lines(swapped);
             // A rare step backwards leaves a dead end.
             if new_faults.len() <= faults.len() || self.below(200) == 0 {
                 (board, faults) = (swapped, new_faults);
             }
+        }
+        board
+    }
+
+    /// The board after random moves, of which only the last may end the game. If those run out, any filling.
+    fn play(&mut self, layer: Layer) -> Board {
+        let (game, [x, o]) = (self.selection.game, layer.marks);
+        let mut mover =
+            if x == o { self.selection.turn.first.assumed() } else { Player::BOTH[usize::from(x < o)] };
+        let mut board = Board::EMPTY;
+        for left in (0..x + o).rev() {
+            let goes_on = |&cell: &usize| left == 0 || !game.has_line(board.marks(mover) | Cells::only(cell));
+            let moves: Cells = game.moves(board).iter().filter(goes_on).collect();
+            let Some(cell) = moves.pick(&mut self.rng) else { return self.fill(layer) };
+            (board, mover) = (board.with(cell, Some(mover)), !mover);
         }
         board
     }
@@ -196,8 +233,12 @@ impl Sampler<'_> {
         let mut picked = if steps == u64::MAX { std::mem::take(&mut self.drawn) } else { Vec::new() };
         picked.clear();
         // Shuffles the list as it comes, and keeps only the start of the result.
-        for (earlier, board) in (0..).zip(&mut list) {
-            self.tick(earlier, earlier, total)?;
+        let mut earlier = 0;
+        for (listed, board) in (0..).zip(&mut list) {
+            self.tick(listed, listed, total)?;
+            if !(self.control.is_wanted)(board) {
+                continue;
+            }
             let place = self.rng.u64(..=earlier);
             if earlier < wanted {
                 picked.push(board);
@@ -205,6 +246,7 @@ impl Sampler<'_> {
             } else if place < wanted {
                 picked[place as usize] = board;
             }
+            earlier += 1;
         }
         let found = picked.len() as u64;
         let too_few = SelectionError::TooFew { wanted, existing: Total::Exactly(found) };
@@ -230,7 +272,12 @@ mod tests {
             let (selection, cancel) =
                 (Selection { stones: Some(stones), ..Selection::legal(game) }, AtomicBool::new(false));
             let progress = |done, _| cancel.store(done > 0, Relaxed);
-            let control = SampleControl { memory: u64::MAX, progress: &progress, cancel: &cancel };
+            let control = SampleControl {
+                memory: u64::MAX,
+                is_wanted: &|_| true,
+                progress: &progress,
+                cancel: &cancel,
+            };
             assert_eq!(selection.sample_with(wanted, 1, control), Err(SelectionError::Cancelled), "{size}");
         }
     }

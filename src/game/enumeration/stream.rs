@@ -3,6 +3,7 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::stacks::Stacks;
 use super::subsets::Subsets;
 use super::{Layer, Selection};
 use crate::game::{Board, Cells, Player, Symmetries};
@@ -11,6 +12,7 @@ use crate::game::{Board, Cells, Player, Symmetries};
 const BATCH: usize = 1024;
 
 /// The boards of a [`Selection`]: by number of marks, then by the cells of x, then by those of o.
+/// Under gravity, the cells that are taken come before those of x.
 #[derive(Clone, Debug)]
 pub struct Enumeration {
     pub(super) selection: Selection,
@@ -25,6 +27,8 @@ pub struct Enumeration {
     x: Cells,
     x_is_symmetric: bool,
     o_sets: Subsets,
+    /// Under gravity, in place of the five fields above.
+    stacks: Option<Stacks>,
     /// The boards to come, the next one last.
     found: Vec<Board>,
 }
@@ -42,6 +46,7 @@ impl Enumeration {
             x: Cells::NONE,
             x_is_symmetric: false,
             o_sets: Subsets::NONE,
+            stacks: selection.is_stacked().then(|| Stacks::new(selection.game.size())),
             found: Vec::new(),
         }
     }
@@ -50,7 +55,7 @@ impl Enumeration {
     pub(super) fn count_classes(mut self, whole: bool) -> u64 {
         let (images, mut count) = (self.symmetries.count(), 0);
         dispatch!(Level::new(), _ => while let Some(board) = self.find() {
-            count += match (whole, self.x_is_symmetric) {
+            count += match (whole, self.x_is_symmetric || self.stacks.is_some()) {
                 (false, _) => 1,
                 (true, false) => images,
                 (true, true) => images / self.symmetries.images(board).filter(|&image| image == board).count(),
@@ -70,6 +75,9 @@ impl Enumeration {
     /// The next board, or the least board of the next class.
     #[inline(always)]
     fn find(&mut self) -> Option<Board> {
+        if self.stacks.is_some() {
+            return self.find_stacked();
+        }
         while self.steps_left > 0 {
             let may_have_line = self.may_be_last[Player::O as usize];
             let Some(o) = next_marks(&self.selection, &mut self.o_sets, may_have_line, &mut self.steps_left)
@@ -87,6 +95,24 @@ impl Enumeration {
         None
     }
 
+    #[inline(always)]
+    fn find_stacked(&mut self) -> Option<Board> {
+        let stacks = self.stacks.as_mut()?;
+        while self.steps_left > 0 {
+            self.steps_left -= 1;
+            let Some(board) = stacks.next() else {
+                stacks.begin(self.layers.get(self.layers_begun)?);
+                self.layers_begun += 1;
+                continue;
+            };
+            let repeats = self.selection.classes && self.symmetries.images(board).any(|image| image < board);
+            if !repeats && self.selection.admits(board) {
+                return Some(board);
+            }
+        }
+        None
+    }
+
     /// Moves on to the next cells for x, or to the next layer. `None` at the end.
     #[inline(always)]
     fn advance_x(&mut self) -> Option<()> {
@@ -95,7 +121,7 @@ impl Enumeration {
         let Some(x) = next_marks(selection, &mut self.x_sets, may_have_line, &mut self.steps_left) else {
             let layer = self.layers.get(self.layers_begun)?;
             self.layers_begun += 1;
-            self.may_be_last = Player::BOTH.map(|player| selection.may_be_last(layer, player));
+            self.may_be_last = Player::BOTH.map(|player| selection.may_be_last(layer.marks, player));
             self.x_sets = Subsets::new(all_cells, layer.marks[Player::X as usize]);
             return Some(());
         };

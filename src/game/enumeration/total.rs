@@ -36,14 +36,18 @@ impl Enumeration {
     pub fn total(&self) -> Total {
         let Selection { game, turn, all, classes, .. } = self.selection;
         let is_all_legal = |layer: &Layer| {
-            all || turn.to_move.is_none() && layer.marks.iter().all(|&marks| marks < game.line())
+            all || !game.has_gravity()
+                && turn.to_move.is_none()
+                && layer.marks.iter().all(|&marks| marks < game.line())
         };
         let (plain, mixed): (Vec<Layer>, Vec<Layer>) = self.layers.iter().copied().partition(is_all_legal);
         let [plain_boards, mixed_fillings] =
             [&plain, &mixed].map(|layers| layers.iter().map(|layer| layer.fillings).sum::<u128>());
 
         let images = self.symmetries.count();
-        if mixed_fillings > MAX_COUNTED * if classes { 1 } else { images as u128 } {
+        // Finding an order of drops takes several times as long as the other checks.
+        let most = if game.has_gravity() { MAX_COUNTED / 4 } else { MAX_COUNTED };
+        if mixed_fillings > most * if classes { 1 } else { images as u128 } {
             return Total::AtMost((plain_boards + mixed_fillings) as u64);
         }
         let mixed = Enumeration::new(Selection { classes: true, ..self.selection }, mixed);

@@ -1,0 +1,82 @@
+//! The boards of a game, as the source of a batch: all of them, a sample, or those of played games.
+
+mod balance;
+mod lister;
+mod options;
+mod play;
+
+use std::io::Write;
+
+use super::{Batch, Error, Run};
+use crate::game::{Board, Game, Total};
+use crate::input::{BoardList, Source};
+use crate::output::Column;
+use crate::solve::SolverCache;
+use crate::stats::Summary;
+use lister::Lister;
+pub use options::{Listing, ListingError, ParseStonesError, Stones};
+pub(crate) use play::PlayedMove;
+
+/// A listing that is ready to run.
+pub(crate) struct Listed {
+    pub source: Source<'static>,
+    pub game: Game,
+    pub total: Total,
+}
+
+type Boards = Box<dyn Iterator<Item = Board> + Send>;
+
+impl Batch {
+    /// Writes boards of the batch's game to `output` with their answers, and counts them.
+    pub fn enumerate(&self, listing: &Listing, mut output: impl Write + Send) -> Result<Summary, Error> {
+        let (mut batch, solvers) = (self.clone(), SolverCache::default());
+        let run = Run { solvers: Some(&solvers), output: Some(&mut output), ..Run::default() };
+        let sources = vec![listing.open(&mut batch, &run)?.source];
+        batch.run(Run { sources, ..run })
+    }
+}
+
+impl Listing {
+    /// The boards of the batch's game, which it is set to read. `run` gives the monitor, the solvers
+    /// and what cancels.
+    pub(crate) fn open(&self, batch: &mut Batch, run: &Run) -> Result<Listed, Error> {
+        if let Some(conflict) = self.conflict(batch.game.to_move.is_some()) {
+            return Err(Error::Options(conflict));
+        }
+        let own_solvers = SolverCache::default();
+        let lister = Lister::new(self, batch, run, run.solvers.unwrap_or(&own_solvers))?;
+        let (game, mut played) = (lister.selection.game, None);
+        let held = |boards: Vec<Board>| {
+            (Total::Exactly(boards.len() as u64), Box::new(boards.into_iter()) as Boards)
+        };
+        let (total, boards) = match (self.games, self.sample) {
+            (Some(games), _) => {
+                let (mut boards, mut moves) = lister.play(games, self.mistakes.unwrap_or(1.0))?;
+                if self.balance {
+                    let rows = lister.balance(&boards)?;
+                    (boards, moves) = rows.into_iter().map(|row| (boards[row], moves[row])).unzip();
+                }
+                played = Some(moves.into());
+                held(boards)
+            }
+            (_, Some(wanted)) if self.balance => held(lister.balanced_sample(wanted)?),
+            (_, Some(wanted)) => held(lister.sample(wanted)?),
+            _ if self.balance => {
+                let boards = lister.hold_all()?;
+                held(lister.balance(&boards)?.into_iter().map(|row| boards[row]).collect())
+            }
+            _ => {
+                let boards = lister.selection.enumerate()?;
+                let total = boards.total();
+                let is_exact = batch.write.keep.is_empty();
+                (if is_exact { total } else { Total::AtMost(total.upper_bound()) }, Box::new(boards) as _)
+            }
+        };
+        batch.game.size = Some(game.size());
+        batch.played = played;
+        // The rows start with it anyway.
+        batch.write.columns.iter_mut().for_each(|columns| columns.retain(|&column| column != Column::Board));
+        let source = Source::boards("enumeration", BoardList::new(game.size(), total.upper_bound(), boards));
+        Ok(Listed { source, game, total })
+    }
+}

@@ -1,0 +1,108 @@
+//! Which boards `enumerate` lists, and why it may not be able to.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::game::{GameError, SelectionError};
+use crate::text::grouped;
+
+/// Which boards of a game to list. The default is every legal one.
+///
+/// ```
+/// use inarow::{Batch, Column, batch::Listing};
+///
+/// let (mut batch, mut listing) = (Batch::default(), Listing::default());
+/// batch.write.columns = Some(vec![Column::Value]);
+/// (listing.stones, listing.sample, listing.balance) = (Some("2-6".parse()?), Some(300), true);
+///
+/// let mut output = Vec::new();
+/// batch.enumerate(&listing, &mut output)?;
+/// assert_eq!(String::from_utf8(output)?.lines().filter(|row| row.ends_with(",-1")).count(), 100);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Every filling of the grid, legal or not.
+    pub all: bool,
+    /// One board of each symmetry class.
+    pub classes: bool,
+    /// Only boards with so many marks.
+    pub stones: Option<Stones>,
+    /// Draw so many different boards at random, among those that the batch keeps.
+    pub sample: Option<u64>,
+    /// Play so many games, and list the board before each move.
+    pub games: Option<u32>,
+    /// In those games, the chance of a random move in place of a best one. The default is 1.
+    pub mistakes: Option<f64>,
+    /// List equally many boards for each [value](crate::Verdict::value) that occurs.
+    pub balance: bool,
+    /// The same seed gives the same boards.
+    pub seed: u64,
+}
+
+impl Listing {
+    /// What doesn't go together, with the options named in braces.
+    pub(super) fn conflict(&self, states_turn: bool) -> Option<&'static str> {
+        let (plays, draws) = (self.games.is_some(), self.sample.is_some());
+        let conflicts = [
+            (plays && (self.all || self.classes || draws), "{games} takes no {all}, {classes} or {sample}"),
+            (plays && states_turn, "under {games} the moves tell the turn; say who starts with {first}"),
+            (!plays && self.mistakes.is_some(), "{mistakes} needs {games}"),
+            (
+                self.mistakes.is_some_and(|it| !(0.0..=1.0).contains(&it)),
+                "{mistakes} is a chance from 0 to 1",
+            ),
+        ];
+        conflicts.into_iter().find_map(|(applies, message)| applies.then_some(message))
+    }
+}
+
+/// The fewest and the most marks, written `8` or `8-12`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stones(pub RangeInclusive<usize>);
+
+/// A text that is no number of marks.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("give a number of marks, or the fewest and the most, such as 8-12")]
+pub struct ParseStonesError;
+
+impl FromStr for Stones {
+    type Err = ParseStonesError;
+
+    fn from_str(text: &str) -> Result<Stones, ParseStonesError> {
+        let (fewest, most) = text.split_once('-').unwrap_or((text, text));
+        match (fewest.trim().parse(), most.trim().parse()) {
+            (Ok(fewest), Ok(most)) if fewest <= most => Ok(Stones(fewest..=most)),
+            _ => Err(ParseStonesError),
+        }
+    }
+}
+
+/// Why a [`Listing`] can't be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ListingError {
+    /// There is no such game.
+    #[error(transparent)]
+    Game(#[from] GameError),
+    /// There are too many such boards, or too few.
+    #[error(transparent)]
+    Selection(#[from] SelectionError),
+    /// The boards must all be held before the first is written, and don't fit.
+    #[error("more than {} rows don't fit the memory limit; ask for fewer, or raise it", grouped(*.0))]
+    TooManyToHold(u64),
+    /// A best move or a value was needed, and not found.
+    #[error("a search ran out of nodes; raise the budget, or ask for boards with more marks")]
+    OutOfBudget,
+    /// One value is too rare for a balanced sample.
+    #[error("a balanced sample needs {} boards of value {value}, but only {} were found", grouped(*wanted), grouped(*found))]
+    TooFewOfValue {
+        /// The rarest value.
+        value: i8,
+        /// Its share of the sample.
+        wanted: u64,
+        /// The boards that have it.
+        found: u64,
+    },
+}

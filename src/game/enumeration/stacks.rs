@@ -1,0 +1,98 @@
+//! The fillings in which no mark floats.
+
+use super::Layer;
+use super::subsets::Subsets;
+use crate::game::{Board, Cells, Size};
+
+/// The shapes that so many marks can make in the columns of a grid, numbered from 0.
+#[derive(Clone, Debug)]
+pub(super) struct Shapes {
+    /// For each column, its lowest cells by their number.
+    stacks: Vec<Vec<Cells>>,
+    /// By a number of columns and then of marks, how many shapes there are.
+    counts: Vec<Vec<u128>>,
+}
+
+impl Shapes {
+    pub fn new(size: Size) -> Shapes {
+        let stack = |column, height| size.column(column).iter().skip(size.rows() - height).collect();
+        let stacks =
+            (0..size.columns()).map(|column| (0..=size.rows()).map(|it| stack(column, it)).collect());
+        let mut counts = vec![(0..=size.cells()).map(|marks| u128::from(marks == 0)).collect::<Vec<_>>()];
+        for columns in 0..size.columns() {
+            let with_one_more =
+                |marks: usize| counts[columns][marks.saturating_sub(size.rows())..=marks].iter().sum();
+            counts.push((0..=size.cells()).map(with_one_more).collect());
+        }
+        Shapes { stacks: stacks.collect(), counts }
+    }
+
+    pub fn count(&self, marks: usize) -> u128 {
+        self.counts[self.stacks.len()][marks]
+    }
+
+    /// The shape of so many marks whose number is `rank`. Those that lean to the left come first.
+    pub fn get(&self, mut marks: usize, mut rank: u128) -> Cells {
+        let mut shape = Cells::NONE;
+        for (stacks, later) in self.stacks.iter().zip(self.counts.iter().rev().skip(1)) {
+            let mut height = marks.min(stacks.len() - 1);
+            while let Some(rest) = rank.checked_sub(later[marks - height]) {
+                (rank, height) = (rest, height - 1);
+            }
+            (shape, marks) = (shape | stacks[height], marks - height);
+        }
+        shape
+    }
+
+    /// How many fillings there are with so many x and o, or how many up to the mirror.
+    pub fn fillings(&self, [x, o]: [usize; 2], classes: bool) -> u128 {
+        let of_columns = |columns: usize, x, o| self.counts[columns][x + o] * binomial(x + o, x);
+        let columns = self.stacks.len();
+        if !classes {
+            return of_columns(columns, x, o);
+        }
+        // A symmetric filling is given by its left half, and by the middle column if there is one.
+        let halves = (0..=x / 2).flat_map(|x| (0..=o / 2).map(move |o| (x, o)));
+        let symmetric = halves
+            .map(|(a, b)| of_columns(columns / 2, a, b) * of_columns(columns % 2, x - 2 * a, o - 2 * b));
+        (of_columns(columns, x, o) + symmetric.sum::<u128>()) / 2
+    }
+}
+
+/// Goes through the fillings of one layer: by their shapes, and then by the cells of x.
+#[derive(Clone, Debug)]
+pub(super) struct Stacks {
+    shapes: Shapes,
+    /// The numbers of x and of o, once a layer is begun.
+    marks: Option<[usize; 2]>,
+    shapes_begun: u128,
+    shape: Cells,
+    x_sets: Subsets,
+}
+
+impl Stacks {
+    pub fn new(size: Size) -> Stacks {
+        let shapes = Shapes::new(size);
+        Stacks { shapes, marks: None, shapes_begun: 0, shape: Cells::NONE, x_sets: Subsets::NONE }
+    }
+
+    pub fn begin(&mut self, layer: &Layer) {
+        (self.marks, self.shapes_begun) = (Some(layer.marks), 0);
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> Option<Board> {
+        loop {
+            if let Some(x) = self.x_sets.next(|_| true) {
+                return Some(Board::new(x, self.shape));
+            }
+            let [x, o] = self.marks.filter(|[x, o]| self.shapes_begun < self.shapes.count(x + o))?;
+            self.shape = self.shapes.get(x + o, self.shapes_begun);
+            (self.x_sets, self.shapes_begun) = (Subsets::new(self.shape, x), self.shapes_begun + 1);
+        }
+    }
+}
+
+fn binomial(all: usize, chosen: usize) -> u128 {
+    (0..chosen as u128).fold(1, |product, index| product * (all as u128 - index) / (index + 1))
+}
