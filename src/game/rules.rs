@@ -205,6 +205,11 @@ impl Game {
         self.lines_in(self.size.all())
     }
 
+    /// For each direction, the distance between neighbours and the first cells of its lines.
+    pub(crate) fn directions(&self) -> [(u32, Cells); 4] {
+        std::array::from_fn(|i| (self.steps[i], self.starts[i]))
+    }
+
     /// The lines that `marks` complete.
     #[inline]
     pub fn lines_in(&self, marks: Cells) -> impl Iterator<Item = Cells> + '_ {

@@ -154,7 +154,7 @@ impl Solver {
     fn search(&self, position: Position, detail: Detail, node_limit: u64, cancel: &AtomicBool) -> Solution {
         let memory = self.limits.table_memory() - self.table.bytes();
         let nodes = self.limits.nodes_per_position(self.game).min(node_limit);
-        let search = self.search.get_or_init(|| Search::new(self.game, memory));
+        let search = self.search.get_or_init(|| Search::new(self.game, memory, !self.limits.no_book));
         search.solve(position, detail, SearchLimits { nodes, parallel: self.searches(), cancel })
     }
 }
@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn a_cancelled_search_stops_and_the_solver_goes_on() {
-        let solver = solver("8x8", 5, Limits { memory: None, budget: Some(u64::MAX) });
+        let solver = solver("8x8", 5, Limits { budget: Some(u64::MAX), ..Limits::default() });
         let (game, cancel) = (solver.game, AtomicBool::new(false));
         std::thread::scope(|scope| {
             let search = scope.spawn(|| solver.solve_until(game.start(Player::X), Detail::FULL, &cancel));
@@ -199,7 +199,7 @@ mod tests {
     fn a_table_is_built_where_it_pays_and_fits() {
         let reports = Mutex::new(Vec::new());
         let searches = |positions, memory| {
-            let solver = solver("3x6", 4, Limits { memory, budget: None });
+            let solver = solver("3x6", 4, Limits { memory, ..Limits::default() });
             let report = |done, total| reports.lock().unwrap().push((done, total));
             solver.prepare(Workload { positions, ..Workload::OCCASIONAL }, &report);
             solver.searches()

@@ -1,14 +1,15 @@
 //! Exact search. Every part of a solution comes from one question, asked of the position or of
 //! its children: can this side force a win within so many plies?
 //!
-//! `root` asks the questions and `prover` answers them, depth first. At each node, `normal` or
-//! `misere` tries to tell without search, and `transposition` remembers what was proved. The rules
-//! in `normal` and `misere` rely on every empty cell being playable.
+//! `root` asks the questions and `prover` answers them, depth first. At each node, `normal`,
+//! `misere` or `gravity` tries to tell without search, and `transposition` remembers what was proved.
+//! The rules in `normal` and `misere` rely on every empty cell being playable.
 //!
 //! The work on one node is all `inline(always)`. Only what is inlined into a `dispatch!` is compiled
 //! for the processor at hand, with its instructions for counting bits, and that saves a fifth.
 
 mod budget;
+mod gravity;
 mod lines;
 mod misere;
 mod node;
@@ -23,6 +24,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::{Detail, Solution};
 use crate::game::{Cells, Game, Position, Symmetries};
 use budget::NodeBudget;
+use gravity::Gravity;
 use prover::Prover;
 use root::RootSearch;
 use transposition::TranspositionTable;
@@ -30,6 +32,8 @@ use transposition::TranspositionTable;
 /// What the searches of one game share.
 pub(super) struct Search {
     game: Game,
+    gravity: Option<Gravity>,
+    /// Empty where `gravity` does the work.
     lines: Vec<Cells>,
     symmetries: Symmetries,
     proofs: TranspositionTable,
@@ -49,11 +53,13 @@ pub(super) struct SearchLimits<'a> {
 
 impl Search {
     /// A search that keeps at most `memory` bytes of what it has proved.
-    pub fn new(game: Game, memory: u64) -> Search {
+    pub fn new(game: Game, memory: u64, use_book: bool) -> Search {
         let enough = 3u64.saturating_pow(game.size().cells() as u32 + 1);
+        let gravity = Gravity::new(&game, use_book);
         Search {
             game,
-            lines: lines::sorted_for_pairing(&game),
+            lines: if gravity.is_some() { Vec::new() } else { lines::sorted_for_pairing(&game) },
+            gravity,
             symmetries: game.symmetries(),
             proofs: TranspositionTable::new(memory.min(enough)),
             nodes: AtomicU64::new(0),
@@ -67,6 +73,9 @@ impl Search {
 
     /// The parts of the solution that `detail` names, or [`Solution::UNKNOWN`] if stopped.
     pub fn solve(&self, position: Position, detail: Detail, limits: SearchLimits) -> Solution {
+        if self.game.solvable().is_err() {
+            return Solution::UNKNOWN;
+        }
         let budget = NodeBudget::new(limits.nodes, None);
         let prover = Prover::new(self, limits, &budget);
         RootSearch { game: &self.game, prover, position }.solve(detail).unwrap_or(Solution::UNKNOWN)

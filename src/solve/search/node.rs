@@ -48,6 +48,12 @@ impl Node {
         }
     }
 
+    /// The marks of the side to move, and of the other.
+    #[inline(always)]
+    pub fn marks_by_turn(self) -> [Cells; 2] {
+        if self.attacker_to_move { [self.attacker, self.defender] } else { [self.defender, self.attacker] }
+    }
+
     /// How many moves the attacker and the defender have within the plies.
     #[inline(always)]
     pub fn turns(self) -> (usize, usize) {

@@ -30,10 +30,10 @@ pub(super) struct Prover<'a> {
 }
 
 /// A node that takes search.
-struct Branching {
-    node: Node,
-    key: Key,
-    moves: OrderedMoves,
+pub(super) struct Branching {
+    pub node: Node,
+    pub key: Key,
+    pub moves: OrderedMoves,
 }
 
 impl<'a> Prover<'a> {
@@ -55,7 +55,14 @@ impl<'a> Prover<'a> {
         if self.nodes >= self.next_report {
             self.report()?;
         }
-        let Branching { node, key, mut moves } = match dispatch!(self.level, _ => self.expand(node)) {
+        let expanded = match &self.search.gravity {
+            Some(gravity) => {
+                self.nodes += 1;
+                dispatch!(self.level, simd => gravity.expand(simd, self.search, node))
+            }
+            None => dispatch!(self.level, _ => self.expand(node)),
+        };
+        let Branching { node, key, mut moves } = match expanded {
             Break(wins) => return Ok(wins),
             Continue(branching) => branching,
         };
@@ -94,7 +101,8 @@ impl<'a> Prover<'a> {
                 StaticCheck::Open(node, cells) => break (node, cells),
             }
         };
-        let key = Key::new(node, symmetries);
+        let open = [(node.attacker | node.empty).0, (node.defender | node.empty).0];
+        let key = Key::new(open, node.attacker_to_move).least_image(symmetries);
         if let Some(wins) = proofs.get(key, node.plies) {
             return Break(wins);
         }

@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 use memmap2::{MmapMut, MmapRaw};
 
-use super::node::Node;
-use crate::game::Symmetries;
+use crate::game::{Cells, Symmetries};
 use crate::solve::pages;
 
 const SLOTS: usize = 3;
@@ -18,21 +17,25 @@ const NODES_PER_BUCKET: u64 = 32;
 /// A node without its plies. It is stored whole, so no two nodes can be mistaken for each other.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Key {
-    /// The cells open to the attacker, and to the defender.
+    /// The cells open to each side.
     open: [u64; 2],
     attacker_to_move: bool,
 }
 
 impl Key {
-    /// The key that `node` shares with its images.
     #[inline(always)]
-    pub fn new(node: Node, symmetries: &Symmetries) -> Key {
-        let attacker = symmetries.images_of(node.attacker | node.empty);
-        let defender = symmetries.images_of(node.defender | node.empty);
-        let images =
-            attacker.into_iter().zip(defender).map(|(high, low)| u128::from(high) << 64 | u128::from(low));
+    pub fn new(open: [u64; 2], attacker_to_move: bool) -> Key {
+        Key { open, attacker_to_move }
+    }
+
+    /// The key that this one shares with its rotations and reflections.
+    #[inline(always)]
+    pub fn least_image(self, symmetries: &Symmetries) -> Key {
+        let highs = symmetries.images_of(Cells(self.open[0]));
+        let lows = symmetries.images_of(Cells(self.open[1]));
+        let images = highs.into_iter().zip(lows).map(|(high, low)| u128::from(high) << 64 | u128::from(low));
         let least = images.fold(u128::MAX, u128::min);
-        Key { open: [(least >> 64) as u64, least as u64], attacker_to_move: node.attacker_to_move }
+        Key { open: [(least >> 64) as u64, least as u64], ..self }
     }
 
     #[inline(always)]

@@ -35,7 +35,8 @@ pub(super) struct TablePlan {
 impl TablePlan {
     /// The plan for `game`, if it has at most [`MAX_CELLS`] cells.
     pub fn new(game: Game) -> Option<TablePlan> {
-        (game.size().cells() <= MAX_CELLS).then(|| TablePlan { game, layout: TableLayout::new(game) })
+        let has_table = game.size().cells() <= MAX_CELLS && !game.has_gravity();
+        has_table.then(|| TablePlan { game, layout: TableLayout::new(game) })
     }
 
     /// The size of the table.
