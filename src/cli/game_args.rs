@@ -32,9 +32,12 @@ pub struct GameArgs {
     #[arg(long, value_name = "BYTES")]
     memory: Option<ByteSize>,
     /// The most nodes to search for one position; past it the outcome is unknown
-    /// [default: 20000000 above 25 cells, else no limit]
+    /// [default: 20000000 above 25 cells, or 42 with --gravity; else no limit]
     #[arg(long, value_name = "NODES")]
     budget: Option<u64>,
+    /// Solve Connect Four without the opening book
+    #[arg(long)]
+    no_book: bool,
 }
 
 impl GameArgs {
@@ -44,6 +47,7 @@ impl GameArgs {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits { memory: self.memory.map(|bytes| bytes.as_u64()), budget: self.budget }
+        let GameArgs { memory, budget, no_book, .. } = *self;
+        Limits { memory: memory.map(|bytes| bytes.as_u64()), budget, no_book }
     }
 }

@@ -88,7 +88,8 @@ impl<'py> Keywords<'py> {
             to_move: self.read("to_move", ",", |text| choice(text, &["x", "o"]))?,
         };
         let memory = self.parsed::<ByteSize>("memory")?.map(|bytes| bytes.as_u64());
-        Ok((game, Limits { memory, budget: self.parsed("budget")? }))
+        let no_book = self.flag("no_book")?.unwrap_or(false);
+        Ok((game, Limits { memory, budget: self.parsed("budget")?, no_book }))
     }
 
     /// A pattern may hold any printable character, so a NUL parts them.

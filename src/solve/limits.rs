@@ -33,7 +33,8 @@ impl Limits {
     }
 
     pub(super) fn nodes_per_position(self, game: Game) -> u64 {
-        let most = if game.has_gravity() { Limits::UNBUDGETED_GRAVITY_CELLS } else { Limits::UNBUDGETED_CELLS };
+        let most =
+            if game.has_gravity() { Limits::UNBUDGETED_GRAVITY_CELLS } else { Limits::UNBUDGETED_CELLS };
         let is_large = game.size().cells() > most;
         self.budget.unwrap_or(if is_large { Limits::DEFAULT_BUDGET } else { u64::MAX })
     }

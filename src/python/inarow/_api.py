@@ -39,7 +39,8 @@ def analyze(data: Any, /, **keywords: Unpack[Analyze]) -> Any:
 
     The keywords are the flags of `inarow analyze`, with `_` for `-`:
 
-    - the game: `size`, `line`, `misere`, `gravity`, `first`, `to_move`, `memory`, `budget`, `threads`
+    - the game: `size`, `line`, `misere`, `gravity`, `first`, `to_move`, `memory`, `budget`, `no_book`,
+      `threads`
     - where the board is, if it isn't found unaided: `board`, `history`, `marks`, `base`, `turn`,
       `moved`, `starter`, `no_turn`, `no_gravity`, and for text files `delimiter` and `header`
     - audits: `label`, `label_means`, `label_values`, `grade`, `after_move`

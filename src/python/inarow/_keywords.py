@@ -15,6 +15,7 @@ class Game(TypedDict, total=False):
     to_move: Literal["x", "o"] | None
     memory: str | int | None
     budget: int | None
+    no_book: bool
     threads: int | None
 
 
