@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::plan::{ComparedFile, Goal};
+use super::plan::Goal;
+use super::planner::ComparedFile;
 use super::start::{self, PreparedRun};
 use super::{Batch, Error, Monitor, Run};
 use crate::game::Game;

@@ -9,7 +9,7 @@ use super::before::EarlierBoards;
 use super::evaluator::Evaluation;
 use super::example_row::ExampleRow;
 use super::game_counter::GradedRows;
-use super::games::{GameTurns, Games};
+use super::games::{GameTickets, Games};
 use super::group_keys::GroupKeys;
 use super::mistakes::MistakeFinder;
 use super::plan::Plan;
@@ -100,7 +100,7 @@ impl<'a> Auditor<'a> {
         &mut self,
         records: &Records,
         evaluation: Evaluation,
-        (games, turns): (&Games, &mut GameTurns),
+        (games, tickets): (&Games, &mut GameTickets),
         facts: &mut Facts,
     ) -> Result<(), InputError> {
         if self.audits().is_none() && self.plan.groups.is_none() && !self.plan.has_facts {
@@ -127,8 +127,8 @@ impl<'a> Auditor<'a> {
         }
         let (judged, facts) = ((&self.audits[..], &self.played[..]), &mut facts.rows);
         match &self.before {
-            Some(before) => games.complete(|row| TurnFacts::of(before.of(row)), judged, turns, facts),
-            None => games.complete(|row| self.turns[evaluation.ids[row] as usize], judged, turns, facts),
+            Some(before) => games.complete(|row| TurnFacts::of(before.of(row)), judged, tickets, facts),
+            None => games.complete(|row| self.turns[evaluation.ids[row] as usize], judged, tickets, facts),
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::auditor::Auditor;
 use super::boards::BoardReader;
 use super::evaluator::{Evaluation, Evaluator};
 use super::example_row::ExampleRow;
-use super::games::GameTurns;
+use super::games::GameTickets;
 use super::plan::Plan;
 use super::progress::RowProgress;
 use crate::audit::Facts;
@@ -31,7 +31,7 @@ impl<'a> Counter<'a> {
         input: usize,
         reader: &mut BoardReader,
         evaluator: &Evaluator,
-        turns: &mut GameTurns,
+        tickets: &mut GameTickets,
     ) -> usize {
         let evaluation = evaluator.evaluation();
         for (entry, &record) in evaluation.new_entries().iter().zip(evaluation.first_records) {
@@ -49,7 +49,7 @@ impl<'a> Counter<'a> {
         if self.plan.scope.rules.counts_games() {
             let rows = self.auditor.graded_rows((records, facts), input, evaluation);
             rows.count_games(self.plan.games.span_rows(), &mut self.tally);
-            turns.count_on(|open| rows.carry_on(open, &mut self.tally));
+            tickets.count_on(|open| rows.carry_on(open, &mut self.tally));
         }
         if let Some(groups) = &mut self.tally.groups {
             groups.make_room();

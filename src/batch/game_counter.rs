@@ -1,7 +1,7 @@
 //! The figures that are about whole games: how many each group is in, and the first that were lost.
 //!
 //! Games that lie within one set of records are counted by their worker alone. Only the rows at either
-//! end, whose games may go on in other tasks, are counted in a turn.
+//! end, whose games may go on in other tasks, are counted in the order of the tasks.
 
 use std::ops::Range;
 

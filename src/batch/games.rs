@@ -1,13 +1,13 @@
 //! Between decoding and evaluating: which game each row belongs to, and the boards that moves make.
 //!
-//! A game may begin in one task and end in another. Each task therefore takes a turn, in which it
+//! A game may begin in one task and end in another. Each task therefore takes a ticket, with which it
 //! learns how the open game stands and leaves how its own last game does. All else runs in parallel.
 
 use super::boundaries::{Boundaries, LastRow};
 use super::game_counter::CountedGame;
 use super::plan::Plan;
 use super::replay::{Referee, Replay};
-use super::turns::{Turn, Turns};
+use super::tickets::{Ticket, TicketLock};
 use crate::audit::{Audit, Facts, Grade, Move, MoveReader, RowFacts, TurnFacts};
 use crate::game::{Board, Cells, Player};
 use crate::input::{Decoded, Found, InputError, Records};
@@ -26,19 +26,19 @@ struct OpenGame {
 
 /// What passes from task to task.
 pub struct GameHandover {
-    games: Turns<(OpenGame, LastRow)>,
+    games: TicketLock<(OpenGame, LastRow)>,
     /// Whether each side has blundered in the open game. That is known only after the evaluation.
-    blunders: Turns<[bool; 2]>,
-    counted: Turns<CountedGame>,
+    blunders: TicketLock<[bool; 2]>,
+    counted: TicketLock<CountedGame>,
 }
 
-/// One task's turns. The next task waits until they are dropped.
+/// One task's tickets. The next task waits until they are dropped.
 #[derive(Default)]
-pub struct GameTurns<'a> {
-    games: Option<Turn<'a, (OpenGame, LastRow)>>,
-    blunders: Option<Turn<'a, [bool; 2]>>,
-    counted: Option<Turn<'a, CountedGame>>,
-    /// Whether the records at hand are the task's last, so that each turn can end as soon as it is used.
+pub struct GameTickets<'a> {
+    games: Option<Ticket<'a, (OpenGame, LastRow)>>,
+    blunders: Option<Ticket<'a, [bool; 2]>>,
+    counted: Option<Ticket<'a, CountedGame>>,
+    /// Whether the records at hand are the task's last, so that each ticket can be dropped as soon as it is used.
     pub is_ending: bool,
 }
 
@@ -46,21 +46,21 @@ impl GameHandover {
     pub fn new() -> GameHandover {
         let open = OpenGame { number: 0, plies: 0, replay: Replay::EMPTY, board: Board::EMPTY };
         GameHandover {
-            games: Turns::new((open, LastRow::default())),
-            blunders: Turns::new([false; 2]),
-            counted: Turns::new(CountedGame::default()),
+            games: TicketLock::new((open, LastRow::default())),
+            blunders: TicketLock::new([false; 2]),
+            counted: TicketLock::new(CountedGame::default()),
         }
     }
 
-    /// The turns of each task in order. Call this once.
-    pub fn turns<'a>(&'a self, plan: &Plan) -> impl Iterator<Item = GameTurns<'a>> + use<'a> {
-        let mut games = plan.games.are_known().then(|| self.games.all()).into_iter().flatten();
+    /// The tickets of each task in order. Call this once.
+    pub fn tickets<'a>(&'a self, plan: &Plan) -> impl Iterator<Item = GameTickets<'a>> + use<'a> {
+        let mut games = plan.games.are_known().then(|| self.games.tickets()).into_iter().flatten();
         let mut blunders = (plan.games.span_rows() && plan.uses(Column::FirstBlunder))
-            .then(|| self.blunders.all())
+            .then(|| self.blunders.tickets())
             .into_iter()
             .flatten();
-        let mut counted = plan.games.span_rows().then(|| self.counted.all()).into_iter().flatten();
-        std::iter::repeat_with(move || GameTurns {
+        let mut counted = plan.games.span_rows().then(|| self.counted.tickets()).into_iter().flatten();
+        std::iter::repeat_with(move || GameTickets {
             games: games.next(),
             blunders: blunders.next(),
             counted: counted.next(),
@@ -69,16 +69,20 @@ impl GameHandover {
     }
 }
 
-impl GameTurns<'_> {
+impl GameTickets<'_> {
     /// Uses what has been counted of the open game, if games span rows.
     pub fn count_on(&mut self, step: impl FnOnce(&mut CountedGame)) {
-        in_turn(&mut self.counted, self.is_ending, step);
+        use_ticket(&mut self.counted, self.is_ending, step);
     }
 }
 
-fn in_turn<T, R>(turn: &mut Option<Turn<T>>, is_ending: bool, step: impl FnOnce(&mut T) -> R) -> Option<R> {
-    let result = turn.as_ref().map(|turn| turn.with(step));
-    turn.take_if(|_| is_ending);
+fn use_ticket<T, R>(
+    ticket: &mut Option<Ticket<T>>,
+    is_ending: bool,
+    step: impl FnOnce(&mut T) -> R,
+) -> Option<R> {
+    let result = ticket.as_ref().map(|ticket| ticket.with(step));
+    ticket.take_if(|_| is_ending);
     result
 }
 
@@ -114,12 +118,12 @@ impl<'a> Games<'a> {
         &mut self,
         records: &mut Records,
         decoded: &mut Decoded,
-        turns: &mut GameTurns,
+        tickets: &mut GameTickets,
         facts: &mut Facts,
     ) -> Result<(), InputError> {
         facts.agents = self.plan.games.agents;
         if self.plan.games.each_move {
-            self.split_games(records, decoded, turns, facts);
+            self.split_games(records, decoded, tickets, facts);
         } else if self.plan.has_facts {
             facts.rows.clear();
             facts.rows.resize(records.len(), RowFacts::default());
@@ -129,7 +133,7 @@ impl<'a> Games<'a> {
                 }
             }
             if self.plan.games.span_rows() {
-                self.join_rows(records, decoded, turns, &mut facts.rows)?;
+                self.join_rows(records, decoded, tickets, &mut facts.rows)?;
             }
         }
         Ok(())
@@ -141,7 +145,7 @@ impl<'a> Games<'a> {
         &mut self,
         records: &mut Records,
         decoded: &mut Decoded,
-        turns: &mut GameTurns,
+        tickets: &mut GameTickets,
         Facts { rows: facts, name_text, names, .. }: &mut Facts,
     ) {
         let games = decoded.found.iter().filter(|found| !matches!(found, Found::Skipped(_))).count() as u64;
@@ -149,7 +153,7 @@ impl<'a> Games<'a> {
             open.number += games;
             open.number - games
         };
-        let mut number = in_turn(&mut turns.games, turns.is_ending, count_on).unwrap_or(0);
+        let mut number = use_ticket(&mut tickets.games, tickets.is_ending, count_on).unwrap_or(0);
 
         let Games { referee, moves, sources, made, .. } = self;
         std::mem::swap(name_text, &mut decoded.lists.name_text);
@@ -199,7 +203,7 @@ impl<'a> Games<'a> {
         &mut self,
         records: &Records,
         decoded: &mut Decoded,
-        turns: &mut GameTurns,
+        tickets: &mut GameTickets,
         facts: &mut [RowFacts],
     ) -> Result<(), InputError> {
         self.moves.clear();
@@ -219,7 +223,9 @@ impl<'a> Games<'a> {
             }
             before
         };
-        let Some(mut open) = in_turn(&mut turns.games, turns.is_ending, carry_on) else { return Ok(()) };
+        let Some(mut open) = use_ticket(&mut tickets.games, tickets.is_ending, carry_on) else {
+            return Ok(());
+        };
         let fewest_moves = 2 * self.plan.checker.game.line() - 1;
         self.boundaries.refuse_scattered_games(records, facts, fewest_moves, open.number == 0)?;
         let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
@@ -280,7 +286,7 @@ impl<'a> Games<'a> {
         &self,
         graded: impl Fn(usize) -> TurnFacts,
         (audits, played): (&[Audit], &[Cells]),
-        turns: &mut GameTurns,
+        tickets: &mut GameTickets,
         facts: &mut [RowFacts],
     ) {
         if self.plan.uses(Column::Move) && self.plan.played.is_none() {
@@ -307,7 +313,8 @@ impl<'a> Games<'a> {
                 mark_first_blunders(blundered, &audits[from..], &mut facts[from..]);
                 before
             };
-            let mut blundered = in_turn(&mut turns.blunders, turns.is_ending, carry_on).unwrap_or_default();
+            let mut blundered =
+                use_ticket(&mut tickets.blunders, tickets.is_ending, carry_on).unwrap_or_default();
             mark_first_blunders(&mut blundered, audits, facts);
         }
     }

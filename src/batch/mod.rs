@@ -1,6 +1,6 @@
 //! Runs a batch: chunks of rows go to rayon workers, and their results come back in order.
 //!
-//! `start` and `plan` settle all that the workers share. `run` then has `feed` hand out chunks, and
+//! `start` and `planner` settle all that the workers share. `run` then has `feed` hand out chunks, and
 //! a `worker` takes each through `boards`, `games`, `evaluator`, `counter`, `filter` and a writer.
 
 mod against;
@@ -28,12 +28,13 @@ mod move_scores;
 mod options;
 mod ordered;
 mod plan;
+mod planner;
 mod progress;
 mod replay;
 mod run;
 mod solving;
 mod start;
-mod turns;
+mod tickets;
 mod worker;
 
 pub use crate::memory::OutOfMemory;

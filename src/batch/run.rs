@@ -9,7 +9,7 @@ use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
 use super::progress::RowProgress;
 use super::start::PreparedRun;
-use super::turns::Turns;
+use super::tickets::TicketLock;
 use super::worker::{Done, Worker};
 use crate::detect::Review;
 use crate::input::{Keys, Needs, Splitter, Syntax};
@@ -103,18 +103,18 @@ impl PreparedRun<'_> {
         let task_options =
             TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
         let no_positions = || PositionSet::new(plan.checker.game.size(), &plan.scope.memory);
-        let positions_written = batch.write.unique.map(|_| Turns::new(no_positions()));
-        let mut turns = positions_written.iter().flat_map(Turns::all);
+        let positions_written = batch.write.unique.map(|_| TicketLock::new(no_positions()));
+        let mut tickets = positions_written.iter().flat_map(TicketLock::tickets);
         let carried = GameHandover::new();
-        let mut game_turns = carried.turns(plan);
+        let mut game_tickets = carried.tickets(plan);
         let fetch = |worker: &mut Worker<_>| {
             Ok(feed
                 .next(worker.chunk(), &task_options)?
-                .map(|task| (task, turns.next(), game_turns.next().unwrap_or_default())))
+                .map(|task| (task, tickets.next(), game_tickets.next().unwrap_or_default())))
         };
 
-        let work = |worker: &mut Worker<S::Writer>, (task, turn, game_turns), done: &mut _| {
-            worker.work(task, (turn, game_turns), done)
+        let work = |worker: &mut Worker<S::Writer>, (task, ticket, game_tickets), done: &mut _| {
+            worker.work(task, (ticket, game_tickets), done)
         };
 
         let mut totals = Totals::default();

@@ -1,7 +1,8 @@
 //! The first half of a run: all that is settled before a row is judged.
 
 use super::feed::Feed;
-use super::plan::{ComparedFile, Goal, Plan, PlanInputs};
+use super::plan::{Goal, Plan};
+use super::planner::{ComparedFile, PlanInputs};
 use super::{Batch, Error, Monitor, Run};
 use crate::input::InputError;
 use crate::output::Column;

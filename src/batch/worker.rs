@@ -8,11 +8,11 @@ use super::counter::Counter;
 use super::evaluator::Evaluator;
 use super::feed::{SourceInfo, Task};
 use super::filter::{Filter, Selected};
-use super::games::{GameTurns, Games};
+use super::games::{GameTickets, Games};
 use super::move_scores::MoveScorer;
 use super::plan::Plan;
 use super::progress::RowProgress;
-use super::turns::Turn;
+use super::tickets::Ticket;
 use crate::audit::Facts;
 use crate::detect::Review;
 use crate::input::{Checker, Chunk, Deriver, InputError, Records, Splitter};
@@ -32,7 +32,7 @@ pub struct Worker<'a, W> {
     move_scorer: Option<MoveScorer<'a>>,
     writer: W,
     /// A task of text is one set of records, and one of a table is several, one after another. Only
-    /// under `--unique` are several held at once: they wait until earlier tasks have had their turn.
+    /// under `--unique` are several held at once: they wait until earlier tasks have used their tickets.
     held: Vec<(Records, Selected, Facts)>,
 }
 
@@ -81,11 +81,11 @@ impl<'a, W: Writer> Worker<'a, W> {
         &mut self.held[0].0.chunk
     }
 
-    /// Under `--unique`, `turn` gives the positions of all earlier tasks' rows.
+    /// Under `--unique`, `ticket` gives the positions of all earlier tasks' rows.
     pub fn work(
         &mut self,
         Task { part, stored_bytes, mut slice }: Task,
-        (turn, mut game_turns): (Option<Turn<PositionSet>>, GameTurns),
+        (ticket, mut game_tickets): (Option<Ticket<PositionSet>>, GameTickets),
         done: &mut Done<W::Product>,
     ) -> Result<(), Error> {
         (done.input, done.rows, done.rows_written, done.stored_bytes) = (part.index, 0, 0, stored_bytes);
@@ -103,8 +103,8 @@ impl<'a, W: Writer> Worker<'a, W> {
                 break;
             }
             records_left = records_left.saturating_sub(records.len() as u64);
-            game_turns.is_ending = records_left == 0;
-            done.rows += self.select(waiting, &part, &mut game_turns).map_err(&in_source)? as u64;
+            game_tickets.is_ending = records_left == 0;
+            done.rows += self.select(waiting, &part, &mut game_tickets).map_err(&in_source)? as u64;
             if self.plan.cancel.load(Relaxed) {
                 return Err(Error::Cancelled);
             }
@@ -114,10 +114,10 @@ impl<'a, W: Writer> Worker<'a, W> {
                 self.write(0, &part, done).map_err(&in_source)?;
             }
         }
-        if let Some(turn) = turn.filter(|_| waiting > 0) {
+        if let Some(ticket) = ticket.filter(|_| waiting > 0) {
             let selections = self.held[..waiting].iter_mut().map(|(_, selected, _)| selected);
-            turn.with(|earlier| selections.for_each(|selected| selected.drop_repeats(earlier)));
-            drop(turn);
+            ticket.with(|earlier| selections.for_each(|selected| selected.drop_repeats(earlier)));
+            drop(ticket);
             (0..waiting).try_for_each(|index| self.write(index, &part, done)).map_err(&in_source)?;
         }
         // Scoring moves may have been cut short.
@@ -132,21 +132,22 @@ impl<'a, W: Writer> Worker<'a, W> {
         &mut self,
         index: usize,
         part: &SourceInfo,
-        turns: &mut GameTurns,
+        tickets: &mut GameTickets,
     ) -> Result<usize, InputError> {
         let (records, selected, facts) = &mut self.held[index];
         self.deriver.apply(records);
         let decoded = self.reader.read(records, part)?;
         let records_read = records.len();
-        self.games.follow(records, decoded, turns, facts)?;
+        self.games.follow(records, decoded, tickets, facts)?;
         if records.len() > records_read {
             self.progress.note_rows_made(records_read, records.len());
         }
         self.evaluator.evaluate(decoded, self.progress);
         let evaluation = self.evaluator.evaluation();
         self.reader.check_sides(records, evaluation)?;
-        self.counter.auditor.judge(records, evaluation, (&self.games, turns), facts)?;
-        let rows = self.counter.count((records, facts), part.index, &mut self.reader, &self.evaluator, turns);
+        self.counter.auditor.judge(records, evaluation, (&self.games, tickets), facts)?;
+        let rows =
+            self.counter.count((records, facts), part.index, &mut self.reader, &self.evaluator, tickets);
         if W::WRITES_ROWS {
             self.filter.select(evaluation, self.counter.auditor.audits(), rows < records.len(), selected);
         }

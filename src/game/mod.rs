@@ -6,21 +6,24 @@ mod cells;
 mod drop_order;
 mod enumeration;
 mod gravity;
+mod illegal;
 mod legality;
 mod player;
 mod position;
 mod rules;
 mod size;
 mod symmetry;
+mod turn;
 
 pub use board::{Board, ParseBoardError};
 pub use cells::Cells;
 pub use enumeration::{Enumeration, Selection, SelectionError, Total};
-pub use legality::{First, Illegal, Turn};
+pub use illegal::Illegal;
 pub use player::{Outcome, Player};
 pub use position::{Position, State};
-pub use rules::{Game, GameError};
-pub use size::Size;
+pub use rules::Game;
+pub use size::{GameError, Size};
 pub use symmetry::Symmetries;
+pub use turn::{First, Turn};
 
 pub(crate) use enumeration::SampleControl;

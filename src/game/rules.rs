@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Cells, ParseBoardError, Player, Size, Symmetries};
+use super::{Board, Cells, GameError, ParseBoardError, Player, Size, Symmetries};
 
 /// A grid, the length of a line, what making one means, and whether marks fall.
 ///
@@ -27,36 +27,6 @@ pub struct Game {
     steps: [u32; 4],
     /// For each direction, the shift that lengthens runs of two to four, or to `line` if that is less.
     leaps: [u32; 4],
-}
-
-/// Why no such game can be played.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GameError {
-    /// A size that is not written as `ROWSxCOLS`.
-    #[error("{0:?} is not a size; write ROWSxCOLS, such as 4x5")]
-    SizeSyntax(String),
-    /// No cells, or too many.
-    #[error("a board has 1 to {} cells, so it can't be {rows}x{columns}", Size::MAX_CELLS)]
-    Cells {
-        /// The rows asked for.
-        rows: usize,
-        /// The columns asked for.
-        columns: usize,
-    },
-    /// A line that is trivial, or that fits nowhere.
-    #[error(
-        "{line} in a row makes no game on {size}: a line needs at least 2 cells, and must fit the longer side"
-    )]
-    Line {
-        /// The length asked for.
-        line: usize,
-        /// The grid.
-        size: Size,
-    },
-    /// Two rules that inarow can't solve together.
-    #[error("misère can't be solved under gravity; leave out one of the two")]
-    MisereWithGravity,
 }
 
 impl Game {

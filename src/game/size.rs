@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, GameError};
+use super::Cells;
 
 /// The rows and columns of a grid, written `4x5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -11,6 +11,36 @@ use super::{Cells, GameError};
 pub struct Size {
     rows: u8,
     columns: u8,
+}
+
+/// Why no such game can be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// A size that is not written as `ROWSxCOLS`.
+    #[error("{0:?} is not a size; write ROWSxCOLS, such as 4x5")]
+    SizeSyntax(String),
+    /// No cells, or too many.
+    #[error("a board has 1 to {} cells, so it can't be {rows}x{columns}", Size::MAX_CELLS)]
+    Cells {
+        /// The rows asked for.
+        rows: usize,
+        /// The columns asked for.
+        columns: usize,
+    },
+    /// A line that is trivial, or that fits nowhere.
+    #[error(
+        "{line} in a row makes no game on {size}: a line needs at least 2 cells, and must fit the longer side"
+    )]
+    Line {
+        /// The length asked for.
+        line: usize,
+        /// The grid.
+        size: Size,
+    },
+    /// Two rules that inarow can't solve together.
+    #[error("misère can't be solved under gravity; leave out one of the two")]
+    MisereWithGravity,
 }
 
 impl Size {

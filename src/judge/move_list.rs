@@ -58,8 +58,7 @@ impl MoveFormat {
         let mut taken = Cells::NONE;
         let mut fall = |cell| {
             let column = self.size.locate(cell).1;
-            let mut upwards = (0..self.size.rows()).rev().filter_map(|row| self.size.cell(row, column));
-            let cell = upwards.find(|&cell| !taken.contains(cell)).unwrap_or(column);
+            let cell = (self.size.column(column) - taken).iter().last().unwrap_or(column);
             taken |= Cells::only(cell);
             cell
         };

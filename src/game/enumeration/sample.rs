@@ -3,8 +3,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use fastrand::Rng;
 use foldhash::HashSet;
 
+use super::selection::Layer;
 use super::stacks::Shapes;
-use super::{Enumeration, Layer, Selection, SelectionError, Total};
+use super::{Enumeration, Selection, SelectionError, Total};
 use crate::game::{Board, Cells, Player, Symmetries};
 use crate::memory::hash_table_bytes;
 

@@ -1,6 +1,5 @@
 //! The fillings in which no mark floats.
 
-use super::Layer;
 use super::subsets::Subsets;
 use crate::game::{Board, Cells, Size};
 
@@ -76,8 +75,8 @@ impl Stacks {
         Stacks { shapes, marks: None, shapes_begun: 0, shape: Cells::NONE, x_sets: Subsets::NONE }
     }
 
-    pub fn begin(&mut self, layer: &Layer) {
-        (self.marks, self.shapes_begun) = (Some(layer.marks), 0);
+    pub fn begin(&mut self, marks: [usize; 2]) {
+        (self.marks, self.shapes_begun) = (Some(marks), 0);
     }
 
     #[inline]

@@ -3,21 +3,24 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::selection::{Layer, Selection, SelectionError};
 use super::stacks::Stacks;
 use super::subsets::Subsets;
-use super::{Layer, Selection};
+use super::total::Total;
 use crate::game::{Board, Cells, Player, Symmetries};
 
 /// The boards found at a time.
 const BATCH: usize = 1024;
+/// Boards are counted one by one if they have at most about this many classes, as on 4x4.
+const MAX_COUNTED: u128 = 3_000_000;
 
 /// The boards of a [`Selection`]: by number of marks, then by the cells of x, then by those of o.
 /// Under gravity, the cells that are taken come before those of x.
 #[derive(Clone, Debug)]
 pub struct Enumeration {
-    pub(super) selection: Selection,
-    pub(super) symmetries: Symmetries,
-    pub(super) layers: Vec<Layer>,
+    selection: Selection,
+    symmetries: Symmetries,
+    layers: Vec<Layer>,
     /// How many more sets of cells may be looked at. At 0 the list ends, unfinished.
     pub(super) steps_left: u64,
     layers_begun: usize,
@@ -33,7 +36,42 @@ pub struct Enumeration {
     found: Vec<Board>,
 }
 
+impl Selection {
+    /// Streams the boards in a fixed order, those with fewer marks first.
+    pub fn enumerate(self) -> Result<Enumeration, SelectionError> {
+        let layers = self.layers()?;
+        match layers.iter().map(|layer| layer.fillings).sum() {
+            fillings if fillings > u128::from(Selection::MAX_LISTED) => {
+                Err(SelectionError::TooManyToList(fillings))
+            }
+            _ => Ok(Enumeration::new(self, layers)),
+        }
+    }
+}
+
 impl Enumeration {
+    /// How many boards there are from the first to the last. It takes a tenth of a second at most.
+    pub fn total(&self) -> Total {
+        let Selection { game, turn, all, classes, .. } = self.selection;
+        let is_all_legal = |layer: &Layer| {
+            all || !game.has_gravity()
+                && turn.to_move.is_none()
+                && layer.marks.iter().all(|&marks| marks < game.line())
+        };
+        let (plain, mixed): (Vec<Layer>, Vec<Layer>) = self.layers.iter().copied().partition(is_all_legal);
+        let [plain_boards, mixed_fillings] =
+            [&plain, &mixed].map(|layers| layers.iter().map(|layer| layer.fillings).sum::<u128>());
+
+        let images = self.symmetries.count();
+        // Finding an order of drops takes several times as long as the other checks.
+        let most = if game.has_gravity() { MAX_COUNTED / 4 } else { MAX_COUNTED };
+        if mixed_fillings > most * if classes { 1 } else { images as u128 } {
+            return Total::AtMost((plain_boards + mixed_fillings) as u64);
+        }
+        let mixed = Enumeration::new(Selection { classes: true, ..self.selection }, mixed);
+        Total::Exactly(plain_boards as u64 + mixed.count_classes(!classes))
+    }
+
     pub(super) fn new(selection: Selection, layers: Vec<Layer>) -> Enumeration {
         Enumeration {
             selection,
@@ -52,7 +90,7 @@ impl Enumeration {
     }
 
     /// Counts the rest of a list of classes, or with `whole` the boards in them.
-    pub(super) fn count_classes(mut self, whole: bool) -> u64 {
+    fn count_classes(mut self, whole: bool) -> u64 {
         let (images, mut count) = (self.symmetries.count(), 0);
         dispatch!(Level::new(), _ => while let Some(board) = self.find() {
             count += match (whole, self.x_is_symmetric || self.stacks.is_some()) {
@@ -101,7 +139,7 @@ impl Enumeration {
         while self.steps_left > 0 {
             self.steps_left -= 1;
             let Some(board) = stacks.next() else {
-                stacks.begin(self.layers.get(self.layers_begun)?);
+                stacks.begin(self.layers.get(self.layers_begun)?.marks);
                 self.layers_begun += 1;
                 continue;
             };

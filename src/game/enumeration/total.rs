@@ -1,11 +1,7 @@
 use std::fmt;
 
-use super::{Enumeration, Layer, Selection};
 use crate::game::{Cells, Size, Symmetries};
 use crate::text::grouped;
-
-/// Boards are counted one by one if they have at most about this many classes, as on 4x4.
-const MAX_COUNTED: u128 = 3_000_000;
 
 /// How many boards there are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,30 +24,6 @@ impl fmt::Display for Total {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let bound = if matches!(self, Total::AtMost(_)) { "at most " } else { "" };
         write!(f, "{bound}{}", grouped(self.upper_bound()))
-    }
-}
-
-impl Enumeration {
-    /// How many boards there are from the first to the last. It takes a tenth of a second at most.
-    pub fn total(&self) -> Total {
-        let Selection { game, turn, all, classes, .. } = self.selection;
-        let is_all_legal = |layer: &Layer| {
-            all || !game.has_gravity()
-                && turn.to_move.is_none()
-                && layer.marks.iter().all(|&marks| marks < game.line())
-        };
-        let (plain, mixed): (Vec<Layer>, Vec<Layer>) = self.layers.iter().copied().partition(is_all_legal);
-        let [plain_boards, mixed_fillings] =
-            [&plain, &mixed].map(|layers| layers.iter().map(|layer| layer.fillings).sum::<u128>());
-
-        let images = self.symmetries.count();
-        // Finding an order of drops takes several times as long as the other checks.
-        let most = if game.has_gravity() { MAX_COUNTED / 4 } else { MAX_COUNTED };
-        if mixed_fillings > most * if classes { 1 } else { images as u128 } {
-            return Total::AtMost((plain_boards + mixed_fillings) as u64);
-        }
-        let mixed = Enumeration::new(Selection { classes: true, ..self.selection }, mixed);
-        Total::Exactly(plain_boards as u64 + mixed.count_classes(!classes))
     }
 }
 

@@ -1,0 +1,217 @@
+//! Settles a [`Plan`], step by step.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::group_keys::GroupKeys;
+use super::plan::{Goal, Plan, solve_until};
+use super::{Batch, Monitor};
+use crate::detect::{AuditReaders, GameColumns, Reading};
+use crate::input::{InputError, SideRole};
+use crate::memory::MemoryBudget;
+use crate::output::{AddedColumns, Column};
+use crate::solve::{Detail, Solver, SolverCache, Workload};
+use crate::stats::{Positions, Rules, TallyScope};
+
+/// How many rows a stream of unknown length is taken to have.
+const LONG_STREAM_ROWS: u64 = 1 << 32;
+
+/// What a run is asked for, besides what the batch says.
+pub struct PlanInputs<'a> {
+    pub goal: Goal,
+    pub full_statistics: bool,
+    pub expected_rows: Option<u64>,
+    pub against: Option<ComparedFile>,
+    pub monitor: &'a dyn Monitor,
+    pub solvers: &'a SolverCache,
+    pub cancel: Arc<AtomicBool>,
+}
+
+/// The file to compare with.
+pub struct ComparedFile {
+    pub name: String,
+    pub positions: Positions,
+    pub unreadable_rows: u64,
+}
+
+/// What the later steps all start from.
+struct Planner<'a> {
+    batch: &'a Batch,
+    reading: &'a Reading,
+    inputs: PlanInputs<'a>,
+    games: GameColumns,
+    groups: Option<GroupKeys>,
+}
+
+impl Plan {
+    pub fn new(batch: &Batch, reading: &Reading, inputs: PlanInputs) -> Result<Plan, InputError> {
+        let mut planner = Planner::new(batch, reading, inputs)?;
+        let solving = planner.prepare_solver();
+        let readers = planner.fit_audits(solving.as_ref().map(|(solver, _)| &**solver))?;
+        let against = planner.inputs.against.take();
+        let added = planner.added_columns();
+        Ok(Plan {
+            checker: reading.checker,
+            header: reading.sample.header.clone(),
+            sides: reading.sides.clone(),
+            watched: reading.watched.clone(),
+            played: batch.played.clone(),
+            has_facts: planner.needs_facts(&added),
+            unreadable_against: against.as_ref().map_or(0, |other| other.unreadable_rows),
+            scope: planner.tally_scope(&readers, solving.as_ref().map(|&(_, detail)| detail), against),
+            cancel: planner.inputs.cancel,
+            games: planner.games,
+            groups: planner.groups,
+            solving,
+            readers,
+            added,
+        })
+    }
+}
+
+impl<'a> Planner<'a> {
+    /// Finds the columns that make games and groups.
+    fn new(
+        batch: &'a Batch,
+        reading: &'a Reading,
+        inputs: PlanInputs<'a>,
+    ) -> Result<Planner<'a>, InputError> {
+        let games = GameColumns::resolve(reading, &batch.audits)?;
+        let resolve =
+            |columns| GroupKeys::resolve(columns, &reading.sample.header, reading.game(), &batch.write);
+        let by_agent = (games.has_agents() && inputs.full_statistics).then(|| "inarow_agent".into());
+        let groups = batch.audits.group_by.as_ref().or(by_agent.as_ref()).map(resolve).transpose()?;
+        Ok(Planner { batch, reading, inputs, games, groups })
+    }
+
+    /// The added columns that make groups.
+    fn grouped_by(&self) -> &[Column] {
+        self.groups.as_ref().map_or(&[], GroupKeys::added_columns)
+    }
+
+    /// The columns whose values are worked out, which the audits need even where none is written.
+    fn columns(&self) -> Vec<Column> {
+        let Planner { batch, games, .. } = self;
+        let made: &[Column] = match games {
+            GameColumns { each_move: true, .. } => &[Column::Game, Column::Ply, Column::Board, Column::Move],
+            GameColumns { makes_boards: true, .. } => &[Column::Board],
+            _ if batch.played.is_some() => &[Column::Game, Column::Ply, Column::Move],
+            _ => &[],
+        };
+        let listed = batch.write.columns.clone().unwrap_or([made, &Column::DEFAULT].concat());
+        let mut columns = if self.inputs.goal == Goal::Rows { listed } else { Vec::new() };
+        let audits = [
+            (Column::Agent, games.has_agents()),
+            (Column::LabelOk, batch.audits.label.is_some()),
+            (Column::Grade, batch.audits.grades_moves()),
+            (Column::Split, batch.write.split.is_some()),
+        ];
+        for (column, is_asked) in audits {
+            columns.extend(Some(column).filter(|column| is_asked && !columns.contains(column)));
+        }
+        columns
+    }
+
+    /// The solver that suits rows like the sample's, and what to ask it.
+    fn prepare_solver(&self) -> Option<(Arc<Solver>, Detail)> {
+        let Planner { batch, reading, inputs, .. } = self;
+        let columns = [&self.columns(), self.grouped_by()].concat();
+        let detail = Column::detail_for(&columns).or(inputs.full_statistics.then_some(Detail::OUTCOME))?;
+        let checked = reading.checked();
+        let mut sample = Vec::from_iter(checked.iter().filter_map(|(_, it)| it.position()));
+        let rows = inputs.expected_rows.unwrap_or(LONG_STREAM_ROWS);
+        let mut positions = rows * sample.len().max(1) as u64 / checked.len().max(1) as u64;
+        if batch.audits.each_move {
+            // The sample shows where games end, but each is solved from its start.
+            sample = vec![reading.game().start(reading.checker.turn.first.assumed())];
+            positions = rows * reading.game().size().cells() as u64 / 2;
+        }
+        // Scoring every move is at least as much work as finding the best.
+        let best_moves = detail.best_moves || columns.contains(&Column::MoveScores);
+        let workload = Workload { sample: &sample, positions, detail: Detail { best_moves, ..detail } };
+        let solver = inputs.solvers.prepare(reading.game(), workload, batch.limits, &|done, total| {
+            inputs.monitor.table(done, total)
+        });
+        // Distances cost little in a table, but far more than the outcome in a search.
+        let is_cheap = inputs.full_statistics && !solver.searches();
+        Some((solver, if is_cheap { Detail { plies: true, best_moves: true, ..detail } } else { detail }))
+    }
+
+    /// Finds out what the labels mean and how the moves are written, which may take a search.
+    fn fit_audits(&self, solver: Option<&Solver>) -> Result<AuditReaders, InputError> {
+        let Planner { batch, reading, inputs, .. } = self;
+        inputs.monitor.rows(0, inputs.expected_rows);
+        AuditReaders::fit(reading, batch.given(inputs.goal), solver, &solve_until(&inputs.cancel))
+    }
+
+    fn added_columns(&self) -> AddedColumns {
+        let (write, mut columns) = (&self.batch.write, self.columns());
+        if write.columns.as_ref().is_some_and(Vec::is_empty) {
+            // An audit may be asked for only to filter by, but a split has no other use.
+            columns.retain(|&column| column == Column::Split);
+        }
+        AddedColumns::new(columns, &self.reading.sample.header, self.reading.game(), write)
+    }
+
+    fn needs_facts(&self, added: &AddedColumns) -> bool {
+        let mut columns = added.columns.iter().chain(self.grouped_by());
+        self.games.are_known() || self.games.has_agents() || columns.any(|column| column.is_of_row())
+    }
+
+    /// What the workers count, where so much `detail` is solved.
+    fn tally_scope(
+        &self,
+        readers: &AuditReaders,
+        detail: Option<Detail>,
+        against: Option<ComparedFile>,
+    ) -> TallyScope {
+        let PlanInputs { goal, full_statistics, .. } = self.inputs;
+        let (against_name, against) = against.map(|other| (other.name, other.positions)).unzip();
+        TallyScope {
+            rules: self.rules(readers, against_name),
+            has_outcomes: detail.is_some(),
+            has_distances: full_statistics && detail.is_some_and(|detail| detail.best_moves && detail.plies),
+            tracks_positions: full_statistics || goal == Goal::Positions,
+            against,
+            memory: MemoryBudget::new(self.batch.limits.set_memory()),
+        }
+    }
+
+    fn rules(&self, readers: &AuditReaders, against: Option<String>) -> Rules {
+        let (Planner { reading, games, .. }, groups) = (self, self.groups.as_ref());
+        let (header, AuditReaders { labels, moves, .. }) = (&reading.sample.header, readers);
+        let side = |role| {
+            reading.sides.as_ref().filter(|sides| sides.role == role).map(|sides| header.name(sides.column))
+        };
+        let described =
+            |columns: &[usize]| (!columns.is_empty()).then(|| header.describe(columns).to_string());
+        let listed = described(&reading.layout.columns).filter(|_| games.each_move);
+        Rules {
+            game: reading.game(),
+            first: reading.checker.turn.first,
+            to_move: reading.checker.turn.to_move,
+            turn: side(SideRole::Turn),
+            moved: side(SideRole::Moved),
+            starter: side(SideRole::Starter),
+            label: labels.as_ref().map(|labels| header.name(labels.column)),
+            label_means: labels.as_ref().map(|labels| labels.meaning.means),
+            label_values: labels.as_ref().and_then(|labels| labels.meaning.own_values()),
+            grade: moves.as_ref().map(|moves| header.describe(&moves.columns).to_string()).or(listed.clone()),
+            base: moves.as_ref().and_then(|moves| moves.base()),
+            after_move: moves.as_ref().is_some_and(|moves| moves.is_after),
+            each_move: games.each_move,
+            game_by: described(&games.game),
+            ply: described(games.ply.as_slice()),
+            agents: games
+                .agents
+                .and_then(|columns| described(&columns))
+                .or(listed.clone().filter(|_| games.has_names)),
+            group_by: groups.map(GroupKeys::description),
+            group_columns: groups
+                .map(|keys| keys.names.clone())
+                .filter(|names| names.len() > 1)
+                .unwrap_or_default(),
+            against,
+        }
+    }
+}
