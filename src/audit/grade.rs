@@ -19,7 +19,7 @@ pub enum Grade {
     Slow,
     /// It gives away a win or a draw.
     Blunder,
-    /// Its cell is taken.
+    /// Its cell is taken. Under gravity its column is full, or it names a row where it doesn't land.
     Occupied,
     /// The board has no such cell.
     OffBoard,
@@ -72,13 +72,14 @@ impl Choices {
 
     /// The grade of a move, and its cells if the game is in play.
     #[inline(always)]
-    pub fn judge(&self, played: Move) -> (Option<Grade>, Cells) {
+    pub fn judge(&self, game: &Game, played: Move) -> (Option<Grade>, Cells) {
+        let played = played.landed(game, self.sets[0]);
         (self.grade(played), Cells(played.cells.0 * u64::from(self.is_in_play)))
     }
 
     /// The grade of a move, if it can be judged.
     #[inline]
-    pub fn grade(&self, played: Move) -> Option<Grade> {
+    fn grade(&self, played: Move) -> Option<Grade> {
         // A faulty move has no cells, so all three sets hold it.
         let holding: usize = self.sets.iter().map(|set| usize::from(set.covers(played.cells))).sum();
         self.grades[holding + played.fault() as usize]

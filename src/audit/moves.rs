@@ -1,8 +1,8 @@
 //! How a file writes its moves.
 
 use super::Grade;
-use crate::game::{Board, Cells, Player, Size};
-use crate::input::{Decoded, Found, are_weights, weights};
+use crate::game::{Board, Cells, Game, Player};
+use crate::input::{Decoded, Found, are_weights, landing, weights};
 use crate::input::{Flags, Listed, Memo, MoveParser, Notation, Numbers, Question, Records, Token};
 
 /// The cells that a row plays, or why it names none.
@@ -51,6 +51,21 @@ impl Move {
     #[inline]
     pub fn made_by(self, side: Option<Player>) -> Move {
         Move { note: self.note & 3 | side.map_or(0, |side| 4 << side as u8), ..self }
+    }
+
+    /// Under gravity, the move with each of its columns as the one of `places` that is in it.
+    #[inline(always)]
+    pub fn landed(self, game: &Game, places: Cells) -> Move {
+        if !game.has_gravity() {
+            return self;
+        }
+        Move { cells: self.cells.iter().map(|cell| landing(cell, places, game.size())).collect(), ..self }
+    }
+
+    /// The same for a move that `board` already holds.
+    #[inline]
+    pub fn landed_last(self, game: &Game, board: Board) -> Move {
+        self.landed(game, game.size().tops(board.occupied()))
     }
 
     #[inline]
@@ -110,11 +125,11 @@ pub(crate) fn take_back(board: Board, played: Move) -> Result<(Board, Player), G
 pub(crate) enum MoveForm {
     /// One field with a move, or a list of them.
     Field(Notation),
-    /// One field with a flag or a probability for each cell.
+    /// One field with a flag or a probability for each cell or, under gravity, each column of the grid.
     WeightList(Weights),
     /// A column for the row and one for the column.
     TwoColumns,
-    /// A column for each cell.
+    /// The same in a field each.
     WeightColumns(Weights),
 }
 
@@ -143,16 +158,17 @@ impl Weights {
 
 impl MoveForm {
     /// The form of most values of one column.
-    pub fn of_values(values: &[impl AsRef<[u8]>], size: Size) -> MoveForm {
+    pub fn of_values(values: &[impl AsRef<[u8]>], game: Game) -> MoveForm {
         let lists = values.iter().filter(|value| weights(value.as_ref()).is_some_and(|it| !it.is_empty()));
-        match values.iter().filter(|value| are_weights(value.as_ref(), size)).count() {
+        match values.iter().filter(|value| are_weights(value.as_ref(), game)).count() {
             weighted if 2 * weighted > lists.count() => MoveForm::WeightList(Weights::of(values)),
-            _ => MoveForm::Field(Notation::of_moves(values, size)),
+            _ => MoveForm::Field(Notation::of_moves(values, game)),
         }
     }
 
     pub fn has_numbers(self) -> bool {
-        !matches!(self, MoveForm::WeightList(_) | MoveForm::WeightColumns(_))
+        let has_weights = matches!(self, MoveForm::WeightList(_) | MoveForm::WeightColumns(_));
+        !has_weights && self.notation().numbers != Numbers::Letters
     }
 
     fn notation(self) -> Notation {
@@ -163,7 +179,7 @@ impl MoveForm {
 #[derive(Clone)]
 pub(crate) struct MoveReader {
     pub columns: Vec<usize>,
-    size: Size,
+    game: Game,
     form: MoveForm,
     /// `None` for flags, and where the start of the file has no move to tell it by.
     base: Option<u8>,
@@ -179,19 +195,19 @@ pub(crate) struct MoveReader {
 impl MoveReader {
     pub fn new(
         columns: Vec<usize>,
-        size: Size,
+        game: Game,
         form: MoveForm,
         base: Option<u8>,
         is_after: bool,
     ) -> MoveReader {
         MoveReader {
             columns,
-            size,
+            game,
             form,
             base,
             is_after,
             has_sides: false,
-            parser: MoveParser::new(size, form.notation(), base.unwrap_or(0)),
+            parser: MoveParser::new(game, form.notation(), base.unwrap_or(0)),
             moves: Memo::new(Move::UNREADABLE),
             numbers: Memo::new(None),
         }
@@ -215,10 +231,10 @@ impl MoveReader {
 
     #[inline(always)]
     pub fn read(&mut self, records: &Records, row: usize) -> Move {
-        let MoveReader { columns, size, form, parser, moves, .. } = self;
+        let MoveReader { columns, game, form, parser, moves, .. } = self;
         let [column] = columns[..] else { return self.read_columns(records, row) };
         let Some(field) = records.field(row, column) else { return Move::UNREADABLE };
-        moves.get(field, |value| read_field(*form, parser, *size, value).unwrap_or(Move::UNREADABLE))
+        moves.get(field, |value| read_field(*form, parser, *game, value).unwrap_or(Move::UNREADABLE))
     }
 
     #[inline(never)]
@@ -259,7 +275,11 @@ impl MoveReader {
     pub fn spell(&self, cells: Cells) -> Option<String> {
         const SHOWN: usize = 4;
         let base = usize::from(self.base.unwrap_or(0));
-        let spell = |cell| match (self.form, self.size.locate(cell)) {
+        let spell = |cell| match (self.form, self.game.size().locate(cell)) {
+            (form, (_, column)) if form.notation().numbers == Numbers::Letters => {
+                char::from(b'a' + column as u8).to_string()
+            }
+            (_, (_, column)) if self.game.has_gravity() => (column + base).to_string(),
             (form, (row, column)) if form.notation().numbers == Numbers::DigitPairs => {
                 format!("{}{}", row + base, column + base)
             }
@@ -270,13 +290,14 @@ impl MoveReader {
             }
             _ => (cell + base).to_string(),
         };
+        let cells = self.game.move_numbers(cells);
         (!cells.is_empty()).then(|| cells.iter().take(SHOWN).map(spell).collect::<Vec<_>>().join(" "))
     }
 }
 
-fn read_field(form: MoveForm, parser: &mut MoveParser, size: Size, value: &[u8]) -> Option<Move> {
+fn read_field(form: MoveForm, parser: &mut MoveParser, game: Game, value: &[u8]) -> Option<Move> {
     if let MoveForm::WeightList(kind) = form {
-        let weights = weights(value).filter(|weights| weights.len() == size.cells())?;
+        let weights = weights(value).filter(|weights| weights.len() == game.move_count())?;
         return Some(Move::likeliest(kind, weights.into_iter().map(Some)));
     }
     let mut moves = Vec::new();
@@ -284,6 +305,6 @@ fn read_field(form: MoveForm, parser: &mut MoveParser, size: Size, value: &[u8])
     // Where moves are pairs, `1 2 0 1` is more likely damage than two of them.
     let are_pairs = |notation: Notation| notation.numbers == Numbers::RowsAndColumns;
     let is_unpaired =
-        moves.len() > 1 && are_pairs(form.notation()) && !are_pairs(Notation::of_moves(&[value], size));
+        moves.len() > 1 && are_pairs(form.notation()) && !are_pairs(Notation::of_moves(&[value], game));
     (!is_unpaired).then(|| Move::of_all(&moves))
 }

@@ -260,7 +260,7 @@ impl<'a> Auditor<'a> {
         for (((&id, &read), audit), played) in
             ids.iter().zip(moves).zip(&mut self.audits).zip(&mut self.played)
         {
-            (audit.1, *played) = self.choices[id as usize].judge(read);
+            (audit.1, *played) = self.choices[id as usize].judge(&self.plan.checker.game, read);
         }
     }
 
@@ -275,7 +275,7 @@ impl<'a> Auditor<'a> {
             if lacks_base && choices.is_in_play && read.is_readable() {
                 return Err(MoveReader::ask_for_base().into());
             }
-            (audit.1, *played) = choices.judge(read);
+            (audit.1, *played) = choices.judge(&self.plan.checker.game, read);
         }
         Ok(())
     }

@@ -55,12 +55,13 @@ impl<'a> EarlierBoards<'a> {
             }
             let before = entry.map(|BoardVerdict { board, verdict, turn }| {
                 // A move that left the board as it was has been refused, and was the next side's.
-                let is_refused = facts.get(row).is_some_and(|facts| facts.is_unchanged)
-                    && board.occupied().covers(read.cells);
+                let is_unchanged = facts.get(row).is_some_and(|facts| facts.is_unchanged);
+                let is_refused = is_unchanged && board.occupied().covers(read.cells);
                 if let Some(side) = verdict.to_move.filter(|_| is_refused) {
                     return Ok((board, side));
                 }
-                let (before, side) = take_back(board, read)?;
+                let last = if is_unchanged { read } else { read.landed_last(&plan.checker.game, board) };
+                let (before, side) = take_back(board, last)?;
                 let is_out_of_turn =
                     verdict.to_move == Some(side) && !turn.is_some_and(|turn| turn.is_assumed_on(board));
                 if is_out_of_turn { Err(Grade::Occupied) } else { Ok((before, side)) }
@@ -82,10 +83,8 @@ impl<'a> EarlierBoards<'a> {
                 // The cell holds a mark, but not one that can have been made last.
                 Some(entry) if entry.verdict.status != Status::InPlay => audit.1 = Some(Grade::Occupied),
                 Some(entry) => {
-                    (audit.1, *played) = (
-                        Choices::new(&plan.checker.game, entry.board, &entry.verdict).grade(read),
-                        read.cells,
-                    )
+                    let game = &plan.checker.game;
+                    (audit.1, *played) = Choices::new(game, entry.board, &entry.verdict).judge(game, read);
                 }
                 None => {}
             }

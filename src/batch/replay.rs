@@ -64,10 +64,12 @@ impl Replay {
             self.found = Found::Illegal(Illegal::WrongTurn);
             return (board, self.found, played.side());
         }
+        let playable = referee.game.moves(board);
+        let played = played.landed(&referee.game, playable);
         if played.cells.0 & played.cells.0.wrapping_sub(1) != 0 {
             // Of several cells, nothing tells which was played.
             self.lose_track();
-        } else if !is_over && !(referee.game.moves(board) & played.cells).is_empty() {
+        } else if !is_over && !(playable & played.cells).is_empty() {
             // No branch on the side, and no index by it, which would keep the board out of registers.
             let of_o = Cells(u64::from(mover == Player::O).wrapping_neg());
             let x = board.marks(Player::X) | (played.cells - of_o);

@@ -145,7 +145,8 @@ impl<'a> Trial<'a> {
             let label =
                 self.label_of(row, &verdict).map(|(word, standing)| meaning.check(&game, &word, standing));
             let played = moves.as_mut().map(|moves| moves.read(&self.reading.sample.rows, row));
-            let grade = played.and_then(|played| Choices::new(&game, checked.board, &verdict).grade(played));
+            let grade =
+                played.and_then(|played| Choices::new(&game, checked.board, &verdict).judge(&game, played).0);
             checked.state.is_err()
                 || label == Some(LabelCheck::Wrong)
                 || matches!(grade, Some(Grade::Blunder | Grade::Slow))
@@ -175,7 +176,11 @@ impl<'a> Trial<'a> {
             as_usual = as_usual.with("first", "x");
         }
         // Only the tables of small games are built in no time.
-        if self.given.game.line.is_none() && !game.is_misere() && game.size().cells() <= 16 {
+        if self.given.game.line.is_none()
+            && !game.is_misere()
+            && !game.has_gravity()
+            && game.size().cells() <= 16
+        {
             let misere = (game.with_misere(true), Flags::default().switch("misere", true));
             let shorter = Game::new(game.size(), game.line() - 1).ok().filter(|it| it.line() >= 3);
             let games = [misere].into_iter().chain(shorter.map(|it| (it, Flags::of("line", it.line()))));

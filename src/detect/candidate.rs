@@ -2,6 +2,7 @@
 
 use super::Sample;
 use super::evidence::{Fared, Fit, most};
+use super::gravity::Arrangement;
 use crate::game::{Board, First, Game, Player, Size, Turn};
 use crate::input::{Decoded, Decoder, Flags, Form, Found, Header, Layout, Syntax, Token};
 
@@ -19,6 +20,8 @@ pub struct Candidate {
     pub is_usual: bool,
     /// Whether its grid is a guess, which must not be made in silence.
     pub is_guess: bool,
+    /// The orders of its cells that resting marks leave open, unless those speak only for the usual one.
+    pub arrangements: Vec<Arrangement>,
 }
 
 impl Candidate {
@@ -39,11 +42,17 @@ impl Candidate {
             game,
             is_usual: true,
             is_guess: false,
+            arrangements: Vec::new(),
         }
     }
 
     pub fn size(&self) -> Size {
         self.game.size()
+    }
+
+    /// Whether it reads some row, or there is none.
+    pub fn reads_any(&self) -> bool {
+        self.fit.readable() > 0 || self.rows == 0
     }
 
     pub fn fit_under(&self, game: Game, turn: Turn) -> Fit {

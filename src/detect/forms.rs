@@ -1,4 +1,4 @@
-//! How some columns may spell a board: as text, a cell each, flags or moves. Each function gives the
+//! How some columns may spell a board: as text, a cell each or flags. Each function gives the
 //! one reading that fits, or several if the rows don't choose, or none.
 
 use std::cell::Cell;
@@ -8,9 +8,9 @@ use super::evidence::{GLANCE_ROWS, many, unrefuted, usual_or_better};
 use super::names::Name;
 use super::sample::spread;
 use super::symbols::Census;
-use super::{Given, Sample};
-use crate::game::{First, GameError, Size};
-use crate::input::{CellOrder, Form, Layout, Marks, Notation, Spelling};
+use super::{Given, Sample, gravity};
+use crate::game::{First, Game, GameError, Size};
+use crate::input::{CellOrder, Form, Layout, Marks, Spelling};
 
 /// No board is spelled longer.
 pub const MAX_TEXT_BYTES: usize = 4096;
@@ -43,6 +43,11 @@ impl Finder<'_> {
         size.filter(|size| size.cells() == cells)
     }
 
+    /// The grid of a board that is written as `lists`, each of which is a row unless the stated order says otherwise.
+    pub fn grid_of(&self, lists: Size) -> Size {
+        if self.given.read.order.is_some_and(CellOrder::is_by_columns) { lists.transposed() } else { lists }
+    }
+
     /// What `read` makes of the grid of so many cells or, failing that, of each that they might make.
     pub fn on_any_grid(&self, cells: usize, read: impl Fn(Size) -> Vec<Candidate>) -> Vec<Candidate> {
         let guesses = grids(cells).into_iter().filter(|_| self.given.game.size.is_none()).flat_map(&read);
@@ -50,14 +55,19 @@ impl Finder<'_> {
         self.size(cells).map_or_else(|| guesses.collect(), &read)
     }
 
+    /// The game on `size`, if the rules suit it.
+    pub fn game(&self, size: Size) -> Option<Game> {
+        self.given.game.game(size).map_err(|error| self.misfit.set(Some(error))).ok()
+    }
+
     pub fn attempt(&self, columns: &[usize], form: Form, size: Size) -> Option<Candidate> {
-        let game = self.given.game.game(size).map_err(|error| self.misfit.set(Some(error))).ok()?;
-        let order = if matches!(form, Form::History { .. }) {
-            CellOrder::Rows
-        } else {
-            self.given.read.order.unwrap_or_default()
-        };
-        Some(Candidate::new(Layout { columns: columns.to_vec(), form, order }, game, self.sample))
+        let game = self.game(size)?;
+        let order =
+            if matches!(form, Form::History { .. }) { Some(CellOrder::Rows) } else { self.given.read.order };
+        let layout = Layout { columns: columns.to_vec(), form, order: order.unwrap_or_default() };
+        let candidate = Candidate::new(layout, game, self.sample);
+        let is_order_open = game.has_gravity() && order.is_none();
+        Some(if is_order_open { gravity::upright(candidate, self.sample, self.given) } else { candidate })
     }
 
     /// Settles the symbols of a board, whose cells `count` counts.
@@ -170,12 +180,7 @@ impl Finder<'_> {
             {
                 let (cells, height) = same[0];
                 let is_drawn = height > 1 && cells >= least.max(2 * height) && self.given.game.size.is_none();
-                let (lists, length) = (height, cells / height);
-                let drawn = if self.given.read.order.is_some_and(CellOrder::is_by_columns) {
-                    Size::new(length, lists)
-                } else {
-                    Size::new(lists, length)
-                };
+                let drawn = Size::new(height, cells / height).map(|lists| self.grid_of(lists));
                 let drawn = drawn.ok().filter(|size| is_drawn && size.cells() == cells);
                 places.push(match drawn.or(self.size(cells)) {
                     Some(size) => read(size),
@@ -233,18 +238,5 @@ impl Finder<'_> {
     /// Flags that are already in order: x, o and perhaps empty, cell by cell.
     pub fn ordered_one_hot(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
         Vec::from_iter(self.attempt(columns, Form::OneHot, size))
-    }
-
-    /// The moves played, in one column or one each.
-    pub fn history(&self, columns: &[usize]) -> Vec<Candidate> {
-        let size = self.given.game.usual_size();
-        let rows = &self.sample.rows;
-        let values = |row| columns.iter().filter_map(move |&column| Some(rows.field(row, column)?.value()));
-        let lists = Vec::from_iter((0..rows.len()).map(|row| Vec::from_iter(values(row))));
-        let form =
-            |base| Form::History { notation: Notation::of_lists(&lists, columns.len(), size, base), base };
-        let bases = self.given.read.base.map_or(0..=1, |base| base..=base);
-        let both = distinct(bases.filter_map(|base| self.attempt(columns, form(base), size)));
-        unrefuted(&both, |own, other| own.fit.rules_out_base(&other.fit))
     }
 }

@@ -3,7 +3,6 @@
 use super::candidate::Candidate;
 use super::{Given, Reading, Sample};
 use crate::audit::Audits;
-use crate::game::Size;
 use crate::input::{CellOrder, Form, InputError, Layout, SideRole};
 
 /// How the rows of a batch make games.
@@ -93,6 +92,6 @@ pub fn or_moves_alone(
             found => return found,
         }
     }
-    let game = given.game.game(Size::CLASSIC)?;
+    let game = given.game.game(given.game.usual_size())?;
     Ok(vec![Candidate::new(Layout { columns, form: Form::Moves, order: CellOrder::Rows }, game, sample)])
 }

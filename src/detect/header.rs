@@ -1,12 +1,14 @@
 //! Whether the first line is the header. It is tried as one, and is a row after all if it reads like one
 //! under the layout that is found below it.
 
+use std::collections::BTreeSet;
+
 use super::candidate::Candidate;
 use super::evidence::Fared;
 use super::lines::{Line, Lines};
 use super::{Sample, evidence};
 use crate::game::Size;
-use crate::input::{Flags, Form, InputError, Layout, Question, Token};
+use crate::input::{Flags, Form, InputError, Layout, Numbers, Question, Token, lettered_columns};
 
 /// What failed replies leave where a board should be.
 const FAILURES: [&str; 9] =
@@ -21,8 +23,13 @@ enum Reads {
 }
 
 fn reads(line: &Line, layout: &Layout, size: Size) -> Reads {
+    let mut values = layout.columns.iter().filter_map(|&column| line.values.get(column));
+    if matches!(layout.form, Form::History { notation, .. } if notation.numbers == Numbers::Letters) {
+        let is_list = values.all(|value| lettered_columns(value, size).is_some());
+        return if is_list { Reads::Nearly } else { Reads::Hardly };
+    }
     let mut tokens = Vec::new();
-    for value in layout.columns.iter().filter_map(|&column| line.values.get(column)) {
+    for value in values {
         match &layout.form {
             Form::Text(spelling, _) => spelling.for_each_cell(value, |cell| tokens.push(Token::new(cell))),
             Form::History { .. } if layout.columns.len() == 1 => {
@@ -60,6 +67,15 @@ fn has_names(line: &Line, layout: &Layout) -> bool {
     };
     let names = layout.columns.iter().filter(|&&column| line.values.get(column).is_some_and(is_name));
     evidence::most(names.count(), layout.columns.len().min(line.values.len()))
+}
+
+/// Whether `line` has a different number above each cell, as a keypad does, and so can't be a board.
+fn numbers_cells(line: &Line, found: &Candidate) -> bool {
+    let number = |&column: &usize| Token::new(line.values.get(column)?).whole_number();
+    matches!(found.layout.form, Form::Cells(_) | Form::OneHot)
+        && found.layout.marks().is_none_or(|marks| marks.numbered.is_none())
+        && BTreeSet::from_iter(found.layout.columns.iter().filter_map(number)).len()
+            == found.layout.columns.len()
 }
 
 /// The table in `lines`, and the readings that `find` leaves standing in it.
@@ -116,7 +132,13 @@ fn below(
             }
             (found, sample)
         }
-        Some(line) if lines.is_like_rows(&line) => headerless(line.index)?,
+        Some(line) if lines.is_like_rows(&line) => {
+            let numbered = line.has_distinct_numbers().then(|| attempt(lines.under(&line)).ok()).flatten();
+            match numbered.filter(|(found, _)| numbers_cells(&line, &found[0])) {
+                Some(numbered) => numbered,
+                None => headerless(line.index)?,
+            }
+        }
         Some(line) if is_game(&line) => {
             return Err(ask("the first line may number the columns, or be a game".into(), "it is a game"));
         }
@@ -125,6 +147,7 @@ fn below(
             let is_row = |found: &[Candidate]| {
                 let (layout, size) = (&found[0].layout, found[0].size());
                 match reads(&line, layout, size) {
+                    _ if numbers_cells(&line, &found[0]) => false,
                     Reads::Wholly => true,
                     Reads::Nearly => !is_named,
                     Reads::Hardly => !is_named && !has_names(&line, layout),

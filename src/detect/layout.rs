@@ -18,21 +18,19 @@ pub fn find(sample: &Sample, given: Given) -> Result<Vec<Candidate>, InputError>
 
 fn find_boards(sample: &Sample, given: Given) -> Result<Vec<Candidate>, InputError> {
     let finder = Finder { sample, names: Name::all(&sample.header), given, misfit: None.into() };
-    let (flag, columns, mut place) = match (&given.read.board, &given.read.history) {
+    let (flag, columns, place) = match (&given.read.board, &given.read.history) {
         (Some(columns), _) => {
             let columns = sample.header.resolve(columns)?;
-            ("board", columns.clone(), finder.stated_board(&columns))
+            // The user has said where the board is, so a reading stands however few rows it reads.
+            let reading_any = |place: Candidates| place.into_iter().filter(Candidate::reads_any).collect();
+            ("board", columns.clone(), finder.stated_board(&columns).map(reading_any))
         }
         (None, Some(columns)) => {
             let columns = sample.header.resolve(columns)?;
-            ("history", columns.clone(), Ok(finder.history(&columns)))
+            ("history", columns.clone(), Ok(finder.stated_history(&columns)))
         }
         (None, None) => return finder.unaided(),
     };
-    // The user has said where the board is, so a reading stands however few rows it reads.
-    if let Ok(place) = &mut place {
-        place.retain(|candidate| candidate.fit.readable() > 0 || candidate.rows == 0);
-    }
     match (place, finder.misfit.take()) {
         (Ok(place), _) if !place.is_empty() => Ok(place),
         (_, Some(misfit)) => Err(misfit.into()),
@@ -172,14 +170,24 @@ impl Finder<'_> {
         }
         let unnamed = || {
             let misfit = self.misfit.take();
-            // Many a row of small numbers is playable, so it takes long games, and several.
+            // Many a row of small numbers is playable, so it takes long games, and several. Under gravity
+            // they are the usual way to write a position.
+            let fewest_rows = if self.given.game.gravity { 1 } else { FEWEST_ROWS - 1 };
             let are_games = |it: &Candidate| {
-                nearly_all(it.fit.sound(), it.rows) && moves_in(it) >= 3 * it.rows.max(FEWEST_ROWS - 1)
+                nearly_all(it.fit.sound(), it.rows) && moves_in(it) >= 3 * it.rows.max(fewest_rows)
             };
             let moves = keep(self.unnamed_histories(&glance), are_games);
             self.misfit.set(misfit);
             Some(moves).filter(|moves| !moves.is_empty() && self.given.read.marks.is_none())
         };
+        // Among strings of columns, one may happen to be as long as a board.
+        let is_stray = |place: &Candidates| !many(place[0].fit.readable(), place[0].rows);
+        if self.given.game.gravity
+            && boards.iter().chain(&one_sided).all(is_stray)
+            && let Some(moves) = unnamed()
+        {
+            return Some(moves);
+        }
         [boards, one_sided].into_iter().find(|places| !places.is_empty()).or_else(unnamed)
     }
 

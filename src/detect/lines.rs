@@ -7,13 +7,15 @@ use super::names::Name;
 use super::sample::spread;
 use crate::game::Size;
 use crate::input::{
-    Chunk, Head, Header, InputError, LineError, MAX_COLUMNS, RecordCutter, Records, Syntax, Token,
+    Chunk, GameOptions, Head, Header, InputError, LineError, MAX_COLUMNS, RecordCutter, Records, Syntax,
+    Token,
 };
 use crate::input::{LineContext, is_comment, split_delimited};
 
 pub struct Lines<'a> {
     head: &'a Head<'a>,
     delimiter: u8,
+    game: GameOptions,
     all: Records,
     /// Some lines that are neither blank nor comments. Most are rows.
     body: Vec<Line>,
@@ -38,6 +40,12 @@ impl Line {
 
     fn is_note(&self, width: usize) -> bool {
         is_comment(&self.values[0], LineContext::AboveRows { fields: self.values.len(), width })
+    }
+
+    /// Whether it has enough different numbers to name the cells of a board.
+    pub fn has_distinct_numbers(&self) -> bool {
+        let numbers = self.filled().filter_map(|(_, value)| Token::new(value).whole_number());
+        std::collections::BTreeSet::from_iter(numbers).len() >= Size::CLASSIC.cells()
     }
 
     /// Whether its numbers count the columns, as pandas names them.
@@ -74,10 +82,11 @@ fn split(mut chunk: Chunk, delimiter: u8) -> Records {
 
 impl<'a> Lines<'a> {
     /// The lines from offset `start` on.
-    pub fn new(head: &'a Head, start: usize, delimiter: u8) -> Lines<'a> {
+    pub fn new(head: &'a Head, start: usize, delimiter: u8, game: GameOptions) -> Lines<'a> {
         let mut chunk = head.chunk.after(start);
         chunk.text.push(if head.complete { b"\n" } else { b"" });
-        let mut lines = Lines { head, delimiter, all: split(chunk, delimiter), body: Vec::new(), width: 1 };
+        let mut lines =
+            Lines { head, delimiter, game, all: split(chunk, delimiter), body: Vec::new(), width: 1 };
         let is_content = |line: &Line| !line.is_blank() && !line.is_note(usize::MAX);
         let first = lines.iter().find(is_content).map_or(0, |line| line.index);
         let body = spread(first..lines.all.len(), 2 * GLANCE_ROWS).map(|index| lines.line(index));
@@ -287,13 +296,18 @@ impl<'a> Lines<'a> {
     /// The most fields on a line, if the lines are lists of moves with no padding.
     fn longest_game(&self) -> Option<usize> {
         let is_game = |Line { values, .. }: &&Line| {
-            let is_move =
-                |at: usize| Token::new(&values[at]).is_number() && !values[..at].contains(&values[at]);
+            let is_move = |at: usize| match Token::new(&values[at]) {
+                // A column is played again and again.
+                token if self.game.gravity => token.as_str().len() == 1,
+                token => token.is_number() && !values[..at].contains(&values[at]),
+            };
             values.len() <= Size::MAX_CELLS && (0..values.len()).all(is_move)
         };
-        let is_ragged = self.body.iter().any(|line| line.values.len() != self.width);
+        let uneven = self.body.iter().filter(|line| line.values.len() != self.width).count();
+        // Under gravity a row of cells looks like a game, and may be uneven by damage.
+        let is_ragged = if self.game.gravity { many(uneven, self.body.len()) } else { uneven > 0 };
         let lengths = (0..self.all.len()).map(|index| self.all.all_fields(index).count());
-        let unseen = if self.head.complete { 0 } else { Size::CLASSIC.cells() };
+        let unseen = if self.head.complete { 0 } else { self.game.usual_size().cells() };
         (is_ragged && most(self.body.iter().filter(is_game).count(), self.body.len()))
             .then(|| lengths.fold(unseen, usize::max))
     }

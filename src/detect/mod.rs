@@ -12,7 +12,9 @@ mod coded;
 mod evidence;
 mod forms;
 mod games;
+mod gravity;
 mod header;
+mod histories;
 mod labels;
 mod layout;
 mod lines;
@@ -36,6 +38,8 @@ pub(crate) use sample::Sample;
 #[cfg(feature = "python")]
 pub(crate) use sample::sample_rows;
 pub(crate) use sides::{SideColumn, Watch};
+
+use std::sync::OnceLock;
 
 use self::candidate::Candidate;
 use self::evidence::{HEAD_BYTES, most, nearly_all};
@@ -98,6 +102,8 @@ pub(crate) struct Reading {
     boards: Vec<Option<Board>>,
     /// How many of those are legal for some starter.
     sound: usize,
+    /// The base of its graded moves, if that is beyond doubt. Only later sources ask for it.
+    sure_base: OnceLock<Option<u8>>,
 }
 
 impl Reading {
@@ -116,6 +122,7 @@ impl Reading {
             let hint = "it is neither JSON, a workbook nor a NumPy file".into();
             return Err(InputError::NoRows { path: path.to_string(), hint });
         }
+        gravity::check_unstated(&candidates, &sample, given)?;
         Reading::of(layout::only(candidates, &sample)?, sample, given)
     }
 
@@ -132,6 +139,7 @@ impl Reading {
             watched: Vec::new(),
             boards,
             sound: candidate.fit.sound(),
+            sure_base: OnceLock::new(),
         }
     }
 
@@ -139,7 +147,7 @@ impl Reading {
     fn of(candidate: Candidate, mut sample: Sample, given: Given) -> Result<Reading, InputError> {
         sample.header.needs_all_fields = candidate.is_followed_by_a_symbol(&sample);
         rules::check_empty_cells(&candidate, &sample, given)?;
-        rules::check_gravity(&candidate, given)?;
+        gravity::check_order(&candidate)?;
         rules::check_line(&candidate, &sample, given)?;
         rules::check_starter(&candidate, &sample, given)?;
 
@@ -178,7 +186,25 @@ impl Reading {
     }
 
     /// The table and the layout of a later source of the batch, which must have the same columns.
-    pub fn follow(&self, mut start: Start, given: Given) -> Result<(Sample, Layout), InputError> {
+    pub fn follow(&self, start: Start, given: Given) -> Result<(Sample, Layout), InputError> {
+        let (sample, layout) = self.follow_boards(start, given)?;
+        if self.may_differ_in_base(given)
+            && let Some(first) = *self.sure_base.get_or_init(|| moves::sure_base(self, given))
+        {
+            let later = Reading { sample: sample.clone(), layout: layout.clone(), ..self.clone() };
+            if let Some(found) = moves::sure_base(&later, given).filter(|&found| found != first) {
+                let [found, first] = [found, first].map(|base| Flags::of("base", base).to_string());
+                return Err(InputError::WrittenOtherwise { found, first });
+            }
+        }
+        Ok((sample, layout))
+    }
+
+    fn may_differ_in_base(&self, given: Given) -> bool {
+        given.audits.grade.is_some() && given.read.base.or(self.layout.base()).is_none()
+    }
+
+    fn follow_boards(&self, mut start: Start, given: Given) -> Result<(Sample, Layout), InputError> {
         let as_before = |sample: &Sample| Candidate::new(self.layout.clone(), self.game(), sample);
         if let Start::Text(head) = &mut start {
             head.extend(HEAD_BYTES)?;
@@ -188,7 +214,9 @@ impl Reading {
                 let (fit, rows) = (as_before(it).fit, it.rows.len());
                 fit.readable() == rows && most(fit.sound() * self.boards.len(), self.sound * rows)
             };
-            if let Some(sample) = self.sample.repeated_in(head).filter(is_alike) {
+            // Where only the first and the last column tell the base, a glance is not enough.
+            let is_enough = !(self.game().has_gravity() && self.may_differ_in_base(given));
+            if let Some(sample) = self.sample.repeated_in(head).filter(|it| is_enough && is_alike(it)) {
                 return Ok((sample, self.layout.clone()));
             }
         }

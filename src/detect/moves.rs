@@ -2,42 +2,95 @@
 
 use std::borrow::Cow;
 
-use super::evidence::{FEWEST_ROWS, Fared, Fit, unrefuted};
+use super::evidence::{FEWEST_ROWS, Fared, Fit, nearly_all, unrefuted};
 use super::names::{Axis, Name};
 use super::{Given, Reading};
 use crate::audit::{MoveForm, MoveReader, Weights, take_back};
 use crate::game::Size;
-use crate::input::{CellOrder, Checked, Flags, Form, InputError, Question};
+use crate::input::{CellOrder, Checked, Flags, Form, Found, InputError, Question};
 
-pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<MoveReader, InputError> {
-    let (rows, header, game) = (&reading.sample.rows, &reading.sample.header, reading.game());
-    let is_after = given.audits.after_move == Some(true);
-    let legal = Vec::from_iter(reading.checked().into_iter().filter(|(_, it)| it.state.is_ok()));
-    let axes = Vec::from_iter(columns.iter().map(|&column| Name::new(&header.name(column)).axis()));
-    if axes == [Some(Axis::Column), Some(Axis::Row)] {
+/// The rows of the sample whose boards are legal, each by its number.
+fn legal_rows(reading: &Reading) -> Vec<(usize, Checked)> {
+    Vec::from_iter(reading.checked().into_iter().filter(|(_, it)| it.state.is_ok()))
+}
+
+fn axes(reading: &Reading, columns: &[usize]) -> Vec<Option<Axis>> {
+    columns.iter().map(|&column| Name::new(&reading.sample.header.name(column)).axis()).collect()
+}
+
+/// The form of the moves in `columns`. It puts a column for the row before one for the column.
+fn form_of(
+    reading: &Reading,
+    legal: &[(usize, Checked)],
+    columns: &mut [usize],
+    is_after: bool,
+) -> Result<MoveForm, InputError> {
+    let (rows, game) = (&reading.sample.rows, reading.game());
+    if axes(reading, columns) == [Some(Axis::Column), Some(Axis::Row)] {
         columns.reverse();
     }
-    let form = match columns[..] {
+    Ok(match *columns {
         [column] => {
             // Finished boards tend to carry a filler.
             let has_any = legal.iter().any(|(_, it)| it.position().is_some());
             let telling = legal.iter().filter(|(_, it)| is_after || !has_any || it.position().is_some());
             let values: Vec<Cow<[u8]>> =
                 telling.filter_map(|&(row, _)| Some(rows.field(row, column)?.value())).collect();
-            MoveForm::of_values(&values, game.size())
+            MoveForm::of_values(&values, game)
         }
         [_, _] => MoveForm::TwoColumns,
-        _ if columns.len() == game.size().cells() => {
+        _ if columns.len() == game.move_count() => {
             let values =
                 |row| columns.iter().filter_map(move |&column| Some(rows.field(row, column)?.value()));
             let joined = (0..rows.len()).map(|row| Vec::from_iter(values(row)).join(&b' '));
             MoveForm::WeightColumns(Weights::of(&Vec::from_iter(joined)))
         }
         _ => {
-            let needs = "one column, two for a row and a column, or one for each cell";
+            let needs = match game.has_gravity() {
+                true => "one column, two for a row and a column, or one for each column of the grid",
+                false => "one column, two for a row and a column, or one for each cell",
+            };
             return Err(InputError::ColumnCount { flag: "grade", needs, found: columns.len() });
         }
+    })
+}
+
+/// Whether the move of each of the `legal` rows can be played, as `reader` reads it.
+fn playable(reading: &Reading, legal: &[(usize, Checked)], reader: &mut MoveReader) -> Fit {
+    let (game, is_after) = (&reading.game(), reader.is_after);
+    let fared = |&(row, Checked { board, state, .. }): &(usize, Checked)| {
+        let (played, moves) = (reader.read(&reading.sample.rows, row), game.moves(board));
+        let was_in_play = |(before, side)| {
+            reading.checker.check(before, Found::Turn(side)).is_some_and(|it| it.position().is_some())
+        };
+        match is_after {
+            _ if played.cells.is_empty() => Fared::Unreadable,
+            false if state.ok().and_then(|state| state.position()).is_none() => Fared::Unreadable,
+            false if moves.covers(played.landed(game, moves).cells) => Fared::Sound,
+            true if take_back(board, played.landed_last(game, board)).is_ok_and(was_in_play) => Fared::Sound,
+            _ => Fared::Faulty,
+        }
     };
+    Fit(legal.iter().map(fared).collect())
+}
+
+/// The base of the moves to grade, if the sample leaves no doubt of it.
+pub fn sure_base(reading: &Reading, given: Given) -> Option<u8> {
+    let mut columns = reading.sample.header.resolve(given.audits.grade.as_ref()?).ok()?;
+    let (legal, is_after) = (legal_rows(reading), given.audits.after_move == Some(true));
+    let form = form_of(reading, &legal, &mut columns, is_after).ok()?;
+    let fits = [0, 1].map(|base| {
+        let mut reader = MoveReader::new(columns.clone(), reading.game(), form, Some(base), is_after);
+        playable(reading, &legal, &mut reader)
+    });
+    let is_sure = |own: &Fit, other: &Fit| own.fits() && own.lead_over(other).is_beyond_chance();
+    (0..2).find(|&base| is_sure(&fits[usize::from(base)], &fits[usize::from(1 - base)]))
+}
+
+pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<MoveReader, InputError> {
+    let (header, game) = (&reading.sample.header, reading.game());
+    let (legal, is_after) = (legal_rows(reading), given.audits.after_move == Some(true));
+    let form = form_of(reading, &legal, &mut columns, is_after)?;
 
     let stated_base = given.read.base.or(reading.layout.base());
     let bases = match stated_base {
@@ -48,26 +101,8 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
     // The bases that are left standing, each with how many of its moves can be played.
     let on_boards = |legal: &[(usize, Checked)], columns: &[usize], is_after: bool| {
         let attempt = |&base: &Option<u8>| {
-            let mut reader = MoveReader::new(columns.to_vec(), game.size(), form, base, is_after);
-            let fared = |&(row, checked): &(usize, Checked)| match reader.read(rows, row) {
-                played if played.cells.is_empty() || (!is_after && checked.position().is_none()) => {
-                    Fared::Unreadable
-                }
-                played
-                    if is_after
-                        && take_back(checked.board, played).is_ok_and(|(before, side)| {
-                            reading
-                                .checker
-                                .check(before, crate::input::Found::Turn(side))
-                                .is_some_and(|it| it.position().is_some())
-                        }) =>
-                {
-                    Fared::Sound
-                }
-                played if !is_after && game.moves(checked.board).covers(played.cells) => Fared::Sound,
-                _ => Fared::Faulty,
-            };
-            (Fit(legal.iter().map(fared).collect()), reader)
+            let mut reader = MoveReader::new(columns.to_vec(), game, form, base, is_after);
+            (playable(reading, legal, &mut reader), reader)
         };
         let mut left = unrefuted(&Vec::from_iter(bases.iter().map(attempt)), |(own, _), (other, _)| {
             own.rules_out_base(other)
@@ -83,11 +118,16 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
     };
     let ask = |doubt: &str, rivals: &[(Fit, MoveReader)], [rival, usual]: [(Flags, &str); 2]| {
         // With no stated base, a small lead is as good as that which chose the base.
-        let is_better = |(fit, _): &&(Fit, MoveReader)| {
+        let is_better = |(fit, reader): &&(Fit, MoveReader)| {
             let lead = fit.lead_over(&left[0].0);
-            fit.fits()
-                && fit.sound() > left[0].0.sound()
-                && (lead.is_beyond_chance() || (lead.is_clear() && bases.len() > 1 && lead.wins > 1))
+            // Under gravity nearly any move can be played, but by chance few are on the last mover's disc.
+            let is_on_top = game.has_gravity()
+                && reader.is_after != is_after
+                && nearly_all(fit.sound(), fit.readable().max(2 * FEWEST_ROWS));
+            is_on_top
+                || (fit.fits()
+                    && fit.sound() > left[0].0.sound()
+                    && (lead.is_beyond_chance() || (lead.is_clear() && bases.len() > 1 && lead.wins > 1)))
         };
         let offer = |(flags, meaning): &(Flags, &str), reader: &MoveReader| {
             (flags.clone().and(base_of(reader)), format!("{meaning}{}", counted(reader)))
@@ -95,7 +135,7 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
         let better = Vec::from_iter(rivals.iter().filter(is_better).map(|(_, reader)| offer(&rival, reader)));
         let usual = bases
             .iter()
-            .map(|&base| offer(&usual, &MoveReader::new(columns.clone(), game.size(), form, base, is_after)));
+            .map(|&base| offer(&usual, &MoveReader::new(columns.clone(), game, form, base, is_after)));
         if better.is_empty() { Ok(()) } else { Err(Question::new(doubt, better.into_iter().chain(usual))) }
     };
     if given.audits.after_move.is_none() {
@@ -106,7 +146,9 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
         ];
         ask("its moves are on cells that the last mover has marked", &with_bases(&columns, true), offers)?;
     }
-    if let (&[first, second], true) = (&columns[..], stated_base.is_none() && axes.contains(&None)) {
+    if let (&[first, second], true) =
+        (&columns[..], stated_base.is_none() && axes(reading, &columns).contains(&None))
+    {
         let turned = Flags::of("grade", header.describe(&[second, first]));
         let offers = [(turned, "the column comes first"), (Flags::default(), "the row comes first")];
         ask(
@@ -115,7 +157,8 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
             offers,
         )?;
     }
-    if given.read.order.is_none() && !reading.checker.is_history && reading.layout.form != Form::Moves {
+    let has_cells = !reading.checker.is_history && reading.layout.form != Form::Moves;
+    if given.read.order.is_none() && has_cells && !game.has_gravity() {
         let fit_in = |order: CellOrder| {
             let mut turned = legal.clone();
             for (_, checked) in &mut turned {
@@ -130,7 +173,7 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
         [_] => Ok(left.remove(0).1),
         // No row has a move yet, so the question waits for the first that does.
         _ if left.iter().all(|(fit, _)| fit.readable() == 0) => {
-            Ok(MoveReader::new(columns, game.size(), form, None, is_after))
+            Ok(MoveReader::new(columns, game, form, None, is_after))
         }
         _ => Err(MoveReader::ask_for_base().into()),
     }

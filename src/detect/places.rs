@@ -105,7 +105,7 @@ impl Finder<'_> {
             let (columns, grid) = in_cell_order(&columns, &self.names);
             let grid =
                 grid.filter(|_| self.given.game.size.is_none() && columns.len() >= Size::CLASSIC.cells());
-            Some(self.cells(&columns, grid.or(self.size(columns.len()))?))
+            Some(self.cells(&columns, grid.map(|lists| self.grid_of(lists)).or(self.size(columns.len()))?))
         });
         let texts = (0..self.names.len()).map(|column| self.texts(&[column]));
         texts.chain(named_cells).chain(self.named_one_hot()).collect()

@@ -211,6 +211,7 @@ fn confirm_reading(
 ) -> Result<(), InputError> {
     // If too few rows are readable to find a layout, those that aren't are findings.
     let Ok(candidates) = layout::find(&sample, given) else { return Ok(()) };
+    super::gravity::check_unstated(&candidates, &sample, given)?;
     let (header, candidate) = (sample.header.clone(), layout::only(candidates, &sample)?);
     let meaning = candidate.meaning(&header);
     let second = Reading::of(candidate, sample, given)?;

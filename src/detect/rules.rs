@@ -2,11 +2,11 @@
 //! findings are findings, unless a rival explains them away.
 
 use super::candidate::Candidate;
-use super::evidence::{FEWEST_ROWS, MAX_OFFERS, many, nearly_all};
+use super::evidence::{MAX_OFFERS, many, nearly_all};
 use super::forms::grids;
 use super::symbols::is_usual_empty;
 use super::{Given, Sample};
-use crate::game::{Board, Cells, First, Game, Player, Turn};
+use crate::game::{Board, First, Game, Player, Turn};
 use crate::input::{Flags, Form, Question};
 
 /// Asks if the boards are those of games that o started.
@@ -47,9 +47,14 @@ pub fn check_either_starter(candidate: &Candidate, sample: &Sample, given: Given
     if !(lead.is_beyond_chance() && lead.clears(usual.faulty()) && many(lead.wins, usual.readable())) {
         return Ok(());
     }
-    let offers = [("either", "either side may start"), ("x", "x starts, and those boards are illegal")];
-    let offers =
-        offers.map(|(first, meaning)| (own_flags(candidate, sample).with("first", first), meaning.into()));
+    let (own, [x, _]) = (own_flags(candidate, sample), side_names(candidate));
+    let mut offers = vec![(own.clone().with("first", "either"), "either side may start".into())];
+    // Under gravity, the order of the moves shows this even on boards where the counts are level.
+    let as_mover = candidate.fit_under(candidate.game, Turn::of(Player::X));
+    if nearly_all(as_mover.sound(), candidate.fit.sound()) {
+        offers.push((own.clone().with("to_move", "x"), format!("{x} is always the side to move")));
+    }
+    offers.push((own.with("first", "x"), "x starts, and those boards are illegal".into()));
     Err(Question::new("many boards are illegal if x started, and nearly all of them legal if o did", offers))
 }
 
@@ -71,7 +76,8 @@ fn side_names(candidate: &Candidate) -> [String; 2] {
 pub fn check_line(candidate: &Candidate, sample: &Sample, given: Given) -> Result<(), Question> {
     let (usual, size) = (candidate.game, candidate.size());
     let boards = Vec::from_iter(candidate.boards.iter().flatten().copied());
-    if given.game.line.is_some() || boards.iter().all(|board| *board == boards[0]) {
+    // Gravity comes with a line of its own, whatever the grid.
+    if given.game.line.is_some() || given.game.gravity || boards.iter().all(|board| *board == boards[0]) {
         return Ok(());
     }
     let is_legal = |game: Game, board: &Board| game.check(*board, First::Either).is_ok();
@@ -104,30 +110,6 @@ pub fn check_line(candidate: &Candidate, sample: &Sample, given: Given) -> Resul
     };
     let doubt = format!("its boards fit a shorter line as well as {} in a row", usual.line());
     Err(Question::new(doubt, [usual].into_iter().chain(rivals).take(MAX_OFFERS).map(offer)))
-}
-
-/// Asks if the marks have been dropped, which makes another game of it.
-pub fn check_gravity(candidate: &Candidate, given: Given) -> Result<(), Question> {
-    let (cells, columns) = (candidate.size().cells(), candidate.size().columns());
-    if given.game.gravity || given.read.no_gravity || cells <= 16 {
-        return Ok(());
-    }
-    // Only a mark above the bottom row tells, and only while some cell is left for it to fall to.
-    let tells = |marks: &Cells| {
-        marks.first().is_some_and(|top| top + columns < cells) && marks.len() + columns < cells
-    };
-    let mut stacks =
-        Vec::from_iter(candidate.boards.iter().flatten().map(|board| board.occupied()).filter(tells));
-    stacks.sort_unstable_by_key(|marks| marks.0);
-    stacks.dedup();
-    let rests =
-        |marks: &&Cells| marks.iter().all(|cell| cell + columns >= cells || marks.contains(cell + columns));
-    if !nearly_all(stacks.iter().filter(rests).count(), stacks.len().max(FEWEST_ROWS)) {
-        return Ok(());
-    }
-    let offer = (Flags::default().switch("no_gravity", true), "a mark may go on any empty cell".into());
-    let doubt = "every mark rests on another, as in Connect Four. inarow can't solve games with gravity";
-    Err(Question::new(doubt, [offer]))
 }
 
 /// Asks if many rows write an empty cell in a second usual way.

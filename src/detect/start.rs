@@ -78,7 +78,7 @@ impl<F: Fn(&Sample) -> Result<Vec<Candidate>, InputError>> TableFinder<'_, F> {
 
     fn in_head(&self, head: &Head) -> Result<Settled, InputError> {
         let read = self.given.read;
-        let ways = match syntax::split(head, head.delimiter().or(read.delimiter), read.rows.is_some())? {
+        let ways = match syntax::split(head, self.given)? {
             Split::Named(sample) => return self.in_sample(*sample),
             Split::Json(json) => return self.in_json(&json),
             Split::Delimited(ways) => ways,

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::evidence::MAX_OFFERS;
 use super::evidence::{GLANCE_ROWS, many};
 use super::lines::Lines;
-use super::{Sample, paths};
+use super::{Given, Sample, paths};
 use crate::input::{Chunk, Head, Header, InputError, Keys, LineError, RecordCutter, Records};
 use crate::input::{LineContext, RowPath, Splitter, Syntax, arff, is_comment, json};
 use crate::text::excerpt;
@@ -21,8 +21,9 @@ pub enum Split<'a> {
     Delimited(Vec<Lines<'a>>),
 }
 
-/// `has_path` tells that the rows are inside JSON, which may then start with any list.
-pub fn split<'a>(head: &'a Head, delimiter: Option<u8>, has_path: bool) -> Result<Split<'a>, InputError> {
+/// If a path says that the rows are inside JSON, that may start with any list.
+pub fn split<'a>(head: &'a Head, given: Given) -> Result<Split<'a>, InputError> {
+    let (delimiter, has_path) = (head.delimiter().or(given.read.delimiter), given.read.rows.is_some());
     let text = head.chunk.text.bytes();
     refuse_binary(text)?;
     if text.trim_ascii().is_empty() {
@@ -49,7 +50,9 @@ pub fn split<'a>(head: &'a Head, delimiter: Option<u8>, has_path: bool) -> Resul
     let (attributes, start) =
         arff::preamble(text).map_or((None, start), |(names, start)| (Some(names), start));
     let delimiters = delimiter.map_or_else(|| likely_delimiters(&text[start..]), |delimiter| vec![delimiter]);
-    let mut ways = Vec::from_iter(delimiters.into_iter().map(|delimiter| Lines::new(head, start, delimiter)));
+    let mut ways = Vec::from_iter(
+        delimiters.into_iter().map(|delimiter| Lines::new(head, start, delimiter, *given.game)),
+    );
     // A line may be one list, commas and all, if its brackets or its header say so.
     ways.retain(|lines| delimiter.is_some() || lines.may_be_whole());
     // Stable, so equals stay in the order of their delimiters.

@@ -16,9 +16,15 @@ impl Size {
         above(cells) | (self.all() - above(self.all()))
     }
 
+    /// Whether each of `cells` is in the bottom row, or right above another of them.
+    #[inline]
+    pub(crate) fn all_rest(self, cells: Cells) -> bool {
+        self.supported_by(cells).covers(cells)
+    }
+
     /// Those of `cells` that have none of them right above.
     #[inline]
-    pub(super) fn tops(self, cells: Cells) -> Cells {
+    pub(crate) fn tops(self, cells: Cells) -> Cells {
         cells - Cells(cells.0 << 1 << (self.columns() - 1))
     }
 }

@@ -57,7 +57,7 @@ impl Game {
     /// Whether there is gravity, and yet a mark is above an empty cell.
     #[inline(always)]
     pub fn floats(&self, board: Board) -> bool {
-        self.has_gravity() && !self.size().supported_by(board.occupied()).covers(board.occupied())
+        self.has_gravity() && !self.size().all_rest(board.occupied())
     }
 
     /// Under gravity, the cells of a game that reaches `board` and in which `last_mover` moves last.

@@ -64,6 +64,11 @@ impl Size {
         Size::new(cells.isqrt(), cells.isqrt()).ok().filter(|size| size.cells() == cells)
     }
 
+    /// The grid with rows and columns exchanged.
+    pub(crate) fn transposed(self) -> Size {
+        Size { rows: self.columns, columns: self.rows }
+    }
+
     /// The number of rows.
     #[inline]
     pub fn rows(self) -> usize {

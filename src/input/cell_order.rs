@@ -25,6 +25,16 @@ impl CellOrder {
         matches!(self, CellOrder::Columns | CellOrder::ColumnsUp)
     }
 
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            CellOrder::Rows => "row by row from the top",
+            CellOrder::RowsUp => "row by row from the bottom",
+            CellOrder::Columns => "column by column, each from the top",
+            CellOrder::ColumnsUp => "column by column, each from the bottom",
+            CellOrder::Reversed => "from the last to the first",
+        }
+    }
+
     /// The cell that the file lists at `index`.
     fn cell(self, index: usize, size: Size) -> usize {
         let (rows, columns) = (size.rows(), size.columns());

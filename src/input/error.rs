@@ -127,7 +127,8 @@ impl InputError {
             InputError::NoBoard => style.fill(
                 "no board found. Name its columns with {board} or {history}, its symbols with {marks}, \
                  and a grid that is not square with {size}. If it is inside a text, see {extract}; \
-                 if it is a number, {code}; and if the rows are inside JSON, {rows}",
+                 if it is a number, {code}; and if the rows are inside JSON, {rows}. \
+                 For Connect Four, give {gravity}",
             ),
             InputError::NoBoardIn { flags, first } => {
                 let (flags, hint) =

@@ -58,7 +58,10 @@ pub(crate) use derive::{Deriver, NestedKey};
 pub(crate) use grids::PrintedGrids;
 pub(crate) use layout::{Form, Layout};
 pub(crate) use memo::Memo;
-pub(crate) use moves::{Listed, MoveParser, Notation, Numbers, are_weights, names_side, weights};
+pub(crate) use moves::{
+    Listed, MoveParser, Notation, Numbers, are_weights, land_all, landing, lettered_columns, names_side,
+    weights,
+};
 pub(crate) use options::SideRole;
 pub(crate) use records::{Field, Records, RowLocation};
 pub(crate) use row_path::Step;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Flaw, Found};
 use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Game, Illegal, Player};
-use crate::input::{Listed, MAX_GAME_MOVES, Memo, MoveParser, Notation, Records, Token};
+use crate::input::{Listed, MAX_GAME_MOVES, Memo, MoveParser, Notation, Records, Token, land_all};
 use crate::verdict::Unreadable;
 
 /// The lists of moves of some rows, end to end.
@@ -52,7 +52,7 @@ impl HistoryReader {
             game,
             first,
             has_names: notation.has_names,
-            parser: MoveParser::new(game.size(), notation, base),
+            parser: MoveParser::new(game, notation, base),
             single_moves: Memo::new(Listed::on(0)),
             moves: Vec::new(),
         }
@@ -76,6 +76,9 @@ impl HistoryReader {
                 None => Listed::on(Listed::PADDING),
             }));
         }
+
+        let have_landed =
+            !self.game.has_gravity() || self.only_lists || land_all(&mut self.moves, &self.game);
 
         let is_move = |cell: u8| cell < Listed::OFF_BOARD;
         let (mut marks, mut played, mut last, mut is_sound) = ([0u64; 2], 0, 0, true);
@@ -113,7 +116,8 @@ impl HistoryReader {
         if self.only_lists {
             return Ok((Board::EMPTY, starter.map_or(Found::Board, Found::Starter)));
         }
-        let is_clean = (marks[0] | marks[1]).count_ones() as usize == played
+        let is_clean = have_landed
+            && (marks[0] | marks[1]).count_ones() as usize == played
             && !(self.game.has_line(Cells(marks[0] & !last)) | self.game.has_line(Cells(marks[1] & !last)));
         if !is_clean || starter.is_some() {
             return Ok(self.replay(starter));
@@ -133,13 +137,22 @@ impl HistoryReader {
                 return (board, Found::Illegal(Illegal::WrongTurn));
             }
             if !self.game.moves(board).contains(cell.into()) {
-                return (board, Found::Illegal(Illegal::CellTaken));
+                return (board, Found::Illegal(self.why_unplayable(board, cell.into())));
             }
             (board, mover) = (board.with(cell.into(), Some(mover)), !mover);
         }
         // The checker takes a legal board as if the batch's starter had made the first move.
         let board = if starter == Some(!self.first) { board.swapped() } else { board };
         (board, starter.map_or(Found::Board, Found::Starter))
+    }
+
+    fn why_unplayable(&self, board: Board, cell: usize) -> Illegal {
+        let is_full = || self.game.move_cell(board, self.game.move_number(cell)).is_none();
+        match board.at(cell) {
+            _ if self.game.has_gravity() && is_full() => Illegal::ColumnFull,
+            Some(_) => Illegal::CellTaken,
+            None => Illegal::Floating,
+        }
     }
 
     /// If moves are only listed, adds those that were last read, from `column` of `row`.

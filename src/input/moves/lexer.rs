@@ -28,6 +28,7 @@ pub fn tokenize(text: &[u8], allows_bad: bool, out: &mut MoveTokens) -> Option<(
     while lexer.at < text.len() {
         lexer.step(out)?;
     }
+    lexer.end_lone_column(out);
     out.close_object(0, false)?;
     out.drop_ordinals(lexer.needs_ordinals)?;
     out.read_side_numbers(text)?;
@@ -112,16 +113,22 @@ impl<'a> Lexer<'a> {
         match self.peek(0) {
             b'0'..=b'9' => return self.number(out),
             b' ' | b'\t' | b'\r' | b'\n' => self.skip(1, Separator::Space),
-            b',' => {
-                let before = self.text[..self.at].trim_ascii_end().last();
-                out.items.extend(matches!(before, None | Some(b',' | b'[')).then_some(Item::Missing));
-                self.skip(1, Separator::Comma);
+            sign @ (b',' | b';' | b'|' | b'/' | b':') => {
+                out.items.extend(self.follows_gap(sign).then_some(Item::Missing));
+                self.skip(1, if sign == b',' { Separator::Comma } else { Separator::Break });
+            }
+            b'_' if !follows_word && !self.peek(1).is_ascii_alphanumeric() => {
+                out.items.push(Item::Missing);
+                self.skip(1, Separator::Break);
             }
             b'(' | b'[' | b'{' => {
                 self.open_bracket(false)?;
                 out.depth = out.depth.max((self.open - self.wrappers.count_ones()) as usize);
             }
             bracket @ (b')' | b']' | b'}') => {
+                if bracket == b'}' {
+                    self.end_lone_column(out);
+                }
                 if self.open > 0 {
                     out.close_object(self.open, bracket == b'}')?;
                 }
@@ -133,7 +140,7 @@ impl<'a> Lexer<'a> {
             b'-' | b'+' if starts_number(self.peek(1)) && !follows_word => return self.number(out),
             b'.' if self.peek(1).is_ascii_digit() && !follows_word => return self.number(out),
             b'-' => self.skip(1, Separator::Dash),
-            b';' | b':' | b'=' | b'|' | b'/' | b'\\' | b'<' | b'>' => self.skip(1, Separator::Break),
+            b'=' | b'\\' | b'<' | b'>' => self.skip(1, Separator::Break),
             crate::input::records::BUILT_SEPARATOR => self.skip(1, Separator::Break),
             b'a'..=b'z' | b'A'..=b'Z' => return self.word(out),
             b'?' => return self.bad_word(self.at, out),
@@ -141,6 +148,23 @@ impl<'a> Lexer<'a> {
             _ => return None,
         }
         Some(())
+    }
+
+    /// Whether a move is missing before the `sign` that parts moves, as in `4;;8` or `;4`.
+    fn follows_gap(&self, sign: u8) -> bool {
+        let is_frame = sign == b'|' && self.text.trim_ascii_end().ends_with(b"|");
+        match self.text[..self.at].trim_ascii_end().last() {
+            None | Some(b'[') => !is_frame,
+            Some(&before) => before == sign,
+        }
+    }
+
+    /// A column whose row can no longer come is an item by itself.
+    fn end_lone_column(&mut self, out: &mut MoveTokens) {
+        if let ([None, Some(column)], None) = (self.place, self.axis) {
+            self.place = [None; 2];
+            out.items.push(Item::Column(column));
+        }
     }
 
     fn open_bracket(&mut self, is_wrapper: bool) -> Option<()> {
@@ -278,6 +302,9 @@ impl<'a> Lexer<'a> {
     fn key(&mut self, key: &[u8], out: &mut MoveTokens) -> Option<()> {
         self.take_while(|byte| b" :=".contains(byte));
         (self.separator, self.has_words) = (Separator::Break, true);
+        if axis_of(key) == Some(1) {
+            self.end_lone_column(out);
+        }
         let (open, start) = (self.open, out.items.len());
         if let Some(axis) = axis_of(key) {
             out.keys.push(MoveKey { rank: 0, name: "", open, start });

@@ -1,23 +1,27 @@
 //! The one parser of moves, for the lists of `--history` and the single moves of `--grade`.
 
+mod landing;
+mod letters;
 mod lexer;
 mod notation;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
+pub(crate) use landing::{land_all, landing};
+pub(crate) use letters::lettered_columns;
 pub(crate) use notation::{Notation, Numbers, are_weights};
 
 use std::ops::Range;
 
 use self::lexer::{tokenize, tokens_of};
 use self::tokens::{Item, MoveTokens, whole};
-use crate::game::{Player, Size};
+use crate::game::{Game, Player, Size};
 
 /// One move of a list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Listed {
-    /// A cell, or one of the constants.
+    /// A cell, or one of the constants. Under gravity a column is its top cell, and has yet to [land](landing()).
     pub cell: u8,
     /// The side that is said to make it.
     pub side: Option<Player>,
@@ -41,7 +45,7 @@ impl Listed {
 pub(crate) struct MoveParser {
     /// Whether a word or a gap among the moves is listed as [`Listed::UNREADABLE`].
     pub keeps_bad_moves: bool,
-    size: Size,
+    game: Game,
     notation: Notation,
     base: i64,
     /// What each number below 100 stands for by itself.
@@ -50,10 +54,10 @@ pub(crate) struct MoveParser {
 }
 
 impl MoveParser {
-    pub fn new(size: Size, notation: Notation, base: u8) -> MoveParser {
+    pub fn new(game: Game, notation: Notation, base: u8) -> MoveParser {
         let tokens = MoveTokens::default();
         let mut parser =
-            MoveParser { keeps_bad_moves: false, size, notation, base: base.into(), cells: [0; _], tokens };
+            MoveParser { keeps_bad_moves: false, game, notation, base: base.into(), cells: [0; _], tokens };
         parser.cells = std::array::from_fn(|number| parser.cell(number as i64));
         parser
     }
@@ -67,6 +71,11 @@ impl MoveParser {
             let digits = value.trim_ascii();
             moves.extend(digits.iter().map(|digit| Listed::on(self.cells[usize::from(digit & 15)])));
             return digits.iter().all(u8::is_ascii_digit).then_some(());
+        }
+        if self.notation.numbers == Numbers::Letters {
+            let columns = lettered_columns(value, self.game.size())?;
+            moves.extend(columns.into_iter().map(Listed::on));
+            return Some(());
         }
         if self.notation.numbers != Numbers::RowsAndColumns && self.parse_plain(value, moves) {
             return Some(());
@@ -124,10 +133,11 @@ impl MoveParser {
                 }
                 Item::Number(number, _) => self.cell(whole(number)?),
                 Item::Keyed(row, column) => self.at(row, column),
+                Item::Column(column) if self.game.has_gravity() => self.at(self.base, column),
                 Item::Lettered(row, column) => self.at(row, column + self.base),
                 Item::Missing if !self.keeps_bad_moves || items.len() < trailing => Listed::PADDING,
                 Item::Missing | Item::Bad => Listed::UNREADABLE,
-                Item::Flag(_) => return None,
+                Item::Flag(_) | Item::Column(_) => return None,
             }));
         }
         let is_move = |listed: &Listed| listed.cell < Listed::PADDING;
@@ -161,7 +171,7 @@ impl MoveParser {
         match usize::try_from(number.saturating_sub(self.base)) {
             _ if self.notation.padding.covers(number) => Listed::PADDING,
             _ if self.notation.numbers == Numbers::DigitPairs => self.at(number / 10, number % 10),
-            Ok(cell) if cell < self.size.cells() => cell as u8,
+            Ok(cell) if cell < self.game.move_count() => cell as u8,
             _ => Listed::OFF_BOARD,
         }
     }
@@ -170,7 +180,7 @@ impl MoveParser {
     #[inline]
     pub fn at(&self, row: i64, column: i64) -> u8 {
         let index = |number: i64| usize::try_from(number.saturating_sub(self.base)).ok();
-        let cell = index(row).zip(index(column)).and_then(|(row, column)| self.size.cell(row, column));
+        let cell = index(row).zip(index(column)).and_then(|(row, column)| self.game.size().cell(row, column));
         cell.map_or(Listed::OFF_BOARD, |cell| cell as u8)
     }
 }
@@ -181,7 +191,7 @@ pub(crate) fn weights(value: &[u8]) -> Option<Vec<f64>> {
         Item::Number(number, _) => Some(number),
         Item::Flag(is_set) => Some(u8::from(is_set).into()),
         Item::Missing => Some(f64::NEG_INFINITY),
-        Item::Keyed(..) | Item::Lettered(..) | Item::Bad => None,
+        Item::Keyed(..) | Item::Column(_) | Item::Lettered(..) | Item::Bad => None,
     };
     tokens_of(value)?.items.into_iter().map(weight).collect()
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::lexer::tokens_of;
 use super::tokens::{Item, MoveTokens, Separator, whole};
-use crate::game::Size;
+use super::{Listed, lettered_columns};
+use crate::game::{Game, Size};
 
 /// How a file writes moves. Squares such as `a1` and tags are read under any notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub(crate) struct Notation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Numbers {
-    /// `4 0 8`
+    /// `4 0 8`, which under gravity are columns.
     Cells,
     /// `408`
     Digits,
@@ -25,6 +26,8 @@ pub(crate) enum Numbers {
     RowsAndColumns,
     /// `11 00`
     DigitPairs,
+    /// `ddec`: under gravity, letters may stand for the columns.
+    Letters,
 }
 
 /// The numbers that may fill a list after its last move.
@@ -70,39 +73,52 @@ fn pairs(tokens: &MoveTokens, size: Size) -> usize {
 }
 
 /// Whether numbers are each a row and a column: many are past the last cell, but their digits fit the grid.
-fn are_digit_pairs(all: &[MoveTokens], size: Size) -> bool {
+fn are_digit_pairs(all: &[MoveTokens], game: Game) -> bool {
+    let size = game.size();
     let numbers = Vec::from_iter(all.iter().flat_map(numbers).filter(|&number| number >= 0));
     let is_large = |number: &i64| *number > size.cells() as i64;
     let misfits =
         numbers.iter().filter(|&it| it / 10 > size.rows() as i64 || it % 10 > size.columns() as i64);
-    are_many(&numbers, is_large)
+    !game.has_gravity()
+        && are_many(&numbers, is_large)
         && BTreeSet::from_iter(numbers.iter().copied().filter(is_large)).len() > 1
         && 10 * misfits.count() <= numbers.len()
 }
 
+/// Whether there is gravity, and more values are letters of columns than have a digit.
+fn are_letters<'a>(values: impl Iterator<Item = &'a [u8]> + Clone, game: Game) -> bool {
+    let has_column = |columns: Vec<u8>| columns.iter().any(|&column| column < Listed::OFF_BOARD);
+    let lettered =
+        values.clone().filter(|value| lettered_columns(value, game.size()).is_some_and(has_column));
+    game.has_gravity()
+        && lettered.count() > values.filter(|value| value.iter().any(u8::is_ascii_digit)).count()
+}
+
 /// Whether lists of numbers end in zeros that can't be moves, and hardly have any elsewhere.
-fn end_in_zeros(lists: &[Vec<i64>], per_move: usize, size: Size) -> bool {
+fn end_in_zeros(lists: &[Vec<i64>], per_move: usize, game: Game) -> bool {
+    let (cells, last_move) = (game.size().cells(), game.move_count() as i64);
     let trailing = |list: &Vec<i64>| list.iter().rev().take_while(|&&number| number == 0).count();
     let shows_padding = |list: &Vec<i64>| {
         trailing(list) >= 2 * per_move
-            || (trailing(list) == 1 && list.len() == size.cells() && list.contains(&(size.cells() as i64)))
+            || (trailing(list) == 1 && list.len() == cells && list.contains(&last_move))
     };
     let inside = lists.iter().filter(|list| list[..list.len() - trailing(list)].contains(&0));
     are_many(lists, shows_padding) && 20 * inside.count() <= lists.len()
 }
 
-/// Whether a value has a flag, a probability or a score for each cell, and so is no list of moves.
-pub(crate) fn are_weights(value: &[u8], size: Size) -> bool {
+/// Whether a value has a flag, a probability or a score for each move, and so is no list of moves.
+pub(crate) fn are_weights(value: &[u8], game: Game) -> bool {
     super::weights(value).is_some_and(|weights| {
         let is_like_move =
             |(at, weight): (usize, &f64)| weight.fract() == 0.0 && !weights[..at].contains(weight);
-        weights.len() == size.cells() && !weights.iter().enumerate().all(is_like_move)
+        weights.len() == game.move_count() && !weights.iter().enumerate().all(is_like_move)
     })
 }
 
 impl Notation {
     /// The notation of some lists of moves. Each row has one field with all its moves, or a field for each.
-    pub fn of_lists(rows: &[Vec<impl AsRef<[u8]>>], columns: usize, size: Size, base: u8) -> Notation {
+    pub fn of_lists(rows: &[Vec<impl AsRef<[u8]>>], columns: usize, game: Game, base: u8) -> Notation {
+        let size = game.size();
         let tokens = |value: &_| tokens_of(AsRef::<[u8]>::as_ref(value)).unwrap_or_default();
         let all = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(tokens))));
         let firsts = Vec::from_iter(all.iter().filter_map(|row| row.first()));
@@ -120,9 +136,10 @@ impl Notation {
         let shows_names =
             |it: &&MoveTokens| it.names.len() > usize::from(it.depth == 1 && it.items.len() > 1);
         let kind = match () {
+            _ if are_letters(rows.iter().flatten().map(AsRef::as_ref), game) => Numbers::Letters,
             _ if are_many(&firsts, shows_pairs) => Numbers::RowsAndColumns,
-            _ if columns == 1 && size.cells() <= 10 && are_many(rows, shows_digits) => Numbers::Digits,
-            _ if are_digit_pairs(&all.concat(), size) => Numbers::DigitPairs,
+            _ if columns == 1 && game.move_count() <= 10 && are_many(rows, shows_digits) => Numbers::Digits,
+            _ if are_digit_pairs(&all.concat(), game) => Numbers::DigitPairs,
             _ => Numbers::Cells,
         };
         let lists = match kind {
@@ -130,7 +147,7 @@ impl Notation {
             _ => Vec::from_iter(all.iter().map(|row| Vec::from_iter(row.iter().flat_map(numbers)))),
         };
         let per_move = 1 + usize::from(kind == Numbers::RowsAndColumns);
-        let has_zeros = base == 1 && end_in_zeros(&lists, per_move, size);
+        let has_zeros = base == 1 && end_in_zeros(&lists, per_move, game);
         Notation {
             padding: if has_zeros { Padding::Zero } else { Padding::MinusOne },
             has_names: columns == 1 && are_many(&firsts, shows_names),
@@ -139,7 +156,8 @@ impl Notation {
     }
 
     /// The notation of values that each hold the move of one row, or its equally good moves.
-    pub fn of_moves(values: &[impl AsRef<[u8]>], size: Size) -> Notation {
+    pub fn of_moves(values: &[impl AsRef<[u8]>], game: Game) -> Notation {
+        let size = game.size();
         let all = Vec::from_iter(values.iter().filter_map(|value| tokens_of(value.as_ref())));
         let side = size.rows().max(size.columns()) as i64;
         let (mut lists, mut places, mut paired) = (0, 0, 0);
@@ -149,9 +167,12 @@ impl Notation {
             places += usize::from(count == 2 && numbers(tokens).all(|number| number <= side));
             paired += usize::from(pairs(tokens, size) > 0);
         }
+        // Under gravity any two columns look like a row and a column, so nearly all of several values must.
+        let are_places = if game.has_gravity() { 10 * places > 9 * lists.max(4) } else { 2 * places > lists };
         Notation::plain(match () {
-            _ if 2 * places > lists || 10 * paired > 9 * lists => Numbers::RowsAndColumns,
-            _ if are_digit_pairs(&all, size) => Numbers::DigitPairs,
+            _ if are_letters(values.iter().map(AsRef::as_ref), game) => Numbers::Letters,
+            _ if are_places || 10 * paired > 9 * lists => Numbers::RowsAndColumns,
+            _ if are_digit_pairs(&all, game) => Numbers::DigitPairs,
             _ => Numbers::Cells,
         })
     }

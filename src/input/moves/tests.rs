@@ -5,9 +5,9 @@ use super::*;
 
 /// The moves of a list in the notation that it shows, as `4 x0`, with `-` for padding and `!` for off the board.
 fn read(text: &str, base: u8) -> Option<String> {
-    let notation = Notation::of_lists(&[vec![text]], 1, Size::CLASSIC, base);
+    let notation = Notation::of_lists(&[vec![text]], 1, Game::default(), base);
     let mut moves = Vec::new();
-    MoveParser::new(Size::CLASSIC, notation, base).parse(text.as_bytes(), &mut moves)?;
+    MoveParser::new(Game::default(), notation, base).parse(text.as_bytes(), &mut moves)?;
     let spell = |Listed { cell, side }: Listed| match cell {
         Listed::PADDING => "-".to_owned(),
         Listed::OFF_BOARD => "!".to_owned(),
@@ -185,7 +185,7 @@ proptest! {
     #[test]
     fn the_quick_way_agrees_with_the_lexer(text in r"[0-9 ,;|\[\]-]{0,12}", base in 0..2u8) {
         let notation = Notation { padding: Padding::MinusOne, ..Notation::plain(Numbers::Cells) };
-        let mut parser = MoveParser::new(Size::CLASSIC, notation, base);
+        let mut parser = MoveParser::new(Game::default(), notation, base);
         let (mut quick, mut slow) = (Vec::new(), Vec::new());
         let read = (parser.parse(text.as_bytes(), &mut quick), parser.parse_any(text.as_bytes(), &mut slow, false));
         prop_assert_eq!((read.0, quick), (read.1, slow));
@@ -194,7 +194,7 @@ proptest! {
     #[test]
     fn no_text_makes_it_panic(text in r#"([0-9xoacrei ,.:='"(){}\[\]\\+-]|np\.|row|→){0,16}"#) {
         read(&text, 0);
-        let mut parser = MoveParser::new(Size::CLASSIC, Notation::plain(Numbers::Cells), 0);
+        let mut parser = MoveParser::new(Game::default(), Notation::plain(Numbers::Cells), 0);
         parser.keeps_bad_moves = true;
         parser.parse(text.as_bytes(), &mut Vec::new());
     }

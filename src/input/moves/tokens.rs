@@ -10,6 +10,8 @@ pub enum Item {
     Number(f64, Separator),
     /// A row and a column that are told apart by their names, as in `<C1R2>`.
     Keyed(i64, i64),
+    /// A column with no row, as in `{"column": 4}`.
+    Column(i64),
     /// A square such as `a1`: its number, and its letter counted from 0.
     Lettered(i64, i64),
     Flag(bool),

@@ -119,8 +119,13 @@ impl<'a> PathWalker<'a> {
                 if has_plain_values {
                     children(value).for_each(|child| walker.add_if_plain(child));
                 }
-                let mut rows =
+                let rows =
                     children(value).enumerate().filter(|(_, it)| !has_plain_values || is_container(it.value));
+                let mut rows = rows.peekable();
+                if rows.peek().is_none() {
+                    // Like a record that lacks the key, a game with no steps must leave a trace.
+                    return walker.write_row(value);
+                }
                 rows.try_for_each(|(index, child)| walker.enter(index, child, rest))
             }
             [Step::EachIfList] if value.starts_with(b"[") => walker.descend(value, &[Step::Each]),
