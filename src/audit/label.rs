@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::{LabelValues, Results};
-use crate::game::{Game, Outcome, Player};
-use crate::input::{Memo, Records};
+use crate::game::{Board, Game, Outcome, Player};
+use crate::input::{Memo, Records, Token};
 use crate::verdict::Verdict;
 
 /// What a column of labels says about each board.
@@ -23,6 +23,8 @@ pub enum LabelMeans {
     Outcome,
     /// The result of perfect play, from the side to move.
     Mover,
+    /// The exact [score](Verdict::score) of perfect play, from the side to move.
+    Score,
 }
 
 impl LabelMeans {
@@ -31,7 +33,12 @@ impl LabelMeans {
             LabelMeans::Winner => "who has won already",
             LabelMeans::Outcome => "the result of perfect play, from x's side",
             LabelMeans::Mover => "the result of perfect play, from the side to move",
+            LabelMeans::Score => "the exact score of perfect play, from the side to move",
         }
+    }
+
+    pub(crate) fn is_for_mover(self) -> bool {
+        matches!(self, LabelMeans::Mover | LabelMeans::Score)
     }
 }
 
@@ -86,6 +93,11 @@ pub(crate) struct Meaning {
 }
 
 impl Meaning {
+    /// Exact scores, which are whole numbers and need no words.
+    pub fn score() -> Meaning {
+        Meaning { means: LabelMeans::Score, values: LabelValues::default() }
+    }
+
     /// The result that a label must admit, and the side from which it is seen.
     #[inline]
     fn truth(&self, game: &Game, Standing { outcome, to_move }: Standing) -> (Results, Player) {
@@ -97,10 +109,10 @@ impl Meaning {
             Some(winner) => Results::win_for(winner),
             None => Results::DRAW,
         };
-        (truth, mover.filter(|_| self.means == LabelMeans::Mover).unwrap_or(Player::X))
+        (truth, mover.filter(|_| self.means.is_for_mover()).unwrap_or(Player::X))
     }
 
-    /// The plain way to check a label, which [`LabelReader`] only speeds up.
+    /// The plain way to check a label, which [`LabelReader`] only speeds up. Only that checks exact scores.
     pub fn check(&self, game: &Game, word: &str, standing: Standing) -> LabelCheck {
         let (truth, side) = self.truth(game, standing);
         match self.values.claim(word) {
@@ -124,6 +136,8 @@ pub(crate) struct Expected {
     /// The check for a label that admits the truth, one that doesn't, and one with no meaning.
     checks: [Option<LabelCheck>; 3],
     standing: u8,
+    /// The exact score, if labels state that and it is known.
+    score: Option<i8>,
 }
 
 #[derive(Clone, Copy)]
@@ -133,9 +147,22 @@ struct Label {
     is_unreadable: bool,
     /// Its place in [`LabelReader::words`], or 0 if it is not counted.
     word: u8,
+    /// 0 unless labels are exact scores.
+    score: i8,
 }
 
-const UNREADABLE: Label = Label { admits: [Results::ANY; 2], is_unreadable: true, word: 0 };
+const UNREADABLE: Label = Label { admits: [Results::ANY; 2], is_unreadable: true, word: 0, score: 0 };
+
+impl Label {
+    fn of_score(score: i64) -> Label {
+        let admits = Player::BOTH.map(|side| match score {
+            0 => Results::DRAW,
+            _ => Results::win_for(if score > 0 { side } else { !side }),
+        });
+        // No game has a score near the ends of this range.
+        Label { admits, is_unreadable: false, word: 0, score: score.clamp(-99, 99) as i8 }
+    }
+}
 
 /// One worker's means of checking labels. It also counts them.
 #[derive(Clone)]
@@ -153,7 +180,7 @@ impl LabelReader {
     }
 
     #[inline]
-    pub fn expected(&self, verdict: &Verdict) -> Expected {
+    pub fn expected(&self, board: Board, verdict: &Verdict) -> Expected {
         // Who has won already is known even where a search ran out of budget.
         let is_enough = self.meaning.means == LabelMeans::Winner && verdict.to_move.is_some();
         let (standing, unsolved) =
@@ -161,19 +188,26 @@ impl LabelReader {
         let truth = standing
             .or(is_enough.then_some(unsolved))
             .map(|standing| self.meaning.truth(&self.game, standing));
+        let needs_score = self.meaning.means == LabelMeans::Score;
+        let score = needs_score.then(|| verdict.score(&self.game, board)).flatten();
         let checks = match truth {
+            // Where the search found only the outcome, a label can be wrong by its sign but not right.
+            Some(_) if needs_score && score.is_none() => {
+                [None, Some(LabelCheck::Wrong), Some(LabelCheck::Unreadable)]
+            }
             Some(_) => [LabelCheck::Right, LabelCheck::Wrong, LabelCheck::Unreadable].map(Some),
             None => [None, None, verdict.status.is_legal().then_some(LabelCheck::Unreadable)],
         };
         let (truth, point_of_view) = truth.unwrap_or((
             Results::ANY,
-            verdict.to_move.filter(|_| self.meaning.means == LabelMeans::Mover).unwrap_or(Player::X),
+            verdict.to_move.filter(|_| self.meaning.means.is_for_mover()).unwrap_or(Player::X),
         ));
         Expected {
             truth,
             point_of_view,
             checks,
             standing: standing.map_or(Standing::COUNT, Standing::index) as u8,
+            score,
         }
     }
 
@@ -187,11 +221,12 @@ impl LabelReader {
     ) -> (Option<LabelCheck>, Results) {
         let LabelReader { column, meaning, memo, words, .. } = self;
         let field = records.field(row, *column);
-        let label = field
-            .map_or(UNREADABLE, |field| memo.get(field, |value| understand(&meaning.values, words, value)));
+        let label =
+            field.map_or(UNREADABLE, |field| memo.get(field, |value| understand(meaning, words, value)));
         words[usize::from(label.word)].1[usize::from(expected.standing)] += 1;
         let admitted = if expected.point_of_view == Player::X { label.admits[0] } else { label.admits[1] };
-        let is_wrong = admitted.common_with(expected.truth).is_empty();
+        let is_wrong = admitted.common_with(expected.truth).is_empty()
+            | expected.score.is_some_and(|score| score != label.score);
         (expected.checks[usize::from(is_wrong) + 2 * usize::from(label.is_unreadable)], admitted)
     }
 
@@ -205,10 +240,13 @@ impl LabelReader {
 }
 
 fn understand(
-    values: &LabelValues,
+    Meaning { means, values }: &Meaning,
     words: &mut Vec<(String, [u64; Standing::COUNT + 1])>,
     value: &[u8],
 ) -> Label {
+    if *means == LabelMeans::Score {
+        return Token::new(value).whole_number().map_or(UNREADABLE, Label::of_score);
+    }
     let word = values.word(value);
     let mut place = words.iter().skip(1).position(|(other, _)| *other == word).map_or(0, |at| at + 1);
     if place == 0 && values.may_understand(&word) && words.len() <= usize::from(u8::MAX) {
@@ -216,5 +254,10 @@ fn understand(
         words.push((word.clone(), Default::default()));
     }
     let admits = values.claim(&word).map(|claim| Player::BOTH.map(|side| values.admits(claim, side)));
-    Label { admits: admits.unwrap_or(UNREADABLE.admits), is_unreadable: admits.is_none(), word: place as u8 }
+    Label {
+        admits: admits.unwrap_or(UNREADABLE.admits),
+        is_unreadable: admits.is_none(),
+        word: place as u8,
+        score: 0,
+    }
 }

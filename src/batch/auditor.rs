@@ -236,7 +236,7 @@ impl<'a> Auditor<'a> {
         for entry in evaluation.new_entries() {
             let BoardVerdict { board, verdict, .. } = entry.as_ref().unwrap_or(&BoardVerdict::NO_ROW);
             if let Some(labels) = &self.labels {
-                self.expected.push((labels.expected(verdict), Results::ANY));
+                self.expected.push((labels.expected(*board, verdict), Results::ANY));
             }
             if self.plan.scope.rules.grade.is_some() {
                 self.choices.push(Choices::new(&self.plan.checker.game, *board, verdict));

@@ -13,6 +13,9 @@ pub struct LastRow {
     key: Option<Vec<Vec<u8>>>,
     /// The last number in the column of `--ply`.
     ply: Option<i64>,
+    /// The number of its source, and whether all rows of that are one game which started there.
+    source: usize,
+    is_only_game: bool,
 }
 
 pub struct Boundaries<'a> {
@@ -124,15 +127,24 @@ impl<'a> Boundaries<'a> {
 
 impl EdgeRows<'_> {
     /// Marks the rows that start a game given the `last` of all earlier rows, and moves that on.
-    pub fn join(&self, records: &Records, last: &mut LastRow, facts: &mut [RowFacts]) {
+    pub fn join(&self, (records, source): (&Records, usize), last: &mut LastRow, facts: &mut [RowFacts]) {
         let key = |row| Some(Vec::from_iter(self.key.iter().map(|&it| trimmed(records.field(row, it)))));
-        if let Some((first_row, last_row)) = self.rows {
-            facts[first_row].starts_game |= last.key != key(first_row);
-            last.key = key(last_row);
-        }
+        let Some((first_row, last_row)) = self.rows else { return };
+        let is_new_source = last.key.is_none() || last.source != source;
+        // Files that hold a game each may all give it the same id. Only plies can show that one goes on.
+        let has_plies = self.first_ply.zip(last.ply).is_some_and(|((_, ply), last)| ply > last);
+        facts[first_row].starts_game |=
+            last.key != key(first_row) || (is_new_source && last.is_only_game && !has_plies);
         if let Some((row, ply)) = self.first_ply {
             facts[row].starts_game |= last.ply.is_some_and(|last| ply < last);
             last.ply = self.last_ply;
         }
+        let is_same_game = if is_new_source {
+            facts[first_row].starts_game
+        } else {
+            last.is_only_game && !facts[first_row].starts_game
+        };
+        last.is_only_game = is_same_game && !facts[first_row + 1..].iter().any(|row| row.starts_game);
+        (last.key, last.source) = (key(last_row), source);
     }
 }

@@ -7,10 +7,11 @@ use super::boundaries::{Boundaries, LastRow};
 use super::game_counter::CountedGame;
 use super::plan::Plan;
 use super::replay::{Referee, Replay};
+use super::starters::{shown_starter, tell_starters};
 use super::tickets::{Ticket, TicketLock};
 use crate::audit::{Audit, Facts, Grade, Move, MoveReader, RowFacts, TurnFacts};
-use crate::game::{Board, Cells, Player};
-use crate::input::{Decoded, Found, InputError, Records};
+use crate::game::{Board, Cells, First, Player};
+use crate::input::{Checker, Decoded, Found, InputError, Records};
 use crate::output::Column;
 use crate::verdict::Unreadable;
 
@@ -22,6 +23,8 @@ struct OpenGame {
     replay: Replay,
     /// The board of its last row, where rows have their own.
     board: Board,
+    /// Who started, if one of those boards has shown it.
+    starter: Option<Player>,
 }
 
 /// What passes from task to task.
@@ -44,7 +47,8 @@ pub struct GameTickets<'a> {
 
 impl GameHandover {
     pub fn new() -> GameHandover {
-        let open = OpenGame { number: 0, plies: 0, replay: Replay::EMPTY, board: Board::EMPTY };
+        let open =
+            OpenGame { number: 0, plies: 0, replay: Replay::EMPTY, board: Board::EMPTY, starter: None };
         GameHandover {
             games: TicketLock::new((open, LastRow::default())),
             blunders: TicketLock::new([false; 2]),
@@ -116,7 +120,7 @@ impl<'a> Games<'a> {
     /// Gives each row its game and ply, and its board if that is made from moves.
     pub fn follow(
         &mut self,
-        records: &mut Records,
+        (records, source): (&mut Records, usize),
         decoded: &mut Decoded,
         tickets: &mut GameTickets,
         facts: &mut Facts,
@@ -133,7 +137,7 @@ impl<'a> Games<'a> {
                 }
             }
             if self.plan.games.span_rows() {
-                self.join_rows(records, decoded, tickets, &mut facts.rows)?;
+                self.join_rows((records, source), decoded, tickets, &mut facts.rows)?;
             }
         }
         Ok(())
@@ -201,7 +205,7 @@ impl<'a> Games<'a> {
     #[inline(never)]
     fn join_rows(
         &mut self,
-        records: &Records,
+        (records, source): (&Records, usize),
         decoded: &mut Decoded,
         tickets: &mut GameTickets,
         facts: &mut [RowFacts],
@@ -215,7 +219,7 @@ impl<'a> Games<'a> {
         }
         let edges = self.boundaries.mark(records, &decoded.found, facts);
         let carry_on = |(open, last): &mut (OpenGame, LastRow)| {
-            edges.join(records, last, facts);
+            edges.join((records, source), last, facts);
             let (before, from) = (*open, last_start(facts));
             open.number += facts[..from].iter().filter(|row| row.starts_game).count() as u64;
             for (row, mut facts) in facts.iter().copied().enumerate().skip(from) {
@@ -228,11 +232,17 @@ impl<'a> Games<'a> {
         };
         let fewest_moves = 2 * self.plan.checker.game.line() - 1;
         self.boundaries.refuse_scattered_games(records, facts, fewest_moves, open.number == 0)?;
+        let Checker { turn, is_history, .. } = self.plan.checker;
+        let is_starter_open = turn == First::Either.into() && !is_history && !self.plan.games.makes_boards;
+        let earlier_starter = open.starter;
         let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
         for (row, (facts, (board, found))) in rows.enumerate() {
             if let Some(made) = self.step(&mut open, row, (*board, *found), facts) {
                 (*board, *found) = made;
             }
+        }
+        if is_starter_open {
+            tell_starters(decoded, facts, earlier_starter);
         }
         decoded.is_mixed = is_mixed(&decoded.found);
         Ok(())
@@ -257,6 +267,8 @@ impl<'a> Games<'a> {
         let Some(mut played) = self.moves.get(row).copied() else {
             facts.is_unchanged = board == if facts.starts_game { Board::EMPTY } else { open.board };
             open.board = board;
+            open.starter =
+                open.starter.filter(|_| !facts.starts_game).or_else(|| shown_starter(board, found));
             return None;
         };
         if let Found::Turn(side) = found {

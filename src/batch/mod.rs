@@ -34,6 +34,7 @@ mod replay;
 mod run;
 mod solving;
 mod start;
+mod starters;
 mod tickets;
 mod worker;
 

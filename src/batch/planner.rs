@@ -46,8 +46,9 @@ struct Planner<'a> {
 impl Plan {
     pub fn new(batch: &Batch, reading: &Reading, inputs: PlanInputs) -> Result<Plan, InputError> {
         let mut planner = Planner::new(batch, reading, inputs)?;
-        let solving = planner.prepare_solver();
+        let mut solving = planner.prepare_solver();
         let readers = planner.fit_audits(solving.as_ref().map(|(solver, _)| &**solver))?;
+        solving.iter_mut().for_each(|(_, detail)| detail.plies |= readers.has_scores());
         let against = planner.inputs.against.take();
         let added = planner.added_columns();
         Ok(Plan {
@@ -132,8 +133,10 @@ impl<'a> Planner<'a> {
         let solver = inputs.solvers.prepare(reading.game(), workload, batch.limits, &|done, total| {
             inputs.monitor.table(done, total)
         });
-        // Distances cost little in a table, but far more than the outcome in a search.
-        let is_cheap = inputs.full_statistics && !solver.searches();
+        // Distances cost little in a table, but far more than the outcome in a search. Under gravity,
+        // best moves are found by their scores, which give the distances too.
+        let is_known = reading.game().has_gravity() && detail.best_moves;
+        let is_cheap = inputs.full_statistics && (is_known || !solver.searches());
         Some((solver, if is_cheap { Detail { plies: true, best_moves: true, ..detail } } else { detail }))
     }
 

@@ -4,6 +4,7 @@ use super::feed::Feed;
 use super::plan::{Goal, Plan};
 use super::planner::{ComparedFile, PlanInputs};
 use super::{Batch, Error, Monitor, Run};
+use crate::audit::LabelMeans;
 use crate::input::InputError;
 use crate::output::Column;
 use crate::solve::SolverCache;
@@ -108,6 +109,17 @@ fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> {
         (
             audits.each_move && (read.board.is_some() || audits.grade.is_some() || audits.joins_rows()),
             "{each_move} reads a list of moves on each row, so it takes no {board}, {grade}, {game} or {ply}",
+        ),
+        (
+            audits.label_means == Some(LabelMeans::Score) && !audits.label_values.is_empty(),
+            "exact scores are numbers, so they take no {label_values}",
+        ),
+        (
+            audits.each_move
+                && audits.label.is_some()
+                && audits.label_means.is_none_or(|means| means == LabelMeans::Winner),
+            "a label is of its whole game, but under {each_move} each row has the board before a move. Check \
+             {label} in a run without {each_move}. To hold it against every board anyway, set {label_means} to outcome",
         ),
         (
             audits.each_move && (read.turn.is_some() || read.moved.is_some() || game.to_move.is_some()),

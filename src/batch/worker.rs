@@ -138,7 +138,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         self.deriver.apply(records);
         let decoded = self.reader.read(records, part)?;
         let records_read = records.len();
-        self.games.follow(records, decoded, tickets, facts)?;
+        self.games.follow((records, part.index), decoded, tickets, facts)?;
         if records.len() > records_read {
             self.progress.note_rows_made(records_read, records.len());
         }

@@ -98,13 +98,14 @@ pub struct AuditArgs {
     /// Check the labels in this column
     #[arg(long, value_name = "COLUMN")]
     label: Option<Columns>,
-    /// Who has won already, perfect play from x's side, or from the mover's [default: the one that fits]
+    /// Who has won already, perfect play from x's side, from the mover's, or the mover's exact score
+    /// [default: the one that fits]
     #[arg(long, value_name = "MEANING", requires = "label", value_parser = one_of::<LabelMeans>())]
     label_means: Option<LabelMeans>,
     /// The file's own words for x, o, draw, in-play, win, loss, no-win, no-loss or no-draw
     #[arg(long, value_name = "WORD=MEANING,...", requires = "label", allow_hyphen_values = true)]
     label_values: Option<LabelValues>,
-    /// Grade a move: a cell, a row and a column, or a flag for each cell
+    /// Grade a move: a cell, a row and a column, or a flag for each cell. Under --gravity, a column
     #[arg(long, value_name = "COLUMNS")]
     grade: Option<Columns>,
     /// Each board already holds the move of --grade, which is taken back to grade it

@@ -1,9 +1,14 @@
 //! Settles how labels and moves are read, and asks if their findings would vanish under other rules.
 
+use std::cmp::Reverse;
+
 use super::evidence::{Lead, SEARCHED_ROWS};
 use super::labels::Labels;
-use super::{Given, Reading, moves};
-use crate::audit::{Choices, Grade, LabelCheck, LabelCounts, LabelReader, MoveReader, Standing};
+use super::sample::spread;
+use super::{Given, Reading, moves, scores};
+use crate::audit::{
+    Choices, Grade, LabelCheck, LabelCounts, LabelMeans, LabelReader, Meaning, MoveReader, Standing,
+};
 use crate::game::{Game, Player, Position, Turn};
 use crate::input::{Checked, Checker, Flags, Form, InputError, Offer, Question, names_side};
 use crate::solve::{Detail, Solution, Solver};
@@ -51,6 +56,16 @@ impl AuditReaders {
             return Ok(AuditReaders { moves, ..AuditReaders::default() });
         };
 
+        let scores = match label {
+            Some(column) if scores::are_scores(reading, column, given, (solver, solve))? => {
+                Some(LabelReader::new(column, reading.game(), Meaning::score()))
+            }
+            _ => None,
+        };
+        if scores.is_some() && solver.searches() {
+            return Ok(AuditReaders { labels: scores, moves, ..AuditReaders::default() });
+        }
+        let label = label.filter(|_| scores.is_none());
         let trial = Trial {
             reading,
             given,
@@ -83,8 +98,30 @@ impl AuditReaders {
         let labels = label
             .map(|column| meaning.map(|meaning| LabelReader::new(column, reading.game(), meaning)))
             .transpose()?;
-        Ok(AuditReaders { labels, moves, sampled: (counts, solved.len()) })
+        Ok(AuditReaders { labels: labels.or(scores), moves, sampled: (counts, solved.len()) })
     }
+
+    /// Whether the labels are exact scores, which take the plies of each position.
+    pub fn has_scores(&self) -> bool {
+        self.labels.as_ref().is_some_and(|labels| labels.meaning.means == LabelMeans::Score)
+    }
+}
+
+/// The share of some rows that is worth a search. Of those with each side to move, it has the ones with the
+/// most marks, which are the quickest to solve.
+fn quickest(mut rows: Vec<(usize, Checked)>) -> Vec<(usize, Checked)> {
+    let mover = |(_, checked): &(usize, Checked)| checked.position().map(|position| position.to_move());
+    let marks = |row: &(usize, Checked)| mover(row).map(|_| row.1.board.occupied().len());
+    let step = rows.len().div_ceil(SEARCHED_ROWS).max(1);
+    rows.sort_by_key(|row| (mover(row), Reverse(marks(row))));
+    // Rows with equally many marks may be sorted by their labels, so they are taken from all along.
+    let mut kept = Vec::new();
+    for side in rows.chunk_by(|a, b| mover(a) == mover(b)) {
+        let wanted = side.len().div_ceil(step);
+        let deep = side.partition_point(|row| marks(row) >= marks(&side[wanted - 1]));
+        kept.extend(spread(0..deep, wanted).map(|at| side[at]));
+    }
+    kept
 }
 
 /// The audits, run on the sample.
@@ -99,10 +136,9 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     fn solved(&self, checker: Checker, solver: &Solver) -> Solved {
         let checked = self.reading.check(&self.reading.sample, checker);
-        let step = if solver.searches() { checked.len().div_ceil(SEARCHED_ROWS).max(1) } else { 1 };
-        let mut rows = Vec::from_iter(
-            checked.into_iter().step_by(step).map(|(row, it)| (row, it, Verdict::unsolved(it.state))),
-        );
+        let checked = if solver.searches() { quickest(checked) } else { checked };
+        let mut rows =
+            Vec::from_iter(checked.into_iter().map(|(row, it)| (row, it, Verdict::unsolved(it.state))));
         let positions = Vec::from_iter(rows.iter().filter_map(|(_, checked, _)| checked.position()));
         let solutions = (self.solve)(
             solver,

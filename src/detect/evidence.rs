@@ -20,6 +20,8 @@ pub const FEWEST_ROWS: usize = 5;
 const FEWEST_CLEARED: usize = 3;
 /// The most positions that are searched, rather than looked up, to see what the labels mean.
 pub const SEARCHED_ROWS: usize = 48;
+/// The most whose exact scores are searched. If the first third of them shows no match, that is all.
+pub const SCORED_ROWS: usize = 12;
 /// The fewest strings of digits that must be short for their leading zeros to count as lost. One may be damage.
 pub const FEWEST_SHORT: usize = 2;
 /// The most paths that are tried for the rows of JSON.

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use strum::VariantArray;
-
 use super::evidence::{FEWEST_ROWS, Lead, MAX_OFFERS, many, most, nearly_all};
 use crate::audit::{Audits, Claim, LabelCheck, LabelCounts, LabelMeans, LabelValues, Meaning, Standing};
 use crate::game::Game;
@@ -67,7 +65,9 @@ impl Labels<'_> {
         let all = match self.audits.label_means {
             Some(means) => vec![means],
             // On finished boards the first two say the same.
-            None if self.rows(|_, standing| standing.to_move.is_some()) == 0 => LabelMeans::VARIANTS.into(),
+            None if self.rows(|_, standing| standing.to_move.is_some()) == 0 => {
+                vec![LabelMeans::Winner, LabelMeans::Outcome, LabelMeans::Mover]
+            }
             None => vec![LabelMeans::Outcome, LabelMeans::Winner, LabelMeans::Mover],
         };
         let values = |means| {

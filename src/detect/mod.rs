@@ -26,6 +26,7 @@ mod places;
 mod review;
 mod rules;
 mod sample;
+mod scores;
 mod sides;
 mod start;
 mod symbols;

@@ -154,7 +154,7 @@ impl Review {
         if let Some(sample) = self.sample(reading, rows, unseen) {
             confirm_reading(sample, (reading, readers), given, solver, solve)?;
         }
-        let Some(reader) = &readers.labels else { return Ok(()) };
+        let Some(reader) = readers.labels.as_ref().filter(|_| !readers.has_scores()) else { return Ok(()) };
         let (sampled, sampled_rows) = &readers.sampled;
         let weight =
             if rows == 0 { 1 } else { expected.saturating_sub(rows).div_ceil(1.max(*sampled_rows as u64)) };

@@ -5,6 +5,7 @@ use super::dimension::Dimension;
 use super::group_list::{GroupList, LISTED_OF_MANY, MAX_LISTED};
 use super::model::{Body, Chapter, Part, Section, Tone, total};
 use super::prose::{percent, value};
+use super::terms::Terms;
 use crate::audit::LabelMeans;
 use crate::game::First;
 use crate::stats::{Counts, Matches, Rules, Skipped, Summary};
@@ -106,7 +107,8 @@ fn heat_maps(summary: &Summary) -> Option<Section> {
         None => ("Best moves", ""),
     };
     let maps = [("best", moves.best)].into_iter().chain(moves.played.map(|played| ("played", played)));
-    let note = format!("Share of the rows in play on which each cell is a best move{or_played}.");
+    let place = Terms::of(summary.rules.game).place;
+    let note = format!("Share of the rows in play on which each {place} is a best move{or_played}.");
     noted(Some(section(title, Body::Heat(maps.collect(), in_play))), note)
 }
 
@@ -114,7 +116,7 @@ fn overlap(summary: &Summary) -> Option<Section> {
     let Matches { exact, symmetric } = summary.overlap?;
     let parts = [
         ("exact match", Tone::Red, exact),
-        ("rotated or reflected", Tone::Amber, symmetric - exact),
+        (Terms::of(summary.rules.game).transformed, Tone::Amber, symmetric - exact),
         ("no match", Tone::Blue, summary.counts.legal() - symmetric),
     ];
     let parts = parts.map(|(name, tone, rows)| Part { name: name.into(), tone, rows });

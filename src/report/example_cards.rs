@@ -2,9 +2,10 @@
 
 use super::model::ExampleCard;
 use super::prose::{capitalised, value};
+use super::terms::Terms;
 use crate::audit::LabelMeans;
 use crate::game::{Cells, Outcome};
-use crate::stats::{Example, Finding, Summary};
+use crate::stats::{Example, Finding, Rules, Summary};
 use crate::text::counted;
 use crate::verdict::{Status, Verdict};
 
@@ -24,15 +25,26 @@ fn card(summary: &Summary, finding: Finding, example: &Example) -> ExampleCard {
     let is_listed = summary.rules.each_move && finding.is_about_move();
     let located = |cells: Cells| {
         let (row, column) = summary.rules.game.size().locate(cells.first()?);
-        Some(format!("row {}, column {}", row + 1, column + 1))
+        Some(match summary.rules.game.has_gravity() {
+            true => format!("column {} from the left", column + 1),
+            false => format!("row {}, column {}", row + 1, column + 1),
+        })
     };
+    let no_place = format!("no {}", Terms::of(summary.rules.game).place);
     let (held, best) = if is_listed {
-        (located(example.played).unwrap_or("no cell".into()), Vec::from_iter(located(verdict.best_moves)))
+        (located(example.played).unwrap_or(no_place), Vec::from_iter(located(verdict.best_moves)))
     } else {
         let best = example.better.iter().flat_map(|moves| moves.split(' ')).map(value);
         (value(example.value.as_deref().unwrap_or_default()), best.collect())
     };
-    let standing = standing(verdict, summary.rules.label_means == Some(LabelMeans::Winner));
+    let Rules { game, label_means, .. } = summary.rules;
+    let board = example.board.as_ref().and_then(|board| game.parse(board).ok());
+    let score = board.and_then(|board| verdict.score(&game, board));
+    let standing = match score.filter(|_| label_means == Some(LabelMeans::Score) && !finding.is_about_move())
+    {
+        Some(score) => format!("{}, for a score of {score}", standing(verdict, false)),
+        None => standing(verdict, label_means == Some(LabelMeans::Winner)),
+    };
     let best = if best.is_empty() { String::new() } else { format!("; best is {}", best.join(" or ")) };
     let caption = match finding {
         Finding::Unreadable => capitalised(&why_unreadable(example, value)),
@@ -51,7 +63,7 @@ fn card(summary: &Summary, finding: Finding, example: &Example) -> ExampleCard {
     ExampleCard {
         place: place(summary, example.input, *line),
         caption,
-        board: example.board.as_ref().and_then(|board| summary.rules.game.parse(board).ok()),
+        board,
         to_move: verdict.to_move,
         latest: Cells::NONE,
         played: example.played,

@@ -9,6 +9,7 @@ use super::group_list::GroupList;
 use super::model::{Remark, Severity, Severity::*};
 use super::prose::{agree, percent, spaced, value};
 use super::rate::Rate;
+use super::terms::Terms;
 use crate::audit::{Grade, LabelCheck};
 use crate::game::{First, Outcome};
 use crate::stats::{Counts, Finding, Groups, Matches, Summary};
@@ -177,7 +178,7 @@ impl Remarks<'_> {
     fn moves(&mut self) {
         let summary = self.summary;
         let Some(grades) = summary.counts.grades else { return };
-        let all = (grades.values().sum(), "move");
+        let (all, occupied) = ((grades.values().sum(), "move"), Terms::of(summary.rules.game).occupied);
         for (grade, rows) in grades {
             let (severity, topic, verb) = match grade {
                 Grade::Best => continue,
@@ -190,9 +191,7 @@ impl Remarks<'_> {
                 Grade::Blunder => {
                     (Problem, "Blunders", ["gives away a win or a draw", "give away a win or a draw"])
                 }
-                Grade::Occupied => {
-                    (Problem, "Moves on taken cells", ["is on a taken cell", "are on taken cells"])
-                }
+                Grade::Occupied => (Problem, occupied.0, occupied.1),
                 Grade::OffBoard => {
                     (Problem, "Moves off the board", ["is off the board", "are off the board"])
                 }
@@ -220,12 +219,14 @@ impl Remarks<'_> {
     fn repeats(&mut self) {
         let summary = self.summary;
         let legal @ (1.., _) = (summary.counts.legal(), "legal row") else { return };
+        let Terms { transformed, symmetry, images, .. } = Terms::of(summary.rules.game);
         if let Some((Matches { exact, symmetric }, other)) =
             summary.overlap.zip(summary.rules.against.as_deref())
         {
             let other = value(other);
-            let verb = ["is", "are"]
-                .map(|verb| format!("{verb} also in {other}, counting rotations and reflections"));
+            let verb = ["is", "are"].map(|verb| {
+                format!("{verb} also in {other}, counting {}", images[1].replace(" or ", " and "))
+            });
             if let Some(remark) = self.count(Problem, symmetric, legal, [&verb[0], &verb[1]]) {
                 remark.show(summary, Finding::Overlap, "Overlap");
                 remark.details.push(format!(
@@ -234,7 +235,7 @@ impl Remarks<'_> {
                     agree(exact, "matches", "match")
                 ));
             } else {
-                self.say(Fine, 0, format!("No position is also in {other}, even rotated or reflected"));
+                self.say(Fine, 0, format!("No position is also in {other}, even {transformed}"));
             }
         }
 
@@ -247,7 +248,7 @@ impl Remarks<'_> {
             return;
         };
         let variety = format!(
-            "The legal rows hold {}, or {} up to rotation and reflection.",
+            "The legal rows hold {}, or {} up to {symmetry}.",
             counted(distinct.boards, "distinct board"),
             grouped(distinct.classes)
         );
@@ -259,8 +260,8 @@ impl Remarks<'_> {
             return;
         }
         let verb =
-            ["is a rotation or reflection of an earlier one", "are rotations or reflections of earlier ones"];
-        if let Some(remark) = self.count(Note, symmetric, legal, verb) {
+            [format!("is {} of an earlier one", images[0]), format!("are {} of earlier ones", images[1])];
+        if let Some(remark) = self.count(Note, symmetric, legal, [&verb[0], &verb[1]]) {
             remark.details.push(variety);
         }
         self.say(Fine, 0, "No position appears twice");

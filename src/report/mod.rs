@@ -19,6 +19,7 @@ mod prose;
 mod rate;
 mod replays;
 mod terminal;
+mod terms;
 
 use std::path::Path;
 

@@ -66,7 +66,7 @@ pub enum Body {
     Shares(Vec<Part>),
     /// The same parts of several wholes, each with a label, under a heading for the labels.
     Split(&'static str, Vec<(String, Vec<Part>)>),
-    /// Grids, each with a name and for each cell a number, out of one total.
+    /// Grids, each with a name and a number for each cell or, under gravity, each column, out of one total.
     Heat(Vec<(&'static str, Vec<u64>)>, u64),
     Facts(Vec<(String, String)>),
     /// The blunder rates of several wholes, under a heading for their labels.

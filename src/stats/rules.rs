@@ -64,7 +64,8 @@ impl Rules {
         let columns = [&self.moved, &self.starter, &self.game_by, &self.ply, &self.agents];
         let is_new =
             self.game.has_gravity() || self.after_move || self.each_move || !self.group_columns.is_empty();
-        1 + u32::from(is_new || columns.iter().any(|column| column.is_some()))
+        let has_scores = self.label_means == Some(LabelMeans::Score);
+        1 + u32::from(is_new || has_scores || columns.iter().any(|column| column.is_some()))
     }
 
     /// Whether moves are graded, and their rows make games.

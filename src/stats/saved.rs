@@ -51,7 +51,7 @@ impl Summary {
             .chain(self.by_marks.values())
             .chain([&self.counts])
             .all(|counts| adds_up(counts) && is_alike(counts))
-            && per_cell.all(|cells| cells.len() == self.rules.game.size().cells())
+            && per_cell.all(|cells| cells.len() == self.rules.game.move_count())
             && self
                 .overlap
                 .is_none_or(|rows| rows.exact <= rows.symmetric && rows.symmetric <= self.counts.legal())

@@ -1,7 +1,7 @@
 //! Whether two summaries were counted under the same rules, and so can be merged.
 
 use super::{MergeError, Rules, Summary};
-use crate::audit::{LabelMeans, LabelValues};
+use crate::audit::LabelValues;
 use crate::text::{counted, printable};
 use crate::verdict::Status;
 
@@ -45,7 +45,10 @@ pub(super) fn shared_rules(own: &Summary, other: &Summary) -> Result<Rules, Merg
     // On a finished board, the winner is the outcome.
     let is_finished = |summary: &Summary| summary.counts.status[Status::InPlay] == 0;
     match [ours.label_means, theirs.label_means] {
-        means if means.contains(&Some(LabelMeans::Mover)) || !is_finished(own) && !is_finished(other) => {
+        means
+            if means.iter().flatten().any(|means| means.is_for_mover())
+                || !is_finished(own) && !is_finished(other) =>
+        {
             same("label_means", |rules| rules.label_means.map(|means| means.to_string()))?;
         }
         [_, means] if is_finished(own) => shared.label_means = means,

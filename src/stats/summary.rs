@@ -79,7 +79,7 @@ pub struct Input {
     pub rows: u64,
 }
 
-/// A count for each cell of the board.
+/// A count for each cell of the board or, under gravity, for each column.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CellCounts {
     /// The rows in play on which the cell is among the best moves.
@@ -94,7 +94,7 @@ pub struct CellCounts {
 pub struct Distinct {
     /// As they stand.
     pub boards: u64,
-    /// Up to rotation and reflection.
+    /// Up to the symmetries of the game.
     pub classes: u64,
 }
 
@@ -103,7 +103,7 @@ pub struct Distinct {
 pub struct Matches {
     /// As it stands.
     pub exact: u64,
-    /// Up to rotation and reflection, the exact matches included.
+    /// Up to the symmetries of the game, the exact matches included.
     pub symmetric: u64,
 }
 

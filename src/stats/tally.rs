@@ -7,7 +7,7 @@ use super::examples::ExampleCollector;
 use super::{Bins, CellCounts, Counts, Example, Finding, GroupTable, Matches, Positions, VerdictBins};
 use super::{PartialSummary, Play, Rules, Summary};
 use crate::audit::Audit;
-use crate::game::{Board, Cells, First, Outcome, Size, Turn};
+use crate::game::{Board, Cells, First, Game, Outcome, Size, Turn};
 use crate::input::RowLocation;
 use crate::memory::MemoryBudget;
 use crate::verdict::{BoardVerdict, Reason, Status, Verdict};
@@ -167,12 +167,20 @@ impl<'a> Tally<'a> {
         summary.groups = self.groups.map(|groups| groups.finish(&blank));
         summary.against_fingerprint = scope.against.as_ref().map(|against| against.exact.fingerprint());
         if let Some(moves) = &mut summary.moves {
-            moves.played = blank.grades.map(|_| self.played[..moves.best.len()].to_vec());
+            moves.played = blank.grades.map(|_| by_move(&self.played[..moves.best.len()], &scope.rules.game));
+            moves.best = by_move(&moves.best, &scope.rules.game);
             summary.win_in = Some((0..).zip(self.win_in).skip(1).filter(|&(_, rows)| rows > 0).collect());
         }
         summary.examples = examples.finish();
         PartialSummary { summary, positions, conflicts }
     }
+}
+
+/// Counts for each cell, as counts for each number that a move is written as.
+fn by_move(cells: &[u64], game: &Game) -> Vec<u64> {
+    let mut moves = vec![0; game.move_count()];
+    cells.iter().enumerate().for_each(|(cell, rows)| moves[game.move_number(cell)] += rows);
+    moves
 }
 
 impl TallyScope {

@@ -36,7 +36,7 @@ class Reading(Game, total=False):
     delimiter: str | None
     header: bool | None
     label: Hashable
-    label_means: Literal["winner", "outcome", "mover"] | None
+    label_means: Literal["winner", "outcome", "mover", "score"] | None
     label_values: str | Mapping[str, str] | Mapping[int, str] | None
     grade: Columns
     after_move: bool | None

@@ -8,8 +8,11 @@ use crate::report::model::ExampleCard;
 /// The side of a cell. Every shape is drawn around the middle of one.
 const CELL: usize = 20;
 
-fn mark(player: Player) -> Markup {
+/// Under gravity a mark is a disc. That of o is hollow, so that colour is never needed.
+fn mark(player: Player, game: Game) -> Markup {
     match player {
+        Player::X if game.has_gravity() => html! { circle.x.disc r="6.5" {} },
+        Player::O if game.has_gravity() => html! { circle.o.disc r="5.3" {} },
         Player::X => html! { path.x d="M-5-5l10 10M-5 5l10-10" {} },
         Player::O => html! { circle.o r="5.4" {} },
     }
@@ -24,9 +27,12 @@ fn better() -> Markup {
 }
 
 /// Explains the signs that some examples use.
-pub fn key(examples: &[ExampleCard]) -> Markup {
+pub fn key(game: Game, examples: &[ExampleCard]) -> Markup {
     let any = |cells: fn(&ExampleCard) -> Cells| examples.iter().any(|example| !cells(example).is_empty());
+    let has_discs = game.has_gravity() && examples.iter().any(|example| example.board.is_some());
     let signs = [
+        (has_discs, mark(Player::X, game), "x"),
+        (has_discs, mark(Player::O, game), "o"),
         (any(|example| example.played), played(), "the move played"),
         (any(|example| example.better), better(), "a best move"),
     ];
@@ -50,7 +56,8 @@ pub fn drawing(game: Game, example: &ExampleCard) -> Markup {
         let (row, column) = size.locate(cell);
         format!("{} {}", column * CELL + CELL / 2, row * CELL + CELL / 2)
     };
-    let across = (1..size.rows()).map(|row| format!("M0 {}h{width}", row * CELL));
+    let across =
+        (1..size.rows()).filter(|_| !game.has_gravity()).map(|row| format!("M0 {}h{width}", row * CELL));
     let down = (1..size.columns()).map(|column| format!("M{} 0v{height}", column * CELL));
     let lines = Player::BOTH.into_iter().flat_map(|player| game.lines_in(board.marks(player)));
     let lines: String =
@@ -59,6 +66,9 @@ pub fn drawing(game: Game, example: &ExampleCard) -> Markup {
         svg.board viewBox={ "0 0 " (width) " " (height) } width=(pixels) role="img"
             aria-label=(board.draw(size).join(" / ")) {
             path.grid d=(across.chain(down).collect::<String>()) {}
+            @if game.has_gravity() {
+                path.holes d=(game.empty_cells(board).iter().map(|cell| format!("M{}h0", middle(cell))).collect::<String>()) {}
+            }
             @for cell in ((board.occupied() | example.played | example.better) & size.all()).iter() {
                 g transform={ "translate(" (middle(cell)) ")" } {
                     @if example.played.contains(cell) {
@@ -67,11 +77,11 @@ pub fn drawing(game: Game, example: &ExampleCard) -> Markup {
                         rect.latest x="-9" y="-9" width="18" height="18" rx="2" {}
                     }
                     @if let Some(player) = board.at(cell) {
-                        (mark(player))
+                        (mark(player, game))
                     } @else if example.better.contains(cell) {
                         (better())
                     } @else if let Some(player) = example.to_move {
-                        g.ghost { (mark(player)) }
+                        g.ghost { (mark(player, game)) }
                     }
                 }
             }

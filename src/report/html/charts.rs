@@ -135,11 +135,11 @@ pub fn rates(heading: &str, wholes: &[RateRow]) -> Markup {
     }
 }
 
-/// The grid, with each cell the stronger the more rows it has.
+/// The grid, or one row of it under gravity, with each cell the stronger the more rows it has.
 pub fn heat_map(size: Size, cells: &[u64], total: u64) -> Markup {
     const CELL: usize = 44;
     let most = cells.iter().copied().max().unwrap_or(0);
-    let (width, height) = (size.columns() * CELL, size.rows() * CELL);
+    let (width, height) = (size.columns() * CELL, cells.len() / size.columns() * CELL);
     html! {
         .scroll {
             svg.heat viewBox={ "0 0 " (width) " " (height) } width=(width) {

@@ -111,7 +111,7 @@ fn panel(game: Game, section: &Section) -> Markup {
                 Body::Rates(heading, wholes) => (charts::rates(heading, wholes)),
                 Body::Table(figures) => (table(figures)),
                 Body::Replay(steps) => {
-                    (board::key(steps))
+                    (board::key(game, steps))
                     ol.replay.broad[size.columns() > 4] {
                         @for step in steps {
                             li.turn[!step.played.is_empty()] {
@@ -157,7 +157,7 @@ fn gallery(game: Game, index: usize, remark: &Remark) -> Markup {
         .panel.gallery id={ "examples-" (index) } {
             h3 { (remark.topic) }
             p.aside { (prose(&remark.sentence)) }
-            (board::key(&remark.examples))
+            (board::key(game, &remark.examples))
             (cards(open))
             @if !folded.is_empty() {
                 details { summary { (counted(folded.len() as u64, "more example")) } (cards(folded)) }

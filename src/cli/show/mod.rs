@@ -1,5 +1,8 @@
 //! `inarow show`: one position, explained.
 
+mod columns;
+mod grids;
+
 use std::io::Write;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -8,20 +11,47 @@ use anyhow::Context;
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
 
+use self::columns::Drops;
+use self::grids::grids;
 use super::console::Console;
 use super::exit::Exit;
 use super::game_args::GameArgs;
-use crate::game::{Board, Cells, First, Game, Illegal, Outcome, Player, Position, Size, State, Turn};
+use crate::game::{Board, Cells, First, Game, Illegal, Outcome, Player, Position, State, Turn};
 use crate::solve::{Detail, MoveValue, Solution, Solver};
 use crate::text::{counted, excerpt};
+use crate::verdict::score;
 
 #[derive(Args)]
 pub struct Show {
-    /// The cells, row by row, as x, o and . (a dot), such as xo..x...o or xo../.x../...o
+    /// The cells, row by row, as x, o and . (a dot), such as xo..x...o or xo../.x../...o. Under --gravity,
+    /// also the columns played, such as 4453 or ddec
     #[arg(allow_hyphen_values = true)]
     board: String,
+    /// The number of the first cell or column [default: 0, but 1 for a string of columns that has no 0]
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(..=1))]
+    base: Option<u8>,
     #[command(flatten)]
     game: GameArgs,
+}
+
+/// How moves are written.
+#[derive(Clone, Copy)]
+struct Numbering {
+    game: Game,
+    base: usize,
+}
+
+impl Numbering {
+    fn of(self, cell: usize) -> usize {
+        self.game.move_number(cell) + self.base
+    }
+
+    /// Moves by the sides in turn, such as `x4 o0 x8`.
+    fn in_turn(self, first: Player, moves: &[usize]) -> String {
+        let sides = [first, !first].into_iter().cycle();
+        Vec::from_iter(moves.iter().zip(sides).map(|(&cell, side)| format!("{side}{}", self.of(cell))))
+            .join(" ")
+    }
 }
 
 /// What perfect play makes of the position. Without a known outcome there are no moves.
@@ -35,24 +65,44 @@ struct Analysis {
 
 impl Show {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
-        let unreadable = || format!("can't read the board \"{}\"", excerpt(self.board.as_bytes()));
-        let (size, board) = self.game.options().read_board(&self.board).with_context(unreadable)?;
-        let game = self.game.options().game(size)?;
-        let turn = self.game.options().turn();
+        let (numbering, board, drops) = self.read()?;
+        let game = numbering.game;
+        let turn = drops.as_ref().map_or(self.game.options().turn(), |drops| {
+            if drops.first == Player::X { First::X } else { First::O }.into()
+        });
         // With a side to move, even a board that no game reaches can be played on.
         let state = game.check(board, turn).ok().or_else(|| game.state(board, turn.to_move?).ok());
         let analysis = state.and_then(State::position).map(|position| self.analyse(game, position, console));
 
         let mut facts = vec![("Status", status(game, board, turn))];
-        facts.extend(analysis.iter().flat_map(Analysis::facts));
-        facts.push(("Reached by", origin(game, board, turn)));
-        let mut text = format!("{game}\n\n{}\n", grids(game.size(), board, analysis.as_ref()));
+        facts.extend(analysis.iter().flat_map(|analysis| analysis.facts(numbering, board)));
+        let played = drops.filter(|it| !it.cells.is_empty()).map(|it| numbering.in_turn(it.first, &it.cells));
+        facts.push(("Reached by", played.unwrap_or_else(|| origin(numbering, board, turn))));
+        let mut text = format!("{game}\n\n{}\n", grids(numbering, board, analysis.as_ref()));
         text.extend(facts.iter().map(|(name, fact)| format!("{name:12}{fact}\n")));
         anstream::stdout().write_all(text.as_bytes())?;
         if let Some(Analysis { nodes: nodes @ 1.., .. }) = analysis {
             console.note(format_args!("Searched {}", counted(nodes, "node")));
         }
         Ok(Exit::DONE)
+    }
+
+    /// The board, and the moves that made it if those were given.
+    fn read(&self) -> anyhow::Result<(Numbering, Board, Option<Drops>)> {
+        let (options, text) = (self.game.options(), excerpt(self.board.as_bytes()));
+        let has_cells = self.board.contains(['x', 'X', 'o', 'O', '.', '_']);
+        if options.gravity && !has_cells {
+            let game = options.game(options.usual_size())?;
+            let base = self.base.unwrap_or(u8::from(!self.board.contains('0')));
+            let drops = Drops::read(&self.board, game, base, options.turn());
+            let drops = drops.with_context(|| format!("can't play the columns \"{text}\""))?;
+            return Ok((Numbering { game, base: base.into() }, drops.board, Some(drops)));
+        }
+        let is_number = !has_cells && self.board.contains(|c: char| c.is_ascii_digit());
+        let hint = if is_number { " (for the columns of Connect Four, add --gravity)" } else { "" };
+        let unreadable = || format!("can't read the board \"{text}\"{hint}");
+        let (size, board) = options.read_board(&self.board).with_context(unreadable)?;
+        Ok((Numbering { game: options.game(size)?, base: self.base.unwrap_or(0).into() }, board, None))
     }
 
     fn analyse(&self, game: Game, position: Position, console: Console) -> Analysis {
@@ -79,19 +129,25 @@ impl Show {
 }
 
 impl Analysis {
-    fn facts(&self) -> Vec<(&'static str, String)> {
+    fn facts(&self, numbering: Numbering, board: Board) -> Vec<(&'static str, String)> {
         let Solution { outcome, plies, .. } = self.solution;
         let mut facts = vec![("Outcome", value(outcome, plies))];
+        if let Some((value, plies)) =
+            outcome.value_for(self.mover).zip(plies).filter(|_| numbering.game.has_gravity())
+        {
+            facts.push(("Score", score(&numbering.game, board, value, plies).to_string()));
+        }
         let mut moves = self.moves.clone();
-        moves.sort_by_key(|value| self.rank(value));
+        moves.sort_by_key(|value| (self.rank(value), numbering.of(value.cell)));
         for (index, alike) in moves.chunk_by(|a, b| self.rank(a) == self.rank(b)).enumerate() {
-            let cells: Cells = alike.iter().map(|value| value.cell).collect();
+            let cells =
+                Vec::from_iter(alike.iter().map(|value| numbering.of(value.cell).to_string())).join(" ");
             let fact = format!("{cells}: {}", value(alike[0].outcome, alike[0].plies));
             facts.push((if index == 0 { "Moves" } else { "" }, fact));
         }
         if let Some(plies) = plies {
             let rest = if self.best_line.len() < plies.into() { " … (out of budget)" } else { "" };
-            facts.push(("Best line", in_turn(self.mover, &self.best_line) + rest));
+            facts.push(("Best line", numbering.in_turn(self.mover, &self.best_line) + rest));
         }
         facts
     }
@@ -142,16 +198,26 @@ fn status(game: Game, board: Board, turn: Turn) -> String {
 }
 
 /// A move order that reaches the board, or why none does.
-fn origin(game: Game, board: Board, turn: Turn) -> String {
+fn origin(numbering: Numbering, board: Board, turn: Turn) -> String {
+    let game = numbering.game;
     let reason = match game.move_order(board, turn) {
         Ok((_, moves)) if moves.is_empty() => return "no moves: this is the start".to_owned(),
-        Ok((first, moves)) => return in_turn(first, &moves),
+        Ok((first, moves)) => return numbering.in_turn(first, &moves),
         Err(reason) => reason,
     };
     let [x, o] = Player::BOTH.map(|player| board.marks(player));
     let evidence = match reason {
+        Illegal::Floating => {
+            let floats =
+                |&column: &usize| !game.size().all_rest(board.occupied() & game.size().column(column));
+            let column = (0..game.size().columns()).find(floats).unwrap_or(0);
+            format!("in column {}", numbering.of(column))
+        }
         Illegal::BothWon | Illegal::SeparateLines => {
-            let lines = game.lines_in(x).chain(game.lines_in(o)).map(|line| line.to_string());
+            let spell = |line: Cells| {
+                Vec::from_iter(line.iter().map(|cell| numbering.of(cell).to_string())).join(" ")
+            };
+            let lines = game.lines_in(x).chain(game.lines_in(o)).map(spell);
             format!("the lines are {}", lines.collect::<Vec<_>>().join(", "))
         }
         _ => format!("x has {} and o has {}", counted(x.len() as u64, "mark"), o.len()),
@@ -160,36 +226,4 @@ fn origin(game: Game, board: Board, turn: Turn) -> String {
     let hint =
         other_start.map(|(first, _)| format!("; it is legal with --first {first}")).unwrap_or_default();
     format!("no game: {reason} ({evidence}){hint}")
-}
-
-/// Moves by the sides in turn, such as `x4 o0 x8`.
-fn in_turn(first: Player, moves: &[usize]) -> String {
-    let sides = [first, !first].into_iter().cycle();
-    moves.iter().zip(sides).map(|(cell, side)| format!("{side}{cell}")).collect::<Vec<_>>().join(" ")
-}
-
-/// The board, the numbers of its cells and the value of each move, side by side under titles.
-fn grids(size: Size, board: Board, analysis: Option<&Analysis>) -> String {
-    let marks: Vec<_> =
-        board.symbols(size).map(|symbol| (char::from(symbol).to_string(), Style::new())).collect();
-    let numbers = (0..size.cells()).map(|cell| (cell.to_string(), Style::new().dimmed())).collect();
-    let mut grids = vec![("board".to_owned(), marks.clone()), ("cells".to_owned(), numbers)];
-    if let Some(analysis) = analysis.filter(|analysis| !analysis.moves.is_empty()) {
-        let labels = marks.into_iter().enumerate().map(|(cell, mark)| analysis.label(cell).unwrap_or(mark));
-        grids.push((format!("for {}: Win, Draw, Loss in plies", analysis.mover), labels.collect()));
-    }
-
-    let mut lines = vec![String::new(); size.rows() + 1];
-    for (title, cells) in grids {
-        let width = cells.iter().map(|(text, _)| text.len()).max().unwrap_or(0);
-        let drawn = size.columns() * (width + 1) - 1;
-        let whole = drawn.max(title.len()) + 2;
-        lines[0] += &format!("  {title:whole$}");
-        for (line, row) in lines[1..].iter_mut().zip(cells.chunks(size.columns())) {
-            let row: Vec<_> =
-                row.iter().map(|(text, style)| format!("{style}{text:>width$}{style:#}")).collect();
-            *line += &format!("  {}{}", row.join(" "), " ".repeat(whole - drawn));
-        }
-    }
-    lines.iter().map(|line| line.trim_end().to_owned() + "\n").collect()
 }

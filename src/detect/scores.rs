@@ -1,0 +1,69 @@
+//! Whether labels are exact scores. Finding those costs far more than outcomes do, so few rows are tried.
+
+use super::audits::Solve;
+use super::evidence::{FEWEST_ROWS, SCORED_ROWS, many, most, nearly_all};
+use super::{Given, Reading};
+use crate::audit::{Claim, LabelMeans};
+use crate::game::{Player, Position};
+use crate::input::{Flags, Question};
+use crate::solve::{Detail, Solver};
+use crate::verdict::score;
+
+/// The positions of the sample that are labelled as won or lost, each with its label, the quickest wins first.
+/// None unless the labels could be scores, and are more than codes such as 1 and 2.
+fn claimed_scores(reading: &Reading, column: usize) -> Vec<(Position, i64)> {
+    let label = |row| reading.sample.rows.field(row, column)?.token().whole_number().filter(|&it| it != 0);
+    let rows = reading.checked().into_iter();
+    let mut claims = Vec::from_iter(rows.filter_map(|(row, it)| it.position().zip(label(row))));
+    let (all, game) = (claims.len(), reading.game());
+    let most_plies = |&(position, label): &(Position, i64)| {
+        game.empty_cells(position.board()).len() as i64 - 2 * (label.clamp(-99, 99).abs() - 1)
+    };
+    claims.retain(|claim| most_plies(claim) > 0);
+    claims.sort_by_key(most_plies);
+    let are_more_than_codes = claims.iter().any(|(_, label)| !Claim::is_code(&label.to_string()));
+    if are_more_than_codes && most(claims.len(), all) { claims } else { Vec::new() }
+}
+
+/// Whether the labels in `column` are exact scores. Asks if many are, but not most.
+pub fn are_scores(
+    reading: &Reading,
+    column: usize,
+    given: Given,
+    (solver, solve): (&Solver, Solve),
+) -> Result<bool, Question> {
+    if given.audits.label_means.is_some() || !given.audits.label_values.is_empty() {
+        return Ok(given.audits.label_means == Some(LabelMeans::Score));
+    }
+    let (game, mut claims) = (reading.game(), claimed_scores(reading, column));
+    claims.truncate(if solver.searches() { SCORED_ROWS } else { usize::MAX });
+    // For each row that is solved: its label, its score, and its side to move.
+    let mut rows = Vec::new();
+    for claims in claims.chunks(claims.len().div_ceil(3).max(SCORED_ROWS / 3)) {
+        let positions = Vec::from_iter(claims.iter().map(|&(position, _)| position));
+        let solutions = solve(solver, &positions, Detail { plies: true, ..Detail::OUTCOME });
+        rows.extend(claims.iter().zip(solutions).filter_map(|(&(position, label), solution)| {
+            let (mover, board) = (position.to_move(), position.board());
+            let score = score(&game, board, solution.outcome.value_for(mover)?, solution.plies?);
+            Some((label, i64::from(score), mover))
+        }));
+        if !rows.iter().any(|&(label, score, _)| label.abs() == score.abs()) {
+            return Ok(false);
+        }
+    }
+    let right = rows.iter().filter(|&&(label, score, _)| label == score).count();
+    let for_x = rows
+        .iter()
+        .filter(|&&(label, score, mover)| label == if mover == Player::X { score } else { -score });
+    // Without gravity, other scales are usual that agree with this one on some rows.
+    let is_enough = if game.has_gravity() { most } else { nearly_all };
+    let is_in_doubt = game.has_gravity() && many(right, rows.len().max(2 * FEWEST_ROWS));
+    match is_enough(right, rows.len()) {
+        _ if for_x.count() > right => return Ok(false),
+        false if is_in_doubt => {}
+        are_scores => return Ok(are_scores),
+    }
+    let offers = [(LabelMeans::Score, "the others are wrong"), (LabelMeans::Mover, "only their sign counts")];
+    let offers = offers.map(|(means, meaning)| (Flags::of("label_means", means), meaning.into()));
+    Err(Question::new(format!("{right} of {} labels that were tried are exact scores", rows.len()), offers))
+}
