@@ -33,7 +33,9 @@ pub fn read(batch: &Batch, game: Game, source: Source, main: &Run) -> Result<Com
     let read_with = |source, read: ReadOptions| {
         let cancel = Arc::clone(&main.cancel);
         let mut run = Run { sources: vec![source], monitor: Some(&monitor), cancel, ..Run::default() };
-        let batch = Batch { game, read, limits: batch.limits, ..Batch::default() };
+        let read = ReadOptions { no_misere: !game.misere, no_gravity: !game.gravity, ..read };
+        let batch =
+            Batch { game, read, limits: batch.limits, ..Batch::default() }.under_stored_rules(&mut run)?;
         let feed = start::open(&batch, &mut run, Goal::Positions)?;
         PreparedRun::new(&batch, run, Goal::Positions, feed, None)?.run(())
     };

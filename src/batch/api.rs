@@ -38,6 +38,16 @@ impl Batch {
 
     /// Like [`Batch::run`], but the result can still be joined to that of other rows.
     pub(crate) fn count(&self, mut run: Run) -> Result<PartialSummary, Error> {
+        self.under_stored_rules(&mut run)?.count_as_stated(run)
+    }
+
+    /// Only Parquet files and frames record rules.
+    #[cfg(not(feature = "parquet"))]
+    pub(super) fn under_stored_rules(&self, _: &mut Run) -> Result<Batch, Error> {
+        Ok(self.clone())
+    }
+
+    fn count_as_stated(&self, mut run: Run) -> Result<PartialSummary, Error> {
         let output = run.output.take();
         let started = self.start(run, output.as_ref().map_or(Goal::Counts, |_| Goal::Rows))?;
         let Some(output) = output else { return started.run(()) };

@@ -6,7 +6,8 @@ use arrow_schema::Schema;
 
 use super::Error;
 use super::start::PreparedRun;
-use crate::input::{Opened, Source, Table};
+use super::stored_rules;
+use crate::input::Table;
 use crate::output::{ArrayWriter, CopySink, Footer, MoveForm, ParquetSink, input_schema};
 use crate::stats::PartialSummary;
 
@@ -14,17 +15,17 @@ impl PreparedRun<'_> {
     fn array_writer(&self, with_inputs: bool, moves: MoveForm) -> ArrayWriter {
         let PreparedRun { feed, plan, .. } = self;
         let inputs = with_inputs.then(|| input_schema(feed.table(), &plan.header, feed.has_later_sources()));
-        ArrayWriter::new(inputs.unwrap_or_else(Schema::empty), &plan.added, moves)
+        let mut inputs = inputs.unwrap_or_else(Schema::empty);
+        inputs.metadata.insert(stored_rules::KEY, self.rules_to_store());
+        ArrayWriter::new(inputs, &plan.added, moves)
     }
 
     /// The footer of each source from the open one on, if it is a Parquet file.
     fn footers(&self) -> impl Iterator<Item = (&str, Option<Footer>)> {
         let of = |table: &dyn Table| table.parquet_file().map(Footer::of);
+        let later = self.feed.later_sources().iter();
         let later =
-            self.feed.later_sources().iter().map(move |source| match source.again().map(Source::open_rows) {
-                Some(Ok(Opened::Table(table))) => (&*source.name, of(&*table)),
-                _ => (&*source.name, None),
-            });
+            later.map(move |source| (&*source.name, source.table().ok().flatten().and_then(|it| of(&*it))));
         [(&*self.feed.part.name, self.feed.table().and_then(of))].into_iter().chain(later)
     }
 
@@ -71,11 +72,12 @@ impl super::Batch {
     #[cfg(feature = "python")]
     pub(crate) fn collect(
         &self,
-        run: super::Run,
+        mut run: super::Run,
         with_inputs: bool,
         moves: MoveForm,
     ) -> Result<(arrow_schema::SchemaRef, crate::output::Collected, crate::Summary), Error> {
-        let started = self.start(run, super::plan::Goal::Rows)?;
+        let batch = self.under_stored_rules(&mut run)?;
+        let started = batch.start(run, super::plan::Goal::Rows)?;
         let (mut writer, mut collected) = (started.array_writer(with_inputs, moves), Default::default());
         writer.tells_kept = !with_inputs && !self.keeps_rows();
         let schema = writer.schema.clone();

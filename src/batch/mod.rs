@@ -35,6 +35,8 @@ mod run;
 mod solving;
 mod start;
 mod starters;
+#[cfg(feature = "parquet")]
+mod stored_rules;
 mod tickets;
 mod worker;
 

@@ -62,7 +62,7 @@ impl<'a> PreparedRun<'a> {
 }
 
 /// `grouped_by` are the added columns that make groups, which only the header can tell.
-fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> {
+pub fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> {
     let Batch { game, read, audits, write, played, .. } = batch;
     let asks_for = |column| write.columns.iter().flatten().chain(grouped_by).any(|&asked| asked == column);
     let has_games = audits.each_move || audits.joins_rows();

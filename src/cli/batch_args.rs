@@ -81,6 +81,9 @@ struct LayoutArgs {
     /// A mark may go on any empty cell, even if all rest on others as in Connect Four
     #[arg(long)]
     no_gravity: bool,
+    /// Who makes the line wins, even if a Parquet file records misère
+    #[arg(long, conflicts_with = "misere")]
+    no_misere: bool,
     /// One character, or tab, space or none
     #[arg(short, long, value_name = "CHAR", value_parser = ReadOptions::parse_delimiter)]
     delimiter: Option<u8>,
@@ -189,6 +192,7 @@ impl InputArgs {
             starter: layout.starter.clone(),
             no_turn: layout.no_turn,
             no_gravity: layout.no_gravity,
+            no_misere: layout.no_misere,
         };
         let audits = Audits {
             label: audit.label.clone(),

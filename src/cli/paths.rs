@@ -82,6 +82,13 @@ impl<'a> Place<'a> {
         Ok(Destination::File(file, complaint))
     }
 
+    /// Its path, with no links among the folders.
+    fn resolved(self) -> Option<PathBuf> {
+        let Place::Path(path) = self else { return None };
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    }
+
     fn handle(self) -> Option<Handle> {
         match self {
             Place::Stdout => regular(Handle::stdout()),
@@ -149,14 +156,8 @@ pub fn check(
     report: Option<Place>,
 ) -> anyhow::Result<bool> {
     if let (Some(rows), Some(report)) = (rows, report) {
-        let resolved = |place| match place {
-            Place::Path(path) => std::path::absolute(path)
-                .ok()
-                .and_then(|path| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))),
-            Place::Stdout => None,
-        };
         let is_same_path =
-            rows == report || resolved(rows).is_some_and(|rows| Some(rows) == resolved(report));
+            rows == report || rows.resolved().is_some_and(|rows| Some(rows) == report.resolved());
         let is_same_file = rows.handle().is_some_and(|rows| Some(rows) == report.handle());
         ensure!(!is_same_path && !is_same_file, "the rows and the statistics can't go to the same place");
     }
@@ -164,10 +165,16 @@ pub fn check(
     let mut in_place = false;
     for (path, is_source) in files.iter().map(|path| (&**path, true)).chain(against.map(|path| (path, false)))
     {
-        if !is_dash(path) {
+        if !is_dash(path) && path.metadata().context(name(path))?.is_dir() {
+            ensure!(cfg!(feature = "parquet"), "{} is a folder; name the files in it", name(path));
+            let folder = path.canonicalize()?;
             ensure!(
-                !path.metadata().context(name(path))?.is_dir(),
-                "{} is a folder; name the files in it",
+                !rows
+                    .into_iter()
+                    .chain(report)
+                    .filter_map(Place::resolved)
+                    .any(|out| out.starts_with(&folder)),
+                "the output would become part of the input {}; choose a place outside it",
                 name(path)
             );
         }

@@ -16,6 +16,7 @@ mod derive;
 mod error;
 mod extract;
 mod grids;
+mod gzip;
 mod layout;
 mod marks;
 mod memo;
@@ -46,7 +47,7 @@ pub(crate) use archive::Archive;
 #[cfg(feature = "python")]
 pub(crate) use arrow::LentFrame;
 #[cfg(feature = "parquet")]
-pub(crate) use arrow::{ParquetFile, damaged_parquet};
+pub(crate) use arrow::{DeclaredSchema, ParquetFile, damaged_parquet, open_folders};
 pub(crate) use boards::BoardList;
 pub(crate) use checker::{Checked, Checker};
 pub(crate) use chunks::{Chunk, Chunker, Head};

@@ -88,6 +88,8 @@ pub struct ReadOptions {
     pub no_turn: bool,
     /// A mark may go on any empty cell, even if all rest on others as in Connect Four.
     pub no_gravity: bool,
+    /// Who makes the line wins, even if the file records misère.
+    pub no_misere: bool,
 }
 
 /// What a column of sides says of each row.

@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::gzip::GzipMembers;
 use super::{Archive, BoardList, InputError, Table, archive};
 
 type BoxedRead<'a> = Box<dyn Read + Send + 'a>;
 pub(super) type BufferedText<'a> = io::BufReader<BoxedRead<'a>>;
 
 /// A file or stream of rows. It may be compressed with gzip or zstd, and may be UTF-16 with a BOM.
-/// It may also be a workbook, a NumPy file or, with the feature `parquet`, Parquet.
+/// It may also be a workbook, a NumPy file or, with the feature `parquet`, a Parquet file or a folder of those.
 pub struct Source<'a> {
     pub(crate) name: String,
     /// Its length as stored, if known.
@@ -24,7 +25,13 @@ enum SourceKind<'a> {
     Path(PathBuf),
     Reader(BoxedRead<'a>),
     Boards(BoardList<'a>),
-    #[cfg(feature = "python")]
+    /// A Parquet file in a folder.
+    #[cfg(feature = "parquet")]
+    Part(PathBuf, super::arrow::Partition),
+    /// A stream that has been looked into, with its first bytes.
+    #[cfg(feature = "parquet")]
+    Started(TextStream<'a>, Vec<u8>),
+    #[cfg(feature = "parquet")]
     Table(Arc<dyn Table>),
 }
 
@@ -54,8 +61,8 @@ impl<'a> Source<'a> {
         Source { name: name.into(), bytes, kind: SourceKind::Boards(boards) }
     }
 
-    #[cfg(feature = "python")]
-    pub(crate) fn table(name: String, table: Arc<dyn Table>) -> Source<'a> {
+    #[cfg(feature = "parquet")]
+    pub(crate) fn of_table(name: String, table: Arc<dyn Table>) -> Source<'a> {
         Source { name, bytes: None, kind: SourceKind::Table(table) }
     }
 
@@ -67,34 +74,43 @@ impl<'a> Source<'a> {
     /// The same source, if it can be read twice.
     pub(crate) fn again(&self) -> Option<Source<'a>> {
         match &self.kind {
-            SourceKind::Path(path) if self.bytes.is_some() => Some(Source::path(path)),
-            #[cfg(feature = "python")]
-            SourceKind::Table(table) => Some(Source::table(self.name.clone(), Arc::clone(table))),
+            SourceKind::Path(path) if self.bytes.is_some() || path.is_dir() => Some(Source::path(path)),
+            #[cfg(feature = "parquet")]
+            SourceKind::Table(table) => Some(Source::of_table(self.name.clone(), Arc::clone(table))),
             _ => None,
         }
     }
 
     /// Opens it as whatever it holds.
     pub(crate) fn open_rows(self) -> Result<Opened<'a>, InputError> {
-        let path = match self.kind {
-            #[cfg(feature = "python")]
+        let (stream, start) = match self.kind {
+            #[cfg(feature = "parquet")]
             SourceKind::Table(table) => return Ok(Opened::Table(table)),
+            #[cfg(feature = "parquet")]
+            SourceKind::Part(path, partition) => {
+                return Ok(Opened::Table(open_parquet(File::open(path)?, &partition)?));
+            }
+            #[cfg(feature = "parquet")]
+            SourceKind::Started(stream, start) => (stream, start),
             SourceKind::Boards(boards) => return Ok(Opened::Boards(boards)),
-            SourceKind::Path(ref path) => Some(path.clone()).filter(|path| path.is_file()),
-            SourceKind::Reader(_) => None,
+            SourceKind::Path(_) | SourceKind::Reader(_) => self.start()?,
         };
-        let mut stream = self.open()?;
-        let mut start = Vec::new();
-        stream.by_ref().take(5).read_to_end(&mut start)?;
-        (stream.text, stream.decoded) = (Box::new(Cursor::new(start.clone()).chain(stream.text)), 0);
-        stream.path = path.filter(|_| stream.codec.is_none());
         Ok(match start[..] {
-            // A header may start with these letters too, but no control character follows them there.
-            [b'P', b'A', b'R', b'1', 0..=8 | 14..=31] => Opened::Table(stream.into_parquet()?),
+            _ if is_parquet(&start) => Opened::Table(stream.into_parquet()?),
             [b'P', b'K', 3, 4, _] => Opened::Archive(archive::open_zip(stream.into_file()?)?),
             [0x93, b'N', b'U', b'M', b'P'] => Opened::Archive(archive::open_array(stream)?),
             _ => Opened::Text(stream),
         })
+    }
+
+    /// The whole stream, and the bytes that tell its format.
+    fn start(self) -> io::Result<(TextStream<'a>, Vec<u8>)> {
+        let path = if let SourceKind::Path(path) = &self.kind { Some(path.clone()) } else { None };
+        let mut stream = self.open()?;
+        let start = magic(&mut stream)?;
+        (stream.text, stream.decoded) = (Box::new(Cursor::new(start.clone()).chain(stream.text)), 0);
+        stream.path = path.filter(|path| stream.codec.is_none() && path.is_file());
+        Ok((stream, start))
     }
 
     pub(crate) fn open(self) -> io::Result<TextStream<'a>> {
@@ -109,7 +125,7 @@ impl<'a> Source<'a> {
         reader.by_ref().take(4).read_to_end(&mut magic)?;
         let reader = Cursor::new(magic.clone()).chain(reader);
         let (reader, codec): (BoxedRead, _) = match magic[..] {
-            [0x1f, 0x8b, ..] => (Box::new(flate2::read::MultiGzDecoder::new(reader)), Some("gzip")),
+            [0x1f, 0x8b, ..] => (Box::new(GzipMembers::new(reader)), Some("gzip")),
             // The second is a skippable frame, with which pzstd starts its files.
             [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
                 let mut decoder = zstd::Decoder::new(reader)?;
@@ -122,6 +138,63 @@ impl<'a> Source<'a> {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
         Ok(TextStream { codec, stored, ..TextStream::plain(text) })
     }
+}
+
+/// For what must be known of all sources before the first is read.
+#[cfg(feature = "parquet")]
+impl<'a> Source<'a> {
+    pub(super) fn as_path(&self) -> Option<&std::path::Path> {
+        if let SourceKind::Path(path) = &self.kind { Some(path) } else { None }
+    }
+
+    pub(super) fn in_partition(self, partition: super::arrow::Partition) -> Source<'a> {
+        let SourceKind::Path(path) = self.kind else { return self };
+        Source { kind: SourceKind::Part(path, partition), ..self }
+    }
+
+    /// Opens it now, so that [`Source::table`] also sees Parquet that is compressed or comes through a pipe.
+    pub(crate) fn open_ahead(&mut self) -> io::Result<()> {
+        if matches!(self.kind, SourceKind::Path(_) | SourceKind::Reader(_)) {
+            let kind = std::mem::replace(&mut self.kind, SourceKind::Reader(Box::new(io::empty())));
+            let (stream, start) = Source { name: String::new(), bytes: None, kind }.start()?;
+            self.kind = match is_parquet(&start) {
+                true => SourceKind::Table(stream.into_parquet()?),
+                false => SourceKind::Started(stream, start),
+            };
+        }
+        Ok(())
+    }
+
+    /// Its table, if a glance shows it to be one. The source can still be read.
+    pub(crate) fn table(&self) -> io::Result<Option<Arc<dyn Table>>> {
+        Ok(Some(match &self.kind {
+            SourceKind::Table(table) => Arc::clone(table),
+            SourceKind::Part(path, partition) => open_parquet(File::open(path)?, partition)?,
+            SourceKind::Path(path) if is_parquet_file(path) => open_parquet(File::open(path)?, &Vec::new())?,
+            _ => return Ok(None),
+        }))
+    }
+}
+
+fn magic(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut start = Vec::with_capacity(5);
+    reader.take(5).read_to_end(&mut start).map(|_| start)
+}
+
+/// A header may start with these letters too, but no control character follows them there.
+fn is_parquet(start: &[u8]) -> bool {
+    matches!(start, [b'P', b'A', b'R', b'1', 0..=8 | 14..=31])
+}
+
+/// Only a regular file is opened, since a pipe can't be read twice.
+#[cfg(feature = "parquet")]
+pub(super) fn is_parquet_file(path: &std::path::Path) -> bool {
+    path.is_file() && File::open(path).and_then(magic).is_ok_and(|start| is_parquet(&start))
+}
+
+#[cfg(feature = "parquet")]
+fn open_parquet(file: File, partition: &super::arrow::Partition) -> io::Result<Arc<dyn Table>> {
+    Ok(Arc::new(super::arrow::ParquetFile::open(file, partition)?))
 }
 
 /// The text of an open source.
@@ -168,7 +241,7 @@ impl<'a> TextStream<'a> {
 
     #[cfg(feature = "parquet")]
     fn into_parquet(self) -> io::Result<Arc<dyn Table>> {
-        Ok(Arc::new(super::arrow::ParquetFile::open(self.into_file()?)?))
+        open_parquet(self.into_file()?, &Vec::new())
     }
 
     #[cfg(not(feature = "parquet"))]

@@ -54,8 +54,8 @@ impl Job {
     }
 
     fn reading(data: &Bound<PyAny>, keywords: &mut Keywords) -> PyResult<Job> {
-        let job = Job::new(keywords)?;
-        let batch = Batch { read: keywords.layout()?, audits: keywords.audits()?, ..job.batch };
+        let (read, job) = (keywords.layout()?, Job::new(keywords)?);
+        let batch = Batch { read, audits: keywords.audits()?, ..job.batch };
         Ok(Job { batch, sources: sources(data)?, ..job })
     }
 

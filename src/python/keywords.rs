@@ -39,6 +39,12 @@ impl<'py> Keywords<'py> {
         }
     }
 
+    /// Whether a switch is given as false, which overrules the rules that a file records.
+    fn is_off(&self, name: &str) -> bool {
+        let is_false = |value: &Bound<PyAny>| !value.is_none() && value.is_truthy().is_ok_and(|is_on| !is_on);
+        self.0.iter().any(|(other, value)| other == name && is_false(value))
+    }
+
     fn flag(&mut self, name: &str) -> PyResult<Option<bool>> {
         self.take(name).map(|value| value.is_truthy()).transpose()
     }
@@ -79,9 +85,13 @@ impl<'py> Keywords<'py> {
     }
 
     pub fn game(&mut self) -> PyResult<(GameOptions, Limits)> {
+        let (line, k) = (self.parsed("line")?, self.parsed("k")?);
+        if line.and(k).is_some() {
+            return Err(PyTypeError::new_err("k= is another name for line=; give only one"));
+        }
         let game = GameOptions {
             size: self.read("size", "x", str::parse)?,
-            line: self.parsed("line")?,
+            line: line.or(k),
             misere: self.flag("misere")?.unwrap_or(false),
             gravity: self.flag("gravity")?.unwrap_or(false),
             first: self.read("first", ",", |text| choice(text, &["x", "o", "either"]))?,
@@ -98,6 +108,7 @@ impl<'py> Keywords<'py> {
         Ok(self.read("extract", "\0", parse)?.unwrap_or_default())
     }
 
+    /// Call it before [`Keywords::game`], which takes the switches.
     pub fn layout(&mut self) -> PyResult<ReadOptions> {
         Ok(ReadOptions {
             rows: self.parsed("rows")?,
@@ -113,7 +124,8 @@ impl<'py> Keywords<'py> {
             turn: self.parsed("turn")?,
             moved: self.parsed("moved")?,
             starter: self.parsed("starter")?,
-            no_gravity: self.flag("no_gravity")?.unwrap_or(false),
+            no_gravity: self.is_off("gravity") | self.flag("no_gravity")?.unwrap_or(false),
+            no_misere: self.is_off("misere") | self.flag("no_misere")?.unwrap_or(false),
             no_turn: self.flag("no_turn")?.unwrap_or(false),
         })
     }

@@ -6,6 +6,7 @@ mod error;
 mod keywords;
 mod position;
 mod stream;
+mod typed_board;
 mod work;
 
 use std::ffi::OsString;

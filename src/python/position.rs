@@ -1,12 +1,12 @@
 //! One position at a time.
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 
-use super::SOLVERS;
 use super::error::refusal;
 use super::keywords::Keywords;
 use super::work::interruptible;
+use super::{SOLVERS, typed_board};
 use crate::game::{Board, Cells, Game, Size};
 use crate::input::GameOptions;
 use crate::solve::{Detail, Limits, Workload};
@@ -108,27 +108,34 @@ impl Verdict {
 
 /// Checks one board and, if the game is in play, solves it.
 ///
-/// `board` has the cells row by row as `x`, `o` and `.`, perhaps with `/` between the rows. The
-/// keywords are those of the game: `size`, `line`, `misere`, `gravity`, `first`, `to_move`, `memory` and
+/// `board` has the cells row by row as `x`, `o` and `.`, perhaps with `/` between the rows. It may also be a
+/// list or an array of cells, flat or row by row: letters, or 1, -1 (or 2) and 0, or those of `marks`.
+/// The other keywords are those of the game: `size`, `line` or `k`, `misere`, `gravity`, `first`, `to_move`, `memory` and
 /// `budget`, and `threads` for a search. Where the game has no table, the safe moves take a search
 /// each, and are worked out only with `safe_moves=True`.
 #[pyfunction]
 #[pyo3(signature = (board, /, *, safe_moves = false, **keywords))]
 pub fn solve(
     py: Python,
-    board: &str,
+    board: &Bound<PyAny>,
     safe_moves: bool,
     keywords: Option<&Bound<PyDict>>,
 ) -> PyResult<Verdict> {
     let (mut options, mut limits, mut threads) = (GameOptions::default(), Limits::default(), None);
+    let mut marks = None;
     if keywords.is_some() {
         let mut keywords = Keywords::new(keywords)?;
         ((options, limits), threads) = (keywords.game()?, keywords.parsed("threads")?);
+        marks = keywords.parsed("marks")?;
         keywords.finish()?;
     }
+    let board = match board.cast::<PyString>() {
+        Ok(text) if marks.is_none() => text.to_cow()?,
+        _ => typed_board::spell(board, marks)?.into(),
+    };
     let unreadable =
         |cause| refusal(format!("can't read the board `{}`: {cause}", excerpt(board.as_bytes())));
-    let (size, board): (Size, Board) = options.read_board(board).map_err(unreadable)?;
+    let (size, board): (Size, Board) = options.read_board(&board).map_err(unreadable)?;
     let (game, turn) = (options.game(size).map_err(refusal)?, options.turn());
 
     // A look-up is over far sooner than a thread starts.

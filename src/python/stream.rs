@@ -71,5 +71,5 @@ pub fn borrow(loan: &Bound<PyAny>) -> PyResult<Source<'static>> {
         selected.map(|stream| stream.batches).map_err(io::Error::other)
     };
     let frame = LentFrame { sample, rows: loan.getattr("rows")?.extract()?, select: Box::new(select) };
-    Ok(Source::table(loan.getattr("name")?.extract()?, Arc::new(frame)))
+    Ok(Source::of_table(loan.getattr("name")?.extract()?, Arc::new(frame)))
 }

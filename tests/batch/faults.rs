@@ -47,6 +47,28 @@ fn a_cut_archive() {
 }
 
 #[test]
+fn padding_and_long_windows_are_no_damage() {
+    let text = rows(1000);
+    let expected = inarow("analyze", &*text);
+    let (first, second) = text.as_bytes().split_at(500);
+    let padded = [first, second].map(|part| {
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(part).unwrap();
+        [gzip.finish().unwrap(), vec![0; 50_000]].concat()
+    });
+    assert_eq!(inarow("analyze", padded.concat()).stdout, expected.stdout);
+    assert_refuses(
+        &[&padded.concat()[..], b"more rows, but not gzip"].concat(),
+        "its gzip data is cut short",
+    );
+
+    // A frame that asks for a window of 2 GiB, as `zstd --long=31` does, and holds one raw block.
+    let block = (text.len() as u32) << 3 | 1;
+    let long = [&[0x28, 0xb5, 0x2f, 0xfd, 0, (31 - 10) << 3], &block.to_le_bytes()[..3], text.as_bytes()];
+    assert_eq!(inarow("analyze", long.concat()).stdout, expected.stdout);
+}
+
+#[test]
 fn files_that_are_no_tables_of_boards() {
     assert_refuses("", "in: it has no rows");
     assert_refuses("\n \n", "in: it has no rows");
@@ -55,7 +77,7 @@ fn files_that_are_no_tables_of_boards() {
     assert_refuses(Vec::from_iter((0..=255).cycle().take(5000)), "a binary file");
     assert_refuses(b"PK\x03\x04\x14\0\0\0\x08\0", "save it as CSV");
     inarow("analyze missing.csv", "").assert_refused("missing.csv: No such file");
-    inarow("analyze layouts", "").assert_refused("layouts is a folder");
+    inarow("analyze layouts", "").assert_refused("is a folder");
     inarow("analyze positions.csv -o missing/out.csv", "").assert_refused("can't write missing/out.csv");
 }
 

@@ -77,14 +77,28 @@ def test_a_result_survives_parquet_and_a_shuffle(tmp_path):
     assert rows_of(result.shuffle("move").compute().sort_index()) == rows_of(whole)
 
 
-def test_unique_is_refused():
-    with pytest.raises(inarow.Error, match="drop_duplicates"):
-        inarow.analyze(dd.from_pandas(FRAME, npartitions=2), unique="position")
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"unique": "position"},
+        {"unique": "class", "keep": "findings", **AUDITS},
+        {"unique": "position", "first": "either", "columns": ["board", "status"]},
+    ],
+    ids=str,
+)
+def test_unique_keeps_the_first_row_of_all_partitions(keywords):
+    whole, none = inarow.analyze(FRAME, **keywords), FRAME[:0]
+    for parts in (dd.from_pandas(FRAME, npartitions=7), in_parts(none, FRAME[:9], none, FRAME[9:], none)):
+        result = inarow.analyze(parts, **keywords).compute()
+        assert len(result) < 4000 and result.index.equals(whole.index)
+        assert list(result) == list(whole) and rows_of(result, whole.columns) == rows_of(whole, whole.columns)
 
 
 def test_on_two_worker_processes(client):
     assert len({os.getpid(), *client.run(os.getpid).values()}) == 3
     assert_as_in_one_process(dd.from_pandas(FRAME, npartitions=8))
+    unique = inarow.analyze(dd.from_pandas(FRAME, npartitions=8), unique="class")
+    assert unique.compute().index.equals(inarow.analyze(FRAME, unique="class").index)
 
 
 @pytest.mark.parametrize("job", ["analyze", "stats"])

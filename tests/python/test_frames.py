@@ -158,7 +158,7 @@ def test_added_columns_have_real_types():
     ]
     schema = inarow.analyze(pl.from_arrow(table)).schema
     assert [schema[name] for name in ADDED[2:3] + ADDED[5:]] == [
-        pl.Enum(["x", "o"]),
+        pl.Enum(["x", "o", "draw", "unknown"]),
         pl.Int8,
         pl.List(pl.Int8),
     ]
@@ -323,3 +323,52 @@ def test_null_moves_are_no_game():
 def test_rows_of_a_view_type_can_be_kept(keep, kept):
     table = pa.table({"board": pa.array(["xo.......", "oo......."], pa.string_view())})
     assert inarow.analyze(table, keep=keep)["board"].to_pylist() == kept
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, pl.DataFrame])
+def test_the_outcome_can_be_compared_with_the_side_to_move(kind):
+    result = inarow.analyze(kind({"board": ["xo.......", "x........"]}))
+    assert list(result["outcome"] == result["to_move"]) == [True, False]
+
+
+def test_labels_and_moves_may_be_arrays_beside_the_boards():
+    frame = audited(400, seed=11).assign(board=BOARDS[:400])
+    wanted, summary = inarow.analyze(frame, **AUDITS), inarow.stats(frame, **AUDITS, group_by="model")
+    labels, moves = frame["winner"].to_numpy(), frame["move"].to_numpy()
+    for boards in (ARRAYS["strings"], ARRAYS["rows"], ARRAYS["grids"]):
+        for label, grade in [
+            (labels, moves),
+            (list(labels), list(moves)),
+            (labels[:, None], np.stack(np.divmod(moves, 3), 1)),
+            (frame["winner"], np.eye(9, dtype=np.float16)[moves] * 0.91 + 0.01),
+        ]:
+            keywords = AUDITS | {"label": label, "grade": grade}
+            arrays = inarow.analyze(boards[:400], **keywords)
+            for name in ("label_ok", "grade"):
+                assert arrays[name].tolist() == pa.array(wanted[name]).to_pylist()
+        found = inarow.stats(boards[:400], **keywords, group_by=frame["model"])
+        assert (
+            found["labels"] == summary["labels"] and found["groups"]["values"] == summary["groups"]["values"]
+        )
+    with pytest.raises(inarow.Error, match="label= has 400 values for 600 boards"):
+        inarow.analyze(GRID_ARRAY, label=labels)
+
+
+def test_a_file_of_half_floats(expected, tmp_path):
+    np.save(tmp_path / "boards.npy", ARRAYS["half floats"])
+    assert rows_of(inarow.analyze(tmp_path / "boards.npy")) == expected
+
+
+def test_moves_under_gravity_are_columns():
+    board, rules = "...../...../oo.../xx..x", {"gravity": True, "size": (4, 5), "columns": "best_moves"}
+    grid = np.array([list(row) for row in board.split("/")])
+    best = inarow.solve(
+        board,
+        gravity=True,
+    ).best_moves
+    assert best and max(best) < 5
+    assert inarow.solve(grid, gravity=True).best_moves == best
+    assert np.flatnonzero(inarow.analyze(grid[None], **rules)["best_moves"]).tolist() == best
+    for kind in KINDS.values():
+        result = inarow.analyze(kind(pa.table({"board": [board] * 8})), **rules)
+        assert rows_of(result, ["best_moves"]) == [{"best_moves": best}] * 8

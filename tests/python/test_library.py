@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import inarow
+import numpy as np
 import pandas as pd
 import pytest
 from support import ADDED, COMMAND, EVERY_BOARD, answers_for, audited, command
@@ -204,3 +205,37 @@ def test_groups_of_several_columns_may_hold_added_ones() -> None:
     header, line = inarow.report(summary, "csv").splitlines()
     assert header.startswith("model,to_move,rows,moves,chances,blunders,blunder_rate,")
     assert line.startswith("a,x,2,2,2,1,0.500000,")
+
+
+def test_solve_takes_a_list_or_an_array():
+    expected, cells = inarow.solve("xo./.../..."), [1, -1, 0, 0, 0, 0, 0, 0, 0]
+    for board in [
+        cells,
+        tuple(cell % 3 for cell in cells),
+        np.array(cells, np.float16),
+        np.reshape(cells, (3, 3)),
+        [["X", "O", " "], ["", None, "."], ["-", "_", 0]],
+    ]:
+        assert inarow.solve(board) == expected
+    assert inarow.solve([-cell for cell in cells], marks=(-1, 1, 0)) == expected
+    assert inarow.solve("AB0/000/000", marks="a,b,0") == expected
+    assert inarow.solve(np.zeros((3, 4)), k=3) == inarow.solve("..../..../....", line=3)
+    for board in (
+        [],
+        [1, -1, 2, 0],
+        [0.5] * 9,
+        ["xo.......", "x........"],
+        [[0, 0], [0]],
+        np.zeros((2, 3, 3)),
+    ):
+        with pytest.raises(inarow.Error, match="can't read the board"):
+            inarow.solve(board)
+    with pytest.raises(TypeError):
+        inarow.solve(7)
+
+
+def test_k_is_the_length_of_a_line():
+    assert inarow.stats(["xo" + "." * 14], k=3) == inarow.stats(["xo" + "." * 14], line=3)
+    assert inarow.enumerate(k=2) == inarow.enumerate(line=2)
+    with pytest.raises(TypeError, match="only one"):
+        inarow.solve("x........", k=3, line=3)

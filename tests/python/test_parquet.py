@@ -7,6 +7,8 @@ import io
 import json
 import random
 
+import duckdb
+import inarow
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -143,3 +145,19 @@ def test_a_damaged_file_ends_in_a_message(typed):
         for _ in range(4):
             damaged[chance.randrange(5, len(whole))] = chance.randrange(256)
         assert b"panicked" not in command("analyze", stdin=bytes(damaged), codes=(0, 1, 2)).stderr
+
+
+@pytest.mark.parametrize(
+    "game", [{}, {"size": "4x4", "gravity": True, "sample": 300}, {"size": "2x2", "stones": 0}], ids=str
+)
+def test_every_reader_finds_the_added_columns_as_they_are_in_memory(game, tmp_path):
+    columns = [*ADDED, "safe_moves", "value", "score", "move_scores", "cells", "canonical"]
+    boards = pa.table({"board": EVERY_BOARD * 4}) if not game else inarow.enumerate(**game, columns="status")
+    pq.write_table(boards.select(["board"]), tmp_path / "in")
+    command("analyze", tmp_path / "in", "--columns", ",".join(columns), "-o", out := tmp_path / "out.parquet")
+    expected = pl.from_arrow(inarow.analyze(tmp_path / "in", columns=columns)).to_dict(as_series=False)
+    assert pq.read_table(out).to_pydict() == expected == pl.read_parquet(out).to_dict(as_series=False)
+    assert duckdb.read_parquet(str(out)).fetchall() == list(zip(*expected.values(), strict=True))
+    scores = [score for score in expected["score"] if score is not None]
+    bounds = pq.read_metadata(out).row_group(0).column(1 + columns.index("score")).statistics
+    assert (bounds.min, bounds.max, bounds.num_values) == (min(scores), max(scores), len(scores))

@@ -1,87 +1,20 @@
 """A column that inarow doesn't add comes out of Parquet as it went in, or the job stops."""
 
 import datetime
-import decimal
 import json
 import random
-import uuid
 
+import duckdb
+import inarow
 import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from random_tables import ILLEGAL, LEGAL, random_table
 from support import command, command_rows
 
-LEGAL, ILLEGAL = "xo.......", "oo......."
 FAR = datetime.datetime(9999, 12, 31)
-
-
-def leaves(chance):
-    """Types, each with a way to draw a value."""
-
-    def number():
-        return chance.randrange(100)
-
-    def word():
-        return chance.choice(["easy", "hard", "", "é" * 20])
-
-    def moment():
-        return datetime.datetime(2000 + number(), 1, 2, 3, 4, 5)
-
-    integers = [
-        pa.int8(),
-        pa.uint16(),
-        pa.int32(),
-        pa.uint64(),
-        pa.duration("s"),
-        pa.time32("s"),
-        pa.time64("ns"),
-    ]
-    return [
-        *[(kind, number) for kind in integers],
-        *[(kind, word) for kind in (pa.string(), pa.large_string(), pa.binary(), pa.json_())],
-        *[
-            (kind, moment)
-            for kind in (pa.timestamp("s", "Asia/Tokyo"), pa.timestamp("ns"), pa.timestamp("us", "UTC"))
-        ],
-        *[(kind, lambda: moment().date()) for kind in (pa.date32(), pa.date64())],
-        *[(kind, lambda: chance.choice([0.5, -0.0, float("inf")])) for kind in (pa.float32(), pa.float64())],
-        *[
-            (kind, lambda: decimal.Decimal(number()) / 4)
-            for kind in (pa.decimal128(9, 2), pa.decimal256(50, 2))
-        ],
-        (pa.bool_(), lambda: number() < 50),
-        (pa.null(), lambda: None),
-        (pa.uuid(), lambda: uuid.UUID(int=number()).bytes),
-        (pa.dictionary(pa.int32(), pa.string()), word),
-    ]
-
-
-def random_table(seed, rows):
-    chance = random.Random(seed)
-
-    def maybe(draw):
-        return lambda: None if chance.random() < 0.2 else draw()
-
-    def nested(kind, draw):
-        def several():
-            return [maybe(draw)() for _ in range(chance.randrange(3))]
-
-        return chance.choice(
-            [
-                (pa.list_(kind), several),
-                (pa.large_list(pa.list_(kind)), lambda: [several(), None, several()]),
-                (pa.struct([("a", kind), ("b", pa.int8())]), lambda: {"a": maybe(draw)(), "b": 1}),
-                (pa.map_(pa.int8(), kind), lambda: list(enumerate(several()))),
-            ]
-        )
-
-    kinds = leaves(chance)
-    kinds += [nested(kind, draw) for kind, draw in kinds if not isinstance(kind, pa.BaseExtensionType)]
-    columns = [pa.array([maybe(draw)() for _ in range(rows)], kind) for kind, draw in kinds]
-    boards = [chance.choice([LEGAL, LEGAL, ILLEGAL]) for _ in range(rows)]
-    return pa.table([boards, *columns], ["board", *[f"kind {number}" for number in range(len(columns))]])
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -108,6 +41,14 @@ def test_random_tables_come_back(seed, keep, tmp_path):
     )
     stored = [[repr(column) for column in pq.read_metadata(file).schema] for file in (files[0], out)]
     assert stored[1][: len(stored[0])] == stored[0]
+
+    names = ", ".join(f'cast("{name}" as varchar)' for name in before.column_names)
+    where = f"where board = '{ILLEGAL}'" if keep else ""
+    by_duckdb = [
+        duckdb.execute(f"select {names} from read_parquet(?) {where}", [list(map(str, paths))]).fetchall()
+        for paths in (files, [out])
+    ]
+    assert by_duckdb[0] == by_duckdb[1]
 
 
 def through(frame, folder, *flags, copies=1):
@@ -186,3 +127,60 @@ def test_a_game_is_copied_for_each_of_its_moves(tmp_path):
     result = through(frame, tmp_path, "--each-move", "--base", "0")
     pd.testing.assert_frame_equal(result[["moves", "level"]], frame.iloc[[0, 0, 0, 1, 1]])
     assert list(result["move"]) == [4, 0, 8, 0, 1]
+
+
+@pytest.mark.parametrize("keep", [[], ["--keep", "illegal"]])
+def test_files_of_other_types_keep_every_value_and_category(keep, tmp_path):
+    table = random_table(7, 300)
+    is_flat = [
+        not any(word in str(it.type) for word in ("date64", "extension", ": dictionary", "8, dictionary"))
+        for it in table.schema
+    ]
+    table = table.select([place for place, is_kept in enumerate(is_flat) if is_kept])
+    level = pa.DictionaryArray.from_arrays([2, 0, None] * 100, ["easy", "fair", "hard"])
+    files, out = [tmp_path / "a", tmp_path / "b"], tmp_path / "out.parquet"
+    for file, kind in zip(files, [pa.int64(), pa.int32()], strict=True):
+        ids = pa.array(range(300), kind)
+        pq.write_table(table.append_column("level", level).append_column("id", ids), file, row_group_size=70)
+    command("analyze", *files, *keep, "--board", "board", "-o", out)
+    before, after = pq.read_table(files[0]), pq.read_table(out)
+    kept = [row for row in before.to_pylist() if not keep or row["board"] == ILLEGAL]
+    assert repr(after.select(before.column_names).to_pylist()) == repr(kept * 2)
+    for result in (after, inarow.analyze(files, board="board", keep=keep[1:] or None)):
+        assert {tuple(it.dictionary.to_pylist()) for it in result["level"].chunks} == {
+            ("easy", "fair", "hard")
+        }
+
+
+@pytest.mark.parametrize("keep", [[], ["--keep", "illegal"]])
+def test_the_types_of_polars_come_back(keep, tmp_path):
+    wide = pl.Series([-(2**127), None, 2**127 - 1], dtype=pl.Int128)
+    frame = pl.DataFrame({"board": [ILLEGAL, LEGAL, ILLEGAL], "small": 1, "wide": wide, "share": 0.5})
+    frame = frame.with_columns(
+        level=pl.Series(["hard", None, "easy"], dtype=pl.Enum(["hard", "fair", "easy"])),
+        model=pl.Series(["b", "a", "b"], dtype=pl.Categorical),
+        both=pl.struct("small", "wide"),
+    )
+    frame.write_parquet(tmp_path / "in")
+    command("analyze", tmp_path / "in", *keep, "-o", tmp_path / "out.parquet")
+    after, kept = pl.read_parquet(tmp_path / "out.parquet")[frame.columns], frame[[0, 2]] if keep else frame
+    assert after.schema == kept.schema and after.equals(kept)
+
+    assert b"column `both`" in command("analyze", tmp_path / "in", "--format", "csv", codes=(2,)).stderr
+    frame.drop("both").write_parquet(tmp_path / "in")
+    assert [row["wide"] for row in command_rows(tmp_path / "in")] == wide.to_list()
+
+
+def test_floats_have_the_order_that_every_reader_knows(tmp_path):
+    table = pa.table({"board": [LEGAL, ILLEGAL, ILLEGAL], "share": [0.5, float("nan"), -1.5]})
+    pq.write_table(table, tmp_path / "in")
+    out = command("analyze", tmp_path / "in", "--keep", "illegal", "--columns", "plies").stdout
+    assert out[:-8].endswith(b"\x1c\0\0" * 3 + b"\0")
+    assert pl.read_parquet(out).filter(pl.col("share") < 0)["share"].to_list() == [-1.5]
+
+
+def test_a_uuid_is_text_in_text(tmp_path):
+    name = "00112233-4455-6677-8899-aabbccddeeff"
+    duckdb.sql(f"select '{LEGAL}' as board, '{name}'::uuid as id").write_parquet(str(tmp_path / "in"))
+    assert command_rows(tmp_path / "in")[0]["id"] == name
+    assert name.encode() in command("analyze", tmp_path / "in", "--format", "csv").stdout

@@ -141,8 +141,8 @@ impl Array {
         macro_rules! first_of {
             ($($element:ty),*) => { None$(.or_else(|| self.elements_as::<$element>()))* };
         }
-        first_of!(bool, i8, i16, i32, i64, u8, u16, u32, u64, f32, f64, String)
-            .ok_or_else(|| refusal("holds neither integers, floats of 32 or 64 bits, booleans nor strings"))
+        first_of!(bool, i8, i16, i32, i64, u8, u16, u32, u64, npyz::half::f16, f32, f64, String)
+            .ok_or_else(|| refusal("holds neither integers, floats of up to 64 bits, booleans nor strings"))
     }
 
     fn elements_as<T: Deserialize + Display + Debug + 'static>(&self) -> Option<Elements<'_>> {

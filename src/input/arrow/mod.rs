@@ -1,6 +1,9 @@
 //! Arrow arrays as records: from Parquet files, and from frames that another library holds.
 
 mod cells;
+mod columns;
+mod declared;
+mod folder;
 #[cfg(feature = "python")]
 mod frame;
 mod json;
@@ -11,6 +14,8 @@ mod texts;
 mod times;
 
 pub(crate) use self::parquet::{ParquetFile, damaged as damaged_parquet};
+pub(crate) use declared::DeclaredSchema;
+pub(crate) use folder::{Partition, open_folders};
 #[cfg(feature = "python")]
 pub(crate) use frame::LentFrame;
 

@@ -6,19 +6,20 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
+use arrow_schema::{Schema, SchemaRef};
 use bytes::Bytes;
-use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder,
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
+use parquet::arrow::{ARROW_SCHEMA_META_KEY, ProjectionMask, encode_arrow_schema};
 use parquet::column::page::PageReader;
 use parquet::file::metadata::{FileMetaData, ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
 
-use super::header_of;
+use super::columns::FileColumns;
 use super::records::{self, BATCH_ROWS, Batches, ColumnPlan};
-use crate::input::{Header, InputError, Records, Request, Table, TableSlice, TableSlices};
+use super::{DeclaredSchema, Partition, header_of};
+use crate::input::{Header, InputError, Needs, Records, Request, Table, TableSlice, TableSlices};
 use crate::sync::lock;
 
 /// About how many batches make a piece, unless its row group is larger.
@@ -32,45 +33,69 @@ const BATCH_BYTES: u64 = 512 << 10;
 pub struct ParquetFile {
     file: SharedFile,
     metadata: ArrowReaderMetadata,
+    pub declared: Option<Arc<DeclaredSchema>>,
+    pub(super) columns: Arc<FileColumns>,
     batch_rows: usize,
 }
 
+type BatchReader = Box<dyn Iterator<Item = io::Result<RecordBatch>> + Send>;
+
 impl ParquetFile {
-    pub fn open(file: File) -> io::Result<ParquetFile> {
-        let file = SharedFile { len: file.metadata()?.len(), file: Arc::new(Mutex::new(file)), at: 0 };
+    pub fn open(file: File, partition: &Partition) -> io::Result<ParquetFile> {
+        let file = SharedFile {
+            len: file.metadata()?.len(),
+            file: Arc::new(Mutex::new(file)),
+            at: 0,
+            buffer_bytes: 8 << 10,
+        };
         let stored = ParquetMetaDataReader::new().parse_and_finish(&file).map_err(damaged)?;
         // Some writers leave the footer's count at 0, and the library reads no more rows than that.
         let (about, rows) =
             (stored.file_metadata(), stored.row_groups().iter().map(|group| group.num_rows()));
+        let (mut pairs, mut declared) = (about.key_value_metadata().cloned(), None);
+        if let Some(pair) = pairs.iter_mut().flatten().find(|pair| pair.key == ARROW_SCHEMA_META_KEY) {
+            declared = pair.value.as_deref().and_then(DeclaredSchema::decode).map(Arc::new);
+            if let Some(declared) = declared.as_ref().filter(|it| it.has_wide_integers()) {
+                pair.value = Some(encode_arrow_schema(&declared.schema));
+            }
+        }
         let about = FileMetaData::new(
             about.version(),
             rows.fold(0, i64::saturating_add),
             about.created_by().map(String::from),
-            about.key_value_metadata().cloned(),
+            pairs,
             about.schema_descr_ptr(),
             about.column_orders().cloned(),
         );
         let stored = Arc::new(ParquetMetaData::new(about, stored.row_groups().into()));
-        let metadata = ArrowReaderMetadata::try_new(stored, Default::default()).map_err(|error| {
+        let mut metadata = ArrowReaderMetadata::try_new(stored, Default::default()).map_err(|error| {
             let error = crate::text::printable(&error.to_string());
             io::Error::other(format!("one of its columns has a type that inarow can't read ({error})"))
         })?;
+        let zoned = declared.as_ref().map(|declared| declared.with_zones(metadata.schema()));
+        if let Some(schema) = zoned.filter(|zoned| zoned != &**metadata.schema()) {
+            metadata = read_as(&metadata, schema)?;
+        }
         let groups = metadata.metadata().row_groups().iter();
         let row_bytes = groups.map(|group| group.total_byte_size() / group.num_rows().max(1)).max();
         let batch_rows = (BATCH_BYTES / row_bytes.unwrap_or(0).max(1) as u64).clamp(1, BATCH_ROWS as u64);
-        Ok(ParquetFile { file, metadata, batch_rows: batch_rows as usize })
+        let stored = metadata.parquet_schema().root_schema().get_fields();
+        let columns = Arc::new(FileColumns::new(metadata.schema(), stored, declared.as_deref(), partition));
+        Ok(ParquetFile { file, metadata, declared, columns, batch_rows: batch_rows as usize })
     }
 
     pub fn metadata(&self) -> &ParquetMetaData {
         self.metadata.metadata()
     }
 
+    /// The types that the library gives the stored columns.
     pub fn arrow_schema(&self) -> &SchemaRef {
         self.metadata.schema()
     }
 
-    pub fn bytes(&self) -> &impl ChunkReader {
-        &self.file
+    /// For copying long stretches.
+    pub fn bytes(&self) -> impl ChunkReader {
+        SharedFile { buffer_bytes: 256 << 10, ..self.file.clone() }
     }
 
     /// The pages of one leaf column in one row group.
@@ -83,17 +108,28 @@ impl ParquetFile {
         self.metadata.metadata().row_groups().iter().map(|group| group.num_rows().max(0) as usize).collect()
     }
 
+    /// Some `columns` of some row groups, which ascend.
     fn reader(
         &self,
         groups: Range<usize>,
-        columns: ProjectionMask,
-        batch_rows: usize,
-    ) -> io::Result<ParquetRecordBatchReader> {
+        columns: &[usize],
+        needs: Needs,
+        rows: usize,
+    ) -> io::Result<BatchReader> {
+        let stored = columns.iter().copied().filter(|&column| column < self.arrow_schema().fields().len());
         let builder =
-            ParquetRecordBatchReaderBuilder::new_with_metadata(self.file.clone(), self.metadata.clone());
-        let builder = builder.with_row_groups(groups.collect()).with_projection(columns);
-        builder.with_batch_size(batch_rows).build().map_err(damaged)
+            ParquetRecordBatchReaderBuilder::new_with_metadata(self.file.clone(), self.metadata.clone())
+                .with_projection(ProjectionMask::roots(self.metadata.parquet_schema(), stored));
+        let batches =
+            builder.with_row_groups(groups.collect()).with_batch_size(rows).build().map_err(damaged)?;
+        let (all, columns) = (Arc::clone(&self.columns), columns.to_vec());
+        Ok(Box::new(batches.map(move |batch| all.complete(batch.map_err(damaged)?, &columns, needs))))
     }
+}
+
+fn read_as(metadata: &ArrowReaderMetadata, schema: Schema) -> io::Result<ArrowReaderMetadata> {
+    let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
+    ArrowReaderMetadata::try_new(Arc::clone(metadata.metadata()), options).map_err(damaged)
 }
 
 pub fn damaged(error: impl std::fmt::Display) -> io::Error {
@@ -103,11 +139,11 @@ pub fn damaged(error: impl std::fmt::Display) -> io::Error {
 
 impl Table for ParquetFile {
     fn header(&self) -> Header {
-        header_of(self.metadata.schema())
+        header_of(&self.columns.schema)
     }
 
     fn schema(&self) -> SchemaRef {
-        Arc::clone(self.metadata.schema())
+        Arc::clone(&self.columns.schema)
     }
 
     fn parquet_file(&self) -> Option<&ParquetFile> {
@@ -120,8 +156,9 @@ impl Table for ParquetFile {
 
     fn sample(&self) -> Result<Records, InputError> {
         let rows = (4 * self.batch_rows).max(64);
-        let first = self.reader(0..self.group_rows().len(), ProjectionMask::all(), rows)?.next();
-        let first = first.transpose().map_err(damaged)?;
+        let all = Vec::from_iter(0..self.columns.schema.fields().len());
+        let first =
+            self.reader(0..self.group_rows().len(), &all, Needs::Nothing, rows)?.next().transpose()?;
         Ok(records::sample(&first.unwrap_or_else(|| RecordBatch::new_empty(self.schema()))))
     }
 
@@ -129,13 +166,10 @@ impl Table for ParquetFile {
         let mut file = self.clone();
         let plan = ColumnPlan::new(self.schema().fields().len(), request, Some(Arc::new(self.clone())));
         if let Some(schema) = super::times::exact_schema(self, &plan.fetched)? {
-            let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
-            file.metadata = ArrowReaderMetadata::try_new(Arc::clone(self.metadata.metadata()), options)
-                .map_err(damaged)?;
+            file.metadata = read_as(&self.metadata, schema)?;
         }
         let mut cutter = Cutter {
             file,
-            projection: ProjectionMask::roots(self.metadata.parquet_schema(), plan.fetched.iter().copied()),
             plan,
             group_rows: self.group_rows(),
             next_group: 0,
@@ -149,12 +183,11 @@ impl Table for ParquetFile {
 /// Cuts a file into pieces.
 struct Cutter {
     file: ParquetFile,
-    projection: ProjectionMask,
     plan: Arc<ColumnPlan>,
     group_rows: Vec<usize>,
     next_group: usize,
     rows_before: u64,
-    large_group: Option<ParquetRecordBatchReader>,
+    large_group: Option<BatchReader>,
 }
 
 impl Cutter {
@@ -169,7 +202,7 @@ impl Cutter {
 
     fn next_part(&mut self) -> io::Result<Option<Box<dyn TableSlice>>> {
         let batches = self.large_group.iter_mut().flatten().take(PIECE_BATCHES);
-        let batches: Vec<RecordBatch> = batches.collect::<Result<_, _>>().map_err(damaged)?;
+        let batches: Vec<RecordBatch> = batches.collect::<io::Result<_>>()?;
         let rows = batches.iter().map(|batch| batch.num_rows() as u64).sum();
         self.large_group.take_if(|_| rows == 0);
         Ok((rows > 0)
@@ -186,12 +219,16 @@ impl Cutter {
         if rows == 0 {
             return Ok(None);
         }
-        let reader = self.file.reader(first..self.next_group, self.projection.clone(), batch_rows)?;
+        let (file, plan) = (self.file.clone(), Arc::clone(&self.plan));
+        // A batch that spanned row groups would lose their unused categories, and the order of the others.
+        let batches = (first..self.next_group).flat_map(move |group| {
+            let reader = file.reader(group..group + 1, &plan.fetched, plan.needs, batch_rows);
+            reader.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
+        });
         if rows > MAX_PIECE_BATCHES * batch_rows {
-            self.large_group = Some(reader);
+            self.large_group = Some(Box::new(batches));
             return self.next_part();
         }
-        let batches = reader.map(|batch| batch.map_err(damaged));
         Ok(Some(Batches::piece(batches, &self.plan, self.rows_before, rows as u64)))
     }
 }
@@ -202,6 +239,7 @@ struct SharedFile {
     file: Arc<Mutex<File>>,
     len: u64,
     at: u64,
+    buffer_bytes: usize,
 }
 
 impl Read for SharedFile {
@@ -222,7 +260,7 @@ impl ChunkReader for SharedFile {
     type T = BufReader<SharedFile>;
 
     fn get_read(&self, at: u64) -> parquet::errors::Result<Self::T> {
-        Ok(BufReader::new(SharedFile { at, ..self.clone() }))
+        Ok(BufReader::with_capacity(self.buffer_bytes, SharedFile { at, ..self.clone() }))
     }
 
     fn get_bytes(&self, at: u64, len: usize) -> parquet::errors::Result<Bytes> {

@@ -25,7 +25,7 @@ pub struct ColumnPlan {
     read: Vec<usize>,
     /// A way to the boards that needs no text, and the columns that are still read then.
     quick: Option<(NumberCells, Vec<usize>)>,
-    needs: Needs,
+    pub needs: Needs,
     /// The place of the column that lists whole games. A null there is no game, where a blank is one of no moves.
     games: Option<usize>,
     file: Option<Arc<ParquetFile>>,

@@ -10,6 +10,7 @@ use parquet::data_type::Int96Type;
 use parquet::errors::Result;
 
 use super::ParquetFile;
+use super::columns::only_in_parquet;
 use super::parquet::damaged;
 
 /// Whether some time of a column is too far off for nanoseconds, and whether some needs them.
@@ -45,12 +46,7 @@ pub fn exact_schema(file: &ParquetFile, columns: &[usize]) -> io::Result<Option<
                 let coarser = DataType::Timestamp(TimeUnit::Microsecond, zone.clone());
                 fields[column] = Arc::new(Field::clone(&fields[column]).with_data_type(coarser));
             }
-            _ => {
-                let name = crate::text::excerpt(fields[column].name().as_bytes());
-                return Err(io::Error::other(format!(
-                    "its column `{name}` has times that only Parquet output can hold"
-                )));
-            }
+            _ => return Err(only_in_parquet(fields[column].name(), "times")),
         }
     }
     Ok((fields[..] != usual.fields()[..]).then(|| Schema::new(fields)))

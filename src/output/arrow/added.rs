@@ -11,7 +11,7 @@ use enum_map::Enum;
 
 use crate::audit::{Grade, Mistake};
 use crate::buffer::{Buffer, copy_padded};
-use crate::game::{Cells, Game, Outcome, Player, Size};
+use crate::game::{Cells, Game, Outcome, Size};
 use crate::output::added::Value;
 use crate::output::rendered::{RenderedAnswers, Span};
 use crate::output::split::SplitPart;
@@ -67,8 +67,8 @@ impl ColumnBuilder {
                 reasons.filter(|it| game.has_gravity() || !it.needs_gravity()).map(Reason::code).collect()
             }
             Column::Split => all::<SplitPart>(Into::into),
-            Column::ToMove => all::<Player>(Into::into),
-            Column::Outcome => all::<Outcome>(Into::into),
+            // pandas and Polars compare two columns only if they have the same categories.
+            Column::ToMove | Column::Outcome => all::<Outcome>(Into::into),
             Column::Grade => all::<Grade>(Into::into),
             Column::Mistake => all::<Mistake>(Into::into),
             _ => Vec::new(),

@@ -2,9 +2,12 @@
 
 mod added;
 mod copy;
+mod encoder;
+mod file;
 mod inputs;
 #[cfg(feature = "python")]
 mod memory;
+mod pages;
 mod parquet;
 mod row_columns;
 mod writer;

@@ -3,14 +3,12 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, RecordBatch};
-use arrow_schema::Schema;
-use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
-use parquet::basic::Compression;
-use parquet::file::properties::{WriterProperties, WriterPropertiesBuilder};
-use parquet::file::writer::SerializedFileWriter;
+use arrow_array::RecordBatch;
+use parquet::arrow::{ARROW_SCHEMA_META_KEY, encode_arrow_schema};
+use parquet::file::metadata::KeyValue;
 
+use super::encoder::Encoder;
+use super::file::{EncodedColumn, OutputFile};
 use super::writer::{ArrayWriter, ArrowChunk};
 use crate::input::{InputError, Needs, Records, Syntax};
 use crate::output::{Rows, Sink, Writer};
@@ -21,7 +19,7 @@ const MIN_GROUP_ROWS: usize = 1 << 14;
 const MAX_WAITING_BYTES: usize = 16 << 20;
 
 pub struct ParquetSink<'a> {
-    file: SerializedFileWriter<&'a mut (dyn Write + Send)>,
+    file: OutputFile<'a>,
     writer: RowGroupWriter,
     waiting: Batches,
 }
@@ -29,7 +27,7 @@ pub struct ParquetSink<'a> {
 #[derive(Clone)]
 pub struct RowGroupWriter {
     arrays: ArrayWriter,
-    factory: Arc<ArrowRowGroupWriterFactory>,
+    encoder: Arc<Encoder>,
 }
 
 #[derive(Default)]
@@ -37,7 +35,7 @@ pub struct RowGroup {
     chunk: ArrowChunk,
     /// Rows that are too few for a row group of their own.
     rows: Batches,
-    encoded: Option<Vec<ArrowColumnChunk>>,
+    encoded: Option<Vec<EncodedColumn>>,
 }
 
 #[derive(Default)]
@@ -62,40 +60,20 @@ impl Batches {
     }
 }
 
-pub fn properties(schema: &Schema) -> WriterPropertiesBuilder {
-    let properties = WriterProperties::builder()
-        .set_compression(Compression::ZSTD(Default::default()))
-        .set_write_batch_size(4096);
-    // A dictionary of many numbers, such as ids, costs time and saves no space.
-    let numbers = schema.fields().iter().filter(|field| field.data_type().is_primitive());
-    numbers.fold(properties, |properties, field| {
-        properties.set_column_dictionary_page_size_limit(field.name().as_str().into(), 16 << 10)
-    })
-}
-
 impl<'a> ParquetSink<'a> {
     pub fn new(output: &'a mut (dyn Write + Send), arrays: ArrayWriter) -> io::Result<ParquetSink<'a>> {
-        let whole = ArrowWriter::try_new(
-            output,
-            Arc::clone(&arrays.schema),
-            Some(properties(&arrays.schema).build()),
-        )?;
-        let (file, factory) = whole.into_serialized_writer()?;
-        let writer = RowGroupWriter { arrays, factory: Arc::new(factory) };
-        Ok(ParquetSink { file, writer, waiting: Batches::default() })
-    }
-
-    fn append(&mut self, columns: Vec<ArrowColumnChunk>) -> io::Result<()> {
-        let mut group = self.file.next_row_group()?;
-        columns.into_iter().try_for_each(|column| column.append_to_row_group(&mut group))?;
-        group.close()?;
-        Ok(())
+        let encoder = Arc::new(Encoder::new(Arc::clone(&arrays.schema))?);
+        let types = KeyValue::new(ARROW_SCHEMA_META_KEY.into(), encode_arrow_schema(&arrays.schema));
+        let metadata =
+            arrays.schema.metadata().iter().map(|(key, value)| KeyValue::new(key.clone(), value.clone()));
+        let file = OutputFile::new(output, encoder.columns().into(), metadata.chain([types]).collect())?;
+        Ok(ParquetSink { file, writer: RowGroupWriter { arrays, encoder }, waiting: Batches::default() })
     }
 
     fn append_waiting(&mut self) -> io::Result<()> {
         match std::mem::take(&mut self.waiting) {
             Batches { count: 0, .. } => Ok(()),
-            rows => self.append(self.writer.encode(rows)?),
+            rows => Ok(self.file.append_row_group(self.writer.encode(rows)?)?),
         }
     }
 }
@@ -116,7 +94,7 @@ impl Sink for ParquetSink<'_> {
     fn deliver(&mut self, group: &mut RowGroup) -> io::Result<()> {
         if let Some(columns) = group.encoded.take() {
             self.append_waiting()?;
-            return self.append(columns);
+            return Ok(self.file.append_row_group(columns)?);
         }
         self.waiting.extend(std::mem::take(&mut group.rows).batches);
         if self.waiting.are_enough() {
@@ -127,32 +105,13 @@ impl Sink for ParquetSink<'_> {
 
     fn finish(mut self) -> io::Result<()> {
         self.append_waiting()?;
-        self.file.into_inner()?.flush()
+        self.file.finish()
     }
-}
-
-/// Encodes `batches` of the columns of `schema` as one row group.
-pub fn encode<'a>(
-    factory: &ArrowRowGroupWriterFactory,
-    schema: &Schema,
-    batches: impl IntoIterator<Item = &'a [ArrayRef]>,
-) -> io::Result<Vec<ArrowColumnChunk>> {
-    // The row group's number matters only to encryption.
-    let mut writers = factory.create_column_writers(0)?;
-    for arrays in batches {
-        let mut next_writers = writers.iter_mut();
-        for (field, array) in schema.fields().iter().zip(arrays) {
-            for (leaf, writer) in compute_leaves(field, array)?.iter().zip(&mut next_writers) {
-                writer.write(leaf)?;
-            }
-        }
-    }
-    writers.into_iter().map(|writer| Ok(writer.close()?)).collect()
 }
 
 impl RowGroupWriter {
-    fn encode(&self, rows: Batches) -> io::Result<Vec<ArrowColumnChunk>> {
-        encode(&self.factory, &self.arrays.schema, rows.batches.iter().map(RecordBatch::columns))
+    fn encode(&self, rows: Batches) -> io::Result<Vec<EncodedColumn>> {
+        Ok(self.encoder.encode(&Vec::from_iter(rows.batches.iter().map(RecordBatch::columns)))?)
     }
 }
 

@@ -34,13 +34,13 @@ def analyze(data: Any, /, **keywords: Unpack[Analyze]) -> Any:
     """Returns the rows of `data` with their legality, the result of perfect play and the best moves.
 
     A pandas, Polars, PyArrow or Dask frame comes back as the same kind, a lazy one still lazy. A
-    NumPy array gives a dict of arrays. A path, or a list of paths, boards or dicts, gives a PyArrow
+    NumPy array gives a dict of arrays. A file, a folder of Parquet files, or a list of paths, boards or dicts, gives a PyArrow
     table. `data` itself is not changed.
 
     The keywords are the flags of `inarow analyze`, with `_` for `-`:
 
-    - the game: `size`, `line`, `misere`, `gravity`, `first`, `to_move`, `memory`, `budget`, `no_book`,
-      `threads`
+    - the game: `size`, `line` or `k`, `misere`, `gravity`, `first`, `to_move`, `memory`, `budget`,
+      `no_book`, `threads`
     - where the board is, if it isn't found unaided: `board`, `history`, `marks`, `base`, `turn`,
       `moved`, `starter`, `no_turn`, `no_gravity`, and for text files `delimiter` and `header`
     - audits: `label`, `label_means`, `label_values`, `grade`, `after_move`

@@ -14,6 +14,7 @@ from dask.base import compute
 from dask.delayed import delayed
 
 from . import _engine
+from ._dask_unique import analyze_unique
 from ._frames import Loan
 from ._job import Job, joins_rows
 from ._pandas import PandasFrame
@@ -27,11 +28,6 @@ _ONLY_FOR_ROWS = ("columns", "keep", "unique", "number_from")
 
 
 def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa: ANN401
-    if keywords.get("unique") is not None:
-        raise _engine.Error(
-            "unique= needs all rows in one process. On Dask, add the columns 'board' or 'canonical' "
-            "and 'to_move', and call drop_duplicates on them"
-        )
     columns = keywords.get("columns")
     if keywords.get("each_move") and (columns is None or "game" in str(columns)):
         raise _engine.Error(
@@ -43,6 +39,8 @@ def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa
     # Dask can't write a column that is declared as `object`. Moves are the only such that is added.
     added = meta.dtypes.iloc[len(frame.columns) :]
     meta = meta.astype(dict.fromkeys(added.index[added == "object"], pd.ArrowDtype(pa.list_(pa.int8()))))
+    if keywords.get("unique") is not None and frame.npartitions > 1:
+        return analyze_unique(frame, job, meta)
     return frame.map_partitions(_analyze_partition, job, meta=meta)
 
 

@@ -1,6 +1,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, final
 
+from numpy.typing import ArrayLike
 from typing_extensions import Unpack
 
 from ._frames import Loan
@@ -36,8 +37,15 @@ class Verdict:
     def safe_moves(self) -> list[int] | None: ...
     def to_dict(self) -> dict[str, object]: ...
 
-def solve(board: str, /, *, safe_moves: bool = False, **keywords: Unpack[Game]) -> Verdict:
-    """Checks one board, such as `xo./.x./...`, and solves it if the game is in play."""
+def solve(
+    board: str | Sequence[object] | ArrayLike,
+    /,
+    *,
+    marks: str | Sequence[object] | None = None,
+    safe_moves: bool = False,
+    **keywords: Unpack[Game],
+) -> Verdict:
+    """Checks one board, such as `xo./.x./...` or a list of its cells, and solves it if the game is in play."""
 
 def clear_tables() -> None:
     """Frees the tables of the games solved so far."""

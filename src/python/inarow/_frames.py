@@ -54,6 +54,10 @@ class Frame(ABC):
         """The keywords that follow from the frame's shape."""
         return {}
 
+    def attach(self, keyword: str, value: object) -> object:
+        """What a keyword that names columns is to say. An array of values may first become a column."""
+        return value
+
     def select(self, places: Iterable[int]) -> pa.Table:
         labels, places = self.labels(), list(places)
         return pa.table(
@@ -90,6 +94,11 @@ def _plain(value: Any) -> object:  # noqa: ANN401
     return value.tolist() if hasattr(value, "tolist") and getattr(value, "size", 0) <= 192 else str(value)
 
 
+def _rules(table: pa.Table) -> dict[bytes, bytes]:
+    """The metadata that records the rules."""
+    return {key: value for key, value in (table.schema.metadata or {}).items() if key == b"inarow"}
+
+
 class ArrowFrame(Frame):
     def __init__(self, table: pa.Table) -> None:
         self.table = table
@@ -106,12 +115,16 @@ class ArrowFrame(Frame):
     def take(self, rows: list[int]) -> Frame:
         return ArrowFrame(pa.table(_engine.take(self.table, rows)))
 
+    def sample(self) -> pa.Table:
+        return super().sample().replace_schema_metadata(_rules(self.table))
+
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pa.Table:
         try:
             table = self.table if kept is None else self.table.take(kept)
         except pa.ArrowNotImplementedError:
             # PyArrow has no kernel for its view types.
             table = pa.table(_engine.take(self.table, kept.to_pylist() if kept else []))
+        table = table.replace_schema_metadata((table.schema.metadata or {}) | _rules(added))
         for field, column in zip(added.schema, added.columns, strict=True):
             table = table.append_column(field, column)
         return table
@@ -125,4 +138,7 @@ class BatchFrame(ArrowFrame):
 
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pa.RecordBatch:
         table = super().extend(added, kept)
-        return pa.record_batch([column.combine_chunks() for column in table.columns], schema=table.schema)
+        arrays = [
+            column.combine_chunks() if len(table) else pa.nulls(0, column.type) for column in table.columns
+        ]
+        return pa.record_batch(arrays, schema=table.schema)

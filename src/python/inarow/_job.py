@@ -37,6 +37,9 @@ class Job:
     @staticmethod
     def on(frame: Frame, keywords: Mapping[str, object], name: str = "frame") -> Job:
         settled = {**keywords}
+        for keyword in _NAMING_COLUMNS:
+            if settled.get(keyword) is not None and keyword not in ("board", "history"):
+                settled[keyword] = frame.attach(keyword, settled[keyword])
         implied = frame.implied()
         if len(frame) == 0:
             # There is nothing to find a layout on, nor any need for one.

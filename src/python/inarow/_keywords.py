@@ -1,14 +1,22 @@
 """The keywords, for type checkers. Each is the flag of the same name, and `None` is its default."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Literal, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
 
-Columns = Hashable | Sequence[Hashable]
+
+class Array(Protocol):
+    """The values themselves, beside a NumPy array of boards."""
+
+    def __array__(self) -> Any: ...  # noqa: ANN401
+
+
+Columns = Hashable | Sequence[Hashable] | Array
 
 
 class Game(TypedDict, total=False):
     size: str | tuple[int, int] | None
     line: int | None
+    k: int | None
     misere: bool | None
     gravity: bool | None
     first: Literal["x", "o", "either"] | None
@@ -28,21 +36,22 @@ class Reading(Game, total=False):
     history: Columns
     marks: str | Sequence[object] | None
     base: Literal[0, 1] | None
-    turn: Hashable
-    moved: Hashable
-    starter: Hashable
+    turn: Hashable | Array
+    moved: Hashable | Array
+    starter: Hashable | Array
     no_turn: bool | None
+    no_misere: bool | None
     no_gravity: bool | None
     delimiter: str | None
     header: bool | None
-    label: Hashable
+    label: Hashable | Array
     label_means: Literal["winner", "outcome", "mover", "score"] | None
     label_values: str | Mapping[str, str] | Mapping[int, str] | None
     grade: Columns
     after_move: bool | None
     each_move: bool | None
     game: Columns
-    ply: Hashable
+    ply: Hashable | Array
     agents: Columns
 
 

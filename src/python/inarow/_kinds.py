@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any
 
 import pyarrow as pa
 
 from . import _engine
-from ._frames import ArrowFrame, BatchFrame, Frame, to_arrow
+from ._frames import ArrowFrame, BatchFrame, Frame
+from ._plain import PlainFrame
 
 
 def is_from(data: object, module: str, *classes: str) -> bool:
@@ -59,24 +60,26 @@ def frame_of(data: Any) -> Frame:  # noqa: ANN401
         from ._numpy import NumpyFrame
 
         return NumpyFrame(data)
-    return BatchFrame(data) if isinstance(data, pa.RecordBatch) else ArrowFrame(_table(data))
-
-
-def _table(data: object) -> pa.Table:
-    if isinstance(data, pa.Table):
-        return data
+    if isinstance(data, pa.RecordBatch):
+        return BatchFrame(data)
     if isinstance(data, pa.Array | pa.ChunkedArray):
-        return pa.table({"board": data})
+        return ArrowFrame(pa.table({"board": data}))
     if hasattr(data, "__arrow_c_stream__"):
-        return pa.table(data)
+        return ArrowFrame(data if isinstance(data, pa.Table) else pa.table(data))
+    return PlainFrame(_columns(data))
+
+
+def _columns(data: object) -> dict[str, Any]:
     if isinstance(data, Mapping):
         if any(isinstance(column, str) or not isinstance(column, Iterable) for column in data.values()):
             raise _engine.Error("a dict must hold columns; put a single row in a list")
-        return pa.table({str(name): to_arrow(column) for name, column in data.items()})
+        return {
+            str(name): column if isinstance(column, Sized) else list(column) for name, column in data.items()
+        }
     if not isinstance(data, Iterable) or isinstance(data, bytes) or hasattr(data, "read"):
         raise TypeError(f"expected a frame, an array or list of boards, or a path, not {type(data).__name__}")
     rows = data if isinstance(data, list) else list(data)
     if rows and isinstance(rows[0], Mapping):
         keys = {key: None for row in rows for key in row}
-        return _table({key: [row.get(key) for row in rows] for key in keys})
-    return pa.table({"board": to_arrow(rows)})
+        return _columns({key: [row.get(key) for row in rows] for key in keys})
+    return {"board": rows}

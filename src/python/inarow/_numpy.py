@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -23,19 +23,44 @@ class NumpyFrame(Frame):
         if not 1 <= boards.ndim <= 4:
             raise _engine.Error(f"an array of boards has 1 to 4 dimensions, not {boards.ndim}")
         self.boards = _with_flags_last(boards) if boards.ndim == 4 else boards
+        #: Further columns, such as labels, each under its keyword.
+        self.beside: dict[str, NDArray[Any]] = {}
 
     def __len__(self) -> int:
         return len(self.boards)
 
     def labels(self) -> Sequence[Hashable]:
+        return [*self._own_labels(), *self.beside]
+
+    def _own_labels(self) -> Sequence[Hashable]:
         if self.boards.dtype.names:
             return self.boards.dtype.names
         return ["board"] if self.boards.ndim == 1 else range(math.prod(self.boards.shape[1:]))
 
     def implied(self) -> dict[str, object]:
-        return {"board": list(self.labels()), "size": self.boards.shape[1:3]} if self.boards.ndim > 2 else {}
+        if self.boards.ndim <= 2:
+            return {}
+        return {"board": list(self._own_labels()), "size": self.boards.shape[1:3]}
+
+    def attach(self, keyword: str, value: object) -> object:
+        # A list may also be of the labels of some columns.
+        is_values = isinstance(value, list) and (len(value) == len(self) > 2 or keyword == "label")
+        if not (is_values or (hasattr(value, "__array__") and np.ndim(cast(Any, value)) > 0)):
+            return value
+        values = np.asarray(value, object) if isinstance(value, list) else np.asanyarray(value)
+        if len(values) != len(self):
+            raise _engine.Error(f"{keyword}= has {len(values)} values for {len(self)} boards")
+        label = f"{keyword} array"
+        width = math.prod(values.shape[1:])
+        self.beside[label] = values.reshape(len(values) if width == 1 else (len(values), width))
+        return [label]
 
     def column(self, place: int) -> pa.Array | pa.ChunkedArray:
+        if place >= len(self._own_labels()):
+            values = list(self.beside.values())[place - len(self._own_labels())]
+            if values.ndim == 1:
+                return to_arrow(values)
+            return pa.FixedSizeListArray.from_arrays(to_arrow(values.ravel()), values.shape[1])
         if names := self.boards.dtype.names:
             return to_arrow(self.boards[names[place]])
         cell = np.unravel_index(place, self.boards.shape[1:])
@@ -44,6 +69,7 @@ class NumpyFrame(Frame):
     def take(self, rows: list[int]) -> NumpyFrame:
         taken = NumpyFrame.__new__(NumpyFrame)
         taken.boards = self.boards[rows]
+        taken.beside = {label: values[rows] for label, values in self.beside.items()}
         return taken
 
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> dict[str, NDArray[Any]]:

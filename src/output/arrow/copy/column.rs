@@ -1,14 +1,12 @@
 //! Some rows of a stored column, in the very type in which they are stored.
 
-use std::io::Write;
 use std::sync::Arc;
 
 use arrow_schema::DataType as ArrowType;
-use bytes::Bytes;
-use parquet::basic::{ColumnOrder, Compression, Type as Physical};
+use parquet::basic::{Compression, Type as Physical};
 use parquet::column::page::PageReader;
 use parquet::column::reader::ColumnReaderImpl;
-use parquet::column::writer::{ColumnCloseResult, get_column_writer, get_typed_column_writer};
+use parquet::column::writer::{get_column_writer, get_typed_column_writer};
 use parquet::data_type::{
     BoolType, ByteArrayType, DataType, DoubleType, FixedLenByteArrayType, FloatType, Int32Type, Int64Type,
     Int96Type,
@@ -16,22 +14,15 @@ use parquet::data_type::{
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
-use parquet::file::writer::{SerializedPageWriter, SerializedRowGroupWriter, TrackedWrite};
+use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::categories;
 use crate::input::ParquetFile;
+use crate::output::arrow::file::EncodedColumn;
 
 /// How many rows are decoded at a time.
 const WINDOW_ROWS: usize = 4096;
-
-/// A column chunk that is ready to be written. It is in `bytes` if it was encoded anew, and else in `file`.
-pub struct CopiedColumn {
-    file: Arc<ParquetFile>,
-    bytes: Option<Bytes>,
-    metadata: ColumnChunkMetaData,
-    rows: usize,
-}
 
 /// Values, with the levels by which Parquet marks nulls and the starts of lists.
 #[derive(Default)]
@@ -49,26 +40,9 @@ pub struct Selection<'a> {
     pub rows: &'a [usize],
 }
 
-impl CopiedColumn {
-    pub fn append_to(self, group: &mut SerializedRowGroupWriter<impl Write + Send>) -> Result<()> {
-        let close = ColumnCloseResult {
-            bytes_written: self.metadata.compressed_size() as u64,
-            rows_written: self.rows as u64,
-            metadata: self.metadata,
-            bloom_filter: None,
-            column_index: None,
-            offset_index: None,
-        };
-        match &self.bytes {
-            Some(bytes) => group.append_column(bytes, close),
-            None => group.append_column(self.file.bytes(), close),
-        }
-    }
-}
-
 /// Some `rows` of every column of a row group.
-pub fn copy_all(file: &Arc<ParquetFile>, group: usize, rows: &[usize]) -> Result<Vec<CopiedColumn>> {
-    let (stored, about) = (file.metadata().row_group(group), file.metadata().file_metadata());
+pub fn copy_all(file: &Arc<ParquetFile>, group: usize, rows: &[usize]) -> Result<Vec<EncodedColumn>> {
+    let stored = file.metadata().row_group(group);
     let is_whole = rows.iter().copied().eq(0..stored.num_rows() as usize);
     let mut has_categories = Vec::new();
     file.arrow_schema().fields().filter_leaves(|_, leaf| {
@@ -76,20 +50,9 @@ pub fn copy_all(file: &Arc<ParquetFile>, group: usize, rows: &[usize]) -> Result
         true
     });
     let copy = |(index, chunk): (usize, &ColumnChunkMetaData)| {
-        let (column, file) = (chunk.column_descr_ptr(), Arc::clone(file));
         if is_whole {
-            // Its least and greatest values hold only under the order in which they were found.
-            let order = ColumnOrder::column_order_for_type(
-                column.logical_type_ref(),
-                column.converted_type(),
-                column.physical_type(),
-            );
-            let same = chunk.clone().into_builder();
-            let metadata = if about.column_order(index) == order { same } else { same.clear_statistics() };
-            return Ok(CopiedColumn { file, bytes: None, metadata: metadata.build()?, rows: rows.len() });
+            return Ok(EncodedColumn::Stored { file: Arc::clone(file), group, leaf: index });
         }
-        let selection = Selection { column, pages: &|| file.pages(group, index), rows };
-        let mut out = TrackedWrite::new(Vec::new());
         let encode = match chunk.column_type() {
             Physical::BYTE_ARRAY if has_categories.get(index) == Some(&true) => categories::encode,
             Physical::BYTE_ARRAY => encode::<ByteArrayType>,
@@ -101,24 +64,25 @@ pub fn copy_all(file: &Arc<ParquetFile>, group: usize, rows: &[usize]) -> Result
             Physical::FLOAT => encode::<FloatType>,
             Physical::DOUBLE => encode::<DoubleType>,
         };
-        let metadata = encode(selection, &mut out)?;
-        Ok(CopiedColumn { file, bytes: Some(out.into_inner()?.into()), metadata, rows: rows.len() })
+        encode(Selection { column: chunk.column_descr_ptr(), pages: &|| file.pages(group, index), rows })
     };
     stored.columns().iter().enumerate().map(copy).collect()
 }
 
-fn encode<T: DataType>(selection: Selection, out: &mut TrackedWrite<Vec<u8>>) -> Result<ColumnChunkMetaData> {
+fn encode<T: DataType>(selection: Selection) -> Result<EncodedColumn> {
+    let (mut out, rows) = (TrackedWrite::new(Vec::new()), selection.rows.len());
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(Default::default()))
         .set_statistics_enabled(EnabledStatistics::Chunk);
-    let (column, pages) = (Arc::clone(&selection.column), Box::new(SerializedPageWriter::new(out)));
+    let (column, pages) = (Arc::clone(&selection.column), Box::new(SerializedPageWriter::new(&mut out)));
     let mut writer =
         get_typed_column_writer::<T>(get_column_writer(column, properties.build().into(), pages));
     selection.for_each::<T>(|Values { values, definitions, repetitions }| {
         let levels = |levels| Some(levels).filter(|levels: &&[i16]| !levels.is_empty());
         writer.write_batch(&values, levels(&definitions), levels(&repetitions)).map(drop)
     })?;
-    Ok(writer.close()?.metadata)
+    let metadata = writer.close()?.metadata;
+    Ok(EncodedColumn::Bytes { bytes: out.into_inner()?.into(), metadata, rows })
 }
 
 impl Selection<'_> {

@@ -1,0 +1,185 @@
+//! The rules that Parquet files and Arrow tables record, and under which they are read again. They are a JSON
+//! object of options, named as in Python. What the user says goes before them.
+
+use std::io;
+use std::str::FromStr;
+
+use serde_json::{Map, Value, json};
+
+use super::start::{PreparedRun, check_options};
+use super::{Batch, Error, Run};
+use crate::input::{Columns, Header, ReadOptions, SideRole, open_folders};
+use crate::output::Column;
+use crate::text::excerpt;
+
+/// The key in a table's metadata.
+pub const KEY: &str = "inarow";
+
+type Options = Map<String, Value>;
+
+/// Whose turn it is. If the user says anything of that, none of these holds.
+const TURN: [&str; 5] = ["first", "to_move", "turn", "moved", "starter"];
+/// How the boards are written. They hold only for the same columns.
+const LAYOUT: [&str; 7] = ["board", "history", "marks", "base", "order", "code", "extract"];
+
+fn text(value: Option<impl ToString>) -> Value {
+    value.map(|value| value.to_string()).into()
+}
+
+/// The options that a batch states.
+fn stated(Batch { game, read, .. }: &Batch) -> Options {
+    let switch = |is_on: bool, is_off: bool| (is_on || is_off).then_some(is_on);
+    let extract = Vec::from_iter(read.extract.iter().map(ToString::to_string));
+    let Value::Object(mut all) = json!({
+        "size": text(game.size),
+        "line": game.line,
+        "misere": switch(game.misere, read.no_misere),
+        "gravity": switch(game.gravity, read.no_gravity),
+        "first": text(game.first),
+        "to_move": text(game.to_move),
+        "turn": text(read.turn.as_ref()),
+        "moved": text(read.moved.as_ref()),
+        "starter": text(read.starter.as_ref()),
+        "board": text(read.board.as_ref()),
+        "history": text(read.history.as_ref()),
+        "marks": text(read.marks.as_ref()),
+        "base": read.base,
+        "order": text(read.order),
+        "code": text(read.code),
+        "extract": (!extract.is_empty()).then_some(extract),
+    }) else {
+        unreachable!("it is an object")
+    };
+    all.retain(|_, value| !value.is_null());
+    all
+}
+
+/// Sets one option. `None` if there is no such option or value.
+fn set(Batch { game, read, .. }: &mut Batch, name: &str, value: &Value) -> Option<()> {
+    fn parsed<T: FromStr>(value: &Value) -> Option<T> {
+        value.as_str().map_or_else(|| value.to_string().parse(), str::parse).ok()
+    }
+    match name {
+        "size" => game.size = Some(parsed(value)?),
+        "line" => game.line = Some(parsed(value)?),
+        "misere" => game.misere = value.as_bool()?,
+        "gravity" => (game.gravity, read.no_gravity) = (value.as_bool()?, !value.as_bool()?),
+        "first" => game.first = Some(parsed(value)?),
+        "to_move" => game.to_move = Some(parsed(value)?),
+        "turn" => read.turn = Some(parsed(value)?),
+        "moved" => read.moved = Some(parsed(value)?),
+        "starter" => read.starter = Some(parsed(value)?),
+        "board" => read.board = Some(parsed(value)?),
+        "history" => read.history = Some(parsed(value)?),
+        "marks" => read.marks = Some(parsed(value)?),
+        "base" => read.base = Some(parsed(value)?),
+        "order" => read.order = Some(parsed(value)?),
+        "code" => read.code = Some(parsed(value)?),
+        "extract" => read.extract = value.as_array()?.iter().map(parsed).collect::<Option<_>>()?,
+        _ => return None,
+    }
+    Some(())
+}
+
+impl PreparedRun<'_> {
+    /// What the output is to record: the game, whose turn it is, and what had to be said of the layout.
+    pub(super) fn rules_to_store(&self) -> String {
+        let (mut batch, plan, reading) = (self.batch.clone(), &self.plan, &self.feed.reading);
+        let (Batch { game, read, .. }, rules) = (&mut batch, &plan.scope.rules);
+        (game.size, game.line, game.first) =
+            (Some(rules.game.size()), Some(rules.game.line()), Some(rules.first));
+        (read.no_misere, read.no_gravity) = (true, true);
+
+        // By name, since columns may be dropped or moved later.
+        let named = |columns: &[usize]| Some(plan.header.describe(columns));
+        if let Some(sides) = &plan.sides {
+            *match sides.role {
+                SideRole::Turn => &mut read.turn,
+                SideRole::Moved => &mut read.moved,
+                SideRole::Starter => &mut read.starter,
+            } = named(&[sides.column]);
+        }
+        if plan.games.each_move || plan.games.makes_boards {
+            let board = plan.added.columns.iter().position(|&column| column == Column::Board);
+            let board = board.map(|place| plan.added.names[place].as_str().into());
+            let ReadOptions { turn, moved, starter, no_misere, no_gravity, .. } = read.clone();
+            *read = ReadOptions { board, turn, moved, starter, no_misere, no_gravity, ..Default::default() };
+        } else if LAYOUT.iter().any(|&name| stated(self.batch).contains_key(name)) {
+            *(if plan.checker.is_history { &mut read.history } else { &mut read.board }) =
+                named(&reading.layout.columns);
+        }
+        Value::Object(stated(&batch)).to_string()
+    }
+}
+
+impl Batch {
+    /// Opens the folders among the sources, and returns the batch under the rules that the sources record.
+    pub(super) fn under_stored_rules(&self, run: &mut Run) -> Result<Batch, Error> {
+        check_options(self, &[])?;
+        run.sources = open_folders(std::mem::take(&mut run.sources))
+            .map_err(|(name, cause)| Error::in_source(&name)(cause))?;
+        if let Some(first) = run.sources.first_mut() {
+            let name = first.name.clone();
+            first.open_ahead().map_err(Error::in_source(&name))?;
+        }
+        let (mut batch, mut earlier) = (self.clone(), Options::new());
+        for source in &run.sources {
+            let fault = |fault: String| Error::in_source(&source.name)(io::Error::other(fault));
+            let Some(table) = source.table().map_err(Error::in_source(&source.name))? else { continue };
+            let Some(text) = table.schema().metadata().get(KEY).cloned() else { continue };
+            let unknown =
+                || fault(format!("it records rules that inarow doesn't know: {}", excerpt(text.as_bytes())));
+            let stored = serde_json::from_str(&text).map_err(|_| unknown())?;
+            for (name, value) in self.left_open(stored, &table.header()) {
+                if !value.is_null() {
+                    set(&mut batch, &name, &value).ok_or_else(unknown)?;
+                }
+                if let Some(other) =
+                    earlier.insert(name.clone(), value.clone()).filter(|other| *other != value)
+                {
+                    let [value, other] = [value, other].map(|it| excerpt(it.to_string().as_bytes()));
+                    return Err(fault(format!(
+                        "it records {value} for `{name}`, and an earlier file {other}. Give each a run of its own, \
+                         or state what holds for both"
+                    )));
+                }
+            }
+        }
+        Ok(batch)
+    }
+
+    /// Those of the `stored` options of a table that the user has not overruled.
+    fn left_open(&self, mut stored: Options, header: &Header) -> Options {
+        let said = stated(self);
+        if said.get("size").is_some_and(|size| stored.get("size") != Some(size)) {
+            return Options::new();
+        }
+        let columns = |options: &Options, names: &[&str]| {
+            let named = names.iter().find_map(|&name| options.get(name)?.as_str())?;
+            Some(header.resolve(&Columns::from(named)).ok())
+        };
+        let boards = ["board", "history"];
+        let has_other_boards = columns(&stored, &boards).is_some_and(|own| {
+            own.is_none()
+                || columns(&said, &boards).is_some_and(|asked| asked != own)
+                || self.audits.each_move && stored.contains_key("board")
+        });
+        let says_turn = self.read.no_turn || TURN.iter().any(|&name| said.contains_key(name));
+        let says_board = boards.iter().any(|&name| said.contains_key(name));
+        // Under `each_move`, the moves tell the turn.
+        let tells_turn =
+            |name: &&str| ["to_move", "turn", "moved"].contains(name) && stored.contains_key(*name);
+        let is_turn_void = says_turn
+            || columns(&stored, &TURN[2..]) == Some(None)
+            || self.audits.each_move && TURN.iter().any(tells_turn);
+        // Files must also agree in what they don't say of the turn.
+        TURN.iter().for_each(|&name| _ = stored.entry(name).or_insert(Value::Null));
+        stored.retain(|name, _| {
+            !(said.contains_key(name)
+                || is_turn_void && TURN.contains(&&**name)
+                || has_other_boards && LAYOUT.contains(&&**name)
+                || says_board && boards.contains(&&**name))
+        });
+        stored
+    }
+}

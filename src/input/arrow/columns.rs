@@ -1,0 +1,167 @@
+//! The columns of a Parquet file as its users know them. The library gives mere bytes for integers of 128 bits
+//! and for UUIDs, and knows nothing of the columns that folders stand for.
+
+use std::io;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{ArrayRef, Decimal256Array, RecordBatch, StringArray, UInt32Array};
+use arrow_buffer::i256;
+use arrow_schema::{DataType, Field, Fields, Schema, SchemaRef};
+use parquet::basic::LogicalType;
+use parquet::schema::types::TypePtr;
+
+use super::folder::Partition;
+use super::{DeclaredSchema, ParquetFile};
+use crate::input::Needs;
+
+/// Holds any integer of 128 bits.
+const WIDE: DataType = DataType::Decimal256(39, 0);
+
+#[derive(Debug)]
+pub struct FileColumns {
+    pub schema: SchemaRef,
+    kinds: Vec<Kind>,
+}
+
+#[derive(Debug)]
+enum Kind {
+    Plain,
+    Uuid,
+    /// Integers of 128 bits.
+    Wide {
+        is_signed: bool,
+    },
+    /// Lists or structs of those.
+    NestedWide,
+    /// The one value of all rows.
+    Partition(ArrayRef),
+}
+
+/// Whether the 16 bytes that the library finds are declared as an integer.
+fn is_wide(found: &DataType, declared: &DataType) -> bool {
+    *found == DataType::FixedSizeBinary(16) && declared.is_integer()
+}
+
+fn leaf_types(field: &Field) -> Vec<DataType> {
+    let mut types = Vec::new();
+    Fields::from(vec![field.clone()]).filter_leaves(|_, leaf| {
+        types.push(leaf.data_type().clone());
+        true
+    });
+    types
+}
+
+impl Kind {
+    fn of(found: &Field, stored: &TypePtr, declared: Option<&Field>) -> Kind {
+        let holds_wide =
+            |declared| leaf_types(found).iter().zip(leaf_types(declared)).any(|(a, b)| is_wide(a, &b));
+        match declared {
+            Some(declared) if is_wide(found.data_type(), declared.data_type()) => {
+                Kind::Wide { is_signed: declared.data_type().is_signed_integer() }
+            }
+            Some(declared) if holds_wide(declared) => Kind::NestedWide,
+            _ if *found.data_type() == DataType::FixedSizeBinary(16)
+                && stored.get_basic_info().logical_type_ref() == Some(&LogicalType::Uuid) =>
+            {
+                Kind::Uuid
+            }
+            _ => Kind::Plain,
+        }
+    }
+}
+
+impl FileColumns {
+    /// `found` is what the library makes of the `stored` columns. A column of the file hides a folder's.
+    pub fn new(
+        found: &Schema,
+        stored: &[TypePtr],
+        declared: Option<&DeclaredSchema>,
+        partition: &Partition,
+    ) -> FileColumns {
+        let declared = declared.filter(|it| it.has_wide_integers());
+        let own = found.fields().iter().zip(stored).map(|(field, stored)| {
+            let declared = declared.and_then(|it| it.schema.field_with_name(field.name()).ok());
+            let (kind, mut field) = (Kind::of(field, stored, declared), Field::clone(field));
+            match kind {
+                Kind::Wide { .. } => field.set_data_type(WIDE),
+                Kind::Uuid => _ = field.metadata_mut().insert("ARROW:extension:name", "arrow.uuid"),
+                _ => {}
+            }
+            (field, kind)
+        });
+        let of_folders = partition.iter().filter(|(name, _)| found.column_with_name(name).is_none()).map(
+            |(name, value)| {
+                (Field::new(name, value.data_type().clone(), true), Kind::Partition(Arc::clone(value)))
+            },
+        );
+        let (fields, kinds): (Vec<_>, _) = own.chain(of_folders).unzip();
+        FileColumns { schema: Arc::new(Schema::new_with_metadata(fields, found.metadata().clone())), kinds }
+    }
+
+    /// The columns at some places, which ascend, from a batch of those that the file stores.
+    pub fn complete(&self, batch: RecordBatch, columns: &[usize], needs: Needs) -> io::Result<RecordBatch> {
+        if columns.iter().all(|&column| matches!(self.kinds[column], Kind::Plain)) {
+            return Ok(batch);
+        }
+        let column = |(place, &column): (usize, &usize)| {
+            let (name, bytes) =
+                (self.schema.field(column).name(), || batch.column(place).as_fixed_size_binary().iter());
+            let array: ArrayRef = match &self.kinds[column] {
+                Kind::Partition(value) => repeated(value, batch.num_rows()),
+                Kind::Wide { is_signed } => {
+                    let numbers = bytes().map(|bytes| wide_integer(bytes?, *is_signed));
+                    Arc::new(Decimal256Array::from_iter(numbers).with_data_type(WIDE))
+                }
+                Kind::Uuid if needs != Needs::Arrays => {
+                    Arc::new(StringArray::from_iter(bytes().map(|it| it.map(uuid))))
+                }
+                Kind::NestedWide if needs != Needs::Nothing => return Err(only_in_parquet(name, "integers")),
+                _ => Arc::clone(batch.column(place)),
+            };
+            Ok((name, array))
+        };
+        let columns = columns.iter().enumerate().map(column).collect::<io::Result<Vec<_>>>()?;
+        RecordBatch::try_from_iter(columns).map_err(io::Error::other)
+    }
+
+    fn of_folders(&self) -> impl Iterator<Item = (&Arc<Field>, &ArrayRef)> {
+        let all = self.schema.fields().iter().zip(&self.kinds);
+        all.filter_map(
+            |(field, kind)| if let Kind::Partition(value) = kind { Some((field, value)) } else { None },
+        )
+    }
+}
+
+impl ParquetFile {
+    /// The columns that its folders stand for.
+    pub fn partition_fields(&self) -> Vec<Arc<Field>> {
+        self.columns.of_folders().map(|(field, _)| Arc::clone(field)).collect()
+    }
+
+    /// So many rows of those.
+    pub fn partition_arrays(&self, rows: usize) -> Vec<ArrayRef> {
+        self.columns.of_folders().map(|(_, value)| repeated(value, rows)).collect()
+    }
+}
+
+/// The error for a column with `values` that no Arrow array can hold.
+pub fn only_in_parquet(name: &str, values: &str) -> io::Error {
+    let name = crate::text::excerpt(name.as_bytes());
+    io::Error::other(format!("its column `{name}` has {values} that only Parquet output can hold"))
+}
+
+fn repeated(value: &ArrayRef, rows: usize) -> ArrayRef {
+    arrow_select::take::take(value, &UInt32Array::from_value(0, rows), None).expect("it has one short value")
+}
+
+fn wide_integer(bytes: &[u8], is_signed: bool) -> Option<i256> {
+    let bits = u128::from_le_bytes(bytes.try_into().ok()?);
+    Some(if is_signed { i256::from_i128(bits as i128) } else { i256::from_parts(bits, 0) })
+}
+
+fn uuid(bytes: &[u8]) -> String {
+    let mut text = String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")));
+    [8, 13, 18, 23].into_iter().for_each(|at| text.insert(at, '-'));
+    text
+}
