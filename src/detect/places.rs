@@ -25,6 +25,29 @@ fn share_is_most(tokens: &[Token], test: impl Fn(&Token) -> bool) -> bool {
     most(tokens.iter().filter(|token| test(token)).count(), tokens.len())
 }
 
+/// The columns from `start` on that mostly hold the three commonest symbols of the columns in `seed`.
+fn alike_run(glance: &[Vec<Token>], start: usize, seed: &[Vec<Token>]) -> Vec<usize> {
+    let mut counts: HashMap<&Token, usize> = HashMap::default();
+    seed.iter().flatten().for_each(|token| *counts.entry(token).or_default() += 1);
+    let mut symbols = Vec::from_iter(counts.keys().copied());
+    symbols.sort_by_key(|&token| (std::cmp::Reverse(counts[token]), token));
+    let has_letters = symbols.iter().any(|token| token.side().is_some());
+    let is_alike = |&column: &usize| {
+        let tokens = &glance[column];
+        // Beside letters, an empty cell may show its own number.
+        let mut numbers = tokens.iter().filter_map(Token::whole_number);
+        let is_numbered =
+            has_letters && numbers.next().is_some_and(|first| numbers.all(|other| other == first));
+        let is_symbol = |token: &Token| {
+            symbols.iter().take(3).any(|symbol| *symbol == token)
+                || token.side().is_some()
+                || (is_numbered && token.is_number())
+        };
+        share_is_most(tokens, is_symbol)
+    };
+    (start..glance.len()).take_while(is_alike).collect()
+}
+
 impl Finder<'_> {
     /// The ways to read the columns that `--board` names.
     pub fn stated_board(&self, columns: &[usize]) -> Result<Candidates, InputError> {
@@ -187,25 +210,13 @@ impl Finder<'_> {
     fn runs_of_cells(&self, glance: &[Vec<Token>], least: usize) -> Vec<Range<usize>> {
         let (mut found, mut start) = (Vec::new(), 0);
         while let Some(seed) = glance.get(start..start + least) {
-            let mut counts: HashMap<&Token, usize> = HashMap::default();
-            seed.iter().flatten().for_each(|token| *counts.entry(token).or_default() += 1);
-            let mut symbols = Vec::from_iter(counts.keys().copied());
-            symbols.sort_by_key(|&token| (std::cmp::Reverse(counts[token]), token));
-            let has_letters = symbols.iter().any(|token| token.side().is_some());
-            let is_alike = |&column: &usize| {
-                let tokens = &glance[column];
-                // Beside letters, an empty cell may show its own number.
-                let mut numbers = tokens.iter().filter_map(Token::whole_number);
-                let is_numbered =
-                    has_letters && numbers.next().is_some_and(|first| numbers.all(|other| other == first));
-                let is_symbol = |token: &Token| {
-                    symbols.iter().take(3).any(|symbol| *symbol == token)
-                        || token.side().is_some()
-                        || (is_numbered && token.is_number())
-                };
-                share_is_most(tokens, is_symbol)
-            };
-            let run = Vec::from_iter((start..glance.len()).take_while(is_alike));
+            let mut run = alike_run(glance, start, seed);
+            if run.len() > least + SPARE_COLUMNS {
+                // The first cells of a large board may lack a symbol, as the top rows do under gravity.
+                let wider =
+                    alike_run(glance, start, &glance[start..glance.len().min(start + Size::MAX_CELLS)]);
+                run = if wider.len() > run.len() { wider } else { run };
+            }
             // Where a series of names is long enough by itself, its neighbours are no cells.
             let series =
                 run.chunk_by(|&a, &b| self.names[a].is_serial() && self.names[a].stem == self.names[b].stem);

@@ -3,6 +3,7 @@
 mod archives;
 mod coded;
 mod commands;
+mod connect_four;
 mod faults;
 mod games;
 mod layouts;

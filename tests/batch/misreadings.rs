@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Ran, inarow, inarow_in};
+use crate::support::{Ran, asked, counts, inarow, inarow_in, stats, table};
 
 /// Rows from inarow's own list of the positions in play with so many marks, as `board,best,outcome`.
 fn positions(stones: &[usize], flags: &str) -> Vec<[String; 3]> {
@@ -22,38 +22,8 @@ fn positions(stones: &[usize], flags: &str) -> Vec<[String; 3]> {
     lines.iter().filter_map(row).collect()
 }
 
-fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
-    rows.into_iter().fold(format!("{header}\n"), |text, row| text + &row + "\n")
-}
-
 fn coded(board: &str, [x, o, empty]: [&str; 3]) -> String {
     Vec::from_iter(board.chars().map(|cell| [x, o, empty]["xo.".find(cell).unwrap()])).join(",")
-}
-
-fn run(flags: &str, input: &str) -> Ran {
-    inarow(format!("stats --format json {flags}").trim(), input)
-}
-
-/// The counts at some keys of the summary, such as `status/x_won`.
-#[track_caller]
-fn counts<const N: usize>(flags: &str, input: &str, keys: [&str; N]) -> [u64; N] {
-    let ran = run(flags, input);
-    let summary: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:#?}"));
-    keys.map(|key| summary.pointer(&format!("/{key}")).and_then(Value::as_u64).unwrap())
-}
-
-/// Checks that `input` is a question, that every offer runs, and that `answer` is one of them. Gives the flags with it.
-#[track_caller]
-fn asked(flags: &str, input: &str, answer: &str) -> String {
-    let ran = run(flags, input);
-    let offers =
-        ran.stderr.lines().filter_map(|line| Some(line.strip_prefix("  ")?.split_once("  # ")?.0.trim()));
-    let offers = Vec::from_iter(offers);
-    assert!(ran.code == 2 && offers.contains(&answer), "{ran:#?}");
-    for offer in offers {
-        assert!(run(format!("{flags} {offer}").trim(), input).code < 2, "{offer} of {ran:#?}");
-    }
-    format!("{flags} {answer}").trim().into()
 }
 
 #[test]
@@ -328,7 +298,7 @@ fn a_later_file_in_another_coding_is_refused_with_both_readings() {
 fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
     for [first, second] in [["\"he said", "bye\""], ["\"", "\""], ["\"he said\n\nshort", "bye\""]] {
         let ran =
-            run("", &format!("id,board,note\n1,xo.......,{first}\n2,x........,ok\n3,x...o....,{second}\n"));
+            stats("", &format!("id,board,note\n1,xo.......,{first}\n2,x........,ok\n3,x...o....,{second}\n"));
         assert!(ran.code == 2 && ran.stderr.contains("line 2: a quote"), "{ran:#?}");
     }
     let reply = "id,board,note\n1,xo.......,\"I see\nx........, and so, you\"\n";
@@ -339,7 +309,7 @@ fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
 
 #[test]
 fn quoted_fields_are_not_split_at_their_spaces() {
-    let ran = run("", &table("x_moves,o_moves", vec!["\"[0, 1, 2]\",\"[3, 4]\"".into(); 9]));
+    let ran = stats("", &table("x_moves,o_moves", vec!["\"[0, 1, 2]\",\"[3, 4]\"".into(); 9]));
     assert!(ran.code == 2 && ran.stderr.contains("no board found"), "{ran:#?}");
 }
 
@@ -414,7 +384,7 @@ fn a_word_for_a_board_makes_no_header_of_a_row() {
         assert_eq!(counts(flags, &format!("{header}{rows}"), ["rows", "status/in_play"]), [3, 3]);
     }
     assert_eq!(counts("", "no reply\nxo.......\nx........\n", ["rows"]), [3]);
-    assert_eq!(run("", "Title\t\t\nid\tboard\n").code, 2);
+    assert_eq!(stats("", "Title\t\t\nid\tboard\n").code, 2);
 }
 
 #[test]
@@ -459,7 +429,7 @@ fn marks_that_all_rest_on_others_are_a_question_whatever_the_line() {
 #[test]
 fn a_drawn_grid_is_not_offered_as_another() {
     let ran =
-        run("", "xo..../....../....../....../....../......\nx...../....../....../....../....../......\n");
+        stats("", "xo..../....../....../....../....../......\nx...../....../....../....../....../......\n");
     assert!(ran.stderr.contains("--size 6x6 -k 4") && !ran.stderr.contains("4x9"), "{ran:#?}");
 }
 
@@ -483,7 +453,7 @@ fn moves_that_number_the_cells_otherwise_are_a_question() {
 fn games_whose_rows_are_scattered_are_refused() {
     let flags = "--game game --grade move --base 0";
     for rows in ["1,4\n2,0\n1,1\n2,1\n", "1,4\n,0\n,8\n2,0\n,1\n"] {
-        let ran = run(flags, &format!("game,move\n{rows}"));
+        let ran = stats(flags, &format!("game,move\n{rows}"));
         assert!(ran.code == 2 && ran.stderr.contains("sort the rows by game"), "{ran:#?}");
     }
     let reused = ["1", "2", "1", "2"].map(|id| [0, 3, 1, 4, 2].map(|cell| format!("{id},{cell}")));
@@ -500,4 +470,82 @@ fn a_move_that_left_the_board_as_it_was_is_a_refused_one() {
     );
     let graded = Vec::from_iter(ran.stdout.lines().skip(1).map(|line| line.splitn(6, ',').last().unwrap()));
     assert_eq!(graded, ["A,best", "B,occupied", "B,blunder", "A,off_board"]);
+}
+
+/// The summary of some files.
+fn stats_of_files(flags: &str, files: &[&str]) -> Ran {
+    let folder = tempfile::tempdir().unwrap();
+    let names = Vec::from_iter((0..files.len()).map(|index| format!("{index}.csv")));
+    names.iter().zip(files).for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    inarow_in(folder.path(), &format!("stats --format json {} {flags}", names.join(" ")), "")
+}
+
+#[test]
+fn files_that_hold_a_game_each_may_give_it_the_same_id() {
+    let games = |flags: &str, files: &[&str]| {
+        let ran = stats_of_files(&format!("--game id --grade move --base 0{flags}"), files);
+        let summary: Value = serde_json::from_str(&ran.stdout).unwrap();
+        ["/play/games", "/grades/occupied"].map(|key| summary.pointer(key).unwrap().as_u64().unwrap())
+    };
+    assert_eq!(games("", &["id,move\n1,4\n1,0\n"; 3]), [3, 0]);
+    // A shard may end in the middle of a game.
+    assert_eq!(games("", &["id,move\n1,4\n2,4\n", "id,move\n2,0\n", "id,move\n2,4\n"]), [2, 1]);
+    assert_eq!(games(" --ply n", &["id,n,move\n1,1,4\n", "id,n,move\n1,2,4\n"]), [1, 1]);
+    assert_eq!(games(" --ply n", &["id,n,move\n1,1,4\n"; 2]), [2, 0]);
+}
+
+#[test]
+fn a_game_with_no_steps_is_a_row() {
+    let input = "{\"steps\":[{\"board\":\"x........\"}]}\n{\"steps\":[]}\n{\"steps\":{}}\n";
+    assert_eq!(counts("--rows steps.*", input, ["rows", "status/unreadable"]), [3, 2]);
+}
+
+#[test]
+fn the_other_boards_of_a_game_tell_who_started_it() {
+    let input = "id,board\n1,.........\n1,....o....\n1,x...o....\n2,.........\n2,x........\n3,xo.......\n";
+    let ran = inarow("analyze --first either --game id --columns to_move", input);
+    assert_eq!(
+        String::from_iter(ran.output(0).lines().skip(1).flat_map(|line| line.chars().last())),
+        "oxoxox"
+    );
+    assert_eq!(counts("--first either --game id", input, ["assumed_mover"]), [1]);
+}
+
+#[test]
+fn stated_games_are_read_even_if_each_has_a_bad_move() {
+    let input = "log\n5 1 pass 9\n9 12 5\n1 9 oops 3\n";
+    assert_eq!(counts("--history log", input, ["rows", "status/unreadable"]), [3, 3]);
+    let keys = ["rows", "grades/unreadable", "grades/off_board"];
+    assert_eq!(counts("--history log --each-move", input, keys), [11, 2, 1]);
+    asked("--history log --each-move", "log\n5 1 pass\n2 oops 3\n", "--history log --base 1");
+    stats("--history log", "log\nthe first game\nthe second of 2\n").assert_refused("no board found");
+}
+
+#[test]
+fn numbers_in_any_order_may_name_the_cells() {
+    let rows = "1,0,0,0,-1,0,0,0,0\n0,0,0,0,1,0,0,0,0\n";
+    for header in ["7,8,9,4,5,6,1,2,3", "11,12,13,21,22,23,31,32,33"] {
+        assert_eq!(counts("", &format!("{header}\n{rows}"), ["rows", "status/in_play"]), [2, 2]);
+        let letters = format!("{header}\nx,b,b,b,o,b,b,b,b\n");
+        assert_eq!(counts("", &letters, ["rows", "status/in_play"]), [1, 1]);
+    }
+}
+
+#[test]
+fn a_games_winner_is_no_label_of_each_of_its_moves() {
+    let input = "moves,winner\n0 3 1 4 2,x\n";
+    stats("--each-move --label winner", input).assert_refused("in a run without --each-move");
+    assert_eq!(counts("--label winner", input, ["labels/right"]), [1]);
+}
+
+#[test]
+fn files_whose_moves_have_different_bases_are_refused() {
+    let file = |base: usize| {
+        let row =
+            |[board, best, _]: [String; 3]| format!("{board},{}", best.parse::<usize>().unwrap() + base);
+        table("board,move", positions(&[4, 5, 6], "").into_iter().map(row))
+    };
+    stats_of_files("--grade move", &[&file(0), &file(1)])
+        .assert_refused("`--base 1`, but the first file as `--base 0`");
+    assert_eq!(stats_of_files("--grade move", &[&file(1), &file(1)]).code, 0);
 }

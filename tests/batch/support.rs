@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use inarow::output::Format;
 use inarow::{Batch, Column, Error, Summary};
+use serde_json::Value;
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
@@ -76,4 +77,34 @@ pub fn assert_boards(flags: &str, input: impl AsRef<[u8]>, expected: &[&str]) ->
 
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+pub fn table(header: &str, rows: impl IntoIterator<Item = String>) -> String {
+    rows.into_iter().fold(format!("{header}\n"), |text, row| text + &row + "\n")
+}
+
+pub fn stats(flags: &str, input: &str) -> Ran {
+    inarow(format!("stats --format json {flags}").trim(), input)
+}
+
+/// The counts at some keys of the summary, such as `status/x_won`.
+#[track_caller]
+pub fn counts<const N: usize>(flags: &str, input: &str, keys: [&str; N]) -> [u64; N] {
+    let ran = stats(flags, input);
+    let summary: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:#?}"));
+    keys.map(|key| summary.pointer(&format!("/{key}")).and_then(Value::as_u64).unwrap())
+}
+
+/// Checks that `input` is a question, that every offer runs, and that `answer` is one of them. Gives the flags with it.
+#[track_caller]
+pub fn asked(flags: &str, input: &str, answer: &str) -> String {
+    let ran = stats(flags, input);
+    let offers =
+        ran.stderr.lines().filter_map(|line| Some(line.strip_prefix("  ")?.split_once("  # ")?.0.trim()));
+    let offers = Vec::from_iter(offers);
+    assert!(ran.code == 2 && offers.contains(&answer), "{ran:#?}");
+    for offer in offers {
+        assert!(stats(format!("{flags} {offer}").trim(), input).code < 2, "{offer} of {ran:#?}");
+    }
+    format!("{flags} {answer}").trim().into()
 }

@@ -160,6 +160,12 @@ fn moves_with_their_own_boards_are_no_history() {
 fn a_gap_keeps_its_place() {
     assert_read(&[
         ("4,,8", Some("4 - 8")),
+        ("4;;8", Some("4 - 8")),
+        ("4||8", Some("4 - 8")),
+        ("4/ /8", Some("4 - 8")),
+        (";4;8", Some("- 4 8")),
+        ("|4|8|", Some("4 8")),
+        ("4 _ 8", Some("4 - 8")),
         ("[4, , 8]", Some("4 - 8")),
         ("['4', '', '8']", Some("4 - 8")),
         ("4 , 8,", Some("4 8")),
