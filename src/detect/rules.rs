@@ -16,16 +16,13 @@ pub fn check_starter(candidate: &Candidate, sample: &Sample, given: Given) -> Re
     }
     let fit = |turn: Turn| candidate.fit_under(candidate.game, turn);
     let (usual, rival) = (fit(First::X.into()), fit(First::O.into()));
-    // Under gravity a level board shows its starter too. If o's fail as well, either side starts.
-    if candidate.game.has_gravity()
-        && many(rival.faulty().saturating_sub(candidate.fit.faulty()), rival.readable())
-    {
-        return Ok(());
-    }
     let lead = rival.lead_over(&usual);
-    if !(rival.rules_out(&usual)
-        && (lead.clears(usual.faulty()) || many(lead.wins - lead.losses, usual.readable())))
-    {
+    // Under gravity a few level boards show their starter too. If some of those need x, either side starts.
+    let is_shown = match candidate.game.has_gravity() {
+        true => rival.explains(&usual) && !candidate.fit.rules_out(&rival),
+        false => rival.rules_out(&usual),
+    };
+    if !(is_shown && (lead.clears(usual.faulty()) || many(lead.wins - lead.losses, usual.readable()))) {
         return Ok(());
     }
     let (own, [x, o]) = (own_flags(candidate, sample), side_names(candidate));

@@ -126,7 +126,9 @@ fn a_few_boards_are_not_turned_over_in_silence() {
 
 #[test]
 fn orders_of_moves_tell_the_sides_where_counts_are_level() {
-    let games = games([14; 300]);
+    // In most games either side might have started, but not where o always answers on top.
+    let answered = |column| [column, column, 0, 0].into_iter().fold(Played::default(), |it, at| it.then(at));
+    let games = Vec::from_iter(games([8; 40]).into_iter().chain((1..7).map(answered)));
     let coded = |symbols| lines(games.iter().map(|game| game.coded("columns-up", symbols).join(",")));
     asked("--gravity --budget 1", &coded(["2", "1", "0"]), "--marks 2,1,0");
     assert_games("", &coded(["a", "z", "."]), &games);
@@ -187,6 +189,18 @@ fn every_notation_of_columns_gives_the_same_boards() {
     }
     let ragged = |game: &Played| Vec::from_iter(game.digits().chars().map(String::from)).join(",");
     assert_games("", &lines(games.iter().map(ragged)), &games);
+}
+
+#[test]
+fn digits_that_passed_through_a_number_are_read_only_if_none_is_lost() {
+    let (short, long) = (games(8..16), games(17..30));
+    assert_games("", &table("moves", short.iter().map(|game| game.digits() + ".0")), &short);
+    let rounded = |game: &Played| format!("{:0<1$}", &game.digits()[..15], game.columns.len());
+    let input = table("moves", short.iter().map(Played::digits).chain(long.iter().map(rounded)));
+    assert_eq!(
+        counts("--gravity --base 1 --budget 1", &input, ["status/in_play", "reasons/bad_move"]),
+        [8, 13]
+    );
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl MoveParser {
         moves.clear();
         self.tokens.names.clear();
         if self.notation.numbers == Numbers::Digits {
-            let digits = value.trim_ascii();
+            let digits = notation::digit_string(value, self.base);
             moves.extend(digits.iter().map(|digit| Listed::on(self.cells[usize::from(digit & 15)])));
             return digits.iter().all(u8::is_ascii_digit).then_some(());
         }

@@ -45,6 +45,16 @@ impl Padding {
     }
 }
 
+/// The text of a string of digits. One that has passed through a float is sound if no digit was rounded and no
+/// leading zero lost.
+#[inline]
+pub(super) fn digit_string(value: &[u8], base: i64) -> &[u8] {
+    let text = value.trim_ascii();
+    text.strip_suffix(b".0")
+        .filter(|digits| base == 1 && digits.len() <= f64::DIGITS as usize)
+        .unwrap_or(text)
+}
+
 /// Whether a sixth of some values pass a test, which is more than stray damage explains.
 fn are_many<T>(values: &[T], test: impl Fn(&T) -> bool) -> bool {
     let passing = values.iter().filter(|value| test(value)).count();
@@ -128,7 +138,7 @@ impl Notation {
             pairs(it, size) > usize::from(!is_one_move)
         };
         let digits = |row: &Vec<_>| {
-            let text = AsRef::<[u8]>::as_ref(row.first()?).trim_ascii();
+            let text = digit_string(AsRef::<[u8]>::as_ref(row.first()?), base.into());
             text.iter().map(|&byte| char::from(byte).to_digit(10).map(i64::from)).collect::<Option<Vec<_>>>()
         };
         let shows_digits = |row: &Vec<_>| digits(row).is_some_and(|digits| digits.len() > 1);
@@ -147,7 +157,11 @@ impl Notation {
             _ => Vec::from_iter(all.iter().map(|row| Vec::from_iter(row.iter().flat_map(numbers)))),
         };
         let per_move = 1 + usize::from(kind == Numbers::RowsAndColumns);
-        let has_zeros = base == 1 && end_in_zeros(&lists, per_move, game);
+        // A spreadsheet rounds a long string of digits to zeros, but doesn't bring all to one length.
+        let is_rounded = |list: &Vec<i64>| list.len() > f64::DIGITS as usize && list.len() != lists[0].len();
+        let has_zeros = base == 1
+            && !(kind == Numbers::Digits && are_many(&lists, is_rounded))
+            && end_in_zeros(&lists, per_move, game);
         Notation {
             padding: if has_zeros { Padding::Zero } else { Padding::MinusOne },
             has_names: columns == 1 && are_many(&firsts, shows_names),
