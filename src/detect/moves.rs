@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use super::evidence::{FEWEST_ROWS, Fared, Fit, nearly_all, unrefuted};
+use super::evidence::{FEWEST_ROWS, Fared, Fit, Lead, nearly_all, unrefuted};
 use super::names::{Axis, Name};
 use super::{Given, Reading};
 use crate::audit::{MoveForm, MoveReader, Weights, take_back};
-use crate::game::Size;
+use crate::game::{Game, Size};
 use crate::input::{CellOrder, Checked, Flags, Form, Found, InputError, Question};
 
 /// The rows of the sample whose boards are legal, each by its number.
@@ -74,6 +74,21 @@ fn playable(reading: &Reading, legal: &[(usize, Checked)], reader: &mut MoveRead
     Fit(legal.iter().map(fared).collect())
 }
 
+/// The rows on which one base does better than the `other`. Under gravity only moves off the board count: an agent
+/// that keeps playing a full column would look better under the wrong base.
+fn base_lead(own: &Fit, other: &Fit, game: Game) -> Lead {
+    let telling = |&row: &Fared| if game.has_gravity() { row.min(Fared::Faulty) } else { row };
+    Lead::of(own.0.iter().map(telling).zip(other.0.iter().map(telling)))
+}
+
+fn rules_out_base(own: &Fit, other: &Fit, game: Game) -> bool {
+    if !game.has_gravity() {
+        return own.rules_out_base(other);
+    }
+    let lead = base_lead(own, other, game);
+    lead.is_beyond_chance() || (lead.is_clear() && !other.lead_over(own).is_clear())
+}
+
 /// The base of the moves to grade, if the sample leaves no doubt of it.
 pub fn sure_base(reading: &Reading, given: Given) -> Option<u8> {
     let mut columns = reading.sample.header.resolve(given.audits.grade.as_ref()?).ok()?;
@@ -83,7 +98,9 @@ pub fn sure_base(reading: &Reading, given: Given) -> Option<u8> {
         let mut reader = MoveReader::new(columns.clone(), reading.game(), form, Some(base), is_after);
         playable(reading, &legal, &mut reader)
     });
-    let is_sure = |own: &Fit, other: &Fit| own.fits() && own.lead_over(other).is_beyond_chance();
+    let is_sure = |own: &Fit, other: &Fit| {
+        rules_out_base(own, other, reading.game()) && base_lead(own, other, reading.game()).is_beyond_chance()
+    };
     (0..2).find(|&base| is_sure(&fits[usize::from(base)], &fits[usize::from(1 - base)]))
 }
 
@@ -105,7 +122,7 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
             (playable(reading, legal, &mut reader), reader)
         };
         let mut left = unrefuted(&Vec::from_iter(bases.iter().map(attempt)), |(own, _), (other, _)| {
-            own.rules_out_base(other)
+            rules_out_base(own, other, game)
         });
         left.sort_by_key(|(fit, _)| std::cmp::Reverse(fit.sound()));
         left

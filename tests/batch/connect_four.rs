@@ -249,6 +249,18 @@ fn every_form_of_a_move_gets_the_grade_that_its_column_has() {
 }
 
 #[test]
+fn an_agent_that_plays_full_columns_is_not_given_the_base_that_flatters_it() {
+    let full = [3; 6].into_iter().fold(Played::default(), |it, column| it.then(column)).board();
+    let moves = |last: usize| {
+        table("board,move", (0..40).map(|row| format!("{full},{}", if row < last { 7 } else { 4 })))
+    };
+    let flags = "--gravity --budget 1 --grade move --before-move";
+    assert_eq!(counts(flags, &moves(6), ["rules/base", "grades/occupied"]), [1, 34]);
+    asked(flags, &moves(1), "--base 1");
+    asked(flags, &moves(0), "--base 1");
+}
+
+#[test]
 fn boards_that_hold_their_moves_are_a_question() {
     let games = endgames();
     let row = |game: &Played, board: String| format!("{board},{}", game.columns.last().unwrap());
