@@ -62,8 +62,8 @@ impl<'a> EarlierBoards<'a> {
                 }
                 let last = if is_unchanged { read } else { read.landed_last(&plan.checker.game, board) };
                 let (before, side) = take_back(board, last)?;
-                let is_out_of_turn =
-                    verdict.to_move == Some(side) && !turn.is_some_and(|turn| turn.is_assumed_on(board));
+                let is_out_of_turn = verdict.to_move == Some(side)
+                    && !turn.is_some_and(|turn| plan.checker.game.assumes_mover(board, turn));
                 if is_out_of_turn { Err(Grade::Occupied) } else { Ok((before, side)) }
             });
             audit.1 = before.and_then(Result::err);

@@ -54,6 +54,13 @@ impl Game {
         }
     }
 
+    /// Whether the side to move on `board`, which is legal and in play, is only an assumption.
+    #[inline]
+    pub(crate) fn assumes_mover(&self, board: Board, turn: Turn) -> bool {
+        let may_be_last = |player| self.drops(board, player).is_some();
+        turn.is_assumed_on(board) && (!self.has_gravity() || Player::BOTH.into_iter().all(may_be_last))
+    }
+
     /// Whether there is gravity, and yet a mark is above an empty cell.
     #[inline(always)]
     pub fn floats(&self, board: Board) -> bool {

@@ -55,7 +55,7 @@ impl Turn {
         Turn { first: First::Either, to_move: Some(player) }
     }
 
-    /// Whether the side to move on `board` is only an assumption.
+    /// Whether neither this nor the counts tell the side to move on `board`.
     #[inline]
     pub fn is_assumed_on(self, board: Board) -> bool {
         self == Turn::from(First::Either) && lead(board) == 0

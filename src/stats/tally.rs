@@ -134,7 +134,8 @@ impl<'a> Tally<'a> {
             summary.legal_with_other_starter += rows * u64::from(would_be_legal);
             return;
         }
-        let is_assumed = turn.is_some_and(|turn| turn.is_assumed_on(*board)) && verdict.to_move.is_some();
+        let is_assumed =
+            verdict.to_move.and(*turn).is_some_and(|turn| self.scope.rules.game.assumes_mover(*board, turn));
         summary.assumed_mover += rows * u64::from(is_assumed);
         if let Some(moves) = &mut summary.moves {
             self.win_in[usize::from(verdict.win_in.unwrap_or(0))] += rows;

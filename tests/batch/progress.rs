@@ -4,6 +4,12 @@
 mod terminal;
 
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use inarow::batch::{Monitor, Run};
+use inarow::input::Source;
+use inarow::{Batch, Column, Error};
 
 use crate::support::{fixture, inarow};
 
@@ -29,4 +35,46 @@ fn rows_on_the_terminal_scroll_by_above_a_bar() {
     // What stays of a line is what was written after it was last cleared.
     let lines: Vec<_> = shown.lines().filter_map(|line| line.rsplit(CLEAR_LINE).next()).collect();
     assert!(rows.lines().all(|row| lines.contains(&row)), "{shown:?}");
+}
+
+/// Notes each report, and cancels the run once so many rows are done.
+struct Reports {
+    heard: Mutex<Vec<(u64, Option<u64>)>>,
+    cancel_at: u64,
+    cancel: Arc<AtomicBool>,
+}
+
+impl Monitor for Reports {
+    fn rows(&self, done: u64, expected: Option<u64>) {
+        self.heard.lock().unwrap().push((done, expected));
+        self.cancel.fetch_or(done >= self.cancel_at, Relaxed);
+    }
+}
+
+#[test]
+fn a_searched_file_of_one_chunk_reports_as_it_goes_and_can_be_cancelled() {
+    // A third of the rows need no search, and the others come twice.
+    let sample = |flags| inarow(&format!("enumerate --gravity --stones 30 --no-columns {flags}"), "").stdout;
+    let (open, won) = (sample("--sample 20 --keep in_play"), sample("--sample 20 --keep o_won"));
+    let input = [&open[..], &won["board\n".len()..], &open["board\n".len()..]].concat();
+    for column in [Column::Score, Column::MoveScores] {
+        let mut batch = Batch::default();
+        (batch.game.gravity, batch.game.line, batch.write.columns) = (true, Some(4), Some(vec![column]));
+        let run_until = |cancel_at| {
+            let reports = Reports { heard: Mutex::default(), cancel_at, cancel: Arc::default() };
+            let (mut output, mut run) = (Vec::new(), Run::new([Source::reader("boards", input.as_bytes())]));
+            (run.output, run.monitor, run.cancel) =
+                (Some(&mut output), Some(&reports), reports.cancel.clone());
+            let result = batch.run(run);
+            (result, output, reports.heard.into_inner().unwrap())
+        };
+        let (result, _, heard) = run_until(u64::MAX);
+        assert_eq!(result.unwrap().counts.rows, 60);
+        let searching = &heard[..heard.len() - 1];
+        assert!(searching.is_sorted() && searching.last() == Some(&(60, Some(60))), "{heard:?}");
+        assert!(searching.windows(2).all(|pair| pair[1].0 - pair[0].0 <= 3), "{heard:?}");
+
+        let (result, output, _) = run_until(40);
+        assert!(matches!(result, Err(Error::Cancelled)) && output.is_empty());
+    }
 }

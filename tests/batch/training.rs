@@ -87,6 +87,13 @@ fn values_scores_and_cells_equal_those_of_a_plain_minimax() {
 }
 
 #[test]
+fn under_gravity_a_mover_is_assumed_only_where_the_drops_leave_it_open() {
+    let input = "board\n....x..o.\n....o..x.\n......xo.\n";
+    let ran = inarow("stats --gravity --size 3x3 --first either --format json", input);
+    assert_eq!(serde_json::from_str::<Value>(ran.output(0)).unwrap()["assumed_mover"], 1);
+}
+
+#[test]
 fn lists_in_csv_have_spaces_and_a_mark_for_null() {
     let input = "board\nxx.oo....\nxxxoo....\nxxxxx....\nxx?\nxx.oo....\n";
     let expected = "board,value,score,move_scores,cells\n\
@@ -235,6 +242,7 @@ fn senseless_requests_are_refused() {
         ("--games 5 --to-move o", "the moves tell the turn"),
         ("--games 5000 --memory 100KiB", "don't fit the memory limit"),
         ("--games 1 --mistakes 0 --size 7x7 -k 5 --budget 10", "ran out of nodes"),
+        ("--balance --sample 2", "--balance needs a --sample of 3 or more"),
         ("--balance --sample 5000", "boards of value 0, but only"),
         ("--gravity --misere --stones 1", "misère can't be solved under gravity"),
     ] {

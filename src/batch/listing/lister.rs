@@ -72,9 +72,9 @@ impl<'a> Lister<'a> {
     /// Every board that the batch keeps.
     pub fn hold_all(&self) -> Result<Vec<Board>, Error> {
         let (all, mut boards) = (self.selection.enumerate()?, Vec::new());
-        for board in all.filter(|&board| self.keeps(board)) {
+        for board in all {
             self.may_go_on(boards.len())?;
-            boards.push(board);
+            boards.extend(self.keeps(board).then_some(board));
         }
         Ok(boards)
     }

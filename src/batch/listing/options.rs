@@ -48,6 +48,10 @@ impl Listing {
         let conflicts = [
             (plays && (self.all || self.classes || draws), "{games} takes no {all}, {classes} or {sample}"),
             (plays && states_turn, "under {games} the moves tell the turn; say who starts with {first}"),
+            (
+                self.balance && self.sample.is_some_and(|rows| rows < 3),
+                "{balance} needs a {sample} of 3 or more",
+            ),
             (!plays && self.mistakes.is_some(), "{mistakes} needs {games}"),
             (
                 self.mistakes.is_some_and(|it| !(0.0..=1.0).contains(&it)),

@@ -186,7 +186,7 @@ fn value(outcome: Outcome, plies: Option<u8>) -> String {
 
 fn status(game: Game, board: Board, turn: Turn) -> String {
     match game.check(board, turn) {
-        Ok(State::InPlay(position)) if turn.is_assumed_on(board) => {
+        Ok(State::InPlay(position)) if game.assumes_mover(board, turn) => {
             format!("{} to move, if it started", position.to_move())
         }
         Ok(State::InPlay(position)) => format!("{} to move", position.to_move()),

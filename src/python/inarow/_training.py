@@ -1,0 +1,93 @@
+"""Training sets, as NumPy arrays."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+from . import _api, _engine
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+    from ._keywords import Listing
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Positions with their exact targets, all seen by the side to move. Each array has a row for each."""
+
+    #: Grids with 1 for the side to move, -1 for the other and 0 for an empty cell.
+    boards: NDArray[np.int8]
+    #: 1 for a win, 0 for a draw and -1 for a loss.
+    values: NDArray[np.int8]
+    #: Like `values`, but larger the sooner the game ends.
+    scores: NDArray[np.int8]
+    #: The score that each move keeps, by cell or under gravity by column. NaN where it can't be played.
+    move_scores: NDArray[np.float32]
+    #: `train`, `valid` or `test`.
+    split: NDArray[np.str_]
+
+    def __len__(self) -> int:
+        return len(self.boards)
+
+    @property
+    def best_moves(self) -> NDArray[np.bool_]:
+        """Which moves keep the score."""
+        return self.move_scores == self.scores[:, None]  # type: ignore[no-any-return]
+
+    @property
+    def train(self) -> TrainingSet:
+        """The rows that are marked `train`."""
+        return self._part("train")
+
+    @property
+    def valid(self) -> TrainingSet:
+        """The rows that are marked `valid`."""
+        return self._part("valid")
+
+    @property
+    def test(self) -> TrainingSet:
+        """The rows that are marked `test`."""
+        return self._part("test")
+
+    def _part(self, name: str) -> TrainingSet:
+        rows = self.split == name
+        return TrainingSet(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+def training_set(**keywords: Unpack[Listing]) -> TrainingSet:
+    """Returns positions in play as arrays for a model: boards, values, move scores and the split.
+
+    The keywords choose the game and the positions as for `enumerate`: `stones`, `classes`, `sample`,
+    `games`, `mistakes`, `balance` and `seed`. `split` is (80, 10, 10) unless it is given.
+    """
+    import numpy as np
+
+    from ._numpy import rows_of
+
+    fixed = {"keep": "in_play", "columns": "cells,to_move,value,score,move_scores"}
+    if clashing := fixed.keys() & keywords.keys():
+        raise TypeError(f"unexpected keyword argument '{clashing.pop()}'")
+    options: Any = {**keywords, **fixed}
+    if options.get("split") is None:
+        options["split"] = (80, 10, 10)
+    table = _api.enumerate(**options)
+    if table["move_scores"].null_count or table["score"].null_count:
+        raise _engine.Error("a search ran out of nodes; raise budget=, or ask for boards with more stones=")
+
+    rules = json.loads(table.schema.metadata[b"inarow"])
+    rows, columns = map(int, rules["size"].split("x"))
+    moves = columns if rules.get("gravity") else rows * columns
+    cells = rows_of(table["cells"].combine_chunks(), rows * columns).data.reshape(-1, rows, columns)
+    is_x = table["to_move"].cast("string").to_numpy() == "x"
+    return TrainingSet(
+        boards=np.where(is_x[:, None, None], cells, -cells),
+        values=np.array(table["value"]),
+        scores=np.array(table["score"]),
+        move_scores=rows_of(table["move_scores"].combine_chunks(), moves).astype(np.float32).filled(np.nan),
+        split=table["split"].cast("string").to_numpy().astype("U5"),
+    )

@@ -1,0 +1,88 @@
+"""Training sets: the arrays, and the columns in each kind of frame."""
+
+import doctest
+import json
+from pathlib import Path
+
+import dask.dataframe as dd
+import inarow
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from support import command, command_rows, only, rows_of
+
+COLUMNS = ["value", "score", "move_scores", "cells", "best_moves", "split"]
+GAMES = [
+    ({}, []),
+    ({"size": "3x4", "line": 3, "gravity": True}, ["--size", "3x4", "-k", "3", "--gravity"]),
+]
+
+
+def plain(value):
+    """A row of one of NumPy's arrays as JSON has it."""
+    value = value.tolist() if hasattr(value, "tolist") and value is not np.ma.masked else value
+    return None if value is np.ma.masked or (isinstance(value, list) and set(value) == {None}) else value
+
+
+@pytest.mark.parametrize(("game", "flags"), GAMES)
+def test_every_kind_of_frame_gets_the_columns_of_the_command(game, flags, tmp_path):
+    boards = [*inarow.enumerate(**game, all=True, sample=40)["board"].to_pylist(), "xo?"]
+    boards += inarow.enumerate(**game, sample=300)["board"].to_pylist()
+    flags = [*flags, "--columns", ",".join(COLUMNS), "--split", "2,1,1", "--seed", "5"]
+    text = "\n".join(["board", *boards]).encode()
+    expected = only(command_rows(*flags, stdin=text), COLUMNS)
+    keywords = game | {"columns": COLUMNS, "split": (2, 1, 1), "seed": 5}
+
+    for frame in (pa.table, pl.DataFrame, pl.LazyFrame, pd.DataFrame):
+        assert rows_of(inarow.analyze(frame({"board": boards}), **keywords), COLUMNS) == expected
+    parts = inarow.analyze(dd.from_pandas(pd.DataFrame({"board": boards}), 3), **keywords)
+    assert rows_of(parts.compute(), COLUMNS) == expected
+    parts.to_parquet(tmp_path / "parts")
+    assert rows_of(pq.read_table(tmp_path / "parts"), COLUMNS) == expected
+    command("analyze", *flags, "-o", tmp_path / "set.parquet", stdin=text, codes=(1,))
+    assert rows_of(pq.read_table(tmp_path / "set.parquet"), COLUMNS) == expected
+
+    arrays = inarow.analyze(np.array(boards), **keywords)
+    arrays["best_moves"] = [np.flatnonzero(flags).tolist() or None for flags in arrays["best_moves"]]
+    assert [{name: plain(arrays[name][row]) for name in COLUMNS} for row in range(len(boards))] == expected
+
+
+def test_enumerate_takes_the_flags_of_the_command():
+    table = inarow.enumerate(games=50, mistakes=0.4, stones=(2, 6), keep="in_play", balance=True, seed=3)
+    flags = "--games 50 --mistakes 0.4 --stones 2-6 --keep in_play --balance --seed 3 --format jsonl"
+    lines = command("enumerate", *flags.split()).stdout.splitlines()
+    assert table.to_pylist() == [json.loads(line) for line in lines] != []
+    with pytest.raises(inarow.Error, match="mistakes=.* needs games="):
+        inarow.enumerate(mistakes=0.5)
+
+
+@pytest.mark.parametrize("game", [game for game, _ in GAMES] + [{"misere": True, "first": "o"}])
+def test_a_training_set_is_seen_by_the_side_to_move(game):
+    data = inarow.training_set(**game, sample=600, balance=True, split=(60, 20, 20))
+    assert np.unique(data.values, return_counts=True)[1].tolist() == [200] * 3
+    assert len(data.train) + len(data.valid) + len(data.test) == 600 and set(data.valid.split) == {"valid"}
+    assert (np.nanmax(data.move_scores, axis=1) == data.scores).all()
+
+    rules = {key: value for key, value in game.items() if key != "first"} | {"to_move": "x"}
+    again = inarow.analyze(data.boards, **rules, columns=COLUMNS[:-1])
+    assert (again["cells"] == data.boards.reshape(600, -1)).all()
+    assert (again["value"] == data.values).all() and (again["best_moves"] == data.best_moves).all()
+    np.testing.assert_array_equal(again["move_scores"].astype(float).filled(np.nan), data.move_scores)
+    overlap = inarow.stats(data.test.boards, **rules, against=data.train.boards)["overlap"]
+    assert (overlap["exact"], overlap["symmetric"]) == (0, 0)
+
+
+def test_a_training_set_has_no_gaps():
+    assert inarow.training_set(stones=9).boards.shape == (0, 3, 3)
+    with pytest.raises(inarow.Error, match="ran out of nodes"):
+        inarow.training_set(size="7x7", line=5, stones=2, sample=3, budget=10)
+    with pytest.raises(TypeError, match="keep"):
+        inarow.training_set(keep="legal")
+
+
+def test_the_example_fits_a_model_and_grades_its_moves():
+    results = doctest.testfile(str(Path(__file__).parents[2] / "docs" / "training-sets.md"), False)
+    assert results.attempted and not results.failed
