@@ -63,8 +63,9 @@ fn a_searched_file_of_one_chunk_reports_as_it_goes_and_can_be_cancelled() {
         let run_until = |cancel_at| {
             let reports = Reports { heard: Mutex::default(), cancel_at, cancel: Arc::default() };
             let (mut output, mut run) = (Vec::new(), Run::new([Source::reader("boards", input.as_bytes())]));
-            (run.output, run.monitor, run.cancel) =
-                (Some(&mut output), Some(&reports), reports.cancel.clone());
+            run.output = Some(&mut output);
+            run.monitor = Some(&reports);
+            run.cancel = Arc::clone(&reports.cancel);
             let result = batch.run(run);
             (result, output, reports.heard.into_inner().unwrap())
         };
