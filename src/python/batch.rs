@@ -87,11 +87,7 @@ pub fn analyze(
         let run = Run { sources, solvers, cancel, monitor: Some(&reading), ..Run::default() };
         let (mut schema, Collected { batches, kept }, summary) = batch.collect(run, with_inputs, moves)?;
         if !with_inputs {
-            let moves = summary.rules.game.move_count().to_string();
-            Arc::make_mut(&mut schema).metadata.extend([
-                ("moves".to_owned(), moves),
-                ("number_from".to_owned(), batch.write.number_from.to_string()),
-            ]);
+            Arc::make_mut(&mut schema).metadata.insert("number_from", batch.write.number_from.to_string());
         }
         let is_all = |kept: &Vec<u64>| summary.left_out == 0 && kept.iter().copied().eq(0..kept.len() as u64);
         let kept =

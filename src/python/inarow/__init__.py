@@ -10,9 +10,10 @@
 from ._api import analyze, report, stats
 from ._api import enumerate as enumerate
 from ._engine import VERSION, Error, Verdict, clear_tables, solve
+from ._training import TrainingSet, training_set
 
 __version__ = VERSION
 # Only a question has offers of its own.
 Error.offers = ()
 # `enumerate` is left out, so that `from inarow import *` doesn't hide the built-in one.
-__all__ = ["Error", "Verdict", "analyze", "clear_tables", "report", "solve", "stats"]
+__all__ = ["Error", "TrainingSet", "Verdict", "analyze", "clear_tables", "report", "solve", "stats", "training_set"]

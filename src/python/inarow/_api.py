@@ -45,7 +45,7 @@ def analyze(data: Any, /, **keywords: Unpack[Analyze]) -> Any:
       `moved`, `starter`, `no_turn`, `no_gravity`, and for text files `delimiter` and `header`
     - audits: `label`, `label_means`, `label_values`, `grade`, `after_move`
     - whole games: `each_move`, `game`, `ply`, `agents`
-    - what comes back: `columns`, `number_from`, `keep`, `unique`
+    - what comes back: `columns`, `number_from`, `keep`, `unique`, `split`, `seed`
 
     A row without a board gets the status `unreadable`. `Error` is raised if no board is found at
     all, or if the rows can be read in several ways; its `offers` then hold the keywords for each.
@@ -125,9 +125,12 @@ def report(
 def enumerate(**keywords: Unpack[Enumerate]) -> pa.Table:
     """Returns every legal position of a game with its answers, in a fixed order.
 
-    The keywords are the flags of `inarow enumerate`: those of the game, `columns`, and `all` for
-    every filling of the grid, `classes` for one board of each symmetry class, `stones` for those
-    with so many marks, or `sample` and `seed` for so many at random.
+    The keywords are the flags of `inarow enumerate`: those of the game, `columns`, `keep` and `split`, and
+
+    - `all` for every filling of the grid, or `classes` for one board of each symmetry class
+    - `stones` for those with so many marks, or with a pair the fewest and the most
+    - `sample` for so many at random, or `games` and `mistakes` for those of played games
+    - `balance` for as many of each value, and `seed` for other random choices
     """
     import pyarrow as pa
 

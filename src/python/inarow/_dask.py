@@ -24,7 +24,7 @@ _SAMPLED_PARTITIONS = 3
 _ENOUGH_ROWS = 400
 # How many partitions' counts one task joins.
 _FAN_IN = 16
-_ONLY_FOR_ROWS = ("columns", "keep", "unique", "number_from")
+_ONLY_FOR_ROWS = ("columns", "keep", "unique", "number_from", "split", "seed")
 
 
 def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa: ANN401
@@ -36,7 +36,7 @@ def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa
         )
     job, no_rows = _settle(frame, keywords)
     meta = job.expecting(0).analyze(no_rows)
-    # Dask can't write a column that is declared as `object`. Moves are the only such that is added.
+    # Dask can't write a column that is declared as `object`. The only such that are added hold lists.
     added = meta.dtypes.iloc[len(frame.columns) :]
     meta = meta.astype(dict.fromkeys(added.index[added == "object"], pd.ArrowDtype(pa.list_(pa.int8()))))
     if keywords.get("unique") is not None and frame.npartitions > 1:

@@ -55,10 +55,18 @@ class Reading(Game, total=False):
     agents: Columns
 
 
-class Analyze(Reading, total=False):
+class Split(TypedDict, total=False):
+    split: str | Sequence[float] | None
+    seed: int | None
+
+
+class Writing(Split, total=False):
     columns: str | Sequence[str] | None
     number_from: Literal[0, 1] | None
     keep: str | Sequence[str] | None
+
+
+class Analyze(Reading, Writing, total=False):
     unique: Literal["position", "class"] | None
 
 
@@ -67,11 +75,14 @@ class Stats(Reading, total=False):
     against: object
 
 
-class Enumerate(Game, total=False):
-    all: bool | None
+class Listing(Game, Split, total=False):
     classes: bool | None
-    stones: int | None
+    stones: int | str | tuple[int, int] | None
     sample: int | None
-    seed: int | None
-    number_from: Literal[0, 1] | None
-    columns: str | Sequence[str] | None
+    games: int | None
+    mistakes: float | None
+    balance: bool | None
+
+
+class Enumerate(Listing, Writing, total=False):
+    all: bool | None

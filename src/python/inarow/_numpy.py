@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from collections.abc import Hashable, Sequence
 from typing import Any, cast
@@ -73,8 +74,11 @@ class NumpyFrame(Frame):
         return taken
 
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> dict[str, NDArray[Any]]:
-        moves = int(added.schema.metadata[b"moves"])
-        arrays = {name: _array(added[name].combine_chunks(), moves) for name in added.column_names}
+        rows, columns, moves = grid_of(added)
+        arrays = {
+            name: _array(added[name].combine_chunks(), rows * columns if name.endswith("cells") else moves)
+            for name in added.column_names
+        }
         return arrays if kept is None else {"row": kept.to_numpy().astype(np.intp), **arrays}
 
 
@@ -97,10 +101,29 @@ def bits_of(moves: pa.Array) -> NDArray[Any]:
     return np.frombuffer(moves.buffers()[1] or b"", f"<u{width}", len(moves), moves.offset * width)
 
 
-def _array(column: pa.Array, moves: int) -> NDArray[Any]:
+def grid_of(added: pa.Table) -> tuple[int, int, int]:
+    """The rows and columns of the game whose rules a table records, and how many moves it has."""
+    rules = json.loads(added.schema.metadata[b"inarow"])
+    rows, columns = map(int, rules["size"].split("x"))
+    return rows, columns, columns if rules.get("gravity") else rows * columns
+
+
+def matrix_of(lists: pa.Array, width: int) -> np.ma.MaskedArray[Any, np.dtype[np.int8]]:
+    """Lists of `width` small numbers as rows. A null is masked, and so is all of a missing list."""
+    items, is_there = lists.flatten(), np.array(lists.is_valid())
+    values, mask = np.zeros((len(lists), width), np.int8), np.ones((len(lists), width), bool)
+    values[is_there] = np.array(items.fill_null(0)).reshape(-1, width)
+    mask[is_there] = np.array(items.is_null()).reshape(-1, width)
+    return np.ma.masked_array(values, mask)
+
+
+def _array(column: pa.Array, width: int) -> NDArray[Any]:
+    """`width` is the length of a row, if the column holds moves or lists."""
+    if pa.types.is_list(column.type):
+        return matrix_of(column, width)
     if pa.types.is_fixed_size_binary(column.type):
         bits = bits_of(column)
-        return np.unpackbits(bits[:, None].view(np.uint8), axis=1, count=moves, bitorder="little").view(bool)
+        return np.unpackbits(bits[:, None].view(np.uint8), axis=1, count=width, bitorder="little").view(bool)
     if pa.types.is_dictionary(column.type):
         words = np.array([*column.dictionary.to_pylist(), None], dtype=object)
         return words.take(column.indices.fill_null(len(words) - 1).to_numpy())  # type: ignore[no-any-return]

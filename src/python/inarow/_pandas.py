@@ -13,7 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ._frames import Frame, to_arrow
-from ._numpy import bits_of
+from ._numpy import bits_of, matrix_of
 
 _LARGE_ROWS = 100_000
 _NULLABLE = {
@@ -54,17 +54,19 @@ class PandasFrame(Frame):
         for name, column, array in zip(added.column_names, added.columns, arrays, strict=True):
             label = (name, *[""] * (levels - 1)) if (levels := frame.columns.nlevels) > 1 else name
             # With the very same index, the values go in by position.
-            values = pd.Series(array, frame.index, object if _holds_moves(column) else None, copy=False)
+            values = pd.Series(array, frame.index, object if _holds_tuples(column) else None, copy=False)
             frame.insert(len(frame.columns), label, values, allow_duplicates=True)
         return frame
 
 
-def _holds_moves(column: pa.ChunkedArray) -> bool:
-    return bool(pa.types.is_fixed_size_binary(column.type))
+def _holds_tuples(column: pa.ChunkedArray) -> bool:
+    return bool(pa.types.is_fixed_size_binary(column.type) or pa.types.is_list(column.type))
 
 
 def _array(column: pa.ChunkedArray, first: int) -> Any:  # noqa: ANN401
-    if _holds_moves(column):
+    if pa.types.is_list(column.type):
+        return _tuples_of_lists(column.combine_chunks())
+    if pa.types.is_fixed_size_binary(column.type):
         return _tuples(np.concatenate([bits_of(chunk) for chunk in column.chunks]), first)
     if pa.types.is_dictionary(column.type):
         codes = np.concatenate([_codes(chunk.indices) for chunk in column.chunks])
@@ -100,3 +102,16 @@ def _tuples(moves: NDArray[Any], first: int) -> NDArray[np.object_]:
     for place, bits in zip(places.tolist(), used.tolist(), strict=True):
         tuples[place] = tuple(first + cell for cell in range(bits.bit_length()) if bits >> cell & 1) or None
     return tuples.take(codes)
+
+
+def _tuples_of_lists(lists: pa.Array) -> NDArray[np.object_]:
+    """The same for lists of one length. Arrow finds the equal ones, as strings of bytes."""
+    null, width = np.iinfo(np.int8).min, max(1, np.diff(lists.offsets).max(initial=0))
+    matrix = matrix_of(lists, width).filled(null)
+    as_bytes = pa.Array.from_buffers(pa.binary(width), len(lists), [None, pa.py_buffer(matrix)])
+    encoded = as_bytes.dictionary_encode()
+    tuples: NDArray[np.object_] = np.full(len(encoded.dictionary), None)
+    for place, row in enumerate(encoded.dictionary.to_pylist()):
+        items = tuple(None if item == null else item for item in memoryview(row).cast("b"))
+        tuples[place] = None if items.count(None) == width else items
+    return tuples.take(encoded.indices.to_numpy())

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
 from . import _api, _engine
@@ -16,7 +14,6 @@ if TYPE_CHECKING:
     from ._keywords import Listing
 
 
-@dataclass(frozen=True, eq=False)
 class TrainingSet:
     """Positions with their exact targets, all seen by the side to move. Each array has a row for each."""
 
@@ -30,6 +27,10 @@ class TrainingSet:
     move_scores: NDArray[np.float32]
     #: `train`, `valid` or `test`.
     split: NDArray[np.str_]
+
+    # No dataclass: importing that module would slow the start of the command.
+    def __init__(self, **arrays: NDArray[Any]) -> None:
+        vars(self).update(arrays)
 
     def __len__(self) -> int:
         return len(self.boards)
@@ -54,9 +55,9 @@ class TrainingSet:
         """The rows that are marked `test`."""
         return self._part("test")
 
-    def _part(self, name: str) -> TrainingSet:
-        rows = self.split == name
-        return TrainingSet(*(getattr(self, field.name)[rows] for field in fields(self)))
+    def _part(self, part: str) -> TrainingSet:
+        rows = self.split == part
+        return TrainingSet(**{name: array[rows] for name, array in vars(self).items()})
 
 
 def training_set(**keywords: Unpack[Listing]) -> TrainingSet:
@@ -67,7 +68,7 @@ def training_set(**keywords: Unpack[Listing]) -> TrainingSet:
     """
     import numpy as np
 
-    from ._numpy import rows_of
+    from ._numpy import grid_of, matrix_of
 
     fixed = {"keep": "in_play", "columns": "cells,to_move,value,score,move_scores"}
     if clashing := fixed.keys() & keywords.keys():
@@ -79,15 +80,13 @@ def training_set(**keywords: Unpack[Listing]) -> TrainingSet:
     if table["move_scores"].null_count or table["score"].null_count:
         raise _engine.Error("a search ran out of nodes; raise budget=, or ask for boards with more stones=")
 
-    rules = json.loads(table.schema.metadata[b"inarow"])
-    rows, columns = map(int, rules["size"].split("x"))
-    moves = columns if rules.get("gravity") else rows * columns
-    cells = rows_of(table["cells"].combine_chunks(), rows * columns).data.reshape(-1, rows, columns)
+    rows, columns, moves = grid_of(table)
+    cells = matrix_of(table["cells"].combine_chunks(), rows * columns).data.reshape(-1, rows, columns)
     is_x = table["to_move"].cast("string").to_numpy() == "x"
     return TrainingSet(
         boards=np.where(is_x[:, None, None], cells, -cells),
         values=np.array(table["value"]),
         scores=np.array(table["score"]),
-        move_scores=rows_of(table["move_scores"].combine_chunks(), moves).astype(np.float32).filled(np.nan),
+        move_scores=matrix_of(table["move_scores"].combine_chunks(), moves).astype(np.float32).filled(np.nan),
         split=table["split"].cast("string").to_numpy().astype("U5"),
     )
