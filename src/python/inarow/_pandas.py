@@ -114,4 +114,4 @@ def _tuples_of_lists(lists: pa.Array) -> NDArray[np.object_]:
     for place, row in enumerate(encoded.dictionary.to_pylist()):
         items = tuple(None if item == null else item for item in memoryview(row).cast("b"))
         tuples[place] = None if items.count(None) == width else items
-    return tuples.take(encoded.indices.to_numpy())
+    return tuples.take(np.array(encoded.indices))

@@ -82,11 +82,12 @@ def training_set(**keywords: Unpack[Listing]) -> TrainingSet:
 
     rows, columns, moves = grid_of(table)
     cells = matrix_of(table["cells"].combine_chunks(), rows * columns).data.reshape(-1, rows, columns)
+    move_scores = matrix_of(table["move_scores"].combine_chunks(), moves)
     is_x = table["to_move"].cast("string").to_numpy() == "x"
     return TrainingSet(
         boards=np.where(is_x[:, None, None], cells, -cells),
         values=np.array(table["value"]),
         scores=np.array(table["score"]),
-        move_scores=matrix_of(table["move_scores"].combine_chunks(), moves).astype(np.float32).filled(np.nan),
+        move_scores=np.where(move_scores.mask, np.float32("nan"), move_scores.data),
         split=table["split"].cast("string").to_numpy().astype("U5"),
     )
