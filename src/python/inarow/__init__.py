@@ -16,4 +16,14 @@ __version__ = VERSION
 # Only a question has offers of its own.
 Error.offers = ()
 # `enumerate` is left out, so that `from inarow import *` doesn't hide the built-in one.
-__all__ = ["Error", "TrainingSet", "Verdict", "analyze", "clear_tables", "report", "solve", "stats", "training_set"]
+__all__ = [
+    "Error",
+    "TrainingSet",
+    "Verdict",
+    "analyze",
+    "clear_tables",
+    "report",
+    "solve",
+    "stats",
+    "training_set",
+]
