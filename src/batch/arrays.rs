@@ -29,6 +29,11 @@ impl PreparedRun<'_> {
         [(&*self.feed.part.name, self.feed.table().and_then(of))].into_iter().chain(later)
     }
 
+    /// Whether a row may get another number than it has in its source.
+    fn moves_rows(&self, keeps_rows: bool) -> bool {
+        !keeps_rows || self.feed.has_later_sources()
+    }
+
     /// `keeps_rows` tells whether each row of the input is written once.
     pub fn write_parquet(
         self,
@@ -47,7 +52,7 @@ impl PreparedRun<'_> {
             first.get_or_insert(footer);
         }
         if let Some(first) = first.filter(|_| are_alike) {
-            let writes_index = has_index && (!keeps_rows || self.feed.has_later_sources());
+            let writes_index = has_index && self.moves_rows(keeps_rows);
             let sink = CopySink::new(output, &first, self.array_writer(false, MoveForm::List), writes_index);
             return self.run(sink.map_err(Error::Output)?);
         }
@@ -80,6 +85,16 @@ impl super::Batch {
         let started = batch.start(run, super::plan::Goal::Rows)?;
         let (mut writer, mut collected) = (started.array_writer(with_inputs, moves), Default::default());
         writer.tells_kept = !with_inputs && !self.keeps_rows();
+        for (number, (name, footer)) in started.footers().enumerate() {
+            let Some(footer) = footer else { continue };
+            if footer.range_index().is_some() && started.moves_rows(self.keeps_rows()) {
+                let cause = "its pandas index would be lost. Read it with pandas, and give the frame";
+                return Err(Error::in_source(name)(std::io::Error::other(cause)));
+            }
+            if number == 0 {
+                footer.mend(std::sync::Arc::make_mut(&mut writer.schema));
+            }
+        }
         let schema = writer.schema.clone();
         let partial = started.run(crate::output::MemorySink::new(writer, &mut collected))?;
         Ok((schema, collected, partial.finish()))

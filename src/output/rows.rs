@@ -69,4 +69,15 @@ impl Rows<'_> {
     pub(super) fn record_indices(self) -> impl Iterator<Item = usize> {
         (0..self.answer_ids.len()).map(move |row| self.records.map_or(row, |records| records[row] as usize))
     }
+
+    /// Appends the index of each row in the table that `records` are from.
+    #[cfg(feature = "parquet")]
+    pub(super) fn extend_places(self, records: &crate::input::Records, places: &mut Vec<usize>) {
+        // The rows of a table count as its lines.
+        let first = records.chunk.first_line as usize - 1;
+        match self.records {
+            None if !records.is_repeated() => places.extend(first..first + self.answer_ids.len()),
+            _ => places.extend(self.record_indices().map(|row| first + records.source(row))),
+        }
+    }
 }

@@ -372,3 +372,8 @@ def test_moves_under_gravity_are_columns():
     for kind in KINDS.values():
         result = inarow.analyze(kind(pa.table({"board": [board] * 8})), **rules)
         assert rows_of(result, ["best_moves"]) == [{"best_moves": best}] * 8
+
+
+def test_a_long_pandas_frame_has_the_answers_of_a_short_one(every_answer):
+    result = inarow.analyze(pd.DataFrame({"board": EVERY_BOARD * 8}))
+    assert rows_of(result[-len(EVERY_BOARD) :]) == every_answer

@@ -75,11 +75,15 @@ def test_a_range_index_follows_its_rows(name, tmp_path):
         (through(frame, tmp_path, copies=2).index, [10, 11, 12, 13] * 2),
     ]:
         assert (index.name, list(index)) == (name, expected)
+    assert inarow.analyze(tmp_path / "in.parquet").to_pandas().index.equals(frame.index)
+    with pytest.raises(inarow.Error, match="index would be lost"):
+        inarow.analyze(tmp_path / "in.parquet", keep="illegal")
 
 
 def test_pandas_opens_the_output_of_numbered_columns(tmp_path):
     result = through(pd.DataFrame([[1, -1, 0, 0, 0, 0, 0, 0, 0]]), tmp_path)
     assert result.iloc[0, :10].tolist() == [1, -1, 0, 0, 0, 0, 0, 0, 0, "in_play"]
+    assert list(inarow.analyze(tmp_path / "in.parquet").to_pandas()) == list(result)
 
 
 def test_files_of_other_types_stop_rather_than_change_a_column(tmp_path):

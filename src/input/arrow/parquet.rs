@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
-use arrow_schema::{Schema, SchemaRef};
+use arrow_schema::{DataType, Schema, SchemaRef};
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
@@ -165,8 +165,15 @@ impl Table for ParquetFile {
     fn slices(&self, request: Request) -> io::Result<TableSlices> {
         let mut file = self.clone();
         let plan = ColumnPlan::new(self.schema().fields().len(), request, Some(Arc::new(self.clone())));
-        if let Some(schema) = super::times::exact_schema(self, &plan.fetched)? {
-            file.metadata = read_as(&self.metadata, schema)?;
+        let mut fields = super::times::exact_fields(self, &plan.fetched)?;
+        // A view of a string in a page's dictionary is made far quicker than a copy.
+        for field in fields.iter_mut().filter(|_| plan.needs == Needs::Nothing) {
+            if matches!(field.data_type(), DataType::Utf8 | DataType::LargeUtf8) {
+                Arc::make_mut(field).set_data_type(DataType::Utf8View);
+            }
+        }
+        if fields[..] != self.arrow_schema().fields()[..] {
+            file.metadata = read_as(&self.metadata, Schema::new(fields))?;
         }
         let mut cutter = Cutter {
             file,

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use arrow_schema::{DataType, Field, Schema, TimeUnit};
+use arrow_schema::{DataType, Field, TimeUnit};
 use parquet::basic::Type as Physical;
 use parquet::column::reader::ColumnReaderImpl;
 use parquet::data_type::Int96Type;
@@ -29,8 +29,8 @@ fn extremes(file: &ParquetFile, leaf: usize) -> Result<(bool, bool)> {
     Ok((is_far, is_fine))
 }
 
-/// The types in which some `columns` keep their times, if those are not the file's usual ones.
-pub fn exact_schema(file: &ParquetFile, columns: &[usize]) -> io::Result<Option<Schema>> {
+/// The file's fields, in the types in which some `columns` keep their times.
+pub fn exact_fields(file: &ParquetFile, columns: &[usize]) -> io::Result<Vec<Arc<Field>>> {
     let (leaves, usual) = (file.metadata().file_metadata().schema_descr(), file.arrow_schema());
     let mut fields = usual.fields().to_vec();
     for leaf in
@@ -49,5 +49,5 @@ pub fn exact_schema(file: &ParquetFile, columns: &[usize]) -> io::Result<Option<
             _ => return Err(only_in_parquet(fields[column].name(), "times")),
         }
     }
-    Ok((fields[..] != usual.fields()[..]).then(|| Schema::new(fields)))
+    Ok(fields)
 }

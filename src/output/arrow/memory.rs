@@ -42,7 +42,7 @@ impl Sink for MemorySink<'_> {
 
     fn deliver(&mut self, chunk: &mut ArrowChunk) -> io::Result<()> {
         if let Some(kept) = &mut self.collected.kept {
-            kept.append(&mut chunk.kept);
+            kept.extend(chunk.kept.drain(..).map(|row| row as u64));
         }
         self.collected.batches.extend(chunk.batches.drain(..).filter(|batch| batch.num_rows() > 0));
         Ok(())

@@ -17,7 +17,7 @@ use crate::output::{AddedColumns, Column, Rows, Writer};
 pub struct ArrowChunk {
     pub batches: Vec<RecordBatch>,
     /// The index in the input of each row; see [`ArrayWriter::tells_kept`].
-    pub kept: Vec<u64>,
+    pub kept: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -94,8 +94,7 @@ impl Writer for ArrayWriter {
             }
         }
         if self.tells_kept {
-            // The rows of a table count as its lines.
-            chunk.kept.extend(rows.record_indices().map(|row| records.line(row) - 1));
+            rows.extend_places(records, &mut chunk.kept);
         }
         Ok(())
     }

@@ -17,7 +17,6 @@ from ._numpy import bits_of, matrix_of
 
 _LARGE_ROWS = 100_000
 _NULLABLE = {
-    pa.int8(): pd.Int8Dtype(),
     pa.int32(): pd.Int32Dtype(),
     pa.int64(): pd.Int64Dtype(),
     pa.bool_(): pd.BooleanDtype(),
@@ -73,16 +72,27 @@ def _array(column: pa.ChunkedArray, first: int) -> Any:  # noqa: ANN401
         return pd.Categorical.from_codes(
             codes, pd.Index(column.chunk(0).dictionary.to_pylist()), validate=False
         )
+    if column.type == pa.int8():
+        is_null = np.concatenate([_is_null(chunk) for chunk in column.chunks])
+        return pd.arrays.IntegerArray(np.concatenate([_bytes(chunk) for chunk in column.chunks]), is_null)
     return column.to_pandas(types_mapper=_NULLABLE.get).array
 
 
 def _codes(indices: pa.Array) -> NDArray[np.int8]:
-    """pandas has -1 for a null, where the engine has 0. This is many times quicker than `fill_null`."""
-    (valid, values), rows = indices.buffers(), slice(indices.offset, indices.offset + len(indices))
-    codes = np.frombuffer(values or b"", np.int8)[rows]
-    if not indices.null_count:
-        return codes
-    return codes + np.unpackbits(np.frombuffer(valid, np.uint8), bitorder="little")[rows].view(np.int8) - 1
+    """pandas has -1 for a null, where the engine has 0."""
+    return _bytes(indices) - _is_null(indices).view(np.int8) if indices.null_count else _bytes(indices)
+
+
+# These two are many times quicker than PyArrow's own conversions.
+def _bytes(numbers: pa.Array) -> NDArray[np.int8]:
+    return np.frombuffer(numbers.buffers()[1] or b"", np.int8, len(numbers), numbers.offset)
+
+
+def _is_null(values: pa.Array) -> NDArray[np.bool_]:
+    if not values.null_count:
+        return np.zeros(len(values), bool)
+    bits = np.unpackbits(~np.frombuffer(values.buffers()[0], np.uint8), bitorder="little")
+    return bits[values.offset : values.offset + len(values)].view(bool)
 
 
 def _tuples(moves: NDArray[Any], first: int) -> NDArray[np.object_]:
@@ -90,16 +100,13 @@ def _tuples(moves: NDArray[Any], first: int) -> NDArray[np.object_]:
 
     pandas has a type for Arrow's lists too, but can't read it back from its own Parquet files.
     """
-    if moves.itemsize == 2:
-        is_used = np.zeros(1 << 16, dtype=bool)
-        is_used[moves] = True
-        codes, used = moves, np.flatnonzero(is_used)
-        places = used
+    if (sets := int(moves.max(initial=0)) + 1) < len(moves) // 100:
+        # Making them all costs less than finding out which are used.
+        codes, used = moves, np.arange(sets)
     else:
         codes, used = pd.factorize(moves)
-        places = np.arange(len(used))
-    tuples: NDArray[np.object_] = np.full(places.max(initial=0) + 1, None)
-    for place, bits in zip(places.tolist(), used.tolist(), strict=True):
+    tuples: NDArray[np.object_] = np.full(len(used), None)
+    for place, bits in enumerate(used.tolist()):
         tuples[place] = tuple(first + cell for cell in range(bits.bit_length()) if bits >> cell & 1) or None
     return tuples.take(codes)
 

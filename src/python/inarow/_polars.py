@@ -49,10 +49,17 @@ def _from_arrow(added: pa.Table) -> pl.DataFrame:
     for name, column in columns.items():
         if pa.types.is_dictionary(column.type):
             columns[name] = pa.chunked_array([chunk.indices.view(pa.uint8()) for chunk in column.chunks])
-            codes, enum = pl.col(name), pl.Enum(column.chunk(0).dictionary.to_pylist())
-            # Before Polars had `cat.to`, a cast did the same.
-            enums.append(codes.cat.to(enum) if hasattr(codes.cat, "to") else codes.cast(enum))
+            enums.append(_enum(name, column.chunk(0).dictionary.to_pylist()))
     return cast(pl.DataFrame, pl.from_arrow(pa.table(columns), rechunk=False)).with_columns(enums)
+
+
+def _enum(name: str, words: list[str]) -> pl.Expr:
+    """The words for a column of codes. A vector compare for each word is far quicker than Polars' conversion."""
+    enum = pl.Enum(words)
+    values = pl.lit(None, enum)
+    for code, word in enumerate(words):
+        values = pl.when(pl.col(name) == code).then(pl.lit(word, enum)).otherwise(values)
+    return values.alias(name)
 
 
 def analyze_lazily(frame: pl.LazyFrame, keywords: Mapping[str, object]) -> pl.LazyFrame:

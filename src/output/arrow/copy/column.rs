@@ -43,7 +43,8 @@ pub struct Selection<'a> {
 /// Some `rows` of every column of a row group.
 pub fn copy_all(file: &Arc<ParquetFile>, group: usize, rows: &[usize]) -> Result<Vec<EncodedColumn>> {
     let stored = file.metadata().row_group(group);
-    let is_whole = rows.iter().copied().eq(0..stored.num_rows() as usize);
+    let is_whole = rows.len() as i64 == stored.num_rows()
+        && rows.iter().enumerate().fold(0, |moved, (place, row)| moved | place ^ row) == 0;
     let mut has_categories = Vec::new();
     file.arrow_schema().fields().filter_leaves(|_, leaf| {
         has_categories.push(matches!(leaf.data_type(), ArrowType::Dictionary(..)));

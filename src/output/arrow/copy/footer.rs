@@ -56,6 +56,16 @@ fn value_of<'a>(metadata: &'a [KeyValue], key: &str) -> Option<&'a str> {
     metadata.iter().find(|pair| pair.key == key)?.value.as_deref()
 }
 
+/// pandas would turn each name into a number or a tuple, which the added names are not.
+fn name_columns_as_text(pandas: &mut Value) {
+    let levels = &pandas["column_indexes"];
+    if !levels[1].is_null()
+        || !matches!(levels[0]["pandas_type"].as_str(), Some("unicode" | "string" | "object"))
+    {
+        pandas["column_indexes"] = json!([]);
+    }
+}
+
 impl Footer {
     pub fn of(file: &ParquetFile) -> Footer {
         let about = file.metadata().file_metadata();
@@ -99,6 +109,15 @@ impl Footer {
         RangeIndex::deserialize(&self.pandas()?["index_columns"][0]).ok().filter(|it| it.tells(self.rows))
     }
 
+    /// Lets pandas open a table in memory that has the file's metadata, and added columns.
+    #[cfg(feature = "python")]
+    pub fn mend(&self, schema: &mut Schema) {
+        if let Some(mut pandas) = self.pandas() {
+            name_columns_as_text(&mut pandas);
+            schema.metadata.insert(PANDAS_KEY, pandas.to_string());
+        }
+    }
+
     /// What only a copy keeps as it is, in words.
     pub fn needs_copying(&self) -> Option<String> {
         let column =
@@ -125,15 +144,8 @@ impl Footer {
                 pandas["columns"].as_array_mut().into_iter().for_each(|columns| columns.push(about.clone()));
             }
         }
-        // pandas would turn each name into a number or a tuple, which the added names are not.
-        let is_text = |levels: &Value| {
-            levels[1].is_null()
-                && matches!(levels[0]["pandas_type"].as_str(), Some("unicode" | "string" | "object"))
-        };
-        if let Some(pandas) =
-            pandas.as_mut().filter(|it| !added.fields().is_empty() && !is_text(&it["column_indexes"]))
-        {
-            pandas["column_indexes"] = json!([]);
+        if let Some(pandas) = pandas.as_mut().filter(|_| !added.fields().is_empty()) {
+            name_columns_as_text(pandas);
         }
 
         let mut changed = added.metadata().clone();

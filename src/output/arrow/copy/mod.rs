@@ -84,12 +84,12 @@ impl Writer for CopyWriter {
         _: &mut RowGroups,
     ) -> Result<(), InputError> {
         self.source = records.parquet_file().cloned();
-        self.rows.extend(rows.record_indices().map(|row| records.line(row) as usize - 1));
+        rows.extend_places(records, &mut self.rows);
         self.arrays.write(records, syntax, rows, &mut ArrowChunk::default())
     }
 
     fn seal(&mut self, groups: &mut RowGroups) -> io::Result<()> {
-        let (added, rows) = (self.arrays.finish_added(), std::mem::take(&mut self.rows));
+        let (added, rows) = (self.arrays.finish_added(), &mut self.rows);
         let Some(file) = self.source.take() else { return Ok(()) };
         let mut arrays = [file.partition_arrays(rows.len()), added].concat();
         if self.encoder.schema.fields().len() > arrays.len() {
@@ -100,13 +100,15 @@ impl Writer for CopyWriter {
         for (group, len) in file.group_rows().into_iter().enumerate() {
             let count = rows[done..].partition_point(|&row| row < first_row + len);
             if count > 0 {
-                let own = Vec::from_iter(rows[done..][..count].iter().map(|row| row - first_row));
+                let own = &mut rows[done..][..count];
+                own.iter_mut().for_each(|row| *row -= first_row);
                 let added: Vec<ArrayRef> = arrays.iter().map(|array| array.slice(done, count)).collect();
-                let copied = column::copy_all(&file, group, &own).map_err(crate::input::damaged_parquet)?;
+                let copied = column::copy_all(&file, group, own).map_err(crate::input::damaged_parquet)?;
                 groups.push(copied.into_iter().chain(self.encoder.encode(&[&added])?).collect());
             }
             (first_row, done) = (first_row + len, done + count);
         }
+        rows.clear();
         Ok(())
     }
 }
