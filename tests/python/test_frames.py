@@ -108,7 +108,10 @@ def test_layouts(kind, columns, expected):
 
 @pytest.mark.parametrize("columns", LAYOUTS.values(), ids=LAYOUTS)
 def test_layouts_in_parquet(columns, expected, tmp_path):
-    pq.write_table(pa.table(columns), tmp_path / "in.parquet", row_group_size=250)
+    try:
+        pq.write_table(pa.table(columns), tmp_path / "in.parquet", row_group_size=250)
+    except pa.ArrowNotImplementedError:
+        pytest.skip("this PyArrow can't write string views")
     assert only(command_rows(tmp_path / "in.parquet"), ADDED) == expected
 
 

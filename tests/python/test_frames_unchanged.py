@@ -25,7 +25,7 @@ def columns_for(convert, table):
     def suits(name):
         try:
             return convert(table.select([name])) is not None
-        except BaseException:  # Polars panics.
+        except BaseException:  # noqa: BLE001, as Polars panics.
             return False
 
     names = list(filter(suits, table.column_names))
@@ -55,7 +55,11 @@ def test_pyarrow(seed, keep):
 @pytest.mark.parametrize("types", [None, pd.ArrowDtype])
 def test_pandas(seed, keep, types):
     def convert(table):
-        return table.to_pandas(types_mapper=types)
+        frame = table.to_pandas(types_mapper=types)
+        if types:
+            # PyArrow 16 garbles lists of lists of nulls.
+            pa.table(frame).validate(full=True)
+        return frame
 
     table = columns_for(convert, random_table(seed, 100))
     frame = convert(table).set_axis(pd.RangeIndex(500, 0, -5, name="id"))
@@ -70,7 +74,12 @@ def test_pandas(seed, keep, types):
 @every_seed
 @with_and_without_keep
 def test_polars(seed, keep):
-    table = columns_for(lambda table: pl.from_arrow(table).to_dicts(), random_table(seed, 100))
+    def convert(table):
+        # Before Polars had half floats, it made broken structs of them.
+        if hasattr(pl, "Float16") or "halffloat" not in str(table.schema):
+            return pl.from_arrow(table).to_dicts()
+
+    table = columns_for(convert, random_table(seed, 100))
     frame = pl.from_arrow(table)
     for data in (frame, frame.lazy()):
         result = inarow.analyze(data, board="board", keep=keep).lazy().collect()[frame.columns]
@@ -83,12 +92,10 @@ def test_polars(seed, keep):
 @with_and_without_keep
 def test_files_that_become_a_table(seed, keep, tmp_path):
     files = [tmp_path / "a.parquet", tmp_path / "b.parquet"][: 1 + seed % 2]
+    part = random_table(seed, 100)
     for file in files:
-        pq.write_table(random_table(seed, 100), file, row_group_size=30)
-    table, result = (
-        pa.concat_tables(map(pq.read_table, files)),
-        inarow.analyze(files, board="board", keep=keep),
-    )
+        pq.write_table(part, file, row_group_size=30)
+    table, result = pa.concat_tables([part] * len(files)), inarow.analyze(files, board="board", keep=keep)
     values = table.to_pylist()
     assert repr(result.select(table.column_names).to_pylist()) == repr(
         [values[row] for row in kept_rows(table, keep)]

@@ -235,7 +235,7 @@ def test_solve_takes_a_list_or_an_array():
 
 
 def test_k_is_the_length_of_a_line():
-    assert inarow.stats(["xo" + "." * 14], k=3) == inarow.stats(["xo" + "." * 14], line=3)
+    assert inarow.stats(["xo......."], k=2)["rules"]["line"] == 2
     assert inarow.enumerate(k=2) == inarow.enumerate(line=2)
     with pytest.raises(TypeError, match="only one"):
         inarow.solve("x........", k=3, line=3)

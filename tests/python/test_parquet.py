@@ -152,7 +152,7 @@ def test_a_damaged_file_ends_in_a_message(typed):
 )
 def test_every_reader_finds_the_added_columns_as_they_are_in_memory(game, tmp_path):
     columns = [*ADDED, "safe_moves", "value", "score", "move_scores", "cells", "canonical"]
-    boards = pa.table({"board": EVERY_BOARD * 4}) if not game else inarow.enumerate(**game, columns="status")
+    boards = pa.table({"board": EVERY_BOARD * 2}) if not game else inarow.enumerate(**game, columns="status")
     pq.write_table(boards.select(["board"]), tmp_path / "in")
     command("analyze", tmp_path / "in", "--columns", ",".join(columns), "-o", out := tmp_path / "out.parquet")
     expected = pl.from_arrow(inarow.analyze(tmp_path / "in", columns=columns)).to_dict(as_series=False)

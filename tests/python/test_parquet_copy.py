@@ -17,7 +17,7 @@ from support import command, command_rows
 FAR = datetime.datetime(9999, 12, 31)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [pytest.param(0, id="many_rows"), *range(1, 6)])
 @pytest.mark.parametrize("keep", [[], ["--keep", "illegal"]])
 def test_random_tables_come_back(seed, keep, tmp_path):
     chance, out = random.Random(seed), tmp_path / "out.parquet"

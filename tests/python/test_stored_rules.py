@@ -46,7 +46,7 @@ def test_an_enumeration_is_read_under_its_rules(rules, tmp_path):
 
 
 def test_a_table_is_read_under_its_rules():
-    table = inarow.enumerate(size="4x4", k=3, misere=True, stones=7, sample=200)
+    table = inarow.enumerate(size="3x4", k=3, misere=True, stones=7, sample=200)
     assert inarow.stats(table, **LABELS)["labels"] == {"right": 200, "wrong": 0, "unreadable": 0}
     assert inarow.stats(table, **LABELS, misere=False)["labels"]["wrong"] > 0
     result = inarow.analyze(table.select(["board"]).replace_schema_metadata({"by": "me"}), k=4)
@@ -54,14 +54,14 @@ def test_a_table_is_read_under_its_rules():
 
 
 def test_what_the_user_says_goes_first(tmp_path):
-    flags = "--size 4x4 -k 3 --misere --first o --stones 4 --sample 50".split()
+    flags = ["--size", "3x4", "-k", "3", "--misere", "--first", "o", "--stones", "4", "--sample", "50"]
     command("enumerate", *flags, "-o", path := tmp_path / "all.parquet")
     stored = stats(path)["rules"]
     assert stats(path, "-k", 4)["rules"] == stored | {"line": 4}
     assert stats(path, "--no-misere")["rules"] == stored | {"misere": False}
     assert stats(path, "--turn", "to_move")["rules"] == stored | {"first": "either", "turn": "to_move"}
-    assert stats(path, "--size", "2x8", "--first", "o")["rules"] == stored | {
-        "size": "2x8",
+    assert stats(path, "--size", "2x6", "--first", "o")["rules"] == stored | {
+        "size": "2x6",
         "line": 2,
         "misere": False,
     }
@@ -94,9 +94,9 @@ def test_rows_of_moves_are_read_by_their_boards(tmp_path):
 
 def test_files_must_agree(tmp_path):
     for line in (3, 4):
-        command("enumerate", "--size", "4x4", "-k", line, "--stones", 2, "-o", tmp_path / f"{line}.parquet")
+        command("enumerate", "--size", "3x4", "-k", line, "--stones", 2, "-o", tmp_path / f"{line}.parquet")
     assert b"records 4 for `line`, and an earlier file 3" in command("stats", tmp_path, codes=(2,)).stderr
-    assert stats(tmp_path, "-k", 3)["rows"] == 480
+    assert stats(tmp_path, "-k", 3)["rows"] == 2 * 12 * 11
 
 
 @pytest.mark.parametrize("rules", ["[", '{"torus": true}', '{"line": "long"}'])

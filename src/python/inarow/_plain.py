@@ -71,13 +71,13 @@ def _exact(values: Any) -> pa.Array | pa.ChunkedArray:  # noqa: ANN401
         return pa.array([value if value is None else Decimal(value) for value in values])
 
 
-def _kind(value: object) -> Hashable:
+def _kind(value: object) -> object:
     """Times are alike only in one zone."""
     zone = getattr(value, "tzinfo", None)
     return type(value) if zone is None else (type(value), str(zone))
 
 
-def _union(values: list[Any], kinds: list[Hashable]) -> pa.Array:
+def _union(values: list[Any], kinds: list[object]) -> pa.Array:
     groups: list[list[Any]] = [[] for _ in kinds]
     codes, offsets = [], []
     for value in values:
