@@ -90,6 +90,9 @@ impl PreparedRun<'_> {
             (Some(rules.game.size()), Some(rules.game.line()), Some(rules.first));
         (read.no_misere, read.no_gravity) = (true, true);
 
+        // That of a graded column says nothing of the next one.
+        read.base = read.base.filter(|_| plan.checker.is_history);
+
         // By name, since columns may be dropped or moved later.
         let named = |columns: &[usize]| Some(plan.header.describe(columns));
         if let Some(sides) = &plan.sides {

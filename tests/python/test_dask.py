@@ -80,7 +80,7 @@ def test_a_result_survives_parquet_and_a_shuffle(tmp_path):
 @pytest.mark.parametrize(
     "keywords",
     [
-        {"unique": "position"},
+        {"unique": "position", "split": (80, 20)},
         {"unique": "class", "keep": "findings", **AUDITS},
         {"unique": "position", "first": "either", "columns": ["board", "status"]},
     ],

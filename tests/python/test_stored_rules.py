@@ -30,6 +30,7 @@ def assert_read_as_written(path):
         "--size 4x4 -k 3 --gravity --sample 200",
         "--to-move x",
         "--first either",
+        "--size 3x4 -k 4 --games 20 --first o",
     ],
 )
 def test_an_enumeration_is_read_under_its_rules(rules, tmp_path):
@@ -49,7 +50,7 @@ def test_a_table_is_read_under_its_rules():
     table = inarow.enumerate(size="3x4", k=3, misere=True, stones=7, sample=200)
     assert inarow.stats(table, **LABELS)["labels"] == {"right": 200, "wrong": 0, "unreadable": 0}
     assert inarow.stats(table, **LABELS, misere=False)["labels"]["wrong"] > 0
-    result = inarow.analyze(table.select(["board"]).replace_schema_metadata({"by": "me"}), k=4)
+    result = inarow.analyze(table.select(["board"]).replace_schema_metadata({"by": "me"}), size="3x4", k=4)
     assert result.schema.metadata[b"by"] == b"me" and inarow.stats(result)["rules"]["line"] == 4
 
 
@@ -90,6 +91,11 @@ def test_rows_of_moves_are_read_by_their_boards(tmp_path):
     assert_read_as_written(path)
     command("analyze", path, "--each-move", "--columns", "board,move", "-o", path)
     assert [row["inarow_to_move"] for row in command_rows(path)] == ["x", "o", "x", "x", "o"]
+
+
+def test_the_base_of_a_graded_column_is_not_recorded():
+    table = inarow.analyze(pa.table({"board": ["xo......."], "move": [9]}), grade="move", base=1)
+    assert "base" not in json.loads(table.schema.metadata[b"inarow"])
 
 
 def test_files_must_agree(tmp_path):

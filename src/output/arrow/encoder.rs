@@ -73,7 +73,7 @@ impl Encoder {
                 }
             }
             for (_, writer) in leaves {
-                encoded.push(EncodedColumn::Arrays(writer.close()?));
+                encoded.push(EncodedColumn::Arrays(writer.close()?.into()));
             }
         }
         Ok(encoded)

@@ -25,11 +25,11 @@ pub enum EncodedColumn {
     },
     Bytes {
         bytes: Bytes,
-        metadata: ColumnChunkMetaData,
+        metadata: Box<ColumnChunkMetaData>,
         rows: usize,
     },
     /// By the library, from arrays.
-    Arrays(ArrowColumnChunk),
+    Arrays(Box<ArrowColumnChunk>),
 }
 
 pub struct OutputFile<'a>(SerializedFileWriter<Output<'a>>);

@@ -100,7 +100,7 @@ impl DictionaryChunk {
             .set_total_uncompressed_size(plain_bytes)
             .set_total_compressed_size(stored_bytes);
         let metadata = statistics.into_iter().fold(metadata, |it, statistics| it.set_statistics(statistics));
-        Ok(EncodedColumn::Bytes { bytes: out.into_inner()?.into(), metadata: metadata.build()?, rows })
+        Ok(EncodedColumn::Bytes { bytes: out.into_inner()?.into(), metadata: metadata.build()?.into(), rows })
     }
 }
 

@@ -82,7 +82,7 @@ fn encode<T: DataType>(selection: Selection) -> Result<EncodedColumn> {
         let levels = |levels| Some(levels).filter(|levels: &&[i16]| !levels.is_empty());
         writer.write_batch(&values, levels(&definitions), levels(&repetitions)).map(drop)
     })?;
-    let metadata = writer.close()?.metadata;
+    let metadata = writer.close()?.metadata.into();
     Ok(EncodedColumn::Bytes { bytes: out.into_inner()?.into(), metadata, rows })
 }
 
