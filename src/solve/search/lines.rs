@@ -141,12 +141,6 @@ impl OrderedMoves {
     pub fn new(cells: Cells) -> OrderedMoves {
         OrderedMoves { cells, weights: [0; 64] }
     }
-
-    #[inline(always)]
-    pub fn insert(&mut self, cell: usize, weight: i32) {
-        self.cells |= Cells::only(cell);
-        self.weights[cell] = weight;
-    }
 }
 
 impl Iterator for OrderedMoves {

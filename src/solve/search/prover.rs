@@ -16,6 +16,9 @@ use super::{Search, SearchLimits, misere, normal};
 const NODES_PER_REPORT: u64 = 256;
 /// A node's remaining moves are offered to other threads once it has cost this many nodes.
 const NODES_BEFORE_SHARING: u64 = 1000;
+/// The table grows to hold about so many searches like the present one. So easy positions need little
+/// memory, however many there are.
+const SEARCHES_REMEMBERED: u64 = 256;
 
 /// One thread's part in a search.
 pub(super) struct Prover<'a> {
@@ -140,7 +143,8 @@ impl<'a> Prover<'a> {
     fn report(&mut self) -> Result<(), Stopped> {
         let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
         if nodes > 0 {
-            self.search.proofs.grow_for(self.search.nodes.fetch_add(nodes, Relaxed));
+            let all = self.search.nodes.fetch_add(nodes, Relaxed);
+            self.search.proofs.grow_for(all.min(self.nodes.saturating_mul(SEARCHES_REMEMBERED)));
         }
         let left = self.budget.spend(nodes);
         self.next_report = self.nodes + left.min(NODES_PER_REPORT);

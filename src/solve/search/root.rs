@@ -74,7 +74,7 @@ impl RootSearch<'_> {
                 };
                 let mut wins = self.prover.attempt(node, node_limit)?;
                 while wins.is_none() && *plies < node.plies {
-                    match self.prover.attempt(node.within(*plies), node_limit / QUICK_WIN_SHARE)? {
+                    match self.prover.attempt(node.within(*plies), self.quick_win_nodes(node_limit))? {
                         Some(true) => wins = Some(true),
                         Some(false) => *plies += 2,
                         None => break,
@@ -89,6 +89,12 @@ impl RootSearch<'_> {
             node_limit = node_limit.saturating_mul(2);
         }
         Ok(None)
+    }
+
+    /// The nodes for a quick win, beside `node_limit` for any win. With gravity there are few moves, so
+    /// a quick win shows early, and its share shrinks.
+    fn quick_win_nodes(&self, node_limit: u64) -> u64 {
+        if self.game.has_gravity() { 8 * node_limit.isqrt() } else { node_limit / QUICK_WIN_SHARE }
     }
 
     /// The plies that `winner` needs.

@@ -40,11 +40,9 @@ impl Key {
 
     #[inline(always)]
     fn hash(self) -> usize {
-        let fold = |value: u64| {
-            let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;
-            (product >> 64) as u64 ^ product as u64
-        };
-        fold(fold(self.open[0]) ^ self.open[1].rotate_left(1) ^ u64::from(self.attacker_to_move)) as usize
+        let [high, low] = [self.open[0] ^ 0x9e37_79b9_7f4a_7c15, self.open[1] ^ 0xd6e8_feb8_6659_fd93];
+        let product = u128::from(high) * u128::from(low);
+        ((product >> 64) as u64 ^ product as u64) as usize
     }
 }
 
@@ -97,18 +95,40 @@ struct Bucket {
 }
 
 impl Bucket {
+    /// The cells of each entry, the rest of them all, and their version, unless a write got in the way.
+    #[inline(always)]
+    fn load(&self) -> Option<([[u64; 2]; SLOTS], u64, u64)> {
+        let version = self.version.load(Acquire);
+        let packed = self.packed.load(Relaxed);
+        let mut open = [[0; 2]; SLOTS];
+        for (open, words) in open.iter_mut().zip(&self.open) {
+            *open = [words[0].load(Relaxed), words[1].load(Relaxed)];
+        }
+        fence(Acquire);
+        (version.is_multiple_of(2) && self.version.load(Relaxed) == version)
+            .then_some((open, packed, version))
+    }
+
     /// The entries and their version, unless a write got in the way.
     #[inline(always)]
     fn read(&self) -> Option<([Entry; SLOTS], u64)> {
-        let version = self.version.load(Acquire);
-        let packed = self.packed.load(Relaxed);
-        let mut entries = [Entry::default(); SLOTS];
-        for (slot, [attacker, defender]) in self.open.iter().enumerate() {
-            let open = [attacker.load(Relaxed), defender.load(Relaxed)];
-            entries[slot] = Entry::unpack(open, packed >> (slot * Entry::BITS));
+        let (open, packed, version) = self.load()?;
+        Some((std::array::from_fn(|slot| Entry::unpack(open[slot], packed >> (slot * Entry::BITS))), version))
+    }
+
+    /// What is known of `key`. Which slot has it is unpredictable, so it uses masks in place of branches.
+    #[inline(always)]
+    fn find(&self, key: Key) -> Entry {
+        let (open, packed, _) = self.load().unwrap_or_default();
+        let mut found = 0;
+        for (slot, open) in open.into_iter().enumerate() {
+            let bits = packed >> (slot * Entry::BITS);
+            let differs = (open[0] ^ key.open[0])
+                | (open[1] ^ key.open[1])
+                | (bits & 1 ^ u64::from(key.attacker_to_move));
+            found |= std::hint::select_unpredictable(differs == 0, bits, 0);
         }
-        fence(Acquire);
-        (version.is_multiple_of(2) && self.version.load(Relaxed) == version).then_some((entries, version))
+        Entry::unpack(key.open, found)
     }
 
     /// Writes one slot, if the bucket is still at `version`.
@@ -161,10 +181,20 @@ impl TranspositionTable {
     /// Whether the attacker wins within `plies`, if that is known.
     #[inline(always)]
     pub fn get(&self, key: Key, plies: u8) -> Option<bool> {
-        let (entries, _) = self.bucket(key).read()?;
-        let entry = entries.iter().find(|entry| entry.key == key)?;
+        let entry = self.bucket(key).find(key);
         let wins = (1..=plies).contains(&entry.wins_in);
-        (wins || plies <= entry.no_win_in).then_some(wins)
+        (wins | (plies <= entry.no_win_in)).then_some(wins)
+    }
+
+    /// Starts to load what is known of `key`, so that a later look doesn't wait for memory.
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        let _bucket = std::ptr::from_ref(self.bucket(key));
+        // SAFETY: every x86-64 processor has the instruction, and it changes nothing that a program sees.
+        #[cfg(target_arch = "x86_64")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
     }
 
     /// Notes whether the attacker `wins` within `plies`, which took `nodes` to prove.

@@ -92,6 +92,12 @@ impl Gravity {
             if node.plies == 3 {
                 continue;
             }
+            let useful = [children.waiter.useful(children.empty), children.mover.useful(children.empty)];
+            let child_key = |lane: usize| key([useful[0][lane], useful[1][lane]], !is_attacker, marks + 1);
+            let lanes = Cells(children.exist().to_bitmask()).iter().map(|lane| lane % LANES);
+            for lane in lanes.clone() {
+                search.proofs.prefetch(child_key(lane));
+            }
             let follow_up = FollowUp::new(grid, &children, is_even);
             // An attacker wins on a ply of its own, so one more than the plies is still in time.
             let to_spare = (empty_count - usize::from(node.plies)).saturating_sub(1) as u64;
@@ -104,14 +110,14 @@ impl Gravity {
             }
 
             let weights = order::weights(grid, &children, &follow_up, is_even, is_attacker);
-            let useful = [children.waiter.useful(children.empty), children.mover.useful(children.empty)];
-            for lane in Cells(children.exist().to_bitmask()).iter().map(|lane| lane % LANES) {
-                let key = key([useful[0][lane], useful[1][lane]], !is_attacker, marks + 1);
-                match search.proofs.get(key, node.plies - 1) {
-                    Some(wins) if wins == is_attacker => return Break(wins),
-                    Some(_) => {}
-                    None => ordered.insert(children.moved[lane].trailing_zeros() as usize, weights[lane]),
+            for lane in lanes {
+                let known = search.proofs.get(child_key(lane), node.plies - 1);
+                if known == Some(is_attacker) {
+                    return Break(is_attacker);
                 }
+                let cell = children.moved[lane].trailing_zeros() as usize % 64;
+                ordered.weights[cell] = weights[lane];
+                ordered.cells.0 |= u64::from(known.is_none()) << cell;
             }
         }
         if ordered.cells.is_empty() {

@@ -18,8 +18,15 @@ pub fn get(book: &[u8; BYTES], mover: u64, waiter: u64) -> Option<Ordering> {
     (bits != 0).then(|| bits.cmp(&2))
 }
 
+/// Adds a position that the book lacks.
+#[allow(dead_code, reason = "only the script writes a book")]
+pub fn set(book: &mut [u8; BYTES], mover: u64, waiter: u64, value: Ordering) {
+    let index = index(mover, waiter).expect("a position of eight plies");
+    book[index / 4] |= ((value as i8 + 2) as u8) << (index % 4 * 2);
+}
+
 /// `None` unless each side has four marks, and none of them floats.
-pub fn index(mover: u64, waiter: u64) -> Option<usize> {
+fn index(mover: u64, waiter: u64) -> Option<usize> {
     let marks = mover | waiter;
     let floating = marks << 7 & !marks & ((1 << 42) - 1);
     if (mover.count_ones(), waiter.count_ones(), floating) != (4, 4, 0) {
