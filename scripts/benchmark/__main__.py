@@ -22,6 +22,10 @@ def main() -> None:
     parser.add_argument("--only", default="", help="run only the cases whose name contains this")
     parser.add_argument("--scratch", default="/dev/shm" if os.path.isdir("/dev/shm") else None)
     parser.add_argument("--inarow", type=Path, default=Path("target/release/inarow"))
+    parser.add_argument(
+        "--peer", action="append", default=[], metavar="NAME=PATH", help="another solver, for connect_four"
+    )
+    parser.add_argument("--data", type=Path, help="a folder of public test sets, for connect_four")
     parser.add_argument("--list", action="store_true", help="only name the suites that would run")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(names):
@@ -30,11 +34,12 @@ def main() -> None:
         print(*options.suites or names, sep="\n")
         return
 
+    peers = {name: Path(path) for name, _, path in (peer.partition("=") for peer in options.peer)}
     print(f"{platform.machine()}, {os.cpu_count()} cores; median of {options.rounds}; seed {options.seed}\n")
     for name in options.suites or names:
         with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
-            inarow = options.inarow.resolve()
-            bench = Bench(inarow, Path(scratch), options.seed, options.rounds, options.scale, options.only)
+            settings = (options.seed, options.rounds, options.scale, options.only)
+            bench = Bench(options.inarow.resolve(), Path(scratch), *settings, peers, options.data)
             importlib.import_module(f"{suites.__name__}.{name}").run(bench)
 
 

@@ -21,6 +21,8 @@ class Bench:
     rounds: int
     scale: float
     only: str
+    peers: Mapping[str, Path]
+    data: Path | None
 
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.scale))

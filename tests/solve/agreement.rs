@@ -1,8 +1,8 @@
 //! The table, the search and a plain minimax give the same answers.
 
-use inarow::{Detail, Game, Position, Size, Solution, Solver};
+use inarow::{Detail, Game, Player, Position, Size, Solution, Solver};
 
-use crate::plain::{Minimax, asked, best_of, game, random_position, with_search, with_table};
+use crate::plain::{Minimax, asked, best_of, game, random_position, reachable, with_search, with_table};
 
 /// Every game, normal and misère, whose number of cells is in `cells`.
 fn games(cells: std::ops::RangeInclusive<usize>) -> Vec<Game> {
@@ -63,6 +63,51 @@ fn search_and_minimax_agree_on_endgames_of_up_to_64_cells() {
         }
     }
     assert!(compared > 400, "only {compared} positions were small enough");
+}
+
+fn falling_games(cells: std::ops::RangeInclusive<usize>) -> impl Iterator<Item = Game> {
+    games(cells).into_iter().filter(|game| !game.is_misere()).map(|game| game.with_gravity(true))
+}
+
+#[test]
+fn under_gravity_search_and_minimax_agree_on_whole_small_games() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let has_few_positions = |game: &Game| game.size().columns() <= 5;
+    let larger = [game("4x4", 3), game("4x4", 4), game("5x3", 3)].map(|game| game.with_gravity(true));
+    for game in falling_games(2..=12).filter(has_few_positions).chain(larger) {
+        let (solver, mut minimax) = (Solver::new(game), Minimax::new(game));
+        let mut boards = Vec::from_iter(reachable(game, Player::X));
+        boards.sort_by_key(|(board, _)| Player::BOTH.map(|player| board.marks(player)));
+        for (board, mover) in boards {
+            if let Some(position) = game.state(board, mover).unwrap().position() {
+                assert_solves(&solver, position, random_detail(&mut rng), minimax.solve(board, mover));
+            }
+        }
+    }
+}
+
+/// Wide grids take several vectors, and odd numbers of rows or unfair turns change who gets which row.
+#[test]
+fn under_gravity_search_and_minimax_agree_on_endgames_of_up_to_64_cells() {
+    let (mut rng, mut compared) = (fastrand::Rng::with_seed(5), 0);
+    let games =
+        falling_games(13..=64).filter(|game| (4..=6).contains(&game.line()) && game.size().rows() > 1);
+    let extremes = [game("32x2", 32), game("2x32", 32), game("64x1", 3), game("1x64", 9), game("8x8", 8)];
+    let extremes = extremes.map(|game| game.with_gravity(true));
+    for game in games.chain(extremes).chain([Game::connect_four(); 60]) {
+        let (solver, cells) = (Solver::new(game), game.size().cells());
+        let most_empty = if game.size().columns() > 8 { 9 } else { 13 };
+        for _ in 0..3 {
+            let position =
+                random_position(game, cells - rng.usize(6..=most_empty), rng.u8(..4) > 0, &mut rng);
+            if game.empty_cells(position.board()).len() <= most_empty {
+                let expected = Minimax::new(game).solve(position.board(), position.to_move());
+                assert_solves(&solver, position, Detail::FULL, expected);
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 1000, "only {compared} positions were small enough");
 }
 
 /// Compares on `count` positions with at least `least_marks` marks, and on a batch of them.

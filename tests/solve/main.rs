@@ -1,6 +1,7 @@
 //! The rules and the solver, against plain versions of both and against published figures.
 
 mod agreement;
+mod connect_four;
 mod drops;
 mod enumeration;
 mod figures;

@@ -43,6 +43,13 @@ pub fn has_line(game: Game, board: Board, player: Player) -> bool {
     })
 }
 
+/// The empty cells in which a mark stays.
+pub fn playable(game: Game, board: Board) -> impl Iterator<Item = usize> {
+    let is_free = move |cell| cell < game.size().cells() && board.at(cell).is_none();
+    let falls = move |cell| game.has_gravity() && is_free(cell + game.size().columns());
+    (0..64).filter(move |&cell| is_free(cell) && !falls(cell))
+}
+
 /// The solution that follows from the outcome and the plies of each move.
 pub fn best_of(mover: Player, moves: &[(usize, (Outcome, u8))]) -> Solution {
     let merit = |&(outcome, plies): &(Outcome, u8)| match outcome {
@@ -74,8 +81,8 @@ impl Minimax {
         if let Some(&solution) = self.known.get(&(board, mover)) {
             return solution;
         }
-        let empty = self.game.size().all() - board.occupied();
-        let moves: Vec<_> = empty.iter().map(|cell| (cell, self.value_of_move(board, mover, cell))).collect();
+        let moves: Vec<_> =
+            playable(self.game, board).map(|cell| (cell, self.value_of_move(board, mover, cell))).collect();
         let solution = best_of(mover, &moves);
         self.known.insert((board, mover), solution);
         solution
@@ -134,10 +141,7 @@ pub fn reachable(game: Game, first: Player) -> HashMap<Board, Player> {
     let (mut reached, mut pending) = (HashMap::new(), vec![(Board::EMPTY, first)]);
     while let Some((board, mover)) = pending.pop() {
         if reached.insert(board, mover).is_none() && !has_line(game, board, !mover) {
-            let is_free = |cell| cell < game.size().cells() && board.at(cell).is_none();
-            let stays = |&cell: &usize| !(game.has_gravity() && is_free(cell + game.size().columns()));
-            let empty = game.size().all() - board.occupied();
-            pending.extend(empty.iter().filter(stays).map(|cell| (board.with(cell, Some(mover)), !mover)));
+            pending.extend(playable(game, board).map(|cell| (board.with(cell, Some(mover)), !mover)));
         }
     }
     reached
