@@ -6,6 +6,7 @@ mod console;
 mod enumerate;
 mod exit;
 mod game_args;
+mod gzip;
 mod job;
 mod judge;
 mod output_file;

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use flate2::write::GzEncoder;
-
+use super::gzip::GzipWriter;
 use crate::output::Compression;
 use crate::sync::lock;
 
@@ -31,7 +30,7 @@ pub struct OutputFile {
 
 enum Encoder {
     Plain(File),
-    Gzip(Box<GzEncoder<File>>),
+    Gzip(GzipWriter<File>),
     Zstd(zstd::Encoder<'static, File>),
 }
 
@@ -90,9 +89,7 @@ impl OutputFile {
             Draft::beside(path, existing).map(|(file, draft)| (file, Some(draft)))?
         };
         let encoder = match Compression::of_path(path) {
-            Some(Compression::Gzip) => {
-                Encoder::Gzip(Box::new(GzEncoder::new(file, flate2::Compression::default())))
-            }
+            Some(Compression::Gzip) => Encoder::Gzip(GzipWriter::new(file, rayon::current_num_threads())?),
             Some(Compression::Zstd) => {
                 let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
                 encoder.include_checksum(true)?;
