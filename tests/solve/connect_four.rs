@@ -108,9 +108,9 @@ fn a_sample_of_the_book_is_solved_again() {
 #[test]
 fn the_book_changes_no_distance() {
     let (game, mut rng) = (Game::connect_four(), fastrand::Rng::with_seed(2));
-    let positions = Vec::from_iter((0..60).map(|_| random_position(game, rng.usize(6..=8), true, &mut rng)));
+    let positions = Vec::from_iter((0..400).map(|_| random_position(game, rng.usize(6..=8), true, &mut rng)));
     let [with, without] = [false, true].map(|no_book| {
-        let mut limits = limits(None, Some(30_000));
+        let mut limits = limits(None, Some(4000));
         limits.no_book = no_book;
         solve_all(&Solver::with_limits(game, limits), &positions, with_plies())
     });

@@ -24,7 +24,7 @@ pub(super) struct Children<S: Simd> {
 impl<S: Simd> Children<S> {
     #[inline(always)]
     pub fn new(grid: &Grid, moved: u64x8<S>, [mover, waiter]: [Side<u64>; 2], empty: u64) -> Children<S> {
-        let (none, empty) = (moved & 0, moved ^ empty);
+        let (none, empty) = (u64x8::splat(moved.simd, 0), moved ^ empty);
         // A move blocks none of its own side's lines, and makes no threat for the other side.
         let mover = Side { cover: none | mover.cover, ..Side::new(grid, moved | mover.marks, empty) };
         let waiter = Side { threats: empty & waiter.threats, ..Side::new(grid, none | waiter.marks, empty) };

@@ -30,7 +30,7 @@ impl<S: Simd> FollowUp<S> {
     #[inline(always)]
     pub fn new(grid: &Grid, children: &Children<S>, is_even: bool) -> FollowUp<S> {
         let Children { mover: follower, waiter: leader, empty, playable, .. } = *children;
-        let none = empty & 0;
+        let none = u64x8::splat(empty.simd, 0);
         let (mut upper, mut is_paired) = (none | grid.upper_rows, none.simd_eq(0));
         if !is_even {
             // A threat is of no use above one that the leader then gets.

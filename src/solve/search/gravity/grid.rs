@@ -161,7 +161,8 @@ pub(super) struct Side<B> {
 impl<B: Bits> Side<B> {
     #[inline(always)]
     pub fn new(grid: &Grid, marks: B, empty: B) -> Side<B> {
-        let (mut cover, mut threats) = (marks & 0, marks & 0);
+        let none = marks & !marks;
+        let (mut cover, mut threats) = (none, none);
         for direction in grid.directions {
             let open = direction.lines_in(marks | empty);
             cover = cover | direction.cells_of(open);

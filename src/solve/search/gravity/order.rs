@@ -25,7 +25,8 @@ pub(super) fn weights<S: Simd>(
     let own_rows = if is_even { grid.upper_rows } else { !grid.upper_rows };
     let later = mover.threats & !playable;
     let undercut = grid.above(waiter.threats);
-    let (mut two_short, mut open_to_waiter) = (empty & 0, empty & 0);
+    let zero = u64x8::splat(empty.simd, 0);
+    let (mut two_short, mut open_to_waiter) = (zero, zero);
     for direction in grid.directions {
         let open = direction.lines_in(mover.marks | empty);
         two_short += direction.nearly_full(open, mover.marks).1.count_ones();
@@ -43,7 +44,7 @@ pub(super) fn weights<S: Simd>(
         grid.above(moved).count_ones(),
         replies.count_ones(),
     ];
-    let mut weights: u64x8<S> = empty & 0;
+    let mut weights = zero;
     for (feature, factor) in features.into_iter().zip(FACTORS[usize::from(is_attacker)]) {
         weights += feature * factor as u64;
     }
