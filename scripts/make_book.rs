@@ -5,8 +5,8 @@
 //! It saves as it goes, and goes on with what FILE lacks. The built-in book is
 //! `src/solve/search/gravity/book/outcomes.bin`.
 
-#[path = "../src/solve/search/gravity/book/layout.rs"]
-mod layout;
+#[path = "../src/solve/search/gravity/book/index.rs"]
+mod index;
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
@@ -26,7 +26,7 @@ fn positions(game: &Game) -> Vec<Position> {
     let children = |position: Position| {
         game.moves(position.board()).iter().filter_map(move |cell| game.play(position, cell).position())
     };
-    (0..layout::PLIES).fold(vec![game.start(Player::X)], |parents, _| {
+    (0..index::PLIES).fold(vec![game.start(Player::X)], |parents, _| {
         let all = parents.into_iter().flat_map(children);
         all.filter(|child| seen.insert(symmetries.canonical(child.board()))).collect()
     })
@@ -39,7 +39,7 @@ fn marks(board: Board) -> [u64; 2] {
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("name the file to write")?;
     let mut book = match fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => [0; layout::BYTES],
+        Err(error) if error.kind() == ErrorKind::NotFound => [0; index::BYTES],
         bytes => bytes?.try_into().map_err(|_| format!("{path} is not a book"))?,
     };
     let (game, mut limits) = (Game::connect_four(), Limits::default());
@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut lacking = positions(&game);
     lacking.retain(|position| {
         let [x, o] = marks(position.board());
-        layout::get(&book, x, o).is_none()
+        index::get(&book, x, o).is_none()
     });
     let mut left = lacking.len();
     for part in lacking.chunks(POSITIONS_PER_SAVE) {
@@ -63,7 +63,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 Outcome::Unknown => return Err("a search gave up".into()),
             };
             for [x, o] in symmetries.images(position.board()).map(marks) {
-                layout::set(&mut book, x, o, value);
+                index::set(&mut book, x, o, value);
             }
         }
         // A rename leaves the old book whole if the script is stopped.

@@ -21,11 +21,14 @@ pub struct GzipWriter<W> {
     threads: usize,
     block: Vec<u8>,
     /// The blocks being compressed, oldest first.
-    busy: VecDeque<JoinHandle<io::Result<(Vec<u8>, Crc)>>>,
+    busy: VecDeque<JoinHandle<io::Result<Deflated>>>,
     crc: Crc,
 }
 
-fn compress(block: &[u8], is_last: bool) -> io::Result<(Vec<u8>, Crc)> {
+/// A compressed block, and the checksum of its text.
+type Deflated = (Vec<u8>, Crc);
+
+fn compress(block: &[u8], is_last: bool) -> io::Result<Deflated> {
     let (mut encoder, mut crc) = (DeflateEncoder::new(Vec::new(), Compression::default()), Crc::new());
     crc.update(block);
     encoder.write_all(block)?;

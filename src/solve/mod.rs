@@ -5,8 +5,8 @@
 mod cache;
 mod lazy_table;
 mod limits;
+mod move_values;
 mod pages;
-mod review;
 mod search;
 mod solution;
 mod solver;
@@ -14,7 +14,7 @@ mod table;
 
 pub use cache::SolverCache;
 pub use limits::Limits;
-pub use review::MoveValue;
+pub use move_values::MoveValue;
 pub use solution::{Detail, Solution};
 pub use solver::Solver;
 
