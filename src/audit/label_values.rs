@@ -175,9 +175,12 @@ impl LabelValues {
         self.0.contains_key(word)
     }
 
-    /// Whether a word has a meaning, or might be given one as a code or a board's mark.
+    /// Whether a word has a meaning, or might be given one as a code, a colour or a board's mark.
     pub(crate) fn may_understand(&self, word: &str) -> bool {
-        self.claim(word).is_some() || word.chars().count() == 1 || sign_of(word).is_some()
+        self.claim(word).is_some()
+            || word.chars().count() == 1
+            || sign_of(word).is_some()
+            || Token::from(word).colour().is_some()
     }
 
     /// These, naming any of a file's `words` that say a game is in play.
@@ -211,6 +214,18 @@ impl LabelValues {
         }
         if has("2") && !has("-1") {
             all.push(self.with([("1", Claim::X), ("2", Claim::O)]));
+        }
+        // The board's marks tell which colour is x. Failing that, either may be.
+        let colour = |word: &str| Token::from(word).colour();
+        let coloured =
+            Vec::from_iter(words.iter().filter(|word| colour(word).is_some() && !self.states(word)));
+        if !coloured.is_empty() {
+            let shown = marks.and_then(|marks| marks.x.colour());
+            let with_x = |x: &str| {
+                let side = |word: &str| if colour(word) == Some(x) { Claim::X } else { Claim::O };
+                self.with(coloured.iter().map(|word| (word.as_str(), side(word))))
+            };
+            all.extend(shown.map_or(vec!["red", "yellow"], |x| vec![x]).into_iter().map(with_x));
         }
         all.dedup();
         all

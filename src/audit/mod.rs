@@ -36,6 +36,8 @@ pub struct Audits {
     pub label_values: LabelValues,
     /// The move to grade: a cell, a row and a column, or a flag for each cell.
     pub grade: Option<Columns>,
+    /// The number of the first cell, row or column in that move, where a list of moves counts from another.
+    pub grade_base: Option<u8>,
     /// Whether each board already holds that move. The default is that it doesn't, unless the rows suggest so.
     pub after_move: Option<bool>,
     /// Make a row of each move of a list of moves, and grade it.

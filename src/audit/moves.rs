@@ -73,10 +73,10 @@ impl Move {
         Move { cells, note: Fault::None as u8 }
     }
 
-    /// The cells with the greatest weight. If all have 0, nothing was chosen.
+    /// The cells with the greatest weight. If all have 0, nothing was chosen, unless that is the score of a draw.
     #[inline]
     fn likeliest(kind: Weights, weights: impl Iterator<Item = Option<f64>>) -> Move {
-        let (mut cells, mut most, mut is_set) = (0, f64::NEG_INFINITY, false);
+        let (mut cells, mut most, mut is_set) = (0, f64::NEG_INFINITY, kind == Weights::Scores);
         for (cell, weight) in weights.enumerate() {
             let Some(weight) = weight.filter(|&weight| kind.admit(weight)) else { return Move::UNREADABLE };
             cells = if weight > most { 0 } else { cells } | u64::from(weight >= most) << cell;
@@ -138,7 +138,9 @@ pub(crate) enum MoveForm {
 pub(crate) enum Weights {
     /// Mostly 0 and 1, among which a number outside that range is damage.
     Flags,
-    /// Probabilities, counts or scores.
+    /// Whole numbers, some of which are negative.
+    Scores,
+    /// Probabilities, counts or estimates.
     Any,
 }
 
@@ -147,12 +149,17 @@ impl Weights {
     pub fn of(rows: &[impl AsRef<[u8]>]) -> Weights {
         let lists = Vec::from_iter(rows.iter().filter_map(|row| weights(row.as_ref())));
         let flags = lists.iter().filter(|list| list.iter().all(|&weight| weight == 0.0 || weight == 1.0));
-        if 3 * flags.count() > 2 * lists.len() { Weights::Flags } else { Weights::Any }
+        let given = || lists.iter().flatten().filter(|weight| weight.is_finite());
+        match () {
+            _ if 3 * flags.count() > 2 * lists.len() => Weights::Flags,
+            _ if given().all(|it| it.fract() == 0.0) && given().any(|&it| it < 0.0) => Weights::Scores,
+            _ => Weights::Any,
+        }
     }
 
     #[inline]
     fn admit(self, weight: f64) -> bool {
-        self == Weights::Any || (0.0..=1.0).contains(&weight)
+        self != Weights::Flags || (0.0..=1.0).contains(&weight)
     }
 }
 
@@ -244,7 +251,10 @@ impl MoveReader {
             numbers.get(records.field(row, column)?, |value| {
                 let is_flag =
                     *form == MoveForm::TwoColumns && Token::new(value).as_str().parse::<bool>().is_ok();
-                let plain = Token::new(value).as_str().parse().ok();
+                // As in a list, a missing weight is never the greatest.
+                let token = Token::new(value);
+                let plain =
+                    if token.is_blank() { Some(f64::NEG_INFINITY) } else { token.as_str().parse().ok() };
                 plain.or_else(|| weights(value).filter(|all| all.len() == 1 && !is_flag).map(|all| all[0]))
             })
         };

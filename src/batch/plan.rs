@@ -42,6 +42,7 @@ pub struct Plan {
     /// Whether the workers gather each row's [`Facts`](crate::audit::Facts).
     pub has_facts: bool,
     pub unreadable_against: u64,
+    pub grade_base: Option<u8>,
 }
 
 impl Batch {
@@ -96,7 +97,8 @@ impl Plan {
         let flags = Flags::default()
             .with_some("label_means", rules.label_means)
             .with_some("label_values", rules.label_values.as_ref())
-            .with_some("base", rules.base.filter(|_| !self.checker.is_history));
+            .with_some("base", rules.base.filter(|_| !self.checker.is_history && self.grade_base.is_none()))
+            .with_some("grade_base", self.grade_base);
         if rules.after_move { flags.switch("after_move", true) } else { flags }
     }
 

@@ -58,6 +58,7 @@ impl Plan {
             watched: reading.watched.clone(),
             played: batch.played.clone(),
             has_facts: planner.needs_facts(&added),
+            grade_base: planner.batch.audits.grade_base,
             unreadable_against: against.as_ref().map_or(0, |other| other.unreadable_rows),
             scope: planner.tally_scope(&readers, solving.as_ref().map(|&(_, detail)| detail), against),
             cancel: planner.inputs.cancel,

@@ -80,6 +80,8 @@ pub fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> 
             "that can't be a delimiter",
         ),
         (read.base > Some(1), "{base} is 0 or 1"),
+        (audits.grade_base > Some(1), "{grade_base} is 0 or 1"),
+        (audits.grade_base.is_some() && audits.grade.is_none(), "{grade_base} needs {grade}"),
         (write.number_from > 1, "{number_from} is 0 or 1"),
         (
             asks_for(Column::Game) && !has_games && played.is_none(),

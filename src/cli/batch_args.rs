@@ -111,6 +111,9 @@ pub struct AuditArgs {
     /// Grade a move: a cell, a row and a column, or a flag for each cell. Under --gravity, a column
     #[arg(long, value_name = "COLUMNS")]
     grade: Option<Columns>,
+    /// What the move of --grade counts from, where a list of moves counts from another number
+    #[arg(long, value_name = "0|1", requires = "grade", value_parser = clap::value_parser!(u8).range(0..=1))]
+    grade_base: Option<u8>,
     /// Each board already holds the move of --grade, which is taken back to grade it
     #[arg(long, requires = "grade", overrides_with = "before_move")]
     after_move: bool,
@@ -199,6 +202,7 @@ impl InputArgs {
             label_means: audit.label_means,
             label_values: audit.label_values.clone().unwrap_or_default(),
             grade: audit.grade.clone(),
+            grade_base: audit.grade_base,
             after_move: (audit.after_move || audit.before_move).then_some(audit.after_move),
             each_move: audit.each_move,
             game: audit.game.clone(),

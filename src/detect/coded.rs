@@ -5,7 +5,7 @@ use super::evidence::{FEWEST_SHORT, most, nearly_all};
 use super::forms::{Finder, MAX_TEXT_BYTES};
 use super::places::Candidates;
 use crate::game::Size;
-use crate::input::{Code, Form, Planes, Spelling, digits_in, flags_in};
+use crate::input::{Code, Form, Planes, Spelling, digits_in, flags_in, inner_lists};
 
 fn reads_most(candidate: &Candidate) -> bool {
     most(candidate.fit.readable(), candidate.rows)
@@ -28,7 +28,7 @@ impl Finder<'_> {
                 else {
                     return Vec::new();
                 };
-                let spelling = Spelling::Flags(Planes { count: 1, is_by_cell: true });
+                let spelling = Spelling::Flags(Planes { count: 1, is_by_cell: true, ends_in_turn: false });
                 self.on_any_grid(cells, |size| self.sides(columns, spelling, size))
                     .into_iter()
                     .filter(reads_most)
@@ -67,6 +67,21 @@ impl Finder<'_> {
         let padded = self.spelled(column, Spelling::Number(Code::Digits, size.cells()), size);
         let are_boards = |it: &Candidate| nearly_all(it.fit.readable(), numbers.len()) && it.is_two_sided();
         padded.first().is_some_and(are_boards).then_some(padded)
+    }
+
+    /// Under gravity, a list for each column of the grid, which holds only its marks.
+    pub fn stacks(&self, column: usize) -> Option<Candidates> {
+        let size = Some(self.given.game.usual_size()).filter(|_| self.given.game.gravity)?;
+        let fields =
+            Vec::from_iter(self.sample.glance().filter_map(|row| self.sample.rows.field(row, column)));
+        let are_stacks = |value: &[u8]| {
+            // A blank among the items is an empty cell, and so of a list that has all cells.
+            let height = |list: &[u8]| if list.is_empty() { 0 } else { Spelling::Slots.count(list) };
+            let heights = Vec::from_iter(inner_lists(value).map(height));
+            heights.len() == size.columns() && heights.iter().any(|&height| height != heights[0])
+        };
+        let stacked = fields.iter().filter(|field| field.len <= MAX_TEXT_BYTES && are_stacks(&field.value()));
+        most(stacked.count(), fields.len()).then(|| self.spelled(column, Spelling::Stacks(size.rows()), size))
     }
 
     /// Settles the symbols of a column that `spelling` reads.
@@ -115,9 +130,15 @@ impl Finder<'_> {
         });
         let read = |count: usize, size: Size| {
             let arranged = |is_by_cell, is_possible: bool| {
-                let found = is_possible
-                    .then(|| self.spelled(column, Spelling::Flags(Planes { count, is_by_cell }), size));
-                found.filter(|found| found.first().is_some_and(reads_most))
+                let endings = [true, false]
+                    .into_iter()
+                    .filter(|&ends_in_turn| is_possible && (count > 2 || !ends_in_turn));
+                let found = endings.map(|ends_in_turn| {
+                    self.spelled(column, Spelling::Flags(Planes { count, is_by_cell, ends_in_turn }), size)
+                });
+                found
+                    .filter(|found| found.first().is_some_and(reads_most))
+                    .max_by_key(|found| found[0].fit.readable())
             };
             let by_cell = arranged(true, inner.is_none_or(|len| len == count));
             let by_plane =

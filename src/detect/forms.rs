@@ -8,7 +8,7 @@ use super::evidence::{GLANCE_ROWS, many, unrefuted, usual_or_better};
 use super::names::Name;
 use super::sample::spread;
 use super::symbols::Census;
-use super::{Given, Sample, gravity};
+use super::{Given, Sample, gravity, rules};
 use crate::game::{First, Game, GameError, Size};
 use crate::input::{CellOrder, Form, Layout, Marks, Spelling};
 
@@ -62,8 +62,11 @@ impl Finder<'_> {
 
     pub fn attempt(&self, columns: &[usize], form: Form, size: Size) -> Option<Candidate> {
         let game = self.game(size)?;
-        let order =
-            if matches!(form, Form::History { .. }) { Some(CellOrder::Rows) } else { self.given.read.order };
+        let order = match form {
+            Form::History { .. } => Some(CellOrder::Rows),
+            Form::Text(Spelling::Stacks(_), _) => self.given.read.order.or(Some(CellOrder::ColumnsUp)),
+            _ => self.given.read.order,
+        };
         let layout = Layout { columns: columns.to_vec(), form, order: order.unwrap_or_default() };
         let candidate = Candidate::new(layout, game, self.sample);
         let is_order_open = game.has_gravity() && order.is_none();
@@ -103,6 +106,15 @@ impl Finder<'_> {
         let Some(swapped) = candidate.swapped().filter(|_| is_stated || !is_usual) else {
             return vec![candidate];
         };
+        // Exchanging the sides would only hide that such a file can't be compared.
+        let views = if is_usual {
+            vec![&candidate]
+        } else {
+            turn.to_move.map_or(vec![], |_| vec![&candidate, &swapped])
+        };
+        if let Some(other) = views.into_iter().find(|it| rules::has_other_view(it, self.given)) {
+            return vec![other.clone()];
+        }
         let both =
             [candidate, swapped].map(|candidate| (candidate.fit_under(candidate.game, turn), candidate));
         let left = match is_usual {
@@ -128,7 +140,7 @@ impl Finder<'_> {
     /// A board in one column, or a row of it in each.
     pub fn texts(&self, columns: &[usize]) -> Vec<Candidate> {
         if let [column] = *columns
-            && let Some(padded) = self.without_leading_zeros(column)
+            && let Some(padded) = self.without_leading_zeros(column).or_else(|| self.stacks(column))
         {
             return padded;
         }

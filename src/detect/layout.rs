@@ -146,7 +146,11 @@ impl Finder<'_> {
         let taken = boards.iter().flat_map(|place| &place[0].layout.columns).chain(audited);
         let glance = self.glance(&Vec::from_iter(taken.copied()));
         boards.extend(keep(self.places_in_runs(&glance), |it| self.may_be_boards(it)));
-        boards.retain(|_| !self.given.audits.each_move);
+        // Late in short games, a few columns of moves have as few symbols as cells do.
+        let are_moves = |it: &Candidate| {
+            it.is_guess && it.layout.columns.len() > 1 && self.names[it.layout.columns[0]].is_history()
+        };
+        boards.retain(|place| !self.given.audits.each_move && !are_moves(&place[0]));
         let (mut boards, one_sided): (Vec<_>, Vec<_>) =
             boards.into_iter().partition(|place| place[0].has_letters() || place[0].is_two_sided());
         if boards.is_empty() {

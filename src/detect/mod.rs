@@ -31,6 +31,7 @@ mod sides;
 mod start;
 mod symbols;
 mod syntax;
+mod variants;
 
 pub(crate) use audits::AuditReaders;
 pub(crate) use games::GameColumns;
@@ -65,6 +66,11 @@ pub(crate) struct Given<'a> {
 impl Given<'_> {
     fn turn(&self) -> Turn {
         self.read.turn_under(self.game)
+    }
+
+    /// What the user has said that graded moves count from.
+    fn stated_base(&self) -> Option<u8> {
+        self.audits.grade_base.or(self.read.base)
     }
 
     fn states_turn(&self) -> bool {
@@ -124,6 +130,7 @@ impl Reading {
             return Err(InputError::NoRows { path: path.to_string(), hint });
         }
         gravity::check_unstated(&candidates, &sample, given)?;
+        variants::check_grid(&candidates, &sample, given)?;
         Reading::of(layout::only(candidates, &sample)?, sample, given)
     }
 
@@ -150,6 +157,11 @@ impl Reading {
         rules::check_empty_cells(&candidate, &sample, given)?;
         gravity::check_order(&candidate)?;
         rules::check_line(&candidate, &sample, given)?;
+        variants::check_line(&candidate, &sample, given)?;
+        histories::check_first_moves(&candidate, &sample, given)?;
+        if rules::has_other_view(&candidate, given) {
+            return Err(InputError::OtherView);
+        }
         rules::check_starter(&candidate, &sample, given)?;
 
         let mut reading = Reading::as_stated(&candidate, sample, given);
@@ -202,7 +214,7 @@ impl Reading {
     }
 
     fn may_differ_in_base(&self, given: Given) -> bool {
-        given.audits.grade.is_some() && given.read.base.or(self.layout.base()).is_none()
+        given.audits.grade.is_some() && given.stated_base().or(self.layout.base()).is_none()
     }
 
     fn follow_boards(&self, mut start: Start, given: Given) -> Result<(Sample, Layout), InputError> {

@@ -104,12 +104,24 @@ pub fn sure_base(reading: &Reading, given: Given) -> Option<u8> {
     (0..2).find(|&base| is_sure(&fits[usize::from(base)], &fits[usize::from(1 - base)]))
 }
 
+/// Asks if the moves to grade count from another number than the lists of moves that make the boards.
+fn check_base_of_lists(reading: &Reading, given: Given) -> Result<(), Question> {
+    let Some(listed) = reading.layout.base().filter(|_| given.stated_base().is_none()) else { return Ok(()) };
+    let Some(own) = sure_base(reading, given).filter(|&own| own != listed) else { return Ok(()) };
+    let offer = |base: u8| (Flags::of("grade_base", base), format!("the moves to grade count from {base}"));
+    let doubt = format!("its lists of moves count from {listed}, but the moves to grade seem not to");
+    Err(Question::new(doubt, [own, listed].map(offer)))
+}
+
 pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<MoveReader, InputError> {
     let (header, game) = (&reading.sample.header, reading.game());
     let (legal, is_after) = (legal_rows(reading), given.audits.after_move == Some(true));
     let form = form_of(reading, &legal, &mut columns, is_after)?;
 
-    let stated_base = given.read.base.or(reading.layout.base());
+    if form.has_numbers() {
+        check_base_of_lists(reading, given)?;
+    }
+    let stated_base = given.stated_base().or(reading.layout.base());
     let bases = match stated_base {
         _ if !form.has_numbers() => vec![None],
         Some(base) => vec![Some(base)],
@@ -175,16 +187,22 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
         )?;
     }
     let has_cells = !reading.checker.is_history && reading.layout.form != Form::Moves;
-    if given.read.order.is_none() && has_cells && !game.has_gravity() {
-        let fit_in = |order: CellOrder| {
+    if given.read.order.is_none() && has_cells {
+        let fit_in = |orders: &[CellOrder]| {
             let mut turned = legal.clone();
             for (_, checked) in &mut turned {
-                order.arrange(game.size(), std::slice::from_mut(&mut checked.board));
+                orders
+                    .iter()
+                    .for_each(|order| order.arrange(game.size(), std::slice::from_mut(&mut checked.board)));
             }
             let (fit, reader) = on_boards(&turned, &columns, is_after).remove(0);
             (fit, base_of(&reader))
         };
-        check_numbering(&left[0].0, game.size(), fit_in)?;
+        if !game.has_gravity() {
+            check_numbering(&left[0].0, game.size(), |order| fit_in(&[order]))?;
+        } else if reading.layout.order == CellOrder::RowsUp {
+            check_mirror(&left[0].0, &fit_in(&[CellOrder::RowsUp, CellOrder::Reversed]).0)?;
+        }
     }
     match &left[..] {
         [_] => Ok(left.remove(0).1),
@@ -225,4 +243,15 @@ fn check_numbering(
         "nearly all its moves on marked cells would be playable if cells were numbered otherwise",
         offers,
     ))
+}
+
+/// Under gravity, boards that are upside down may also be mirrored, which only their moves can show.
+fn check_mirror(usual: &Fit, mirrored: &Fit) -> Result<(), Question> {
+    if usual.faulty() < FEWEST_ROWS || !mirrored.lead_over(usual).clears(usual.faulty()) {
+        return Ok(());
+    }
+    let offer =
+        |order: CellOrder| (Flags::of("order", order), format!("the cells go {}", order.description()));
+    let doubt = "nearly all its moves in full columns would be playable if the boards were mirrored";
+    Err(Question::new(doubt, [CellOrder::Reversed, CellOrder::RowsUp].map(offer)))
 }

@@ -38,6 +38,13 @@ pub fn proposals(records: &[(&[u8], bool)]) -> Vec<RowPath> {
         if let Some(first) = containers.first().filter(|_| is_collection) {
             queue.push_back((format!("{prefix}*."), first.value));
         }
+        // Each step of a Kaggle episode has an object for each agent, and only the first holds the board.
+        if prefix.ends_with(".*.")
+            && value.starts_with(b"[")
+            && members.first().is_some_and(|it| is_object(it.value))
+        {
+            paths.push(RowPath(format!("{prefix}0")));
+        }
         if is_object(value) && members.len() <= MAX_MEMBERS {
             let named = containers.iter().filter(|it| !it.key().contains('.'));
             queue.extend(named.map(|it| (format!("{prefix}{}.", it.key()), it.value)));

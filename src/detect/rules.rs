@@ -32,8 +32,7 @@ pub fn check_starter(candidate: &Candidate, sample: &Sample, given: Given) -> Re
     } else {
         offers[0].1 = "o starts".into();
     }
-    // From the mover's side, the side to move can't have a line.
-    if !candidate.boards.iter().flatten().any(|board| candidate.game.has_line(board.marks(Player::X))) {
+    if may_be_movers_view(candidate) {
         offers.push((own.clone().with("to_move", "x"), format!("{x} is always the side to move")));
     }
     offers.push((own.with("first", "x"), "x starts, and those boards are illegal".into()));
@@ -59,6 +58,33 @@ pub fn check_either_starter(candidate: &Candidate, sample: &Sample, given: Given
     }
     offers.push((own.with("first", "x"), "x starts, and those boards are illegal".into()));
     Err(Question::new("many boards are illegal if x started, and nearly all of them legal if o did", offers))
+}
+
+/// From the mover's side, the side to move can't have a line.
+fn may_be_movers_view(candidate: &Candidate) -> bool {
+    !candidate.boards.iter().flatten().any(|board| candidate.game.has_line(board.marks(Player::X)))
+}
+
+/// Whether a reference has its boards from the mover's side while the batch doesn't, or the other way round.
+/// Half of them would then match nothing, even with x and o exchanged.
+pub fn has_other_view(candidate: &Candidate, given: Given) -> bool {
+    let (plain, movers) = (Turn::from(First::X), Turn::of(Player::X));
+    let other = match given.turn() {
+        _ if !given.is_reference => return false,
+        turn if turn == plain && may_be_movers_view(candidate) => movers,
+        turn if turn == movers => plain,
+        _ => return false,
+    };
+    let [own, other] = [given.turn(), other].map(|turn| candidate.fit_under(candidate.game, turn));
+    let fits_better =
+        |swapped: Candidate| swapped.fit_under(swapped.game, given.turn()).lead_over(&other).is_clear();
+    // Without level boards, exchanging the sides is all that it takes.
+    let is_level = |board: &Board| board.marks(Player::X).len() == board.marks(Player::O).len();
+    let is_mended = candidate
+        .swapped()
+        .is_some_and(|swapped| fits_better(swapped) || !candidate.boards.iter().flatten().any(is_level));
+    let lead = other.lead_over(&own);
+    lead.clears(own.faulty()) && many(lead.wins, own.readable()) && !is_mended
 }
 
 /// The flags that fix which side is x, where the file doesn't spell that out.

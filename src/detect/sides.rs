@@ -99,7 +99,18 @@ impl SideColumn {
                     .map(|(token, board)| if token == a { for_x(*board) } else { -for_x(*board) })
                     .sum();
                 // With no boards to tell, players are numbered from 0.
-                let votes = if has_moves_alone { i64::from(a.as_str() == "0") } else { votes };
+                let votes = match has_moves_alone {
+                    // Of colours, x is the one that makes the first move.
+                    true if a.colour().and(b.colour()).is_some() => {
+                        if values[0].0 == *a {
+                            1
+                        } else {
+                            -1
+                        }
+                    }
+                    true => i64::from(a.as_str() == "0"),
+                    false => votes,
+                };
                 let first = if votes > 0 { Player::X } else { Player::O };
                 (own, is_certain) = (vec![(a.clone(), first), (b.clone(), !first)], votes != 0);
             }

@@ -23,9 +23,12 @@ fn is_not_found(error: &InputError) -> bool {
 }
 
 /// Whether the lines, each taken as a row, may be parts of printed grids. With its padding, one such as
-/// ` X | O |   ` passes for a whole board whose empty cells are spaces.
+/// ` X | O |   ` passes for a whole board whose empty cells are spaces, and so does a framed row of Connect Four.
 fn may_be_grids(settled: &Result<Settled, InputError>, head: &Head) -> bool {
-    let is_padded = |it: &Candidate| matches!(it.layout.form, Form::Text(Spelling::CharactersAndSpaces, _));
+    let is_padded = |it: &Candidate| {
+        matches!(it.layout.form, Form::Text(Spelling::CharactersAndSpaces | Spelling::Slots, _))
+            || (it.game.has_gravity() && it.size() == Size::CLASSIC)
+    };
     match settled {
         Ok((_, found)) => found.iter().any(is_padded) && head.chunk.text.bytes().contains(&b'|'),
         Err(error) => is_not_found(error),
@@ -160,7 +163,9 @@ impl<F: Fn(&Sample) -> Result<Vec<Candidate>, InputError>> TableFinder<'_, F> {
         copy.extend(HEAD_BYTES).ok()?;
         // Any table of small numbers can be cut into grids, so it takes letters or legal boards.
         let are_boards = |it: &Candidate| {
-            let is_proved = it.is_usual && it.is_two_sided() && nearly_all(it.fit.sound(), it.rows);
+            let has_colours = it.layout.marks().is_some_and(|marks| marks.x.colour().is_some());
+            let is_proved =
+                (it.is_usual || has_colours) && it.is_two_sided() && nearly_all(it.fit.sound(), it.rows);
             most(it.fit.readable(), it.rows) && (it.has_letters() || is_proved || self.earlier.is_some())
         };
         self.in_head(&copy).is_ok_and(|(_, found)| found.iter().any(are_boards)).then_some(grids)

@@ -74,6 +74,8 @@ pub(crate) struct Planes {
     pub count: usize,
     /// Whether the flags of a cell stand together, as in an array of 3x3x2. Else those of a plane do.
     pub is_by_cell: bool,
+    /// Whether the last plane is all set or all clear, and tells whose turn it is rather than where marks are.
+    pub ends_in_turn: bool,
 }
 
 impl Planes {
@@ -82,9 +84,12 @@ impl Planes {
         let flags = flags_in(value).filter(|flags| flags.len().is_multiple_of(self.count))?;
         let cells = flags.len() / self.count;
         let (cell_step, plane_step) = if self.is_by_cell { (self.count, 1) } else { (1, cells) };
+        let is_set = |cell: usize, plane: usize| flags[cell * cell_step + plane * plane_step];
+        let marked = self.count - usize::from(self.ends_in_turn);
         let digit = |cell: usize| {
-            let mut set = (0..self.count).filter(|plane| flags[cell * cell_step + plane * plane_step]);
+            let mut set = (0..marked).filter(|&plane| is_set(cell, plane));
             match (set.next(), set.next()) {
+                _ if self.ends_in_turn && is_set(cell, marked) != is_set(0, marked) => b'?',
                 (None, _) => b'0',
                 (Some(plane), None) => b'1' + plane as u8,
                 _ => b'?',

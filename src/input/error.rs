@@ -75,6 +75,12 @@ pub enum InputError {
     /// The values of a column of sides don't tell which side is which.
     #[error("can't tell which values of column {0} stand for x and o")]
     UnknownSides(String),
+    /// Of a batch and the file that it is compared with, only one has its boards from the mover's side.
+    #[error(
+        "it can't be compared, as the two files don't write their sides alike. In one, either x is always the side \
+         to move or the sides are exchanged. Write the boards of both in the same way"
+    )]
+    OtherView,
     /// The column of `--ply` holds no whole numbers.
     #[error("{}", self.render(OptionStyle::Flag))]
     NoPlies(String),

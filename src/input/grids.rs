@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::spelling::is_punctuation;
+use super::spelling::{is_punctuation, is_ruler};
 use super::{MAX_RECORD_BYTES, Spelling};
 use crate::game::Size;
 
@@ -27,7 +27,7 @@ impl GridLine {
             is_punctuation(byte)
                 || byte.is_ascii_digit()
                 || !byte.is_ascii()
-                || b"xoXObe._-*#".contains(&byte)
+                || b"xoXOryRYbe._-*#".contains(&byte)
         };
         let frame = if matches!(bare, [b'|', .., b'|']) { 2 } else { 0 };
         let has_width = || {
@@ -43,6 +43,7 @@ impl GridLine {
         };
         match bare {
             [] => GridLine::Blank,
+            _ if width == Size::CONNECT_FOUR.columns() && is_ruler(bare) => GridLine::Rule,
             _ if line.iter().all(may_be_cell) && has_width() => GridLine::Cells,
             _ if bare.iter().all(is_stroke) => GridLine::Rule,
             _ => GridLine::Text,

@@ -67,7 +67,7 @@ pub(crate) use options::SideRole;
 pub(crate) use records::{Field, Records, RowLocation};
 pub(crate) use row_path::Step;
 pub(crate) use source::{Opened, TextStream};
-pub(crate) use spelling::Spelling;
+pub(crate) use spelling::{Spelling, inner_lists};
 pub(crate) use split::json::{self, Keys, on_one_line};
 pub(crate) use split::{RecordCutter, Splitter, Syntax, split_delimited};
 pub(crate) use table::{Needs, Request, Table, TableSlice, TableSlices};

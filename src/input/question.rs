@@ -61,7 +61,7 @@ impl Flags {
 
     /// Whether Python takes this option as an integer.
     pub(crate) fn takes_number(name: &str) -> bool {
-        matches!(name, "base" | "line")
+        matches!(name, "base" | "grade_base" | "line")
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) enum Spelling {
     Number(Code, usize),
     /// A list of flags, where a cell is the number of the plane that has it.
     Flags(Planes),
+    /// For each column of a grid that is so high, a list of its marks from the bottom: `[[1, 2], [], [1]]`.
+    Stacks(usize),
 }
 
 /// What may stand between cells, and never is one.
@@ -48,6 +50,7 @@ impl Spelling {
         let digits = match self {
             Spelling::Number(code, cells) => code.cells(cells, value),
             Spelling::Flags(planes) => planes.cells(value),
+            Spelling::Stacks(height) => return for_each_stacked(value, height, visit),
             _ => return self.for_each_listed(value, visit),
         };
         digits.unwrap_or_default().chunks(1).for_each(visit);
@@ -55,7 +58,7 @@ impl Spelling {
 
     /// Whether its cells are worked out, and don't stand in the field.
     pub fn is_coded(self) -> bool {
-        matches!(self, Spelling::Number(..) | Spelling::Flags(_))
+        matches!(self, Spelling::Number(..) | Spelling::Flags(_) | Spelling::Stacks(_))
     }
 
     /// The same for a spelling that is not coded.
@@ -63,7 +66,7 @@ impl Spelling {
     pub(super) fn for_each_listed(self, value: &[u8], mut visit: impl FnMut(&[u8])) {
         let text = plain_grid(value);
         match self {
-            Spelling::Number(..) | Spelling::Flags(_) => {}
+            Spelling::Number(..) | Spelling::Flags(_) | Spelling::Stacks(_) => {}
             Spelling::Words => {
                 text.split(|&byte| is_punctuation(byte)).filter(|word| !word.is_empty()).for_each(visit)
             }
@@ -128,6 +131,21 @@ impl Spelling {
     }
 }
 
+/// What the innermost lists of `value` hold.
+pub(crate) fn inner_lists(value: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let closed = value.split_inclusive(|&byte| byte == b']').filter_map(|part| part.strip_suffix(b"]"));
+    closed.filter_map(|part| Some(&part[memchr::memrchr(b'[', part)? + 1..]))
+}
+
+/// The marks of each stack, and then a blank for each cell above them.
+#[cold]
+fn for_each_stacked(value: &[u8], height: usize, mut visit: impl FnMut(&[u8])) {
+    for stack in inner_lists(value) {
+        Spelling::Words.for_each_listed(stack, &mut visit);
+        (Spelling::Words.count(stack)..height).for_each(|_| visit(b""));
+    }
+}
+
 /// The list in `array([…])` or `tensor([…], dtype=…)`, or else all of `value`.
 fn unwrapped(value: &[u8]) -> &[u8] {
     let list = [&b"array("[..], b"np.array(", b"tensor("].iter().find_map(|call| value.strip_prefix(*call));
@@ -142,7 +160,14 @@ fn without_scalar_types(list: &[u8]) -> Vec<u8> {
     untyped.copied().collect()
 }
 
-/// A grid drawn over several lines, without its rules and its frame. A written `\n` ends a line too.
+/// Whether a line only names the columns of a wide grid, as `1 2 3 4 5 6 7` and `a b c d e f g` do.
+pub(super) fn is_ruler(line: &[u8]) -> bool {
+    let names = Vec::from_iter(line.iter().filter(|byte| byte.is_ascii_alphanumeric()));
+    matches!(names[..], [b'0' | b'1' | b'a' | b'A', _, _, _, _, _, ..])
+        && names.windows(2).all(|pair| *pair[0] + 1 == *pair[1])
+}
+
+/// A grid drawn over several lines, without its rules, its frame and the names of its columns. A written `\n` ends a line too.
 #[inline]
 fn plain_grid(value: &[u8]) -> Cow<'_, [u8]> {
     let value = unwrapped(value);
@@ -160,6 +185,10 @@ fn plain_grid(value: &[u8]) -> Cow<'_, [u8]> {
         only_strokes && (line.contains(['+', '=']) || rule_between_bars)
     };
     let mut lines: Vec<&str> = text.lines().filter(|line| !line.is_empty() && !is_rule(line)).collect();
+    // Where empty cells show their numbers, such a line is the first row.
+    if lines.iter().all(|line| is_ruler(line.as_bytes()) || !line.contains(|c| matches!(c, '3'..='9'))) {
+        lines.retain(|line| !is_ruler(line.as_bytes()));
+    }
     if lines.iter().all(|line| line.starts_with('|') && line.ends_with('|') && !line.contains("||")) {
         lines.iter_mut().for_each(|line| *line = line.trim_matches('|'));
     }

@@ -55,6 +55,12 @@ impl Token {
         }
     }
 
+    /// The colour of discs that it names by a word, a letter or an emoji.
+    pub fn colour(&self) -> Option<&'static str> {
+        const COLOURS: [[&str; 3]; 2] = [["red", "r", "🔴"], ["yellow", "y", "🟡"]];
+        COLOURS.iter().find(|names| names.contains(&&*self.0)).map(|names| names[0])
+    }
+
     /// Whether it is set, if it is a flag.
     pub fn flag(&self) -> Option<bool> {
         match &*self.0 {

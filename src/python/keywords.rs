@@ -136,6 +136,7 @@ impl<'py> Keywords<'py> {
             label_means: self.one_of("label_means")?,
             label_values: self.parsed("label_values")?.unwrap_or_default(),
             grade: self.parsed("grade")?,
+            grade_base: self.parsed("grade_base")?,
             after_move: self.flag("after_move")?,
             each_move: self.flag("each_move")?.unwrap_or(false),
             game: self.parsed("game")?,

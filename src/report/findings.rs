@@ -149,8 +149,18 @@ impl Remarks<'_> {
                 "Conflicting labels",
             );
         }
+        let is_by_sign = summary.rules.label_values.as_ref().is_some_and(|values| values.contains(">0="));
+        if is_by_sign && all.0 > 0 {
+            let flag = value("--label-means score");
+            self.say(
+                Note,
+                all.0,
+                format!("Only the signs of the labels were checked; {flag} checks exact scores"),
+            );
+        }
         if all.0 > 0 && labels[LabelCheck::Right] == all.0 {
-            self.say(Fine, 0, "Every label that was checked is right");
+            let verb = if is_by_sign { "has the right sign" } else { "is right" };
+            self.say(Fine, 0, format!("Every label that was checked {verb}"));
         }
     }
 

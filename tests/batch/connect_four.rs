@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{asked, assert_boards, counts, inarow, stats, table};
+use crate::support::{asked, assert_boards, counts, inarow, inarow_in, stats, table};
 
 /// A game on 6x7, played the plain way.
 #[derive(Clone, Default)]
@@ -306,7 +306,10 @@ fn exact_scores_are_found_and_checked() {
     let damaged = labelled(&|row, score| if row == one_slow { 3 } else { score });
     assert_eq!(audit("", &damaged), json!(["score", 1]));
     assert_eq!(audit(" --label-means mover", &damaged), json!(["mover", 0]));
-    assert_eq!(audit("", &labelled(&|_, score| 100 * score)), json!(["mover", 0]));
+    let scaled = labelled(&|_, score| 100 * score);
+    assert_eq!(audit("", &scaled), json!(["mover", 0]));
+    let report = inarow("stats --gravity --label 2", scaled).stdout;
+    assert!(report.contains("Only the signs") && !report.contains("checked is right"), "{report}");
     let for_x =
         labelled(&|row, score| if games[row].columns.len().is_multiple_of(2) { score } else { -score });
     assert_eq!(audit("", &for_x), json!(["outcome", 0]));
@@ -379,4 +382,190 @@ Reached by  x4 o5 x4 o5 x4 o5 x4
     show("45454545").assert_refused("move 8 comes after x has won");
     show("48").assert_refused("move 2 is no column from 1 to 7");
     inarow("show 4453", "").assert_refused("add --gravity");
+}
+
+#[test]
+fn a_file_from_the_movers_side_is_compared_only_with_its_like() {
+    let (mut games, folder) = (endgames(), tempfile::tempdir().unwrap());
+    // The side to move never has a line, so a win for o tells exchanged sides from the mover's view.
+    games.push([0, 1, 0, 1, 0, 1, 6, 1].into_iter().fold(Played::default(), |it, at| it.then(at)));
+    let write = |name: &str, even, odd| {
+        let row = |game: &Played| game.coded("rows", [even, odd][game.columns.len() % 2]).join(",");
+        std::fs::write(folder.path().join(name), lines(games.iter().map(row))).unwrap();
+    };
+    write("plain", ["1", "2", "0"], ["1", "2", "0"]);
+    write("swapped", ["2", "1", "0"], ["2", "1", "0"]);
+    write("colours", ["R", "Y", "."], ["R", "Y", "."]);
+    write("movers", ["1", "2", "0"], ["2", "1", "0"]);
+    let compare = |files: &str| inarow_in(folder.path(), &format!("stats --gravity {files}"), "");
+    for files in ["plain --against swapped", "plain --against colours", "movers --to-move x --against movers"]
+    {
+        assert!(compare(files).output(0).contains("61 rows match exactly"), "{files}");
+    }
+    compare("plain --against movers").assert_refused("can't be compared");
+    for other in ["plain", "colours"] {
+        compare(&format!("movers --to-move x --against {other}")).assert_refused("can't be compared");
+    }
+}
+
+#[test]
+fn drawn_grids_may_name_their_columns() {
+    let games = games(6..26);
+    let drawn = |game: &Played, [x, o]: [&str; 2]| {
+        lines(game.coded("rows", [x, o, " "]).chunks(7).map(|row| format!("|{}|", row.join("|"))))
+    };
+    for ruler in [" 1 2 3 4 5 6 7", "|0|1|2|3|4|5|6|", "A B C D E F G", ""] {
+        let above = |game| json!({"board": format!("{ruler}\n{}", drawn(game, ["X", "O"]))}).to_string();
+        assert_games("", &lines(games.iter().map(above)), &games);
+        for sides in [["X", "O"], ["R", "Y"]] {
+            let printed = |game| format!("{}{ruler}\n", drawn(game, sides));
+            assert_games("", &lines(games.iter().map(printed)), &games);
+        }
+    }
+}
+
+#[test]
+fn columns_may_list_only_their_discs() {
+    let games = games(0..30);
+    assert_games("", &lines(games.iter().map(|game| json!({"board": game.stacks}).to_string())), &games);
+    let mut overfull = games.clone();
+    overfull[9].stacks[0] = Vec::from_iter("xoxoxox".chars());
+    let input = lines(overfull.iter().map(|game| json!({"board": game.stacks}).to_string()));
+    assert_eq!(counts("--gravity --budget 1", &input, ["status/in_play", "reasons/bad_length"]), [29, 1]);
+}
+
+#[test]
+fn a_third_plane_may_hold_the_turn() {
+    let games = games(4..24);
+    let planes = |game: &Played| {
+        let turn = ["1", "0"][game.columns.len() % 2];
+        let planes = [["1", "0", "0"], ["0", "1", "0"], [turn; 3]].map(|it| game.coded("rows", it).join(","));
+        format!("{{\"state\":[[{}]]}}", planes.join("],["))
+    };
+    assert_games("", &lines(games.iter().map(planes)), &games);
+}
+
+#[test]
+fn a_kaggle_episode_has_its_boards_with_the_first_agent() {
+    let columns = games([12]).remove(0).columns;
+    let games = Vec::from_iter(
+        (0..=12).map(|ply| columns[..ply].iter().fold(Played::default(), |it, &at| it.then(at))),
+    );
+    let step = |game: &Played| {
+        let board = game.coded("rows", ["1", "2", "0"]).join(",");
+        format!(r#"[{{"action":0,"observation":{{"board":[{board}]}}}},{{"action":0,"observation":{{}}}}]"#)
+    };
+    let steps = Vec::from_iter(games.iter().map(step)).join(",");
+    assert_games("", &format!(r#"{{"name":"connectx","steps":[{steps}]}}"#), &games);
+}
+
+/// Seeded games to the end under some rules: their last boards in play, and their columns from 0.
+fn random_games(rules: &str) -> Vec<(String, Vec<usize>)> {
+    let listed = inarow(&format!("enumerate --gravity {rules} --games 70 --columns ply,move"), "");
+    let mut games: Vec<(String, Vec<usize>)> = Vec::new();
+    for line in listed.output(0).lines().skip(1) {
+        let [board, ply, column] = Vec::from_iter(line.split(','))[..] else { panic!("{line}") };
+        games.extend((ply == "1").then(Default::default));
+        let game = games.last_mut().unwrap();
+        game.0 = board.into();
+        game.1.push(column.parse().unwrap());
+    }
+    games
+}
+
+fn digits(columns: &[usize], base: usize) -> String {
+    columns.iter().map(|column| (column + base).to_string()).collect()
+}
+
+#[test]
+fn other_grids_and_lines_are_a_question() {
+    let moves = |rules| table("moves", random_games(rules).iter().map(|(_, columns)| digits(columns, 1)));
+    for (rules, answer) in [("-k 3", "-k 3"), ("-k 5", "-k 5"), ("--size 4x5", "--size 4x5 --base 1")] {
+        let flags = asked("--gravity --budget 1", &moves(rules), answer);
+        assert_eq!(counts(&flags, &moves(rules), ["status/in_play", "status/illegal"]), [0, 0]);
+    }
+    let boards = table("board", random_games("--size 7x6").into_iter().map(|(board, _)| board));
+    asked("--gravity --budget 1", &boards, "--size 7x6");
+    assert_eq!(counts("--gravity", &moves("-k 4"), ["status/in_play", "status/illegal"]), [0, 0]);
+}
+
+#[test]
+fn games_that_lost_their_leading_zeros_are_a_question() {
+    let games = Vec::from_iter(random_games("-k 4").iter().map(|(_, columns)| digits(columns, 0)));
+    assert_eq!(counts("--gravity", &table("moves", games.clone()), ["status/illegal"]), [0]);
+    let damaged = table("moves", games.iter().map(|game| game.trim_start_matches('0').into()));
+    asked("--gravity --budget 1", &damaged, "--base 0");
+}
+
+#[test]
+fn short_games_with_a_field_for_each_move_are_no_small_boards() {
+    let header = Vec::from_iter((1..=42).map(|ply| format!("m{ply}"))).join(",");
+    let padded = |(_, columns): &(String, Vec<usize>)| {
+        Vec::from_iter((0..42).map(|ply| columns.get(ply).map_or("-1".into(), usize::to_string))).join(",")
+    };
+    let input = table(&header, random_games("-k 4").iter().map(padded));
+    assert_eq!(
+        counts("--gravity", &input, ["status/x_won", "status/o_won", "status/drawn"]).iter().sum::<u64>(),
+        70
+    );
+}
+
+#[test]
+fn colours_name_the_sides_in_labels_and_turns() {
+    let games = random_games("-k 4");
+    let colour = |ply: usize| ["Yellow", "Red"][ply % 2];
+    let won = games.iter().map(|(_, columns)| columns).filter(|columns| columns.len() < 42);
+    let row = |(row, columns): (usize, &Vec<usize>)| {
+        format!("{},{}", digits(columns, 1), colour(columns.len() - usize::from(row > 0)))
+    };
+    let input = table("moves,winner", won.enumerate().map(row));
+    assert_eq!(counts("--gravity --label winner", &input, ["labels/wrong", "labels/unreadable"]), [1, 0]);
+
+    let moves = [3, 3, 0, 6, 2].iter().enumerate().map(|(ply, column)| format!("1,{},{column}", colour(ply)));
+    let flags = "--size 4x7 --budget 1 --grade column --game id --turn player --columns to_move,status";
+    let ran = inarow(&format!("analyze --gravity {flags}"), table("id,player,column", moves));
+    assert!(
+        ran.output(0).contains("1,Yellow,3,x,in_play") && ran.stdout.contains("1,Red,6,o,in_play"),
+        "{ran:#?}"
+    );
+}
+
+#[test]
+fn scores_of_moves_may_be_blank_or_all_draws() {
+    let boards = inarow(
+        "enumerate --gravity --size 4x5 --stones 8-13 --keep in_play --sample 300 --columns move_scores",
+        "",
+    );
+    let listed = boards.output(0);
+    assert!(listed.contains(",0 0 0 0 0\n") && listed.contains('_'));
+    assert_eq!(counts("--gravity --size 4x5 --grade move_scores", listed, ["grades/best"]), [300]);
+    let fields =
+        table("board,a,b,c,d,e", listed.lines().skip(1).map(|row| row.replace(' ', ",").replace('_', "")));
+    assert_eq!(counts("--gravity --size 4x5 --grade a:e", &fields, ["grades/best"]), [300]);
+}
+
+/// The endgames as `position` writes them, each with a playable column from 0.
+fn with_moves(position: impl Fn(&Played) -> String) -> String {
+    let row = |(row, game): (usize, &Played)| {
+        let mut columns = (0..7).cycle().skip(row);
+        format!("{},{}", position(game), columns.find(|&column| game.stacks[column].len() < 6).unwrap())
+    };
+    table("position,move", endgames().iter().enumerate().map(row))
+}
+
+#[test]
+fn moves_may_count_from_another_number_than_their_positions() {
+    let input = with_moves(Played::digits);
+    let flags = asked("--gravity --grade move", &input, "--grade-base 0");
+    assert_eq!(counts(&flags, &input, ["grades/off_board", "grades/occupied", "status/in_play"]), [0, 0, 60]);
+    assert!(stats(&flags, &input).stderr.contains("--grade-base 0"));
+}
+
+#[test]
+fn moves_show_that_boards_are_turned_and_not_only_flipped() {
+    let input = with_moves(|game| game.board().chars().rev().collect());
+    let flags = asked("--gravity --grade move", &input, "--order reversed");
+    assert_eq!(counts(&flags, &input, ["grades/occupied"]), [0]);
+    let flipped = with_moves(|game| String::from_iter(game.cells("rows-up")));
+    assert_eq!(counts("--gravity --grade move", &flipped, ["grades/occupied"]), [0]);
 }

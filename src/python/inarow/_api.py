@@ -43,7 +43,7 @@ def analyze(data: Any, /, **keywords: Unpack[Analyze]) -> Any:
       `no_book`, `threads`
     - where the board is, if it isn't found unaided: `board`, `history`, `marks`, `base`, `turn`,
       `moved`, `starter`, `no_turn`, `no_gravity`, and for text files `delimiter` and `header`
-    - audits: `label`, `label_means`, `label_values`, `grade`, `after_move`
+    - audits: `label`, `label_means`, `label_values`, `grade`, `grade_base`, `after_move`
     - whole games: `each_move`, `game`, `ply`, `agents`
     - what comes back: `columns`, `number_from`, `keep`, `unique`, `split`, `seed`
 

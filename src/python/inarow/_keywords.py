@@ -48,6 +48,7 @@ class Reading(Game, total=False):
     label_means: Literal["winner", "outcome", "mover", "score"] | None
     label_values: str | Mapping[str, str] | Mapping[int, str] | None
     grade: Columns
+    grade_base: Literal[0, 1] | None
     after_move: bool | None
     each_move: bool | None
     game: Columns
