@@ -54,7 +54,8 @@ struct LayoutArgs {
     /// The moves played, in one column or one each
     #[arg(long, value_name = "COLUMNS", conflicts_with = "board")]
     history: Option<Columns>,
-    /// The board is a number in base 3, a bitboard for each side, or digits without their leading zeros
+    /// The board is a number in base 3, bits or a Connect Four bitboard for each side, or digits without their
+    /// leading zeros
     #[arg(long, conflicts_with = "history", value_parser = one_of::<Code>())]
     code: Option<Code>,
     /// The order of the cells in the file; -up starts from the bottom [default: rows]

@@ -16,11 +16,11 @@ impl Finder<'_> {
     pub fn coded(&self, columns: &[usize]) -> Candidates {
         let size = self.given.game.usual_size();
         match (self.given.read.code, columns) {
-            (Some(Code::Bits), [_, _]) => {
-                self.sides(columns, Spelling::Number(Code::Bits, size.cells()), size)
+            (Some(code), [_, _]) if code.is_by_side() => {
+                self.sides(columns, Spelling::Number(code, size), size)
             }
-            (Some(code), &[column]) if code != Code::Bits => {
-                self.spelled(column, Spelling::Number(code, size.cells()), size)
+            (Some(code), &[column]) if !code.is_by_side() => {
+                self.spelled(column, Spelling::Number(code, size), size)
             }
             (None, &[column]) => self.planes(column),
             (None, &[x, o]) => {
@@ -64,7 +64,7 @@ impl Finder<'_> {
         if short < FEWEST_SHORT || numbers.iter().any(|digits| matches!(digits[..], [b'0', _, ..])) {
             return None;
         }
-        let padded = self.spelled(column, Spelling::Number(Code::Digits, size.cells()), size);
+        let padded = self.spelled(column, Spelling::Number(Code::Digits, size), size);
         let are_boards = |it: &Candidate| nearly_all(it.fit.readable(), numbers.len()) && it.is_two_sided();
         padded.first().is_some_and(are_boards).then_some(padded)
     }

@@ -53,7 +53,7 @@ impl Finder<'_> {
     pub fn stated_board(&self, columns: &[usize]) -> Result<Candidates, InputError> {
         let (count, coded) = (columns.len(), self.coded(columns));
         match self.given.read.code {
-            Some(Code::Bits) if count != 2 => {
+            Some(code) if code.is_by_side() && count != 2 => {
                 return Err(InputError::ColumnCount {
                     flag: "board",
                     needs: "a column for each side with this {code}",

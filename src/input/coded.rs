@@ -3,6 +3,7 @@
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::{Spelling, Token};
+use crate::game::Size;
 
 /// How whole numbers stand for a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
@@ -13,6 +14,9 @@ pub enum Code {
     Base3,
     /// A number for each side, in which bit n is cell n.
     Bits,
+    /// A number for each side, as solvers of Connect Four keep it: column by column, each from the bottom and with
+    /// a spare bit on top.
+    Bitboard,
     /// One number, whose decimal digits are the cells in order. Its leading zeros may be lost.
     Digits,
 }
@@ -31,15 +35,26 @@ pub(crate) fn digits_in(value: &[u8]) -> Option<Vec<u8>> {
 }
 
 impl Code {
-    /// The digit of each of so many `cells`, unless `value` is no number or too large a one.
-    pub(super) fn cells(self, cells: usize, value: &[u8]) -> Option<Vec<u8>> {
-        let digits = digits_in(value)?;
+    /// Whether each side has a number of its own.
+    pub(crate) fn is_by_side(self) -> bool {
+        matches!(self, Code::Bits | Code::Bitboard)
+    }
+
+    /// The digit of each cell, unless `value` is no number or has digits that no cell does.
+    pub(super) fn cells(self, size: Size, value: &[u8]) -> Option<Vec<u8>> {
+        let (digits, cells) = (digits_in(value)?, size.cells());
         let base = match self {
             Code::Base3 => 3,
-            Code::Bits => 2,
+            Code::Bits | Code::Bitboard => 2,
             Code::Digits => return Some([vec![b'0'; cells.checked_sub(digits.len())?], digits].concat()),
         };
         let mut number: u128 = str::from_utf8(&digits).ok()?.parse().ok()?;
+        if self == Code::Bitboard {
+            let bit = |(row, column)| column * (size.rows() + 1) + size.rows() - 1 - row;
+            let bits = Vec::from_iter((0..cells).map(|cell| (number >> bit(size.locate(cell))) as u8 & 1));
+            let has_all = bits.iter().map(|&bit| u32::from(bit)).sum::<u32>() == number.count_ones();
+            return has_all.then(|| bits.iter().map(|bit| b'0' + bit).collect());
+        }
         let lowest_first = Vec::from_iter((0..cells).map(|_| {
             let digit = (number % base) as u8;
             number /= base;

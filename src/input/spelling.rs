@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Code, Marks, Planes};
+use crate::game::Size;
 
 /// How the cells in a field are told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +20,8 @@ pub(crate) enum Spelling {
     Slots,
     /// Whatever is in quotes: `['x' ' ' 'o']`.
     Quoted,
-    /// The digits of a number that stands for so many cells.
-    Number(Code, usize),
+    /// The digits of a number that stands for a board of this size.
+    Number(Code, Size),
     /// A list of flags, where a cell is the number of the plane that has it.
     Flags(Planes),
     /// For each column of a grid that is so high, a list of its marks from the bottom: `[[1, 2], [], [1]]`.
@@ -48,7 +49,7 @@ impl Spelling {
     #[inline]
     pub fn for_each_cell(self, value: &[u8], visit: impl FnMut(&[u8])) {
         let digits = match self {
-            Spelling::Number(code, cells) => code.cells(cells, value),
+            Spelling::Number(code, size) => code.cells(size, value),
             Spelling::Flags(planes) => planes.cells(value),
             Spelling::Stacks(height) => return for_each_stacked(value, height, visit),
             _ => return self.for_each_listed(value, visit),

@@ -569,3 +569,29 @@ fn moves_show_that_boards_are_turned_and_not_only_flipped() {
     let flipped = with_moves(|game| String::from_iter(game.cells("rows-up")));
     assert_eq!(counts("--gravity --grade move", &flipped, ["grades/occupied"]), [0]);
 }
+
+#[test]
+fn bitboards_have_a_spare_bit_above_each_column() {
+    let games = games(2..34);
+    let bits = |game: &Played, side| {
+        (0..49).filter(|bit| game.at(bit % 7, bit / 7) == side).map(|bit| 1u64 << bit).sum::<u64>()
+    };
+    let input = table("x,o", games.iter().map(|game| format!("{},{}", bits(game, 'x'), bits(game, 'o'))));
+    assert_games(" --code bitboard", &input, &games);
+    assert_eq!(
+        counts("--gravity --budget 1 --code bitboard", &(input + "65,2\n"), ["status/unreadable"]),
+        [1]
+    );
+}
+
+#[test]
+fn rounds_of_lettered_columns_may_be_numbered() {
+    let games = games(3..30);
+    let round = |(at, pair): (usize, &[usize])| {
+        pair.iter().fold(format!("{}.", at + 1), |text, &column| text + " " + &"abcdefg"[column..=column])
+    };
+    let list = |game: &Played| Vec::from_iter(game.columns.chunks(2).enumerate().map(round)).join(" ");
+    let input = table("moves", games.iter().map(list));
+    assert_games("", &input, &games);
+    assert_eq!(counts("--gravity --budget 1", &(input + "1. d d 3. e\n"), ["status/unreadable"]), [1]);
+}

@@ -95,13 +95,12 @@ fn are_digit_pairs(all: &[MoveTokens], game: Game) -> bool {
         && 10 * misfits.count() <= numbers.len()
 }
 
-/// Whether there is gravity, and more values are letters of columns than have a digit.
+/// Whether there is gravity, and more values are letters of columns than others have a digit.
 fn are_letters<'a>(values: impl Iterator<Item = &'a [u8]> + Clone, game: Game) -> bool {
     let has_column = |columns: Vec<u8>| columns.iter().any(|&column| column < Listed::OFF_BOARD);
-    let lettered =
-        values.clone().filter(|value| lettered_columns(value, game.size()).is_some_and(has_column));
-    game.has_gravity()
-        && lettered.count() > values.filter(|value| value.iter().any(u8::is_ascii_digit)).count()
+    let is_lettered = |value: &&[u8]| lettered_columns(value, game.size()).is_some_and(has_column);
+    let numbered = values.clone().filter(|value| value.iter().any(u8::is_ascii_digit) && !is_lettered(value));
+    game.has_gravity() && values.filter(is_lettered).count() > numbered.count()
 }
 
 /// Whether lists of numbers end in zeros that can't be moves, and hardly have any elsewhere.

@@ -30,7 +30,7 @@ class Game(TypedDict, total=False):
 class Reading(Game, total=False):
     rows: str | None
     extract: str | Sequence[str] | Mapping[str, str] | None
-    code: Literal["base3", "bits", "digits"] | None
+    code: Literal["base3", "bits", "bitboard", "digits"] | None
     order: Literal["rows", "rows-up", "columns", "columns-up", "reversed"] | None
     board: Columns
     history: Columns
