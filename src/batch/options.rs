@@ -47,6 +47,8 @@ pub struct Batch {
     pub chunk_bytes: Option<usize>,
     /// Where the rows are listed from played games, the move made on each.
     pub(crate) played: Option<Arc<[PlayedMove]>>,
+    /// Where `read` has been filled in from the rules that a file records, what it was before.
+    pub(crate) stated_read: Option<ReadOptions>,
 }
 
 /// The inputs and outputs of a run of a [`Batch`].

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::start::{PreparedRun, check_options};
 use super::{Batch, Error, Run};
-use crate::input::{Columns, Header, ReadOptions, SideRole, open_folders};
+use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, open_folders};
 use crate::output::Column;
 use crate::text::excerpt;
 
@@ -21,6 +21,8 @@ type Options = Map<String, Value>;
 const TURN: [&str; 5] = ["first", "to_move", "turn", "moved", "starter"];
 /// How the boards are written. They hold only for the same columns.
 const LAYOUT: [&str; 7] = ["board", "history", "marks", "base", "order", "code", "extract"];
+/// Those of them that name the columns.
+const BOARDS: [&str; 2] = ["board", "history"];
 
 fn text(value: Option<impl ToString>) -> Value {
     value.map(|value| value.to_string()).into()
@@ -82,7 +84,8 @@ fn set(Batch { game, read, .. }: &mut Batch, name: &str, value: &Value) -> Optio
 }
 
 impl PreparedRun<'_> {
-    /// What the output is to record: the game, whose turn it is, and what had to be said of the layout.
+    /// What the output is to record: the game, whose turn it is, the order of the cells, and what had to be
+    /// said of the layout.
     pub(super) fn rules_to_store(&self) -> String {
         let (mut batch, plan, reading) = (self.batch.clone(), &self.plan, &self.feed.reading);
         let (Batch { game, read, .. }, rules) = (&mut batch, &plan.scope.rules);
@@ -92,6 +95,8 @@ impl PreparedRun<'_> {
 
         // That of a graded column says nothing of the next one.
         read.base = read.base.filter(|_| plan.checker.is_history);
+        // The rows that are kept may be too few to show it again.
+        read.order = read.order.or(Some(reading.layout.order).filter(|&order| order != CellOrder::Rows));
 
         // By name, since columns may be dropped or moved later.
         let named = |columns: &[usize]| Some(plan.header.describe(columns));
@@ -107,7 +112,7 @@ impl PreparedRun<'_> {
             let board = board.map(|place| plan.added.names[place].as_str().into());
             let ReadOptions { turn, moved, starter, no_misere, no_gravity, .. } = read.clone();
             *read = ReadOptions { board, turn, moved, starter, no_misere, no_gravity, ..Default::default() };
-        } else if LAYOUT.iter().any(|&name| stated(self.batch).contains_key(name)) {
+        } else if read.order.is_some() || LAYOUT.iter().any(|&name| stated(self.batch).contains_key(name)) {
             *(if plan.checker.is_history { &mut read.history } else { &mut read.board }) =
                 named(&reading.layout.columns);
         }
@@ -125,7 +130,7 @@ impl Batch {
             let name = first.name.clone();
             first.open_ahead().map_err(Error::in_source(&name))?;
         }
-        let (mut batch, mut earlier) = (self.clone(), Options::new());
+        let (said, mut batch, mut earlier) = (self.without_stored_layout(), None, Options::new());
         for source in &run.sources {
             let fault = |fault: String| Error::in_source(&source.name)(io::Error::other(fault));
             let Some(table) = source.table().map_err(Error::in_source(&source.name))? else { continue };
@@ -133,14 +138,19 @@ impl Batch {
             let unknown =
                 || fault(format!("it records rules that inarow doesn't know: {}", excerpt(text.as_bytes())));
             let stored = serde_json::from_str(&text).map_err(|_| unknown())?;
-            for (name, value) in self.left_open(stored, &table.header()) {
+            let batch =
+                batch.get_or_insert_with(|| Batch { stated_read: Some(said.read.clone()), ..said.clone() });
+            for (name, value) in said.left_open(stored, &table.header()) {
                 if !value.is_null() {
-                    set(&mut batch, &name, &value).ok_or_else(unknown)?;
+                    set(batch, &name, &value).ok_or_else(unknown)?;
                 }
                 if let Some(other) =
                     earlier.insert(name.clone(), value.clone()).filter(|other| *other != value)
                 {
-                    let [value, other] = [value, other].map(|it| excerpt(it.to_string().as_bytes()));
+                    let [value, other] = [value, other].map(|it| match it {
+                        Value::Null => "nothing".into(),
+                        _ => excerpt(it.to_string().as_bytes()),
+                    });
                     return Err(fault(format!(
                         "it records {value} for `{name}`, and an earlier file {other}. Give each a run of its own, \
                          or state what holds for both"
@@ -148,7 +158,16 @@ impl Batch {
                 }
             }
         }
-        Ok(batch)
+        Ok(batch.unwrap_or_else(|| self.clone()))
+    }
+
+    /// The batch without the layout that another file has recorded. That doesn't hold for a file which
+    /// records its own.
+    fn without_stored_layout(&self) -> Batch {
+        let ReadOptions { board, history, marks, base, order, code, extract, .. } =
+            self.stated_read.as_ref().unwrap_or(&self.read).clone();
+        let read = ReadOptions { board, history, marks, base, order, code, extract, ..self.read.clone() };
+        Batch { read, ..self.clone() }
     }
 
     /// Those of the `stored` options of a table that the user has not overruled.
@@ -161,27 +180,28 @@ impl Batch {
             let named = names.iter().find_map(|&name| options.get(name)?.as_str())?;
             Some(header.resolve(&Columns::from(named)).ok())
         };
-        let boards = ["board", "history"];
-        let has_other_boards = columns(&stored, &boards).is_some_and(|own| {
+        let has_other_boards = columns(&stored, &BOARDS).is_some_and(|own| {
             own.is_none()
-                || columns(&said, &boards).is_some_and(|asked| asked != own)
+                || columns(&said, &BOARDS).is_some_and(|asked| asked != own)
                 || self.audits.each_move && stored.contains_key("board")
         });
         let says_turn = self.read.no_turn || TURN.iter().any(|&name| said.contains_key(name));
-        let says_board = boards.iter().any(|&name| said.contains_key(name));
+        let says_board = BOARDS.iter().any(|&name| said.contains_key(name));
         // Under `each_move`, the moves tell the turn.
         let tells_turn =
             |name: &&str| ["to_move", "turn", "moved"].contains(name) && stored.contains_key(*name);
         let is_turn_void = says_turn
             || columns(&stored, &TURN[2..]) == Some(None)
             || self.audits.each_move && TURN.iter().any(tells_turn);
-        // Files must also agree in what they don't say of the turn.
-        TURN.iter().for_each(|&name| _ = stored.entry(name).or_insert(Value::Null));
+        // Files must also agree in what they don't say of the turn and the spelling.
+        for &name in TURN.iter().chain(&LAYOUT).filter(|name| !BOARDS.contains(name)) {
+            stored.entry(name).or_insert(Value::Null);
+        }
         stored.retain(|name, _| {
             !(said.contains_key(name)
                 || is_turn_void && TURN.contains(&&**name)
                 || has_other_boards && LAYOUT.contains(&&**name)
-                || says_board && boards.contains(&&**name))
+                || says_board && BOARDS.contains(&&**name))
         });
         stored
     }

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "parquet")]
 mod round_trips;
+#[cfg(feature = "parquet")]
+mod stored_rules;
 #[cfg(not(feature = "parquet"))]
 mod without;
 
@@ -14,6 +16,11 @@ fn inarow(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
     command.current_dir(folder).arg("--quiet").args(arguments.split(' '));
     command
+}
+
+#[cfg(feature = "parquet")]
+fn output(folder: &Path, arguments: &str) -> Vec<u8> {
+    inarow(folder, arguments).assert().success().get_output().stdout.clone()
 }
 
 /// The message of a command that fails, and leaves no new file.

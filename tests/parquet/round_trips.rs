@@ -1,13 +1,8 @@
 use std::fs;
-use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::{inarow, refusal};
-
-fn output(folder: &Path, arguments: &str) -> Vec<u8> {
-    inarow(folder, arguments).assert().success().get_output().stdout.clone()
-}
+use crate::{inarow, output, refusal};
 
 /// The same rows as `boards.csv` and `boards.parquet`: 4x4 boards, enough for several row groups.
 fn boards() -> TempDir {

@@ -1,0 +1,67 @@
+//! Files that record how their boards are written.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{inarow, output, refusal};
+
+/// The same 3x4 boards in two orders of their cells, each as CSV and as Parquet.
+fn two_orders() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = output(folder.path(), "enumerate --size 3x4 --stones 5 --sample 50 --no-columns");
+    let rows = String::from_utf8(rows).unwrap();
+    let by_columns =
+        |board: &str| String::from_iter((0..12).map(|at| &board[at % 3 * 4 + at / 3..][..1])) + "\n";
+    let columns = format!("board\n{}", String::from_iter(rows.lines().skip(1).map(by_columns)));
+    for (name, text, flags) in [("rows", rows, ""), ("columns", columns, " --order columns")] {
+        fs::write(folder.path().join(format!("{name}.csv")), text).unwrap();
+        output(folder.path(), &format!("analyze {name}.csv --size 3x4{flags} -o {name}.parquet"));
+    }
+    folder
+}
+
+fn stats(folder: &Path, arguments: &str) -> Value {
+    let ran = inarow(folder, &format!("stats {arguments} --format json")).output().unwrap();
+    serde_json::from_slice(&ran.stdout).unwrap()
+}
+
+#[test]
+fn a_file_to_compare_with_is_read_by_its_own_layout_if_it_records_one() {
+    let folder = two_orders();
+    for files in [
+        "columns.parquet --against rows.parquet",
+        "rows.parquet --against columns.parquet",
+        "columns.parquet --against columns.csv",
+    ] {
+        assert_eq!(stats(folder.path(), files)["overlap"]["exact"], 50, "{files}");
+    }
+}
+
+#[test]
+fn files_with_different_layouts_are_not_read_as_one() {
+    let folder = two_orders();
+    for files in ["rows.parquet columns.parquet", "columns.parquet rows.parquet"] {
+        assert!(refusal(folder.path(), &format!("stats {files}")).contains("for `order`"), "{files}");
+    }
+}
+
+#[test]
+fn an_order_that_was_found_holds_for_the_rows_that_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let rows =
+        String::from_utf8(output(folder, "enumerate --gravity --stones 6 --sample 50 --no-columns")).unwrap();
+    let won = format!("{:.>42}", "ooo....xxxx...");
+    let upside_down = rows
+        .lines()
+        .skip(1)
+        .chain([&*won])
+        .map(|board| String::from_iter(board.chars().rev()) + "\n")
+        .collect::<String>();
+    fs::write(folder.join("in.csv"), format!("board\n{upside_down}")).unwrap();
+    output(folder, "analyze in.csv --gravity --columns status --keep x_won -o won.parquet");
+    assert_eq!(stats(folder, "won.parquet")["status"]["x_won"], 1);
+}
