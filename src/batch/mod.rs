@@ -46,4 +46,4 @@ pub use listing::{Listing, ListingError, ParseStonesError, Stones};
 pub use monitor::Monitor;
 pub use options::{Batch, Run};
 
-pub(crate) use listing::Listed;
+pub(crate) use listing::OpenListing;

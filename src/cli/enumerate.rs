@@ -7,7 +7,7 @@ use super::game_args::GameArgs;
 use super::job::Job;
 use super::progress::Progress;
 use super::{Console, Exit};
-use crate::batch::{Batch, Listed, Listing, Run, Stones};
+use crate::batch::{Batch, Listing, OpenListing, Run, Stones};
 use crate::game::Total;
 use crate::text::counted;
 
@@ -52,7 +52,7 @@ impl Enumerate {
             Listing { all, classes, stones, sample, games, mistakes, balance, seed: job.batch.write.seed };
         let progress = Progress::new(console, false);
         let run = Run { monitor: Some(&progress), solvers: Some(&job.solvers), ..Run::default() };
-        let Listed { source, game, total } = listing.open(&mut job.batch, &run)?;
+        let OpenListing { source, game, total } = listing.open(&mut job.batch, &run)?;
         drop(run);
         drop(progress);
         let about = if matches!(total, Total::AtMost(_)) { "at most " } else { "" };

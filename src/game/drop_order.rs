@@ -25,7 +25,7 @@ pub(super) fn drop_order(size: Size, own: Cells, other: Cells) -> Option<DropOrd
     // Reversing the bits turns the board by half a turn. Its columns then hang, which does no harm.
     let turn = |cells: Cells| Cells(cells.0.reverse_bits() >> (Size::MAX_CELLS - size.cells()));
     let [starter, second] = if marks % 2 == 1 { [own, other] } else { [other, own] }.map(turn);
-    let (mut down, mut up) = (Search::new(size), Search::new(size));
+    let (mut down, mut up) = (Lifter::new(size), Lifter::new(size));
     let mut steps = QUICK_STEPS;
     loop {
         if let Some(is_found) = down.run(own, other, steps) {
@@ -39,20 +39,21 @@ pub(super) fn drop_order(size: Size, own: Cells, other: Cells) -> Option<DropOrd
     }
 }
 
-struct Search {
+/// The search from one end of the columns.
+struct Lifter {
     size: Size,
     order: DropOrder,
     steps_left: u64,
-    /// By their [`Search::key`]. `None` on the first try.
+    /// By their [`Lifter::key`]. `None` on the first try.
     dead_ends: Option<HashSet<u128>>,
 }
 
-impl Search {
-    fn new(size: Size) -> Search {
-        Search { size, order: [0; Size::MAX_CELLS], steps_left: 0, dead_ends: None }
+impl Lifter {
+    fn new(size: Size) -> Lifter {
+        Lifter { size, order: [0; Size::MAX_CELLS], steps_left: 0, dead_ends: None }
     }
 
-    /// Like [`Search::lift`], within so many steps.
+    /// Like [`Lifter::lift`], within so many steps.
     fn run(&mut self, own: Cells, other: Cells, steps: u64) -> Option<bool> {
         self.steps_left = steps;
         if steps > QUICK_STEPS {
@@ -90,7 +91,7 @@ impl Search {
     /// The columns in sorted order, as one number. `None` if a column is too one-sided to be lifted.
     #[inline(never)]
     fn key(&self, own: Cells, other: Cells) -> Option<u128> {
-        let mut columns = [Column::EMPTY; Size::MAX_CELLS];
+        let mut columns = [Stack::EMPTY; Size::MAX_CELLS];
         let columns = &mut columns[..self.size.columns()];
         for cell in (own | other).iter() {
             columns[self.size.locate(cell).1].add(own.contains(cell));
@@ -108,7 +109,7 @@ impl Search {
 
 /// A column, read from the top.
 #[derive(Clone, Copy)]
-struct Column {
+struct Stack {
     /// A 1, and then a bit for each mark.
     marks: u128,
     /// How many more of them are `own` than not, and the extremes of that on the way.
@@ -117,8 +118,8 @@ struct Column {
     most: i8,
 }
 
-impl Column {
-    const EMPTY: Column = Column { marks: 1, lead: 0, least: 0, most: 0 };
+impl Stack {
+    const EMPTY: Stack = Stack { marks: 1, lead: 0, least: 0, most: 0 };
 
     fn add(&mut self, is_own: bool) {
         self.marks = self.marks << 1 | u128::from(is_own);

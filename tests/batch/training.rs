@@ -207,6 +207,26 @@ fn a_sample_is_drawn_among_the_boards_that_are_kept() {
 }
 
 #[test]
+fn a_sample_is_not_looked_for_where_no_board_is_kept() {
+    let drawn = "enumerate --gravity --keep drawn --sample 3 --no-columns";
+    assert_eq!(rows(drawn), rows(&format!("{drawn} --stones 42")));
+    for flags in ["--keep illegal", "--keep drawn --stones 30-41"] {
+        inarow(&format!("enumerate --gravity --sample 3 {flags}"), "").assert_refused("the selection has 0");
+    }
+    assert_eq!(rows("enumerate --all --keep illegal --stones 2 --sample 3").len(), 3);
+    inarow("enumerate --keep x_won --sample 50000", "").assert_refused("the selection has at most 5,478");
+}
+
+#[test]
+fn a_balanced_sample_comes_in_random_order() {
+    let rows = rows("enumerate --gravity --size 4x5 --stones 10-14 --sample 600 --balance --columns value");
+    for part in rows.chunks(100) {
+        let counts = counts(part, "value");
+        assert!(counts.len() == 3 && counts.values().all(|&rows| rows > 15), "{counts:?}");
+    }
+}
+
+#[test]
 fn a_balanced_set_has_as_many_rows_for_each_value() {
     let rarest =
         counts(&rows("enumerate --keep in_play --columns value"), "value").into_values().min().unwrap();

@@ -16,7 +16,7 @@ use crate::verdict::{Reason, Verdict};
 const BOARDS_AT_ONCE: usize = 1 << 14;
 /// A sample does without a value that none of so many boards has.
 const BOARDS_TO_RULE_OUT: usize = 10_000;
-/// It gives up on a rare value after so many boards for each that is wanted.
+/// A sample gives up on a rare value after so many boards for each row that is wanted.
 const BOARDS_PER_ROW: u64 = 1000;
 
 /// For each of the values -1, 0 and 1, the indices of the boards that have it.
@@ -43,6 +43,14 @@ impl ByValue {
     }
 }
 
+/// Makes the first `count` of `rows` a random choice of them all. `Rng::shuffle` would depend on the
+/// machine's word size.
+fn shuffle_start(rows: &mut [usize], count: usize, rng: &mut Rng) {
+    for next in 0..count.min(rows.len()) {
+        rows.swap(next, rng.u64(next as u64..rows.len() as u64) as usize);
+    }
+}
+
 impl Lister<'_> {
     /// The indices of all boards of the rarest value, and of as many of each other, at random.
     pub fn balance(&self, boards: &[Board]) -> Result<Vec<usize>, Error> {
@@ -59,13 +67,7 @@ impl Lister<'_> {
             self.add_values(some, first, all, &mut by_value, &|share| solved(share * some.len() as f64))?;
         }
         let (each, mut rng) = (by_value.rarest().1, Rng::with_seed(self.seed));
-        for rows in &mut by_value.0 {
-            // `Rng::shuffle` would depend on the machine's word size.
-            for next in 0..each.min(rows.len()) {
-                let other = rng.u64(next as u64..rows.len() as u64);
-                rows.swap(next, other as usize);
-            }
-        }
+        by_value.0.iter_mut().for_each(|rows| shuffle_start(rows, each, &mut rng));
         Ok(by_value.take(each))
     }
 
@@ -88,7 +90,10 @@ impl Lister<'_> {
                     by_value.values() == 3 || seen >= BOARDS_TO_RULE_OUT || seen == boards.len();
                 let each = share(&by_value);
                 if has_all_values && by_value.rarest().1 >= each {
-                    return Ok(by_value.take(each).into_iter().map(|row| boards[row]).collect());
+                    // In the order of the draw, the last rows would all have the rarest value.
+                    let mut rows = by_value.take(each);
+                    shuffle_start(&mut rows, usize::MAX, &mut Rng::with_seed(self.seed));
+                    return Ok(rows.into_iter().map(|row| boards[row]).collect());
                 }
             }
             if is_last {

@@ -8,7 +8,7 @@ use crate::batch::{Batch, Error, Monitor, Run};
 use crate::game::{Board, Position, SampleControl, Selection, SelectionError};
 use crate::output::Keep;
 use crate::solve::{Detail, Limits, Solution, SolverCache, Workload};
-use crate::verdict::{Reason, Verdict};
+use crate::verdict::{Reason, Status, Verdict};
 
 /// About what a row takes while all are held: its board, its move, and its place while balancing.
 const ROW_BYTES: u64 = 40;
@@ -53,20 +53,39 @@ impl<'a> Lister<'a> {
     /// Whether the batch would write a row with `board`.
     pub fn keeps(&self, board: Board) -> bool {
         let Selection { game, turn, .. } = &self.selection;
-        self.keep.is_empty() || {
-            let status = Verdict::unsolved(game.check(board, *turn).map_err(Reason::Illegal)).status;
-            self.keep.iter().any(|kind| kind.admits(status, None, None))
-        }
+        self.keep.is_empty()
+            || self.keeps_status(Verdict::unsolved(game.check(board, *turn).map_err(Reason::Illegal)).status)
+    }
+
+    fn keeps_status(&self, status: Status) -> bool {
+        self.keep.is_empty() || self.keep.iter().any(|kind| kind.admits(status, None, None))
+    }
+
+    /// The selection without the numbers of marks at which no board is kept. Among all boards, the
+    /// drawn ones are too rare to be found by chance.
+    fn narrowed(&self) -> Result<Selection, SelectionError> {
+        let (marks, cells) = (self.selection.marks()?, self.selection.game.size().cells());
+        let keeps_unfilled = [Status::InPlay, Status::XWon, Status::OWon]
+            .into_iter()
+            .chain(self.selection.all.then_some(Status::Illegal))
+            .any(|status| self.keeps_status(status));
+        let fewest = match () {
+            _ if keeps_unfilled => *marks.start(),
+            _ if self.keeps_status(Status::Drawn) => cells,
+            _ => cells + 1,
+        };
+        Ok(Selection { stones: Some(fewest), max_stones: Some(*marks.end()), ..self.selection })
     }
 
     pub fn sample(&self, wanted: u64) -> Result<Vec<Board>, SelectionError> {
+        let keeps = |board| self.keeps(board);
         let control = SampleControl {
             memory: self.limits.set_memory(),
-            is_wanted: &|board| self.keeps(board),
+            filter: (!self.keep.is_empty()).then_some(&keeps),
             progress: &|done, total| self.monitor.sample(done, total),
             cancel: self.cancel,
         };
-        self.selection.sample_with(wanted, self.seed, control)
+        self.narrowed()?.sample_with(wanted, self.seed, control)
     }
 
     /// Every board that the batch keeps.

@@ -18,7 +18,7 @@ pub use options::{Listing, ListingError, ParseStonesError, Stones};
 pub(crate) use play::PlayedMove;
 
 /// A listing that is ready to run.
-pub(crate) struct Listed {
+pub(crate) struct OpenListing {
     pub source: Source<'static>,
     pub game: Game,
     pub total: Total,
@@ -39,7 +39,7 @@ impl Batch {
 impl Listing {
     /// The boards of the batch's game, which it is set to read. `run` gives the monitor, the solvers
     /// and what cancels.
-    pub(crate) fn open(&self, batch: &mut Batch, run: &Run) -> Result<Listed, Error> {
+    pub(crate) fn open(&self, batch: &mut Batch, run: &Run) -> Result<OpenListing, Error> {
         if let Some(conflict) = self.conflict(batch.game.to_move.is_some()) {
             return Err(Error::Options(conflict));
         }
@@ -77,6 +77,6 @@ impl Listing {
         // The rows start with it anyway.
         batch.write.columns.iter_mut().for_each(|columns| columns.retain(|&column| column != Column::Board));
         let source = Source::boards("enumeration", BoardList::new(game.size(), total.upper_bound(), boards));
-        Ok(Listed { source, game, total })
+        Ok(OpenListing { source, game, total })
     }
 }

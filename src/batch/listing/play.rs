@@ -18,7 +18,7 @@ pub(crate) struct PlayedMove {
     pub cell: u8,
 }
 
-struct OpenGame {
+struct Playout {
     /// `None` once it is over.
     position: Option<Position>,
     /// Its own, so that it goes the same way however many games are played.
@@ -36,7 +36,7 @@ impl Lister<'_> {
         let (mut boards, mut moves) = (Vec::new(), Vec::new());
         for before in (0..games).step_by(GAMES_AT_ONCE as usize) {
             let new =
-                |_| OpenGame { position: Some(start), rng: Rng::with_seed(rng.u64(..)), moves: Vec::new() };
+                |_| Playout { position: Some(start), rng: Rng::with_seed(rng.u64(..)), moves: Vec::new() };
             let mut open = Vec::from_iter((0..GAMES_AT_ONCE.min(games - before)).map(new));
             for ply in 0..plies {
                 self.monitor.games(u64::from(before) + (open.len() * ply / plies) as u64, games.into());
@@ -56,7 +56,7 @@ impl Lister<'_> {
     }
 
     /// `best_moves` is about how many will be looked for in all.
-    fn play_one_ply(&self, games: &mut [OpenGame], mistakes: f64, best_moves: u64) -> Result<(), Error> {
+    fn play_one_ply(&self, games: &mut [Playout], mistakes: f64, best_moves: u64) -> Result<(), Error> {
         let (mut thinking, mut positions) = (Vec::new(), Vec::new());
         for open in games {
             let Some(position) = open.position else { continue };
@@ -75,7 +75,7 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn play_one_of(&self, open: &mut OpenGame, position: Position, cells: Cells) {
+    fn play_one_of(&self, open: &mut Playout, position: Position, cells: Cells) {
         let cell = cells.pick(&mut open.rng).expect("a game in play has a move");
         open.moves.push((position.board(), cell as u8));
         open.position = self.selection.game.play(position, cell).position();

@@ -29,11 +29,18 @@ const REPORT_EVERY: u64 = 1 << 10;
 pub(crate) struct SampleControl<'a> {
     /// The most bytes for the boards.
     pub memory: u64,
-    /// Which boards of the selection may be drawn.
-    pub is_wanted: &'a dyn Fn(Board) -> bool,
+    /// Which boards of the selection may be drawn, if not all.
+    pub filter: Option<&'a dyn Fn(Board) -> bool>,
     /// Hears (done, total).
     pub progress: &'a dyn Fn(u64, u64),
     pub cancel: &'a AtomicBool,
+}
+
+impl SampleControl<'_> {
+    #[inline]
+    fn wants(&self, board: Board) -> bool {
+        self.filter.is_none_or(|wants| wants(board))
+    }
 }
 
 impl Selection {
@@ -47,7 +54,7 @@ impl Selection {
         self.sample_with(
             wanted,
             seed,
-            SampleControl { memory: u64::MAX, is_wanted: &|_| true, progress: &|_, _| {}, cancel },
+            SampleControl { memory: u64::MAX, filter: None, progress: &|_, _| {}, cancel },
         )
     }
 
@@ -60,7 +67,11 @@ impl Selection {
         let layers = self.layers()?;
         let fillings: u128 = layers.iter().map(|layer| layer.fillings).sum();
         if u128::from(wanted) > fillings {
-            return Err(SelectionError::TooFew { wanted, existing: Enumeration::new(self, layers).total() });
+            let existing = match Enumeration::new(self, layers).total() {
+                Total::Exactly(boards @ 1..) if control.filter.is_some() => Total::AtMost(boards),
+                total => total,
+            };
+            return Err(SelectionError::TooFew { wanted, existing });
         }
         if wanted > Selection::MAX_SAMPLE {
             return Err(SelectionError::TooManyToSample);
@@ -146,7 +157,7 @@ impl Sampler<'_> {
             self.tick(tried, self.drawn.len() as u64, self.wanted)?;
             (credit, tried) = (credit - 1, tried + 1);
             let board = propose(self);
-            if self.selection.admits(board) && (self.control.is_wanted)(board) {
+            if self.selection.admits(board) && self.control.wants(board) {
                 let board = if self.selection.classes { self.symmetries.canonical(board) } else { board };
                 if self.seen.insert(board) {
                     self.drawn.push(board);
@@ -237,7 +248,7 @@ impl Sampler<'_> {
         let mut earlier = 0;
         for (listed, board) in (0..).zip(&mut list) {
             self.tick(listed, listed, total)?;
-            if !(self.control.is_wanted)(board) {
+            if !self.control.wants(board) {
                 continue;
             }
             let place = self.rng.u64(..=earlier);
@@ -273,12 +284,8 @@ mod tests {
             let (selection, cancel) =
                 (Selection { stones: Some(stones), ..Selection::legal(game) }, AtomicBool::new(false));
             let progress = |done, _| cancel.store(done > 0, Relaxed);
-            let control = SampleControl {
-                memory: u64::MAX,
-                is_wanted: &|_| true,
-                progress: &progress,
-                cancel: &cancel,
-            };
+            let control =
+                SampleControl { memory: u64::MAX, filter: None, progress: &progress, cancel: &cancel };
             assert_eq!(selection.sample_with(wanted, 1, control), Err(SelectionError::Cancelled), "{size}");
         }
     }

@@ -73,7 +73,7 @@ pub enum SelectionError {
         existing: Total,
     },
     /// The selection is too large to list, and random tries stopped finding new boards in it.
-    #[error("found only {} of {}: legal ones are too rare here", grouped(*found), counted(*wanted, "distinct board"))]
+    #[error("found only {} of {}: such boards are too rare here", grouped(*found), counted(*wanted, "distinct board"))]
     TooRare {
         /// The size of the sample.
         wanted: u64,
