@@ -30,18 +30,18 @@ pub fn read(batch: &Batch, game: Game, source: Source, main: &Run) -> Result<Com
         .or(batch.game.first);
     let game = GameOptions { size: Some(game.size()), line: Some(game.line()), first, ..batch.game };
     let monitor = OnlyReading(main.monitor.unwrap_or(&()));
-    let read_with = |source, read: ReadOptions, stated_read| {
+    let read_with = |source, like: &Batch| {
         let cancel = Arc::clone(&main.cancel);
         let mut run = Run { sources: vec![source], monitor: Some(&monitor), cancel, ..Run::default() };
-        let read = ReadOptions { no_misere: !game.misere, no_gravity: !game.gravity, ..read };
-        let batch = Batch { game, read, stated_read, limits: batch.limits, ..Batch::default() };
+        let read = ReadOptions { no_misere: !game.misere, no_gravity: !game.gravity, ..like.read.clone() };
+        let (audits, write) = Default::default();
+        let batch = Batch { game, read, audits, write, limits: batch.limits, played: None, ..like.clone() };
         let batch = batch.under_stored_rules(&mut run)?;
         let feed = start::open(&batch, &mut run, Goal::Positions)?;
         PreparedRun::new(&batch, run, Goal::Positions, feed, None)?.run(())
     };
     let (name, again) = (source.name.clone(), source.again());
-    let as_batch = read_with(source, batch.read.clone(), batch.stated_read.clone());
-    let PartialSummary { summary, positions, .. } = match (as_batch, again) {
+    let PartialSummary { summary, positions, .. } = match (read_with(source, batch), again) {
         (
             Err(Error::Input {
                 cause:
@@ -52,7 +52,7 @@ pub fn read(batch: &Batch, game: Game, source: Source, main: &Run) -> Result<Com
                 ..
             }),
             Some(source),
-        ) => read_with(source, ReadOptions::default(), None)?,
+        ) => read_with(source, &Batch::default())?,
         (result, _) => result?,
     };
     let positions = positions.expect("only the positions were asked for");

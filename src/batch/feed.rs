@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Error, Monitor};
+use super::plan::Goal;
+use super::{Batch, Error, Monitor};
 use crate::detect::{Given, Reading, Review, Sample, Start};
 use crate::input::{
     BoardList, Chunk, Chunker, Head, InputError, Layout, Needs, Opened, TableSlice, TableSlices,
@@ -92,6 +93,8 @@ impl OpenSource<'_> {
 }
 
 pub struct Feed<'a> {
+    #[cfg(feature = "parquet")]
+    batch: &'a Batch,
     given: Given<'a>,
     monitor: &'a dyn Monitor,
     later: std::vec::IntoIter<Source<'a>>,
@@ -110,10 +113,12 @@ pub struct Feed<'a> {
 impl<'a> Feed<'a> {
     /// Opens the first source that has rows, and finds its reading.
     pub fn open(
-        given: Given<'a>,
+        batch: &'a Batch,
+        goal: Goal,
         sources: Vec<Source<'a>>,
         monitor: &'a dyn Monitor,
     ) -> Result<Feed<'a>, Error> {
+        let given = batch.given(goal);
         let stored_bytes = sources.iter().map(|source| source.bytes).sum();
         let (mut later, mut inputs) = (sources.into_iter(), Vec::new());
         let find =
@@ -135,6 +140,8 @@ impl<'a> Feed<'a> {
                     };
                     let (part, skipped) = (Arc::new(part), Skipped::default());
                     let mut feed = Feed {
+                        #[cfg(feature = "parquet")]
+                        batch,
                         given,
                         monitor,
                         later,
@@ -179,14 +186,20 @@ impl<'a> Feed<'a> {
             }
             let Some(source) = self.later.next() else { return Ok(None) };
             let name = source.name.clone();
-            let (sample, layout, current) =
-                match open(source, self.given.read, |start| self.reading.follow(start, self.given)) {
-                    Err(InputError::Empty) => {
-                        self.inputs.push(without_rows(name));
-                        continue;
-                    }
-                    opened => opened.map_err(Error::in_source(&name))?,
-                };
+            let follow = |start: Start| {
+                #[cfg(feature = "parquet")]
+                if let Start::Table(table) = start {
+                    self.batch.check_stored_rules(table)?;
+                }
+                self.reading.follow(start, self.given)
+            };
+            let (sample, layout, current) = match open(source, self.given.read, follow) {
+                Err(InputError::Empty) => {
+                    self.inputs.push(without_rows(name));
+                    continue;
+                }
+                opened => opened.map_err(Error::in_source(&name))?,
+            };
             self.reviewed +=
                 self.part.review_start.map_or(0, |_| Review::length(self.part.syntax, self.current.length()));
             let review_start = (layout == self.reading.layout).then_some(self.reviewed);

@@ -47,8 +47,9 @@ pub struct Batch {
     pub chunk_bytes: Option<usize>,
     /// Where the rows are listed from played games, the move made on each.
     pub(crate) played: Option<Arc<[PlayedMove]>>,
-    /// Where `read` has been filled in from the rules that a file records, what it was before.
-    pub(crate) stated_read: Option<ReadOptions>,
+    /// Once the options are filled in from the rules that the sources record, those rules.
+    #[cfg(feature = "parquet")]
+    pub(crate) stored: Option<Arc<super::stored_rules::StoredRules>>,
 }
 
 /// The inputs and outputs of a run of a [`Batch`].

@@ -20,16 +20,16 @@ pub struct PreparedRun<'a> {
 /// Checks the options, opens the first source and finds its reading.
 pub fn open<'a, 'run: 'a>(batch: &'a Batch, run: &mut Run<'run>, goal: Goal) -> Result<Feed<'a>, Error> {
     check_options(batch, &[])?;
-    Feed::open(batch.given(goal), std::mem::take(&mut run.sources), run.monitor.unwrap_or(&())).map_err(
-        |error| match error {
+    Feed::open(batch, goal, std::mem::take(&mut run.sources), run.monitor.unwrap_or(&())).map_err(|error| {
+        match error {
             Error::Input { name, cause: InputError::NoBoard }
                 if batch.audits.grade.is_some() && !batch.audits.joins_rows() =>
             {
                 Error::Input { name, cause: InputError::NoBoardForMoves }
             }
             error => error,
-        },
-    )
+        }
+    })
 }
 
 impl<'a> PreparedRun<'a> {

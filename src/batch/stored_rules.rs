@@ -3,12 +3,13 @@
 
 use std::io;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
 use super::start::{PreparedRun, check_options};
 use super::{Batch, Error, Run};
-use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, open_folders};
+use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, Table, open_folders};
 use crate::output::Column;
 use crate::text::excerpt;
 
@@ -120,6 +121,39 @@ impl PreparedRun<'_> {
     }
 }
 
+/// What the sources of a run record, and what was said before they were looked at.
+#[derive(Debug)]
+pub(crate) struct StoredRules {
+    said: Batch,
+    options: Options,
+}
+
+fn unknown(rules: &str) -> io::Error {
+    io::Error::other(format!("it records rules that inarow doesn't know: {}", excerpt(rules.as_bytes())))
+}
+
+impl StoredRules {
+    /// The options that `table` records and the user has left open. Fails if an earlier file has others.
+    fn agreeing(&self, table: &dyn Table) -> io::Result<Option<Options>> {
+        let Some(text) = table.schema().metadata().get(KEY).cloned() else { return Ok(None) };
+        let options =
+            self.said.left_open(serde_json::from_str(&text).map_err(|_| unknown(&text))?, &table.header());
+        for (name, value) in &options {
+            if let Some(earlier) = self.options.get(name).filter(|&earlier| earlier != value) {
+                let [value, earlier] = [value, earlier].map(|it| match it {
+                    Value::Null => "nothing".into(),
+                    _ => excerpt(it.to_string().as_bytes()),
+                });
+                return Err(io::Error::other(format!(
+                    "it records {value} for `{name}`, and an earlier file {earlier}. Give each a run of its own, \
+                     or state what holds for both"
+                )));
+            }
+        }
+        Ok(Some(options))
+    }
+}
+
 impl Batch {
     /// Opens the folders among the sources, and returns the batch under the rules that the sources record.
     pub(super) fn under_stored_rules(&self, run: &mut Run) -> Result<Batch, Error> {
@@ -130,44 +164,42 @@ impl Batch {
             let name = first.name.clone();
             first.open_ahead().map_err(Error::in_source(&name))?;
         }
-        let (said, mut batch, mut earlier) = (self.without_stored_layout(), None, Options::new());
+        let mut stored = StoredRules { said: self.without_stored_layout(), options: Options::new() };
+        let mut batch = None;
         for source in &run.sources {
-            let fault = |fault: String| Error::in_source(&source.name)(io::Error::other(fault));
             let Some(table) = source.table().map_err(Error::in_source(&source.name))? else { continue };
-            let Some(text) = table.schema().metadata().get(KEY).cloned() else { continue };
-            let unknown =
-                || fault(format!("it records rules that inarow doesn't know: {}", excerpt(text.as_bytes())));
-            let stored = serde_json::from_str(&text).map_err(|_| unknown())?;
-            let batch =
-                batch.get_or_insert_with(|| Batch { stated_read: Some(said.read.clone()), ..said.clone() });
-            for (name, value) in said.left_open(stored, &table.header()) {
-                if !value.is_null() {
-                    set(batch, &name, &value).ok_or_else(unknown)?;
+            if let Some(options) = stored.agreeing(&*table).map_err(Error::in_source(&source.name))? {
+                let batch = batch.get_or_insert_with(|| stored.said.clone());
+                for (name, value) in options.iter().filter(|(_, value)| !value.is_null()) {
+                    set(batch, name, value)
+                        .ok_or_else(|| unknown(&format!("{name}: {value}")))
+                        .map_err(Error::in_source(&source.name))?;
                 }
-                if let Some(other) =
-                    earlier.insert(name.clone(), value.clone()).filter(|other| *other != value)
-                {
-                    let [value, other] = [value, other].map(|it| match it {
-                        Value::Null => "nothing".into(),
-                        _ => excerpt(it.to_string().as_bytes()),
-                    });
-                    return Err(fault(format!(
-                        "it records {value} for `{name}`, and an earlier file {other}. Give each a run of its own, \
-                         or state what holds for both"
-                    )));
-                }
+                stored.options.extend(options);
             }
         }
-        Ok(batch.unwrap_or_else(|| self.clone()))
+        Ok(Batch { stored: Some(Arc::new(stored)), ..batch.unwrap_or_else(|| self.clone()) })
+    }
+
+    /// Fails unless the rules that `table` records are in force. Those of a later source that is
+    /// compressed, or comes through a pipe, show only once the run has begun.
+    pub(super) fn check_stored_rules(&self, table: &dyn Table) -> io::Result<()> {
+        let Some(stored) = &self.stored else { return Ok(()) };
+        let is_new =
+            |(name, value): (&String, &Value)| !value.is_null() && !stored.options.contains_key(name);
+        match stored.agreeing(table)?.is_some_and(|options| options.iter().any(is_new)) {
+            true => Err(io::Error::other("it records rules that the files before it don't. Name it first")),
+            false => Ok(()),
+        }
     }
 
     /// The batch without the layout that another file has recorded. That doesn't hold for a file which
     /// records its own.
     fn without_stored_layout(&self) -> Batch {
         let ReadOptions { board, history, marks, base, order, code, extract, .. } =
-            self.stated_read.as_ref().unwrap_or(&self.read).clone();
+            self.stored.as_ref().map_or(&self.read, |stored| &stored.said.read).clone();
         let read = ReadOptions { board, history, marks, base, order, code, extract, ..self.read.clone() };
-        Batch { read, ..self.clone() }
+        Batch { read, stored: None, ..self.clone() }
     }
 
     /// Those of the `stored` options of a table that the user has not overruled.

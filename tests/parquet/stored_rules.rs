@@ -49,6 +49,18 @@ fn files_with_different_layouts_are_not_read_as_one() {
 }
 
 #[test]
+fn the_rules_of_a_later_file_count_even_if_it_comes_through_a_pipe() {
+    let folder = two_orders();
+    let (folder, piped) = (folder.path(), folder.path().join("columns.parquet"));
+    let after = |first| inarow(folder, &format!("stats {first} -")).pipe_stdin(&piped).unwrap().assert();
+    after("columns.parquet").success();
+    for (first, cause) in [("rows.parquet", "for `order`"), ("rows.csv --size 3x4", "Name it first")] {
+        let message = after(first).code(2).get_output().stderr.clone();
+        assert!(String::from_utf8(message).unwrap().contains(cause), "{first}");
+    }
+}
+
+#[test]
 fn an_order_that_was_found_holds_for_the_rows_that_are_kept() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
