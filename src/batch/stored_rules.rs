@@ -20,6 +20,8 @@ type Options = Map<String, Value>;
 
 /// Whose turn it is. If the user says anything of that, none of these holds.
 const TURN: [&str; 5] = ["first", "to_move", "turn", "moved", "starter"];
+/// Those of them that name a column.
+const SIDE_COLUMNS: [&str; 3] = ["turn", "moved", "starter"];
 /// How the boards are written. They hold only for the same columns.
 const LAYOUT: [&str; 7] = ["board", "history", "marks", "base", "order", "code", "extract"];
 /// Those of them that name the columns.
@@ -94,7 +96,7 @@ impl PreparedRun<'_> {
             (Some(rules.game.size()), Some(rules.game.line()), Some(rules.first));
         (read.no_misere, read.no_gravity) = (true, true);
 
-        // That of a graded column says nothing of the next one.
+        // Without a history, `base` is that of the graded column, and the next run may grade another.
         read.base = read.base.filter(|_| plan.checker.is_history);
         // The rows that are kept may be too few to show it again.
         read.order = read.order.or(Some(reading.layout.order).filter(|&order| order != CellOrder::Rows));
@@ -133,11 +135,12 @@ fn unknown(rules: &str) -> io::Error {
 }
 
 impl StoredRules {
-    /// The options that `table` records and the user has left open. Fails if an earlier file has others.
+    /// The options that `table` records and the user has not overruled. Fails if an earlier file has others.
     fn agreeing(&self, table: &dyn Table) -> io::Result<Option<Options>> {
         let Some(text) = table.schema().metadata().get(KEY).cloned() else { return Ok(None) };
-        let options =
-            self.said.left_open(serde_json::from_str(&text).map_err(|_| unknown(&text))?, &table.header());
+        let options = self
+            .said
+            .not_overruled(serde_json::from_str(&text).map_err(|_| unknown(&text))?, &table.header());
         for (name, value) in &options {
             if let Some(earlier) = self.options.get(name).filter(|&earlier| earlier != value) {
                 let [value, earlier] = [value, earlier].map(|it| match it {
@@ -203,7 +206,7 @@ impl Batch {
     }
 
     /// Those of the `stored` options of a table that the user has not overruled.
-    fn left_open(&self, mut stored: Options, header: &Header) -> Options {
+    fn not_overruled(&self, mut stored: Options, header: &Header) -> Options {
         let said = stated(self);
         if said.get("size").is_some_and(|size| stored.get("size") != Some(size)) {
             return Options::new();
@@ -223,7 +226,7 @@ impl Batch {
         let tells_turn =
             |name: &&str| ["to_move", "turn", "moved"].contains(name) && stored.contains_key(*name);
         let is_turn_void = says_turn
-            || columns(&stored, &TURN[2..]) == Some(None)
+            || columns(&stored, &SIDE_COLUMNS) == Some(None)
             || self.audits.each_move && TURN.iter().any(tells_turn);
         // Files must also agree in what they don't say of the turn and the spelling.
         for &name in TURN.iter().chain(&LAYOUT).filter(|name| !BOARDS.contains(name)) {

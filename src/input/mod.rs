@@ -47,7 +47,9 @@ pub(crate) use archive::Archive;
 #[cfg(feature = "python")]
 pub(crate) use arrow::LentFrame;
 #[cfg(feature = "parquet")]
-pub(crate) use arrow::{DeclaredSchema, ParquetFile, damaged_parquet, open_folders};
+pub(crate) use arrow::{
+    DeclaredSchema, PandasMetadata, ParquetFile, RangeIndex, damaged_parquet, open_folders,
+};
 pub(crate) use boards::BoardList;
 pub(crate) use checker::{Checked, Checker};
 pub(crate) use chunks::{Chunk, Chunker, Head};

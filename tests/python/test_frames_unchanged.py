@@ -3,6 +3,7 @@
 import datetime
 
 import inarow
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -119,6 +120,38 @@ def test_mixed_values_of_plain_data_keep_their_types(keep):
         result = inarow.analyze(data, board="board", keep=keep).select(list(columns))
         assert repr(result.to_pylist()) == repr([row for row in rows if not keep or row["board"] == ILLEGAL])
     assert inarow.analyze([{"board": LEGAL, "id": 2**100}])["id"].to_pylist() == [2**100]
+
+
+def test_typed_columns_of_a_dict_keep_their_types():
+    level = pa.chunked_array([pa.DictionaryArray.from_arrays([1], ["easy", "hard", "z"], ordered=True)])
+    small, fine = pl.Series([1], dtype=pl.Int8), pl.Series([1]).cast(pl.Datetime("ns"))
+    result = inarow.analyze({"board": pl.Series([LEGAL]), "level": level, "small": small, "fine": fine})
+    assert result["level"].equals(level) and result["small"].type == pa.int8()
+    assert result["fine"].cast(pa.int64()).to_pylist() == [1]
+
+
+def test_times_of_plain_data_are_exact():
+    row = {"board": LEGAL, "at": pd.Timestamp(1, tz="Asia/Tokyo"), "took": pd.Timedelta(1)}
+    assert inarow.analyze([row]).select(list(row)).to_pylist() == [row]
+    with pytest.raises(inarow.Error, match="with a zone"):
+        inarow.analyze([{"board": LEGAL, "at": datetime.time(1, tzinfo=datetime.timezone.utc)}])
+
+
+def test_plain_data_may_hold_arrays_of_boards():
+    grids = np.array([[[1, -1, 0], [0, 0, 0], [0, 0, 0]], [[1, 0, 0], [0, 0, 0], [0, 0, 0]]])
+    for data in (list(grids), {"board": grids}, [{"board": grid} for grid in grids]):
+        result = inarow.analyze(data).to_pydict()
+        assert (result["board"], result["outcome"]) == (grids.tolist(), ["x", "draw"])
+
+
+@pytest.mark.parametrize("shape", [(9,), (3, 3)])
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_list_beside_few_boards_holds_values(shape, count):
+    boards = np.array([[1, -1, 0, 0, 0, 0, 0, 0, 0]] * count).reshape(count, *shape)
+    grades = inarow.analyze(boards, grade=[4, 2, 3][:count], base=0)["grade"]
+    assert grades.tolist() == ["best", "blunder", "best"][:count]
+    with pytest.raises(inarow.Error, match="one value for each board"):
+        inarow.analyze(boards, label=np.eye(3)[:count])
 
 
 def test_a_value_that_arrow_cannot_hold_stops_only_analyze():

@@ -76,8 +76,76 @@ def test_a_range_index_follows_its_rows(name, tmp_path):
     ]:
         assert (index.name, list(index)) == (name, expected)
     assert inarow.analyze(tmp_path / "in.parquet").to_pandas().index.equals(frame.index)
-    with pytest.raises(inarow.Error, match="index would be lost"):
-        inarow.analyze(tmp_path / "in.parquet", keep="illegal")
+    if name != "id":
+        with pytest.raises(inarow.Error, match="index would be lost"):
+            inarow.analyze(tmp_path / "in.parquet", keep="illegal")
+
+
+def test_a_named_range_index_is_a_column(tmp_path):
+    frame = pd.DataFrame(
+        {"board": [ILLEGAL, LEGAL, LEGAL] * 3000}, pd.RangeIndex(20_000, 2000, -2, name="id")
+    )
+    frame.to_parquet(path := tmp_path / "in", row_group_size=4200)
+    assert [row["id"] for row in command_rows(path)] == list(frame.index)
+    assert command("analyze", path, "--format", "csv").stdout.startswith(b"board,id,status")
+    index = inarow.analyze(path, keep="illegal").to_pandas().index
+    assert (index.name, list(index)) == ("id", list(frame.index[::3]))
+
+
+def joined(folder, *parts, codes=(0,)):
+    """Analyzes the frames or tables as files, to the file `out.parquet`. Returns the messages."""
+    for number, part in enumerate(parts):
+        pq.write_table(pa.table(part), folder / str(number))
+    files = [folder / str(number) for number in range(len(parts))]
+    return command("analyze", *files, "--board", "board", "-o", folder / "out.parquet", codes=codes).stderr
+
+
+@pytest.mark.parametrize("other", ["int64", "int8"])
+def test_a_later_file_may_bring_nulls_to_integers(other, tmp_path):
+    first = pd.DataFrame({"board": [LEGAL], "id": [2**60 + 1], "n": [1]})
+    joined(tmp_path, first, first.assign(id=pd.array([None], "Int64")).astype({"n": other}))
+    assert pd.read_parquet(tmp_path / "out.parquet")["id"].tolist() == [2**60 + 1, pd.NA]
+
+
+def test_a_column_of_nulls_takes_a_later_type(tmp_path):
+    joined(tmp_path, *[pd.DataFrame({"board": [LEGAL], "note": [note]}) for note in (None, None, "odd")])
+    assert pl.read_parquet(tmp_path / "out.parquet")["note"].to_list() == [None, None, "odd"]
+
+
+def test_files_must_agree_in_orders_and_indexes(tmp_path):
+    frame = pd.DataFrame({"board": [LEGAL]})
+    up, down = (frame.assign(level=pd.Categorical(["a"], list(order), True)) for order in ("ab", "ba"))
+    joined(tmp_path, up, up.assign(level=pd.Categorical(["b"], list("ab"), True)))
+    assert b"`level` has other ordered categories" in joined(tmp_path, up, down, codes=(2,))
+    named = frame.rename_axis("id")
+    for parts in [(frame, named), (named, frame), (named, frame.rename_axis("key"))]:
+        assert b"index has another name" in joined(tmp_path, *parts, codes=(2,))
+
+
+def test_joined_categories_fit_their_keys(tmp_path):
+    words, parts = [f"{number}" for number in range(200)], []
+    for own, kind in [(words[:100], pa.int64()), (words[100:], pa.int32())]:
+        agent = pa.DictionaryArray.from_arrays(pa.array(range(100), pa.int8()), own)
+        parts.append(pa.table({"board": [LEGAL] * 100, "id": pa.array(range(100), kind), "who": agent}))
+    joined(tmp_path, *parts)
+    assert pl.read_parquet(tmp_path / "out.parquet")["who"].to_list() == words
+    assert [row["who"] for row in command_rows(tmp_path / "out.parquet")] == words
+
+
+def test_the_times_of_duckdb_are_kept_or_stop_the_job(tmp_path):
+    def write(name, value, kind="int"):
+        query = f"select '{LEGAL}' as board, {value} as span, 1::{kind} as id"
+        duckdb.sql(query).write_parquet(str(tmp_path / name))
+        return tmp_path / name
+
+    assert "3 days" in command_rows(write("days", "interval '3 days'"))[0]["span"]
+    months, out = write("months", "interval '14 months 3 days'"), tmp_path / "out.parquet"
+    assert b"intervals of months" in command("analyze", months, "--format", "csv", codes=(2,)).stderr
+    for value in ("interval '14 months 3 days'", "timetz '12:00:00+00'"):
+        command("analyze", write("a", value), "-o", out)
+        assert duckdb.sql(f"select span = {value} from '{out}'").fetchall() == [(True,)]
+        files = [tmp_path / "a", write("b", value, "bigint")]
+        assert b"column `span`" in command("analyze", *files, "-o", out, codes=(2,)).stderr
 
 
 def test_pandas_opens_the_output_of_numbered_columns(tmp_path):
@@ -136,11 +204,11 @@ def test_a_game_is_copied_for_each_of_its_moves(tmp_path):
 @pytest.mark.parametrize("keep", [[], ["--keep", "illegal"]])
 def test_files_of_other_types_keep_every_value_and_category(keep, tmp_path):
     table = random_table(7, 300)
-    is_flat = [
+    survives_arrays = [
         not any(word in str(it.type) for word in ("date64", "extension", ": dictionary", "8, dictionary"))
         for it in table.schema
     ]
-    table = table.select([place for place, is_kept in enumerate(is_flat) if is_kept])
+    table = table.select([place for place, is_kept in enumerate(survives_arrays) if is_kept])
     level = pa.DictionaryArray.from_arrays([2, 0, None] * 100, ["easy", "fair", "hard"])
     files, out = [tmp_path / "a", tmp_path / "b"], tmp_path / "out.parquet"
     for file, kind in zip(files, [pa.int64(), pa.int32()], strict=True):

@@ -102,6 +102,14 @@ def test_files_of_other_types_get_their_partitions_too(tmp_path):
     }
 
 
+def test_a_source_beside_a_folder_costs_it_no_column(tmp_path):
+    folder, more = write(tmp_path / "in", {"n=1/part": [0]}), tmp_path / "more.csv"
+    more.write_text(f"id,board\n1,{LEGAL}\n")
+    assert b"differ from" in command("analyze", folder, more, "--format", "jsonl", codes=(2,)).stderr
+    more.write_text(f"id,board,n\n1,{LEGAL},2\n")
+    assert [int(row["n"]) for row in command_rows(folder, more)] == [1, 2]
+
+
 def test_no_file_is_passed_over_in_silence(tmp_path):
     def refusal(*flags):
         return command("analyze", tmp_path, *flags, codes=(2,)).stderr.decode()

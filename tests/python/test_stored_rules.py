@@ -103,6 +103,16 @@ def test_files_must_agree(tmp_path):
         command("enumerate", "--size", "3x4", "-k", line, "--stones", 2, "-o", tmp_path / f"{line}.parquet")
     assert b"records 4 for `line`, and an earlier file 3" in command("stats", tmp_path, codes=(2,)).stderr
     assert stats(tmp_path, "-k", 3)["rows"] == 2 * 12 * 11
+    (tmp_path / "4.gz").write_bytes(packed := gzip.compress((tmp_path / "4.parquet").read_bytes()))
+    for later in (tmp_path / "4.gz", "-"):
+        done = command("stats", tmp_path / "3.parquet", later, stdin=packed, codes=(2,))
+        assert b"records 4 for `line`" in done.stderr
+
+
+def test_a_table_without_rows_keeps_its_rules():
+    table = inarow.enumerate(size="4x4", k=3, misere=True, stones=2)
+    empty, full = (json.loads(inarow.analyze(it).schema.metadata[b"inarow"]) for it in (table[:0], table))
+    assert empty == full
 
 
 @pytest.mark.parametrize("rules", ["[", '{"torus": true}', '{"line": "long"}'])

@@ -1,18 +1,18 @@
 //! The columns of a Parquet file as its users know them. The library gives mere bytes for integers of 128 bits
-//! and for UUIDs, and knows nothing of the columns that folders stand for.
+//! and for UUIDs, and knows nothing of the columns that folders and a pandas index stand for.
 
 use std::io;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, Decimal256Array, RecordBatch, StringArray, UInt32Array};
+use arrow_array::{ArrayRef, Decimal256Array, Int64Array, RecordBatch, StringArray, UInt32Array};
 use arrow_buffer::i256;
 use arrow_schema::{DataType, Field, Fields, Schema, SchemaRef};
 use parquet::basic::LogicalType;
 use parquet::schema::types::TypePtr;
 
 use super::folder::Partition;
-use super::{DeclaredSchema, ParquetFile};
+use super::{DeclaredSchema, ParquetFile, RangeIndex};
 use crate::input::Needs;
 
 /// Holds any integer of 128 bits.
@@ -36,6 +36,8 @@ enum Kind {
     NestedWide,
     /// The one value of all rows.
     Partition(ArrayRef),
+    /// A range index with a name. Its user knows it as a column, and pandas stores any other index as one.
+    Index(RangeIndex),
 }
 
 /// Whether the 16 bytes that the library finds are declared as an integer.
@@ -78,6 +80,7 @@ impl FileColumns {
         stored: &[TypePtr],
         declared: Option<&DeclaredSchema>,
         partition: &Partition,
+        index: Option<RangeIndex>,
     ) -> FileColumns {
         let declared = declared.filter(|it| it.has_wide_integers());
         let own = found.fields().iter().zip(stored).map(|(field, stored)| {
@@ -95,12 +98,24 @@ impl FileColumns {
                 (Field::new(name, value.data_type().clone(), true), Kind::Partition(Arc::clone(value)))
             },
         );
-        let (fields, kinds): (Vec<_>, _) = own.chain(of_folders).unzip();
+        let (mut fields, mut kinds): (Vec<_>, Vec<_>) = own.chain(of_folders).unzip();
+        if let Some(index) = index
+            && let Some(name) = index.name.as_str().filter(|name| fields.iter().all(|it| it.name() != name))
+        {
+            fields.push(Field::new(name, DataType::Int64, true));
+            kinds.push(Kind::Index(index));
+        }
         FileColumns { schema: Arc::new(Schema::new_with_metadata(fields, found.metadata().clone())), kinds }
     }
 
     /// The columns at some places, which ascend, from a batch of those that the file stores.
-    pub fn complete(&self, batch: RecordBatch, columns: &[usize], needs: Needs) -> io::Result<RecordBatch> {
+    pub fn complete(
+        &self,
+        batch: RecordBatch,
+        first_row: usize,
+        columns: &[usize],
+        needs: Needs,
+    ) -> io::Result<RecordBatch> {
         if columns.iter().all(|&column| matches!(self.kinds[column], Kind::Plain)) {
             return Ok(batch);
         }
@@ -109,6 +124,10 @@ impl FileColumns {
                 (self.schema.field(column).name(), || batch.column(place).as_fixed_size_binary().iter());
             let array: ArrayRef = match &self.kinds[column] {
                 Kind::Partition(value) => repeated(value, batch.num_rows()),
+                Kind::Index(index) => {
+                    let rows = first_row..first_row + batch.num_rows();
+                    Arc::new(Int64Array::from_iter_values(rows.map(|row| index.at(row))))
+                }
                 Kind::Wide { is_signed } => {
                     let numbers = bytes().map(|bytes| wide_integer(bytes?, *is_signed));
                     Arc::new(Decimal256Array::from_iter(numbers).with_data_type(WIDE))
@@ -139,7 +158,13 @@ impl ParquetFile {
         self.columns.of_folders().map(|(field, _)| Arc::clone(field)).collect()
     }
 
-    /// So many rows of those.
+    /// The name of the column that its range index stands for.
+    pub fn index_column(&self) -> Option<&str> {
+        let FileColumns { schema, kinds } = &*self.columns;
+        matches!(kinds.last()?, Kind::Index(_)).then(|| schema.field(kinds.len() - 1).name().as_str())
+    }
+
+    /// The partition columns, for so many rows.
     pub fn partition_arrays(&self, rows: usize) -> Vec<ArrayRef> {
         self.columns.of_folders().map(|(_, value)| repeated(value, rows)).collect()
     }
@@ -148,7 +173,9 @@ impl ParquetFile {
 /// The error for a column with `values` that no Arrow array can hold.
 pub fn only_in_parquet(name: &str, values: &str) -> io::Error {
     let name = crate::text::excerpt(name.as_bytes());
-    io::Error::other(format!("its column `{name}` has {values} that only Parquet output can hold"))
+    io::Error::other(format!(
+        "its column `{name}` has {values} that only Parquet output can hold, from files of the same types"
+    ))
 }
 
 fn repeated(value: &ArrayRef, rows: usize) -> ArrayRef {

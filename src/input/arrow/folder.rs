@@ -22,10 +22,11 @@ pub type Partition = Vec<(String, ArrayRef)>;
 pub fn open_folders(sources: Vec<Source>) -> Result<Vec<Source>, (String, io::Error)> {
     let paths = Vec::from_iter(sources.iter().map_while(Source::as_path));
     let shared = shared_depth(&paths).filter(|_| paths.len() == sources.len());
-    let mut files = Vec::new();
+    let (mut files, mut has_folder) = (Vec::new(), false);
     for source in sources {
         match source.as_path().filter(|path| source.bytes.is_none() && path.is_dir()) {
             Some(folder) => {
+                has_folder = true;
                 let depth = shared.unwrap_or(folder.components().count());
                 let found = files_in(folder).map_err(|error| (source.name.clone(), error))?;
                 files.extend(found.into_iter().map(|path| (keys(&path, depth), Source::path(path))));
@@ -37,12 +38,16 @@ pub fn open_folders(sources: Vec<Source>) -> Result<Vec<Source>, (String, io::Er
     }
     let (keys, sources): (Vec<_>, Vec<_>) = files.into_iter().unzip();
     let columns = columns(&keys);
-    if columns.is_empty() || !sources.iter().all(|source| source.as_path().is_some_and(is_parquet_file)) {
+    // A source of another kind gets no partition. Beside a folder, it must have those columns of its own.
+    let is_parquet = |source: &Source| source.as_path().is_some_and(is_parquet_file);
+    if columns.is_empty() || !(has_folder || sources.iter().all(is_parquet)) {
         return Ok(sources);
     }
     let partition =
         |file| columns.iter().map(|(name, values)| (name.clone(), values.slice(file, 1))).collect();
-    Ok(sources.into_iter().enumerate().map(|(file, source)| source.in_partition(partition(file))).collect())
+    let placed =
+        |(file, source)| if is_parquet(&source) { source.in_partition(partition(file)) } else { source };
+    Ok(sources.into_iter().enumerate().map(placed).collect())
 }
 
 /// How many components all paths start with.

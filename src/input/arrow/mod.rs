@@ -8,6 +8,7 @@ mod folder;
 mod frame;
 mod json;
 mod numbers;
+mod pandas;
 mod parquet;
 mod records;
 mod texts;
@@ -18,6 +19,7 @@ pub(crate) use declared::DeclaredSchema;
 pub(crate) use folder::{Partition, open_folders};
 #[cfg(feature = "python")]
 pub(crate) use frame::LentFrame;
+pub(crate) use pandas::{PandasMetadata, RangeIndex};
 
 use arrow_schema::Schema;
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
-use arrow_schema::{DataType, Schema, SchemaRef};
+use arrow_schema::{DataType, Field, Schema, SchemaRef};
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
@@ -18,7 +18,7 @@ use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
 
 use super::columns::FileColumns;
 use super::records::{self, BATCH_ROWS, Batches, ColumnPlan};
-use super::{DeclaredSchema, Partition, header_of};
+use super::{DeclaredSchema, PandasMetadata, Partition, header_of};
 use crate::input::{Header, InputError, Needs, Records, Request, Table, TableSlice, TableSlices};
 use crate::sync::lock;
 
@@ -80,7 +80,10 @@ impl ParquetFile {
         let row_bytes = groups.map(|group| group.total_byte_size() / group.num_rows().max(1)).max();
         let batch_rows = (BATCH_BYTES / row_bytes.unwrap_or(0).max(1) as u64).clamp(1, BATCH_ROWS as u64);
         let stored = metadata.parquet_schema().root_schema().get_fields();
-        let columns = Arc::new(FileColumns::new(metadata.schema(), stored, declared.as_deref(), partition));
+        let about = metadata.metadata().file_metadata();
+        let index = PandasMetadata::of(about).and_then(|it| it.range_index(about.num_rows() as u64));
+        let columns =
+            Arc::new(FileColumns::new(metadata.schema(), stored, declared.as_deref(), partition, index));
         Ok(ParquetFile { file, metadata, declared, columns, batch_rows: batch_rows as usize })
     }
 
@@ -108,10 +111,11 @@ impl ParquetFile {
         self.metadata.metadata().row_groups().iter().map(|group| group.num_rows().max(0) as usize).collect()
     }
 
-    /// Some `columns` of some row groups, which ascend.
+    /// Some `columns`, which ascend, of the row groups that start at `first_row`.
     fn reader(
         &self,
         groups: Range<usize>,
+        mut first_row: usize,
         columns: &[usize],
         needs: Needs,
         rows: usize,
@@ -123,7 +127,11 @@ impl ParquetFile {
         let batches =
             builder.with_row_groups(groups.collect()).with_batch_size(rows).build().map_err(damaged)?;
         let (all, columns) = (Arc::clone(&self.columns), columns.to_vec());
-        Ok(Box::new(batches.map(move |batch| all.complete(batch.map_err(damaged)?, &columns, needs))))
+        Ok(Box::new(batches.map(move |batch| {
+            let (batch, start) = (batch.map_err(damaged)?, first_row);
+            first_row += batch.num_rows();
+            all.complete(batch, start, &columns, needs)
+        })))
     }
 }
 
@@ -157,8 +165,18 @@ impl Table for ParquetFile {
     fn sample(&self) -> Result<Records, InputError> {
         let rows = (4 * self.batch_rows).max(64);
         let all = Vec::from_iter(0..self.columns.schema.fields().len());
+        // The sample spans row groups, whose categories together may be too many for their keys.
+        let widened = self.arrow_schema().fields().iter().map(|field| match field.data_type() {
+            DataType::Dictionary(_, values) => Field::clone(field)
+                .with_data_type(DataType::Dictionary(DataType::Int32.into(), values.clone())),
+            _ => Field::clone(field),
+        });
+        let (widened, mut file) = (Schema::new(Vec::from_iter(widened)), self.clone());
+        if widened.fields() != self.arrow_schema().fields() {
+            file.metadata = read_as(&self.metadata, widened)?;
+        }
         let first =
-            self.reader(0..self.group_rows().len(), &all, Needs::Nothing, rows)?.next().transpose()?;
+            file.reader(0..self.group_rows().len(), 0, &all, Needs::Nothing, rows)?.next().transpose()?;
         Ok(records::sample(&first.unwrap_or_else(|| RecordBatch::new_empty(self.schema()))))
     }
 
@@ -227,9 +245,11 @@ impl Cutter {
             return Ok(None);
         }
         let (file, plan) = (self.file.clone(), Arc::clone(&self.plan));
+        let mut first_row = self.rows_before as usize;
         // A batch that spanned row groups would lose their unused categories, and the order of the others.
         let batches = (first..self.next_group).flat_map(move |group| {
-            let reader = file.reader(group..group + 1, &plan.fetched, plan.needs, batch_rows);
+            let reader = file.reader(group..group + 1, first_row, &plan.fetched, plan.needs, batch_rows);
+            first_row += file.metadata().row_group(group).num_rows().max(0) as usize;
             reader.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
         });
         if rows > MAX_PIECE_BATCHES * batch_rows {

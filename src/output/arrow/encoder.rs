@@ -80,7 +80,7 @@ impl Encoder {
     }
 }
 
-/// `None` if they don't suit the column.
+/// A column in inarow's own pages, or `None` if it has a type that they don't hold.
 fn with_own_pages(
     field: &Field,
     column: ColumnDescPtr,
@@ -116,7 +116,7 @@ fn categories(chunk: &mut DictionaryChunk, pages: &[ArrayRef]) -> Result<Option<
         }
         let (place, is_valid) = (|key: usize| places.get(key).copied().unwrap_or(0), validity(page));
         let places = downcast_dictionary_array!(
-            page => present(page.keys().values(), &is_valid, |key| place(key.as_usize())),
+            page => valid_values(page.keys().values(), &is_valid, |key| place(key.as_usize())),
             _ => unreachable!("it is of categories")
         );
         nulls += (page.len() - places.len()) as u64;
@@ -130,7 +130,7 @@ fn numbers(chunk: &mut DictionaryChunk, pages: &[ArrayRef]) -> Result<Option<Sta
     let values =
         pages.iter().zip(&is_valid).map(|(page, is_valid)| numbers_in(page.as_primitive(), is_valid));
     let values = Vec::from_iter(values);
-    let range = list_range(chunk, &values);
+    let range = fill_dictionary(chunk, &values);
     for (is_valid, values) in is_valid.iter().zip(values) {
         chunk.push_page(&[], is_valid, &places_in(&range, values));
     }
@@ -175,7 +175,7 @@ fn lists(chunk: &mut DictionaryChunk, pages: &[ArrayRef]) -> Result<Option<Stati
         levels.push((repetitions, definitions));
         values.push(numbers_in(&items, &has_item));
     }
-    let range = list_range(chunk, &values);
+    let range = fill_dictionary(chunk, &values);
     for ((repetitions, definitions), values) in levels.iter().zip(values) {
         chunk.push_page(repetitions, definitions, &places_in(&range, values));
     }
@@ -183,7 +183,7 @@ fn lists(chunk: &mut DictionaryChunk, pages: &[ArrayRef]) -> Result<Option<Stati
 }
 
 /// Makes a dictionary of all numbers from the least of `pages` to the greatest, so that none is looked up.
-fn list_range(chunk: &mut DictionaryChunk, pages: &[Vec<i8>]) -> RangeInclusive<i8> {
+fn fill_dictionary(chunk: &mut DictionaryChunk, pages: &[Vec<i8>]) -> RangeInclusive<i8> {
     let widen = |(least, greatest): (i8, i8), &value: &i8| (least.min(value), greatest.max(value));
     let (least, greatest) = pages.iter().flatten().fold((i8::MAX, i8::MIN), widen);
     (least..=greatest.max(least)).for_each(|value| _ = chunk.place_of(&i32::from(value).to_le_bytes()));
@@ -196,7 +196,7 @@ fn places_in(range: &RangeInclusive<i8>, values: Vec<i8>) -> Vec<u8> {
 }
 
 fn numbers_in(array: &Int8Array, is_valid: &[u8]) -> Vec<i8> {
-    present(array.values(), is_valid, |value| value)
+    valid_values(array.values(), is_valid, |value| value)
 }
 
 /// A byte for each row: 0 if it is null, and else 1.
@@ -214,7 +214,7 @@ fn validity(array: &dyn Array) -> Vec<u8> {
 
 /// What `map` makes of the values that are valid. Nulls are unpredictable, so every value is written, and the
 /// next over it if it doesn't count.
-fn present<T: Copy, U: Copy + Default>(values: &[T], is_valid: &[u8], map: impl Fn(T) -> U) -> Vec<U> {
+fn valid_values<T: Copy, U: Copy + Default>(values: &[T], is_valid: &[u8], map: impl Fn(T) -> U) -> Vec<U> {
     if !is_valid.contains(&0) {
         return values.iter().map(|&value| map(value)).collect();
     }

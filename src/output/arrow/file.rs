@@ -74,15 +74,18 @@ impl<'a> OutputFile<'a> {
             match column {
                 EncodedColumn::Stored { file, group, leaf } => {
                     let (group, about) = (file.metadata().row_group(group), file.metadata().file_metadata());
-                    let metadata = bounded(group.column(leaf), about.column_order(leaf))?;
-                    out.append_column(&file.bytes(), closed(metadata, group.num_rows() as usize))?;
+                    let metadata = with_valid_statistics(group.column(leaf), about.column_order(leaf))?;
+                    out.append_column(&file.bytes(), close_result(metadata, group.num_rows() as usize))?;
                 }
                 EncodedColumn::Bytes { bytes, metadata, rows } => {
-                    out.append_column(&bytes, closed(bounded(&metadata, library_order(&metadata))?, rows))?;
+                    out.append_column(
+                        &bytes,
+                        close_result(with_valid_statistics(&metadata, library_order(&metadata))?, rows),
+                    )?;
                 }
                 EncodedColumn::Arrays(mut chunk) => {
                     let metadata = &mut chunk.close_mut().metadata;
-                    *metadata = bounded(metadata, library_order(metadata))?;
+                    *metadata = with_valid_statistics(metadata, library_order(metadata))?;
                     chunk.append_to_row_group(&mut out)?;
                 }
             }
@@ -105,7 +108,11 @@ impl<'a> OutputFile<'a> {
         let mut footer = footer.unwrap_or_default();
         let end = footer.len() - AFTER_ORDERS;
         for order in footer[end - 3 * leaves..end].as_chunks_mut().0 {
-            assert!(matches!(order, [0x1c | 0x2c | 0x3c, 0, 0]), "the footer ends with the column orders");
+            if !matches!(order, [0x1c | 0x2c | 0x3c, 0, 0]) {
+                return Err(io::Error::other(
+                    "this version of the Parquet library is not supported; install with --locked",
+                ));
+            }
             *order = TYPE_DEFINED;
         }
         writer.write_all(&footer)?;
@@ -123,14 +130,14 @@ fn library_order(chunk: &ColumnChunkMetaData) -> ColumnOrder {
 }
 
 /// `chunk`, with its least and greatest values only if the `order` in which they were found is the file's.
-fn bounded(chunk: &ColumnChunkMetaData, order: ColumnOrder) -> Result<ColumnChunkMetaData> {
+fn with_valid_statistics(chunk: &ColumnChunkMetaData, order: ColumnOrder) -> Result<ColumnChunkMetaData> {
     match order {
         ColumnOrder::TYPE_DEFINED_ORDER(_) if chunk.column_type() != Physical::INT96 => Ok(chunk.clone()),
         _ => chunk.clone().into_builder().clear_statistics().build(),
     }
 }
 
-fn closed(metadata: ColumnChunkMetaData, rows: usize) -> ColumnCloseResult {
+fn close_result(metadata: ColumnChunkMetaData, rows: usize) -> ColumnCloseResult {
     ColumnCloseResult {
         bytes_written: metadata.compressed_size() as u64,
         rows_written: rows as u64,

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
+use arrow_array::cast::AsArray;
 use parquet::arrow::{ARROW_SCHEMA_META_KEY, encode_arrow_schema};
 use parquet::file::metadata::KeyValue;
 
@@ -35,7 +36,7 @@ pub struct RowGroup {
     chunk: ArrowChunk,
     /// Rows that are too few for a row group of their own.
     rows: Batches,
-    encoded: Option<Vec<EncodedColumn>>,
+    encoded: Vec<Vec<EncodedColumn>>,
 }
 
 #[derive(Default)]
@@ -71,10 +72,12 @@ impl<'a> ParquetSink<'a> {
     }
 
     fn append_waiting(&mut self) -> io::Result<()> {
-        match std::mem::take(&mut self.waiting) {
-            Batches { count: 0, .. } => Ok(()),
-            rows => Ok(self.file.append_row_group(self.writer.encode(rows)?)?),
-        }
+        let groups = self.writer.encode(std::mem::take(&mut self.waiting))?;
+        self.append(groups)
+    }
+
+    fn append(&mut self, groups: Vec<Vec<EncodedColumn>>) -> io::Result<()> {
+        Ok(groups.into_iter().try_for_each(|columns| self.file.append_row_group(columns))?)
     }
 }
 
@@ -92,9 +95,9 @@ impl Sink for ParquetSink<'_> {
     }
 
     fn deliver(&mut self, group: &mut RowGroup) -> io::Result<()> {
-        if let Some(columns) = group.encoded.take() {
+        if !group.encoded.is_empty() {
             self.append_waiting()?;
-            return Ok(self.file.append_row_group(columns)?);
+            return self.append(std::mem::take(&mut group.encoded));
         }
         self.waiting.extend(std::mem::take(&mut group.rows).batches);
         if self.waiting.are_enough() {
@@ -110,9 +113,20 @@ impl Sink for ParquetSink<'_> {
 }
 
 impl RowGroupWriter {
-    fn encode(&self, rows: Batches) -> io::Result<Vec<EncodedColumn>> {
-        Ok(self.encoder.encode(&Vec::from_iter(rows.batches.iter().map(RecordBatch::columns)))?)
+    /// A row group has one dictionary for a column, and that of two batches together might outgrow its keys.
+    fn encode(&self, rows: Batches) -> io::Result<Vec<Vec<EncodedColumn>>> {
+        let groups = rows.batches.chunk_by(have_same_categories);
+        Ok(groups
+            .map(|group| self.encoder.encode(&Vec::from_iter(group.iter().map(RecordBatch::columns))))
+            .collect::<Result<_, _>>()?)
     }
+}
+
+fn have_same_categories(batch: &RecordBatch, other: &RecordBatch) -> bool {
+    let columns = batch.columns().iter().zip(other.columns());
+    let mut categories =
+        columns.filter_map(|(a, b)| a.as_any_dictionary_opt().zip(b.as_any_dictionary_opt()));
+    categories.all(|(a, b)| a.values().to_data().ptr_eq(&b.values().to_data()) || a.values() == b.values())
 }
 
 impl Writer for RowGroupWriter {
@@ -132,7 +146,7 @@ impl Writer for RowGroupWriter {
         self.arrays.seal(&mut group.chunk)?;
         group.rows.extend(std::mem::take(&mut group.chunk.batches));
         if group.rows.are_enough() {
-            group.encoded = Some(self.encode(std::mem::take(&mut group.rows))?);
+            group.encoded = self.encode(std::mem::take(&mut group.rows))?;
         }
         Ok(())
     }

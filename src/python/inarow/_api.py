@@ -34,8 +34,8 @@ def analyze(data: Any, /, **keywords: Unpack[Analyze]) -> Any:
     """Returns the rows of `data` with their legality, the result of perfect play and the best moves.
 
     A pandas, Polars, PyArrow or Dask frame comes back as the same kind, a lazy one still lazy. A
-    NumPy array gives a dict of arrays. A file, a folder of Parquet files, or a list of paths, boards or dicts, gives a PyArrow
-    table. `data` itself is not changed.
+    NumPy array gives a dict of arrays. A file, a folder of Parquet files, or a list of paths, boards
+    or dicts, gives a PyArrow table. `data` itself is not changed.
 
     The keywords are the flags of `inarow analyze`, with `_` for `-`:
 

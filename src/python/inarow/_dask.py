@@ -17,7 +17,7 @@ from . import _engine
 from ._dask_unique import analyze_unique
 from ._frames import Loan
 from ._job import Job, joins_rows
-from ._pandas import PandasFrame
+from ._pandas import PandasFrame, analyze_partition
 
 # The layout is found on this many partitions, and on more while they show too few rows.
 _SAMPLED_PARTITIONS = 3
@@ -41,7 +41,7 @@ def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa
     meta = meta.astype(dict.fromkeys(added.index[added == "object"], pd.ArrowDtype(pa.list_(pa.int8()))))
     if keywords.get("unique") is not None and frame.npartitions > 1:
         return analyze_unique(frame, job, meta)
-    return frame.map_partitions(_analyze_partition, job, meta=meta)
+    return frame.map_partitions(analyze_partition, job, meta=meta)
 
 
 def stats(frame: dd.DataFrame, keywords: Mapping[str, object], against: Loan | list[str] | None) -> str:
@@ -89,10 +89,6 @@ def _settle(frame: dd.DataFrame, keywords: Mapping[str, object]) -> tuple[Job, P
 
 def _sample(partition: pd.DataFrame) -> tuple[pd.DataFrame, int]:
     return partition.iloc[_engine.sample_rows(len(partition))], len(partition)
-
-
-def _analyze_partition(partition: pd.DataFrame, job: Job) -> Any:  # noqa: ANN401
-    return job.analyze(PandasFrame(partition))
 
 
 def _count(partition: pd.DataFrame, job: Job, against: Loan | list[str] | None) -> bytes:

@@ -13,7 +13,7 @@ import pandas as pd
 from dask.delayed import delayed
 
 from ._job import Job
-from ._pandas import PandasFrame
+from ._pandas import analyze_partition
 
 _NO_PLACES = pd.DataFrame({"position": pd.Series(dtype="string"), "part": np.int64(), "row": np.int64()})
 
@@ -24,7 +24,7 @@ def analyze_unique(frame: dd.DataFrame, job: Job, meta: pd.DataFrame) -> Any:  #
     # Three more columns tell the positions apart, and are dropped in the end.
     board = "canonical" if job.keywords["unique"] == "class" else "board"
     shared = delayed(job.given(columns=[*added, "status", board, "to_move"]), traverse=False)
-    parts = [delayed(_analyze)(partition, shared) for partition in frame.to_delayed()]
+    parts = [delayed(analyze_partition)(partition, shared) for partition in frame.to_delayed()]
 
     places = dd.from_delayed(
         [delayed(_places)(part, number) for number, part in enumerate(parts)], _NO_PLACES
@@ -39,10 +39,6 @@ def analyze_unique(frame: dd.DataFrame, job: Job, meta: pd.DataFrame) -> Any:  #
 def _column(label: Any) -> str:  # noqa: ANN401
     """The added column that has this label."""
     return str(label[0] if isinstance(label, tuple) else label).replace("inarow_", "")
-
-
-def _analyze(partition: pd.DataFrame, job: Job) -> Any:  # noqa: ANN401
-    return job.analyze(PandasFrame(partition))
 
 
 def _places(part: pd.DataFrame, number: int) -> pd.DataFrame:

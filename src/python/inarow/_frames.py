@@ -12,6 +12,9 @@ import pyarrow as pa
 
 from . import _engine
 
+_RULES_KEY = b"inarow"
+_LAYOUT = ("board", "history", "marks", "base", "order", "code", "extract")
+
 
 @dataclass(frozen=True)
 class Loan:
@@ -72,10 +75,21 @@ def name_of(label: Hashable) -> str:
     return "_".join(str(part) for part in label if part != "") if isinstance(label, tuple) else str(label)
 
 
+def is_arrow(values: object) -> bool:
+    """Whether a column has Arrow's types already. Python objects in pandas or Polars have none."""
+    if hasattr(values, "iloc") or str(getattr(values, "dtype", "")) == "Object":
+        return False
+    return hasattr(values, "__arrow_c_stream__") or isinstance(values, pa.Array | pa.ChunkedArray)
+
+
+def as_arrow(values: object) -> pa.Array | pa.ChunkedArray:
+    return values if isinstance(values, pa.Array | pa.ChunkedArray) else pa.chunked_array(values)
+
+
 def to_arrow(values: Any) -> pa.Array | pa.ChunkedArray:  # noqa: ANN401
     """Objects that have no one Arrow type, such as 0 among strings, become the text that JSON has for them."""
     try:
-        return pa.array(values, from_pandas=True)
+        return as_arrow(values) if is_arrow(values) else pa.array(values, from_pandas=True)
     except (pa.ArrowException, TypeError, ValueError, OverflowError):
         return pa.array([_spell(value) for value in values], pa.large_string())
 
@@ -96,7 +110,15 @@ def _plain(value: Any) -> object:  # noqa: ANN401
 
 def _rules(table: pa.Table) -> dict[bytes, bytes]:
     """The metadata that records the rules."""
-    return {key: value for key, value in (table.schema.metadata or {}).items() if key == b"inarow"}
+    return {key: value for key, value in (table.schema.metadata or {}).items() if key == _RULES_KEY}
+
+
+def rules_of(table: pa.Table) -> dict[str, Any]:
+    """The rules that a table records. The engine reports those that can't be read."""
+    try:
+        return dict(json.loads(_rules(table)[_RULES_KEY]))
+    except (KeyError, TypeError, ValueError):
+        return {}
 
 
 class ArrowFrame(Frame):
@@ -115,6 +137,11 @@ class ArrowFrame(Frame):
     def take(self, rows: list[int]) -> Frame:
         return ArrowFrame(pa.table(_engine.take(self.table, rows)))
 
+    def implied(self) -> dict[str, object]:
+        # Without rows, a size would be assumed, and set all stored rules aside.
+        size = rules_of(self.table).get("size")
+        return {"size": size} if size and len(self) == 0 else {}
+
     def sample(self) -> pa.Table:
         return super().sample().replace_schema_metadata(_rules(self.table))
 
@@ -124,7 +151,13 @@ class ArrowFrame(Frame):
         except pa.ArrowNotImplementedError:
             # PyArrow has no kernel for its view types.
             table = pa.table(_engine.take(self.table, kept.to_pylist() if kept else []))
-        table = table.replace_schema_metadata((table.schema.metadata or {}) | _rules(added))
+        recorded = _rules(added)
+        if len(self) == 0:
+            # The layout was only assumed, and other rows may be appended under this metadata.
+            rules = {name: value for name, value in rules_of(added).items() if name not in _LAYOUT}
+            rules |= {name: value for name, value in rules_of(self.table).items() if name in _LAYOUT}
+            recorded = {_RULES_KEY: json.dumps(rules).encode()}
+        table = table.replace_schema_metadata((table.schema.metadata or {}) | recorded)
         for field, column in zip(added.schema, added.columns, strict=True):
             table = table.append_column(field, column)
         return table

@@ -99,7 +99,14 @@ def _columns(named: object, labels: Sequence[Hashable], takes_added: bool) -> st
     wanted: list[Any] = [named] if is_one else list(named)  # type: ignore[call-overload]
     for label in wanted:
         if label not in places and not (takes_added and isinstance(label, str) and label.isidentifier()):
-            raise _engine.Error(f"no column has the label {label!r}; the labels are {list(labels[:40])}")
+            hint = (
+                ". Only beside a NumPy array may a keyword hold the values"
+                if len(wanted) > len(labels)
+                else ""
+            )
+            raise _engine.Error(
+                f"no column has the label {label!r}; the labels are {list(labels[:40])}{hint}"
+            )
         if labels.count(label) > 1:
             raise _engine.Error(
                 f"several columns have the label {label!r}; give a number from 1, as a string"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from collections.abc import Hashable, Sequence
 from typing import Any, cast
@@ -12,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from . import _engine
-from ._frames import Frame, to_arrow
+from ._frames import Frame, rules_of, to_arrow
 
 
 class NumpyFrame(Frame):
@@ -43,9 +42,16 @@ class NumpyFrame(Frame):
             return {}
         return {"board": list(self._own_labels()), "size": self.boards.shape[1:3]}
 
+    def _may_be_labels(self, keyword: str, count: int) -> bool:
+        """Whether a list of `count` items names columns. One for each board does only where that is likelier."""
+        if keyword == "label" or count != len(self):
+            return keyword != "label"
+        width = len(self._own_labels())
+        is_table = self.boards.dtype.names or (self.boards.ndim == 2 and math.isqrt(width) ** 2 != width)
+        return count <= 2 and bool(is_table or keyword == "group_by")
+
     def attach(self, keyword: str, value: object) -> object:
-        # A list may also be of the labels of some columns.
-        is_values = isinstance(value, list) and (len(value) == len(self) > 2 or keyword == "label")
+        is_values = isinstance(value, list) and not self._may_be_labels(keyword, len(value))
         if not (is_values or (hasattr(value, "__array__") and np.ndim(cast(Any, value)) > 0)):
             return value
         values = np.asarray(value, object) if isinstance(value, list) else np.asanyarray(value)
@@ -53,6 +59,10 @@ class NumpyFrame(Frame):
             raise _engine.Error(f"{keyword}= has {len(values)} values for {len(self)} boards")
         label = f"{keyword} array"
         width = math.prod(values.shape[1:])
+        if keyword == "label" and width > 1:
+            raise _engine.Error(
+                f"label= takes one value for each board, not {width}; for one-hot labels, see argmax"
+            )
         self.beside[label] = values.reshape(len(values) if width == 1 else (len(values), width))
         return [label]
 
@@ -103,7 +113,7 @@ def bits_of(moves: pa.Array) -> NDArray[Any]:
 
 def grid_of(added: pa.Table) -> tuple[int, int, int]:
     """The rows and columns of the game whose rules a table records, and how many moves it has."""
-    rules = json.loads(added.schema.metadata[b"inarow"])
+    rules = rules_of(added)
     rows, columns = map(int, rules["size"].split("x"))
     return rows, columns, columns if rules.get("gravity") else rows * columns
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ._frames import Frame, to_arrow
+from ._job import Job
 from ._numpy import bits_of, matrix_of
 
 _LARGE_ROWS = 100_000
@@ -56,6 +57,10 @@ class PandasFrame(Frame):
             values = pd.Series(array, frame.index, object if _holds_tuples(column) else None, copy=False)
             frame.insert(len(frame.columns), label, values, allow_duplicates=True)
         return frame
+
+
+def analyze_partition(partition: pd.DataFrame, job: Job) -> Any:  # noqa: ANN401
+    return job.analyze(PandasFrame(partition))
 
 
 def _holds_tuples(column: pa.ChunkedArray) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from datetime import time
 from decimal import Decimal
 from itertools import accumulate
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from . import _engine
-from ._frames import ArrowFrame, Frame, to_arrow
+from ._frames import ArrowFrame, Frame, as_arrow, is_arrow, to_arrow
 
 
 class PlainFrame(Frame):
@@ -49,9 +50,12 @@ _NO_TYPE = (pa.ArrowException, TypeError, ValueError, OverflowError)
 
 def _exact(values: Any) -> pa.Array | pa.ChunkedArray:  # noqa: ANN401
     """PyArrow would refuse values of several types, or turn them into one: 1 beside 0.5 into 1.0, say."""
-    if isinstance(values, pa.Array | pa.ChunkedArray) or getattr(values, "dtype", object) != object:
+    if is_arrow(values):
+        return as_arrow(values)
+    if getattr(values, "dtype", object) != object and getattr(values, "ndim", 1) == 1:
         return pa.array(values)
-    values = list(values)
+    # PyArrow takes no array of several dimensions.
+    values = [list(value) if getattr(value, "ndim", 0) > 1 else value for value in values]
     kinds = list(dict.fromkeys(_kind(value) for value in values if value is not None))
     if len(kinds) > 1:
         return _union(values, kinds)
@@ -63,6 +67,13 @@ def _exact(values: Any) -> pa.Array | pa.ChunkedArray:  # noqa: ANN401
     if kinds == [dict] and (keys := list({key: None for value in values for key in value or ()})):
         fields = [_exact([value.get(key) if value else None for value in values]) for key in keys]
         return pa.StructArray.from_arrays(fields, keys, mask=is_null)
+    if any(isinstance(value, time) and value.tzinfo for value in values):
+        raise ValueError("a time of day with a zone")
+    if any(getattr(value, "nanosecond", 0) or getattr(value, "nanoseconds", 0) for value in values):
+        # Of pandas' times and durations, PyArrow would keep only the microseconds.
+        kind = pa.array(values).type
+        is_time = pa.types.is_timestamp(kind)
+        return pa.array(values, pa.timestamp("ns", kind.tz) if is_time else pa.duration("ns"))
     try:
         return pa.array(values)
     except (OverflowError, pa.ArrowInvalid):

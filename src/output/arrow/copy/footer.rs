@@ -3,92 +3,85 @@
 use std::sync::Arc;
 
 use arrow_schema::{DataType, Field, Fields, Schema, SchemaRef};
+use bytes::Bytes;
 use parquet::arrow::ARROW_SCHEMA_META_KEY;
-use parquet::basic::{LogicalType, Type as Physical};
+use parquet::basic::{ConvertedType, LogicalType, Type as Physical};
 use parquet::file::metadata::KeyValue;
-use parquet::schema::types::{ColumnDescPtr, TypePtr};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use parquet::schema::types::{Type, TypePtr};
+use serde_json::Value;
 
-use crate::input::{DeclaredSchema, ParquetFile, Table};
-
-const PANDAS_KEY: &str = "pandas";
+use super::categories;
+use crate::input::{DeclaredSchema, PandasMetadata, ParquetFile, RangeIndex, Table};
+use crate::text::excerpt;
 
 pub struct Footer {
     pub(super) columns: Vec<TypePtr>,
     /// The Arrow types as the file's writer stated them, if it did.
     arrow: Option<DeclaredSchema>,
+    pandas: Option<PandasMetadata>,
+    /// Its range index, if that says more than the number of the row.
+    pub range_index: Option<RangeIndex>,
+    /// The column as which that index is read, if it has a name.
+    index_column: Option<String>,
     /// The columns that its folders stand for.
     partition: Vec<Arc<Field>>,
-    rows: u64,
     metadata: Vec<KeyValue>,
     /// A column that would change if it were written from Arrow arrays.
-    delicate: Option<String>,
+    copy_only: Option<String>,
+    /// Each column of ordered categories, with its dictionary.
+    orders: Vec<(String, Bytes)>,
 }
 
-/// An index of which pandas stores only the rule.
-#[derive(Deserialize)]
-pub struct RangeIndex {
-    name: Value,
-    start: i64,
-    stop: i64,
-    step: i64,
+/// Whether Arrow arrays keep all that a stored type says. Only declared Arrow types tell a time of day that is
+/// in UTC from one that old writers merely marked so.
+fn survives_arrays(stored: &Type, is_declared: bool) -> bool {
+    use LogicalType as L;
+    let about = stored.get_basic_info();
+    let is_known = match about.logical_type_ref() {
+        Some(L::Time(time)) => is_declared || !time.is_adjusted_to_u_t_c,
+        Some(L::String | L::Map | L::List | L::Date | L::Unknown | L::Float16) => true,
+        Some(L::Decimal { .. } | L::Timestamp { .. } | L::Integer { .. }) => true,
+        Some(_) => false,
+        None => {
+            !matches!(about.converted_type(), ConvertedType::ENUM | ConvertedType::JSON | ConvertedType::BSON)
+        }
+    };
+    is_known
+        && match stored.is_group() {
+            true => stored.get_fields().iter().all(|field| survives_arrays(field, is_declared)),
+            false => stored.get_physical_type() != Physical::INT96,
+        }
 }
 
-impl RangeIndex {
-    /// The one that only counts the rows.
-    pub const PLAIN: RangeIndex = RangeIndex { name: Value::Null, start: 0, stop: i64::MAX, step: 1 };
-
-    /// Whether it says more than the number of the row. Each file of a partitioned frame has the index of
-    /// the whole, which pandas ignores as it has another length.
-    fn tells(&self, rows: u64) -> bool {
-        let [start, stop, step] = [self.start, self.stop, self.step].map(i128::from);
-        let len = (stop - start + step - step.signum()).checked_div(step);
-        len == Some(rows.into()) && (!self.name.is_null() || (start, step) != (0, 1))
-    }
-
-    pub fn at(&self, row: usize) -> i64 {
-        self.start.wrapping_add(self.step.wrapping_mul(row as i64))
-    }
-}
-
-fn value_of<'a>(metadata: &'a [KeyValue], key: &str) -> Option<&'a str> {
-    metadata.iter().find(|pair| pair.key == key)?.value.as_deref()
-}
-
-/// pandas would turn each name into a number or a tuple, which the added names are not.
-fn name_columns_as_text(pandas: &mut Value) {
-    let levels = &pandas["column_indexes"];
-    if !levels[1].is_null()
-        || !matches!(levels[0]["pandas_type"].as_str(), Some("unicode" | "string" | "object"))
-    {
-        pandas["column_indexes"] = json!([]);
-    }
+fn copy_only_column(file: &ParquetFile) -> Option<String> {
+    let (stored, arrow) = (file.metadata().file_metadata().schema().get_fields(), file.declared.as_deref());
+    let changes = |(stored, field): &(&TypePtr, &Arc<Field>)| {
+        let is_changed = |_, leaf: &Arc<Field>| match leaf.data_type() {
+            DataType::Dictionary(..) => leaf.dict_is_ordered() == Some(true) || leaf != *field,
+            DataType::FixedSizeBinary(16) => arrow.is_some_and(DeclaredSchema::has_wide_integers),
+            other => *other == DataType::Date64,
+        };
+        !survives_arrays(stored, arrow.is_some())
+            || !Fields::from([Arc::clone(field)]).filter_leaves(is_changed).is_empty()
+    };
+    stored.iter().zip(file.arrow_schema().fields()).find(changes).map(|(_, field)| field.name().clone())
 }
 
 impl Footer {
     pub fn of(file: &ParquetFile) -> Footer {
         let about = file.metadata().file_metadata();
-        let metadata = about.key_value_metadata().cloned().unwrap_or_default();
-        let is_delicate = |leaf: &&ColumnDescPtr| {
-            leaf.physical_type() == Physical::INT96
-                || matches!(leaf.logical_type_ref(), Some(LogicalType::Uuid | LogicalType::Json))
-        };
-        let leaves = about.schema_descr().columns().iter().filter(is_delicate).map(|leaf| leaf.name());
-        let (fields, arrow) = (file.arrow_schema().fields(), file.declared.as_deref().cloned());
-        let is_delicate = |field: &&Arc<Field>| {
-            let is_changed = |_, leaf: &Arc<Field>| match leaf.data_type() {
-                DataType::Dictionary(..) => leaf.dict_is_ordered() == Some(true) || leaf != *field,
-                DataType::FixedSizeBinary(16) => {
-                    arrow.as_ref().is_some_and(DeclaredSchema::has_wide_integers)
-                }
-                other => *other == DataType::Date64,
-            };
-            !Fields::from([Arc::clone(field)]).filter_leaves(is_changed).is_empty()
-        };
-        let delicate = leaves.chain(fields.iter().filter(is_delicate).map(|field| &**field.name())).next();
-        let (delicate, columns) = (delicate.map(String::from), about.schema().get_fields().into());
-        Footer { columns, arrow, partition: file.partition_fields(), rows: file.rows(), metadata, delicate }
+        let pandas = PandasMetadata::of(about);
+        Footer {
+            columns: about.schema().get_fields().into(),
+            arrow: file.declared.as_deref().cloned(),
+            range_index: pandas.as_ref().and_then(|it| it.range_index(file.rows())),
+            index_column: file.index_column().map(String::from),
+            pandas,
+            partition: file.partition_fields(),
+            metadata: about.key_value_metadata().cloned().unwrap_or_default(),
+            copy_only: copy_only_column(file),
+            orders: categories::orders(file),
+        }
     }
 
     /// Whether the columns of the two files are stored alike and mean the same.
@@ -100,56 +93,72 @@ impl Footer {
         are_declared_alike && self.columns == other.columns && self.partition == other.partition
     }
 
-    fn pandas(&self) -> Option<Value> {
-        serde_json::from_str(value_of(&self.metadata, PANDAS_KEY)?).ok().filter(Value::is_object)
+    /// Makes it hold for the rows of a `later` file too, or says why it can't.
+    pub fn join(&mut self, later: &Footer) -> Result<(), String> {
+        if self.index_name() != later.index_name() {
+            return Err("its pandas index has another name than the first file's".into());
+        }
+        for (name, order) in &later.orders {
+            match self.orders.iter().find(|(own, _)| own == name) {
+                Some((_, own)) if own != order => {
+                    let name = excerpt(name.as_bytes());
+                    return Err(format!(
+                        "its column `{name}` has other ordered categories than an earlier file's"
+                    ));
+                }
+                Some(_) => {}
+                None => self.orders.push((name.clone(), order.clone())),
+            }
+        }
+        if let Some((own, later)) = self.pandas.as_mut().zip(later.pandas.as_ref()) {
+            own.take_nullable_types(later);
+        }
+        Ok(())
     }
 
-    /// Its range index, if that says more than the number of the row.
-    pub fn range_index(&self) -> Option<RangeIndex> {
-        RangeIndex::deserialize(&self.pandas()?["index_columns"][0]).ok().filter(|it| it.tells(self.rows))
+    fn index_name(&self) -> &Value {
+        self.range_index.as_ref().map_or(&Value::Null, |index| &index.name)
     }
 
-    /// Lets pandas open a table in memory that has the file's metadata, and added columns.
-    #[cfg(feature = "python")]
-    pub fn mend(&self, schema: &mut Schema) {
-        if let Some(mut pandas) = self.pandas() {
-            name_columns_as_text(&mut pandas);
-            schema.metadata.insert(PANDAS_KEY, pandas.to_string());
+    /// Whether it has a range index that arrays of its columns don't hold.
+    pub fn has_hidden_index(&self) -> bool {
+        self.range_index.is_some() && self.index_column.is_none()
+    }
+
+    /// Lets pandas open a table of the file's columns as arrays, and added ones.
+    pub fn describe_for_pandas(&self, schema: &mut Schema) {
+        if let Some(mut pandas) = self.pandas.clone() {
+            pandas.name_columns_as_text();
+            if let Some(column) = &self.index_column {
+                pandas.store_index(self.index_name(), column);
+            }
+            schema.metadata.insert(PandasMetadata::KEY, pandas.encode());
         }
     }
 
     /// What only a copy keeps as it is, in words.
     pub fn needs_copying(&self) -> Option<String> {
-        let column =
-            self.delicate.as_ref().map(|name| format!("column `{}`", crate::text::excerpt(name.as_bytes())));
-        column.or(self.range_index().map(|_| "pandas index".into()))
+        let column = self.copy_only.as_ref().map(|name| format!("column `{}`", excerpt(name.as_bytes())));
+        column.or(self.has_hidden_index().then(|| "pandas index".into()))
     }
 
     /// The columns to add, and the metadata for all. If `writes_index`, the range index becomes one more
     /// column, as it must when rows are left out or repeated, or come from several files.
     pub(super) fn extended(&self, added: &Schema, writes_index: bool) -> (SchemaRef, Vec<KeyValue>) {
-        let (mut fields, mut pandas) = ([&self.partition[..], added.fields()].concat(), self.pandas());
+        let (mut fields, mut pandas) = ([&self.partition[..], added.fields()].concat(), self.pandas.clone());
         if writes_index {
-            const STORED_AS: &str = "__index_level_0__";
-            let name = self.range_index().map_or(Value::Null, |index| index.name);
-            let taken = self.columns.iter().map(|it| it.name()).chain(fields.iter().map(|it| &**it.name()));
-            let taken = Vec::from_iter(taken);
-            let field = name.as_str().filter(|name| !taken.contains(name)).unwrap_or(STORED_AS);
+            let field = self.index_column.as_deref().unwrap_or("__index_level_0__");
             fields.push(Arc::new(Field::new(field, DataType::Int64, true)));
             if let Some(pandas) = &mut pandas {
-                pandas["index_columns"] = json!([field]);
-                let about = json!({
-                    "name": name, "field_name": field, "pandas_type": "int64", "numpy_type": "int64", "metadata": null
-                });
-                pandas["columns"].as_array_mut().into_iter().for_each(|columns| columns.push(about.clone()));
+                pandas.store_index(self.index_name(), field);
             }
         }
         if let Some(pandas) = pandas.as_mut().filter(|_| !added.fields().is_empty()) {
-            name_columns_as_text(pandas);
+            pandas.name_columns_as_text();
         }
 
         let mut changed = added.metadata().clone();
-        changed.extend(pandas.map(|pandas| (PANDAS_KEY.to_owned(), pandas.to_string())));
+        changed.extend(pandas.map(|pandas| (PandasMetadata::KEY.to_owned(), pandas.encode())));
         if let Some(mut arrow) = self.arrow.clone() {
             arrow.schema.fields = Fields::from([&arrow.schema.fields[..], &fields].concat());
             arrow.schema.metadata.extend(changed.clone());

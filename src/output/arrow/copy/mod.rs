@@ -1,5 +1,6 @@
 //! Parquet to Parquet. The input's columns never become Arrow arrays, which can't hold all that a file
-//! says. A row group whose rows all stay is copied byte for byte, and any other value by value.
+//! says. A row group whose rows all stay is copied byte for byte, unless it is so large that it is read in
+//! parts. Any other is copied value by value.
 
 mod categories;
 mod column;
@@ -11,11 +12,10 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, Int64Array};
 
 pub(crate) use self::footer::Footer;
-use self::footer::RangeIndex;
 use super::encoder::Encoder;
 use super::file::{EncodedColumn, OutputFile};
 use super::writer::{ArrayWriter, ArrowChunk};
-use crate::input::{InputError, Needs, ParquetFile, Records, Syntax};
+use crate::input::{InputError, Needs, ParquetFile, RangeIndex, Records, Syntax};
 use crate::output::{Rows, Sink, Writer};
 
 pub struct CopySink<'a> {
@@ -93,7 +93,7 @@ impl Writer for CopyWriter {
         let Some(file) = self.source.take() else { return Ok(()) };
         let mut arrays = [file.partition_arrays(rows.len()), added].concat();
         if self.encoder.schema.fields().len() > arrays.len() {
-            let index = Footer::of(&file).range_index().unwrap_or(RangeIndex::PLAIN);
+            let index = Footer::of(&file).range_index.unwrap_or(RangeIndex::PLAIN);
             arrays.push(Arc::new(Int64Array::from_iter_values(rows.iter().map(|&row| index.at(row)))));
         }
         let (mut first_row, mut done) = (0, 0);
