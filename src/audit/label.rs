@@ -25,6 +25,8 @@ pub enum LabelMeans {
     Mover,
     /// The exact [score](Verdict::score) of perfect play, from the side to move.
     Score,
+    /// The same from x's side.
+    XScore,
 }
 
 impl LabelMeans {
@@ -34,7 +36,20 @@ impl LabelMeans {
             LabelMeans::Outcome => "the result of perfect play, from x's side",
             LabelMeans::Mover => "the result of perfect play, from the side to move",
             LabelMeans::Score => "the exact score of perfect play, from the side to move",
+            LabelMeans::XScore => "the exact score of perfect play, from x's side",
         }
+    }
+
+    pub(crate) fn is_score(self) -> bool {
+        matches!(self, LabelMeans::Score | LabelMeans::XScore)
+    }
+
+    /// The exact score that a label must have, if it has to and that is known.
+    #[inline]
+    pub(crate) fn score(self, game: &Game, board: Board, verdict: &Verdict) -> Option<i8> {
+        let score = self.is_score().then(|| verdict.score(game, board))??;
+        let for_x = if verdict.outcome == Some(Outcome::O) { -score.abs() } else { score.abs() };
+        Some(if self.is_for_mover() { score } else { for_x })
     }
 
     pub(crate) fn is_for_mover(self) -> bool {
@@ -94,8 +109,8 @@ pub(crate) struct Meaning {
 
 impl Meaning {
     /// Exact scores, which are whole numbers and need no words.
-    pub fn score() -> Meaning {
-        Meaning { means: LabelMeans::Score, values: LabelValues::default() }
+    pub fn score(means: LabelMeans) -> Meaning {
+        Meaning { means, values: LabelValues::default() }
     }
 
     /// The result that a label must admit, and the side from which it is seen.
@@ -188,8 +203,8 @@ impl LabelReader {
         let truth = standing
             .or(is_enough.then_some(unsolved))
             .map(|standing| self.meaning.truth(&self.game, standing));
-        let needs_score = self.meaning.means == LabelMeans::Score;
-        let score = needs_score.then(|| verdict.score(&self.game, board)).flatten();
+        let needs_score = self.meaning.means.is_score();
+        let score = self.meaning.means.score(&self.game, board, verdict);
         let checks = match truth {
             // Where the search found only the outcome, a label can be wrong by its sign but not right.
             Some(_) if needs_score && score.is_none() => {
@@ -244,7 +259,7 @@ fn understand(
     words: &mut Vec<(String, [u64; Standing::COUNT + 1])>,
     value: &[u8],
 ) -> Label {
-    if *means == LabelMeans::Score {
+    if means.is_score() {
         return Token::new(value).whole_number().map_or(UNREADABLE, Label::of_score);
     }
     let word = values.word(value);

@@ -113,7 +113,7 @@ pub fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> 
             "{each_move} reads a list of moves on each row, so it takes no {board}, {grade}, {game} or {ply}",
         ),
         (
-            audits.label_means == Some(LabelMeans::Score) && !audits.label_values.is_empty(),
+            audits.label_means.is_some_and(LabelMeans::is_score) && !audits.label_values.is_empty(),
             "exact scores are numbers, so they take no {label_values}",
         ),
         (

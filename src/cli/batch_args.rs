@@ -102,7 +102,7 @@ pub struct AuditArgs {
     /// Check the labels in this column
     #[arg(long, value_name = "COLUMN")]
     label: Option<Columns>,
-    /// Who has won already, perfect play from x's side, from the mover's, or the mover's exact score
+    /// Who has won already, perfect play from x's side, from the mover's, or the exact score for the mover or for x
     /// [default: the one that fits]
     #[arg(long, value_name = "MEANING", requires = "label", value_parser = one_of::<LabelMeans>())]
     label_means: Option<LabelMeans>,

@@ -6,9 +6,7 @@ use super::evidence::{Lead, SEARCHED_ROWS};
 use super::labels::Labels;
 use super::sample::spread;
 use super::{Given, Reading, moves, scores};
-use crate::audit::{
-    Choices, Grade, LabelCheck, LabelCounts, LabelMeans, LabelReader, Meaning, MoveReader, Standing,
-};
+use crate::audit::{Choices, Grade, LabelCheck, LabelCounts, LabelReader, Meaning, MoveReader, Standing};
 use crate::game::{Game, Player, Position, Turn};
 use crate::input::{Checked, Checker, Flags, Form, InputError, Offer, Question, names_side};
 use crate::solve::{Detail, Solution, Solver};
@@ -57,10 +55,9 @@ impl AuditReaders {
         };
 
         let scores = match label {
-            Some(column) if scores::are_scores(reading, column, given, (solver, solve))? => {
-                Some(LabelReader::new(column, reading.game(), Meaning::score()))
-            }
-            _ => None,
+            Some(column) => scores::kind(reading, column, given, (solver, solve))?
+                .map(|means| LabelReader::new(column, reading.game(), Meaning::score(means))),
+            None => None,
         };
         if scores.is_some() && solver.searches() {
             return Ok(AuditReaders { labels: scores, moves, ..AuditReaders::default() });
@@ -103,7 +100,7 @@ impl AuditReaders {
 
     /// Whether the labels are exact scores, which take the plies of each position.
     pub fn has_scores(&self) -> bool {
-        self.labels.as_ref().is_some_and(|labels| labels.meaning.means == LabelMeans::Score)
+        self.labels.as_ref().is_some_and(|labels| labels.meaning.means.is_score())
     }
 }
 

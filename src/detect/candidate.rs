@@ -30,8 +30,10 @@ impl Candidate {
         Decoder::new(&layout, &sample.header, game, Player::X).decode(&sample.rows, &mut decoded);
         let rows = || decoded.boards.iter().copied().zip(decoded.found.iter().copied());
         let fared = |(board, found)| match found {
-            Found::Board | Found::Starter(_) if game.check(board, First::Either).is_ok() => Fared::Sound,
-            Found::Board | Found::Starter(_) | Found::Illegal(_) => Fared::Faulty,
+            Found::Board | Found::Turn(_) | Found::Starter(_) if game.check(board, First::Either).is_ok() => {
+                Fared::Sound
+            }
+            Found::Board | Found::Turn(_) | Found::Starter(_) | Found::Illegal(_) => Fared::Faulty,
             _ => Fared::Unreadable,
         };
         Candidate {

@@ -28,7 +28,8 @@ impl Finder<'_> {
                 else {
                     return Vec::new();
                 };
-                let spelling = Spelling::Flags(Planes { count: 1, is_by_cell: true, ends_in_turn: false });
+                let spelling =
+                    Spelling::Flags(Planes { count: 1, is_by_cell: true, ends_in_turn: false, turn: None });
                 self.on_any_grid(cells, |size| self.sides(columns, spelling, size))
                     .into_iter()
                     .filter(reads_most)
@@ -134,7 +135,11 @@ impl Finder<'_> {
                     .into_iter()
                     .filter(|&ends_in_turn| is_possible && (count > 2 || !ends_in_turn));
                 let found = endings.map(|ends_in_turn| {
-                    self.spelled(column, Spelling::Flags(Planes { count, is_by_cell, ends_in_turn }), size)
+                    self.spelled(
+                        column,
+                        Spelling::Flags(Planes { count, is_by_cell, ends_in_turn, turn: None }),
+                        size,
+                    )
                 });
                 found
                     .filter(|found| found.first().is_some_and(reads_most))

@@ -31,6 +31,7 @@ mod sides;
 mod start;
 mod symbols;
 mod syntax;
+mod turn_plane;
 mod variants;
 
 pub(crate) use audits::AuditReaders;
@@ -121,9 +122,12 @@ impl Reading {
             let candidate = Candidate::new(BoardList::layout(), given.game.game(list.size)?, &sample);
             return Ok(Reading::as_stated(&candidate, sample, given));
         }
-        let (sample, candidates) =
-            TableFinder { given, earlier: None, find: |sample: &Sample| layout::find(sample, given) }
-                .settle(start)?;
+        let (sample, candidates) = TableFinder {
+            given,
+            earlier: None,
+            find: |sample: &Sample| variants::find_unless_wider(sample, given),
+        }
+        .settle(start)?;
         if let Some(path) = given.read.rows.as_ref().filter(|_| sample.path.is_none() && !given.is_reference)
         {
             let hint = "it is neither JSON, a workbook nor a NumPy file".into();
@@ -164,7 +168,8 @@ impl Reading {
         }
         rules::check_starter(&candidate, &sample, given)?;
 
-        let mut reading = Reading::as_stated(&candidate, sample, given);
+        let layout = turn_plane::read_as_turn(&candidate, &sample, given);
+        let mut reading = Reading { layout, ..Reading::as_stated(&candidate, sample, given) };
         if let Some((role, columns)) = given.read.side_columns().next() {
             let header = &reading.sample.header;
             let column = header.resolve_one(columns, &reading.layout.columns, role.into())?;

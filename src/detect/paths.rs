@@ -14,7 +14,7 @@ pub type Settled = (Sample, Vec<Candidate>);
 
 /// The paths that may lead to rows in some records, the shortest first. Each record comes with whether it
 /// is an item of an array.
-pub fn proposals(records: &[(&[u8], bool)]) -> Vec<RowPath> {
+pub fn proposals(records: &[(&[u8], bool)], is_graded: bool) -> Vec<RowPath> {
     let root = |&(record, is_item): &(_, bool)| (String::from(if is_item { "*." } else { "" }), record);
     let mut queue = VecDeque::from_iter(records.iter().map(root));
     let are_no_objects = records.iter().any(|&(record, is_item)| is_item && !is_object(record));
@@ -35,15 +35,23 @@ pub fn proposals(records: &[(&[u8], bool)]) -> Vec<RowPath> {
             let path = RowPath(format!("{prefix}{step}"));
             paths.extend(Some(path).filter(|path| may_fit && !paths.contains(path)));
         }
+        // Each step of a Kaggle episode has an object for each agent, and only the first holds the board.
+        let is_step = prefix.ends_with(".*.")
+            && !is_object(value)
+            && members.first().is_some_and(|it| is_object(it.value));
+        if is_step {
+            let is_episode = children(members[0].value).any(|it| it.is_named("status"));
+            // The first agent's `action` is no move in every other step.
+            let steps = prefix.strip_suffix("*.").filter(|_| is_episode && is_graded);
+            let path =
+                RowPath(steps.map_or(format!("{prefix}0"), |steps| format!("{steps}{}", RowPath::TURNS)));
+            paths.extend(Some(path).filter(|path| !paths.contains(path)));
+            if is_episode {
+                continue;
+            }
+        }
         if let Some(first) = containers.first().filter(|_| is_collection) {
             queue.push_back((format!("{prefix}*."), first.value));
-        }
-        // Each step of a Kaggle episode has an object for each agent, and only the first holds the board.
-        if prefix.ends_with(".*.")
-            && value.starts_with(b"[")
-            && members.first().is_some_and(|it| is_object(it.value))
-        {
-            paths.push(RowPath(format!("{prefix}0")));
         }
         if is_object(value) && members.len() <= MAX_MEMBERS {
             let named = containers.iter().filter(|it| !it.key().contains('.'));

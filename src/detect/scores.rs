@@ -21,19 +21,25 @@ fn claimed_scores(reading: &Reading, column: usize) -> Vec<(Position, i64)> {
     };
     claims.retain(|claim| most_plies(claim) > 0);
     claims.sort_by_key(most_plies);
+    // Only rows with o to move show from whose side the scores are, so the sides take turns.
+    let mut ranks = [0, 0];
+    claims.sort_by_cached_key(|(position, _)| {
+        ranks[position.to_move() as usize] += 1;
+        ranks[position.to_move() as usize]
+    });
     let are_more_than_codes = claims.iter().any(|(_, label)| !Claim::is_code(&label.to_string()));
     if are_more_than_codes && most(claims.len(), all) { claims } else { Vec::new() }
 }
 
-/// Whether the labels in `column` are exact scores. Asks if many are, but not most.
-pub fn are_scores(
+/// The kind of exact scores that the labels in `column` are, if any. Asks if many are, but not most.
+pub fn kind(
     reading: &Reading,
     column: usize,
     given: Given,
     (solver, solve): (&Solver, Solve),
-) -> Result<bool, Question> {
+) -> Result<Option<LabelMeans>, Question> {
     if given.audits.label_means.is_some() || !given.audits.label_values.is_empty() {
-        return Ok(given.audits.label_means == Some(LabelMeans::Score));
+        return Ok(given.audits.label_means.filter(|means| means.is_score()));
     }
     let (game, mut claims) = (reading.game(), claimed_scores(reading, column));
     claims.truncate(if solver.searches() { SCORED_ROWS } else { usize::MAX });
@@ -48,22 +54,26 @@ pub fn are_scores(
             Some((label, i64::from(score), mover))
         }));
         if !rows.iter().any(|&(label, score, _)| label.abs() == score.abs()) {
-            return Ok(false);
+            return Ok(None);
         }
     }
-    let right = rows.iter().filter(|&&(label, score, _)| label == score).count();
+    let for_mover = rows.iter().filter(|&&(label, score, _)| label == score).count();
     let for_x = rows
         .iter()
-        .filter(|&&(label, score, mover)| label == if mover == Player::X { score } else { -score });
+        .filter(|&&(label, score, mover)| label == if mover == Player::X { score } else { -score })
+        .count();
+    let (right, exact, by_sign) = match for_x > for_mover {
+        true => (for_x, LabelMeans::XScore, LabelMeans::Outcome),
+        false => (for_mover, LabelMeans::Score, LabelMeans::Mover),
+    };
     // Without gravity, other scales are usual that agree with this one on some rows.
     let is_enough = if game.has_gravity() { most } else { nearly_all };
     let is_in_doubt = game.has_gravity() && many(right, rows.len().max(2 * FEWEST_ROWS));
     match is_enough(right, rows.len()) {
-        _ if for_x.count() > right => return Ok(false),
         false if is_in_doubt => {}
-        are_scores => return Ok(are_scores),
+        are_scores => return Ok(are_scores.then_some(exact)),
     }
-    let offers = [(LabelMeans::Score, "the others are wrong"), (LabelMeans::Mover, "only their sign counts")];
+    let offers = [(exact, "the others are wrong"), (by_sign, "only their sign counts")];
     let offers = offers.map(|(means, meaning)| (Flags::of("label_means", means), meaning.into()));
     Err(Question::new(format!("{right} of {} labels that were tried are exact scores", rows.len()), offers))
 }

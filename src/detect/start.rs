@@ -140,7 +140,7 @@ impl<F: Fn(&Sample) -> Result<Vec<Candidate>, InputError>> TableFinder<'_, F> {
             super::layout::only(found.clone(), &sample)?;
             Ok((sample, found))
         };
-        match paths::choose(&paths::proposals(&records), split, find) {
+        match paths::choose(&paths::proposals(&records, self.given.audits.grade.is_some()), split, find) {
             Some(Ok((sample, _))) if sample.rows.len() == 1 && plain.is_ok() => plain,
             inner => inner.unwrap_or(plain),
         }

@@ -121,7 +121,7 @@ impl<'a> JsonStart<'a> {
             && earlier.is_none()
         {
             let known = Vec::from_iter(
-                paths::proposals(&self.first_records(1))
+                paths::proposals(&self.first_records(1), false)
                     .into_iter()
                     .take(MAX_OFFERS)
                     .map(|it| excerpt(it.0.as_bytes())),

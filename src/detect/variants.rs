@@ -2,9 +2,9 @@
 
 use super::candidate::Candidate;
 use super::evidence::{FEWEST_ROWS, many, most, nearly_all};
-use super::{Given, Sample};
+use super::{Given, Sample, layout};
 use crate::game::{Board, Cells, First, Game, Player, Size};
-use crate::input::{Flags, GameOptions, Question};
+use crate::input::{Flags, GameOptions, InputError, Question};
 
 /// The different boards of the sample.
 fn distinct_boards(candidate: &Candidate) -> Vec<Board> {
@@ -29,6 +29,36 @@ pub fn check_grid(candidates: &[Candidate], sample: &Sample, given: Given) -> Re
         (flags, format!("the grid has {} rows and {} columns", size.rows(), size.columns()))
     };
     Err(Question::new(doubt, [rival, usual.size()].map(offer)))
+}
+
+/// The readings of the sample. Asks if many lists of moves are readable only on a wider grid than the default.
+pub fn find_unless_wider(sample: &Sample, given: Given) -> Result<Vec<Candidate>, InputError> {
+    const WIDER: [(usize, usize); 6] = [(6, 8), (7, 8), (8, 8), (6, 9), (7, 9), (6, 10)];
+    let found = layout::find(sample, given);
+    // One such row among others may be damage.
+    let is_unread =
+        |it: &Candidate| many(it.rows - it.fit.readable(), it.rows.max(2 * FEWEST_ROWS)) || !it.reads_any();
+    let is_open = match &found {
+        Ok(found) => found.iter().all(is_unread),
+        Err(error) => matches!(error, InputError::NoBoard | InputError::NoBoardIn { .. }),
+    };
+    if !(is_open && given.game.gravity && given.game.size.is_none()) {
+        return found;
+    }
+    let on_grid = |(rows, columns)| {
+        let game = GameOptions { size: Size::new(rows, columns).ok(), ..*given.game };
+        layout::find(sample, Given { game: &game, ..given }).unwrap_or_default()
+    };
+    let are_games = |it: &Candidate| it.layout.base().is_some() && !is_unread(it) && it.fit.fits();
+    let wider = WIDER.into_iter().flat_map(on_grid).filter(are_games);
+    let Some(wider) = wider.min_by_key(|it| it.rows - it.fit.sound()) else { return found };
+    let offer = |it: &Candidate, meaning: &str| {
+        (Flags::of("size", it.size()).with_some("base", it.layout.base()), meaning.into())
+    };
+    let usual = found.iter().flatten().map(|it| offer(it, "those moves are off the board"));
+    let offers =
+        [offer(&wider, "the smallest grid that fits; give another if it is larger")].into_iter().chain(usual);
+    Err(Question::new("its moves go past the 7 columns of the usual grid", offers).into())
 }
 
 /// The grid that lists of moves fill, if many play in each of its columns and none in the others.

@@ -2,8 +2,8 @@
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::{Spelling, Token};
-use crate::game::Size;
+use super::{Found, Spelling, Token};
+use crate::game::{Board, First, Game, Illegal, Player, Size, State};
 
 /// How whole numbers stand for a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
@@ -91,6 +91,42 @@ pub(crate) struct Planes {
     pub is_by_cell: bool,
     /// Whether the last plane is all set or all clear, and tells whose turn it is rather than where marks are.
     pub ends_in_turn: bool,
+    /// How that plane is read, if it is.
+    pub turn: Option<TurnPlane>,
+}
+
+/// How the last of some planes tells whose turn it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TurnPlane {
+    /// The side to move where it is set.
+    pub set_for: Player,
+    /// Whether the boards are from the mover's side. The plane then calls the side that started x, whatever its marks.
+    pub is_movers_view: bool,
+}
+
+impl TurnPlane {
+    pub fn is_set(value: &[u8]) -> Option<bool> {
+        flags_in(value)?.pop()
+    }
+
+    /// The side to move if x started, from the number of all marks.
+    pub fn side_by_count(board: Board) -> Player {
+        Player::BOTH[board.occupied().len() % 2]
+    }
+
+    /// What the planes in `value` hold besides their `board`.
+    #[cold]
+    pub(super) fn found(self, value: &[u8], board: Board, game: &Game) -> Found {
+        let side = if TurnPlane::is_set(value) == Some(true) { self.set_for } else { !self.set_for };
+        let is_in_play = || matches!(game.check(board, First::Either), Ok(State::InPlay(_)));
+        match self.is_movers_view {
+            false => Found::Turn(side),
+            true if side != TurnPlane::side_by_count(board) && is_in_play() => {
+                Found::Illegal(Illegal::WrongTurn)
+            }
+            true => Found::Board,
+        }
+    }
 }
 
 impl Planes {

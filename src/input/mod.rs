@@ -53,7 +53,7 @@ pub(crate) use arrow::{
 pub(crate) use boards::BoardList;
 pub(crate) use checker::{Checked, Checker};
 pub(crate) use chunks::{Chunk, Chunker, Head};
-pub(crate) use coded::{Planes, digits_in, flags_in};
+pub(crate) use coded::{Planes, TurnPlane, digits_in, flags_in};
 pub(crate) use columns::Header;
 pub(crate) use comment::{LineContext, is_comment};
 pub(crate) use decode::{Decoded, Decoder, Found, SkippedLine};

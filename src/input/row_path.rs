@@ -6,7 +6,8 @@ use std::str::FromStr;
 /// In a workbook it is the name of a sheet, and in a NumPy archive those of some arrays.
 ///
 /// Keys and indexes are joined by dots, and `*` is each item of a list or value of an object. A last
-/// step `@columns` reads an object that has a list or an object for each column, as pandas writes one.
+/// step `@columns` reads an object that has a list or an object for each column, as pandas writes one,
+/// and `@turns` the steps of a Kaggle episode.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RowPath(pub(crate) String);
 
@@ -18,16 +19,19 @@ pub(crate) enum Step<'a> {
     /// Ends a path without a `*`, so that `moves` means `moves.*`.
     EachIfList,
     Columns,
+    Turns,
 }
 
 impl RowPath {
     pub(crate) const COLUMNS: &str = "@columns";
+    pub(crate) const TURNS: &str = "@turns";
 
     pub(crate) fn steps(&self) -> Vec<Step<'_>> {
         let mut steps =
             Vec::from_iter(self.0.split('.').filter(|step| !step.is_empty()).map(|step| match step {
                 "*" => Step::Each,
                 RowPath::COLUMNS => Step::Columns,
+                RowPath::TURNS => Step::Turns,
                 key => Step::Key(key, key.parse().ok()),
             }));
         if steps.iter().all(|step| matches!(step, Step::Key(..))) {

@@ -10,7 +10,7 @@ use super::model::{Remark, Severity, Severity::*};
 use super::prose::{agree, percent, spaced, value};
 use super::rate::Rate;
 use super::terms::Terms;
-use crate::audit::{Grade, LabelCheck};
+use crate::audit::{Grade, LabelCheck, LabelMeans};
 use crate::game::{First, Outcome};
 use crate::stats::{Counts, Finding, Groups, Matches, Summary};
 use crate::text::{counted, grouped};
@@ -151,7 +151,10 @@ impl Remarks<'_> {
         }
         let is_by_sign = summary.rules.label_values.as_ref().is_some_and(|values| values.contains(">0="));
         if is_by_sign && all.0 > 0 {
-            let flag = value("--label-means score");
+            let flag = value(match summary.rules.label_means {
+                Some(LabelMeans::Outcome) => "--label-means x_score",
+                _ => "--label-means score",
+            });
             self.say(
                 Note,
                 all.0,

@@ -64,7 +64,7 @@ impl Rules {
         let columns = [&self.moved, &self.starter, &self.game_by, &self.ply, &self.agents];
         let is_new =
             self.game.has_gravity() || self.after_move || self.each_move || !self.group_columns.is_empty();
-        let has_scores = self.label_means == Some(LabelMeans::Score);
+        let has_scores = self.label_means.is_some_and(LabelMeans::is_score);
         1 + u32::from(is_new || has_scores || columns.iter().any(|column| column.is_some()))
     }
 

@@ -46,7 +46,7 @@ pub(super) fn shared_rules(own: &Summary, other: &Summary) -> Result<Rules, Merg
     let is_finished = |summary: &Summary| summary.counts.status[Status::InPlay] == 0;
     match [ours.label_means, theirs.label_means] {
         means
-            if means.iter().flatten().any(|means| means.is_for_mover())
+            if means.iter().flatten().any(|means| means.is_for_mover() || means.is_score())
                 || !is_finished(own) && !is_finished(other) =>
         {
             same("label_means", |rules| rules.label_means.map(|means| means.to_string()))?;

@@ -312,7 +312,12 @@ fn exact_scores_are_found_and_checked() {
     assert!(report.contains("Only the signs") && !report.contains("checked is right"), "{report}");
     let for_x =
         labelled(&|row, score| if games[row].columns.len().is_multiple_of(2) { score } else { -score });
-    assert_eq!(audit("", &for_x), json!(["outcome", 0]));
+    assert_eq!(audit("", &for_x), json!(["x_score", 0]));
+    let of_o = |row: usize| games[row].columns.len() % 2 == 1;
+    let slow = (0..games.len()).find(|&row| of_o(row) && scores[row] == "5").unwrap();
+    let one_off = labelled(&|row, score| if of_o(row) { i32::from(row == slow) - score } else { score });
+    assert_eq!(audit("", &one_off), json!(["x_score", 1]));
+    assert!(inarow("stats --gravity --label 2", one_off).stdout.contains("for a score of -5"));
     let report = inarow("stats --gravity --label 2", damaged).stdout;
     assert!(report.contains("Labelled `3`, but with") && report.contains("for a score of 4"), "{report}");
 }
@@ -437,12 +442,50 @@ fn columns_may_list_only_their_discs() {
 #[test]
 fn a_third_plane_may_hold_the_turn() {
     let games = games(4..24);
-    let planes = |game: &Played| {
-        let turn = ["1", "0"][game.columns.len() % 2];
-        let planes = [["1", "0", "0"], ["0", "1", "0"], [turn; 3]].map(|it| game.coded("rows", it).join(","));
-        format!("{{\"state\":[[{}]]}}", planes.join("],["))
+    let file = |turns: [&str; 2], wrong: &[usize], is_movers_view: bool| {
+        lines(games.iter().map(|game| {
+            let plies = game.columns.len();
+            let turn = turns[(plies + usize::from(wrong.contains(&plies))) % 2];
+            let mut planes = [["1", "0", "0"], ["0", "1", "0"], [turn; 3]];
+            planes.swap(0, usize::from(is_movers_view) * plies % 2);
+            format!("{{\"state\":[[{}]]}}", planes.map(|it| game.coded("rows", it).join(",")).join("],["))
+        }))
     };
-    assert_games("", &lines(games.iter().map(planes)), &games);
+    let wrong_turns = |flags: &str, input: &str| {
+        counts(&format!("--gravity --budget 1{flags}"), input, ["status/illegal"])[0]
+    };
+    assert_games("", &file(["1", "1"], &[], false), &games);
+    for turns in [["1", "0"], ["0", "1"]] {
+        assert_games("", &file(turns, &[], false), &games);
+        assert_eq!(wrong_turns("", &file(turns, &[8, 11], false)), 2);
+        assert_eq!(wrong_turns(" --no-turn", &file(turns, &[8, 11], false)), 0);
+        assert_eq!(wrong_turns(" --to-move x", &file(turns, &[8, 11], true)), 2);
+    }
+}
+
+#[test]
+fn a_kaggle_episode_has_each_move_with_its_agent_in_the_next_step() {
+    let columns = games([12]).remove(0).columns;
+    let step = |ply: usize| {
+        let game = columns[..ply].iter().fold(Played::default(), |it, &at| it.then(at));
+        let board = Vec::from_iter(game.cells("rows").iter().map(|&cell| ".xo".find(cell)));
+        let agent = |agent: usize| {
+            let action = if ply > 0 && ply % 2 != agent { columns[ply - 1] } else { 0 };
+            let status = if ply == 12 { "DONE" } else { ["ACTIVE", "INACTIVE"][(ply + agent) % 2] };
+            let observation = if agent == 0 { json!({"board": board}) } else { json!({}) };
+            json!({"action": action, "observation": observation, "status": status})
+        };
+        [0, 1].map(agent)
+    };
+    let episode = json!({"id": "e", "steps": Vec::from_iter((0..=12).map(step))}).to_string();
+    let list = table("moves", [digits(&columns, 0)]);
+    for column in ["grade,move", "grade,board"] {
+        let flags = format!("--base 0 --budget 1 --columns {column}");
+        assert_eq!(
+            added(&format!("--grade action --ply key {flags}"), &episode),
+            added(&format!("--each-move {flags}"), &list)
+        );
+    }
 }
 
 #[test]
@@ -594,4 +637,71 @@ fn rounds_of_lettered_columns_may_be_numbered() {
     let input = table("moves", games.iter().map(list));
     assert_games("", &input, &games);
     assert_eq!(counts("--gravity --budget 1", &(input + "1. d d 3. e\n"), ["status/unreadable"]), [1]);
+}
+
+#[test]
+fn lists_may_name_the_side_of_each_move() {
+    let games = games(3..23);
+    let forms = [
+        ("S#", ["R", "Y"], " "),
+        ("S#", ["y", "r"], ""),
+        ("S#", ["X", "O"], " "),
+        ("#S", ["R", "Y"], ","),
+        ("S: #", ["Red", "Yellow"], ", "),
+        ("S: col #", ["P1", "P2"], "; "),
+        ("'S#'", ["R", "Y"], ", "),
+        ("('S', #)", ["R", "Y"], ", "),
+        ("(#, 'S')", ["yellow", "red"], ", "),
+        ("{'player': 'S', 'column': #}", ["red", "yellow"], ", "),
+        ("(S, #)", ["1", "2"], ", "),
+        ("(S, #)", ["0", "1"], ", "),
+        ("[#, S]", ["1", "-1"], ", "),
+    ];
+    for ((form, sides, joint), base) in forms.into_iter().flat_map(|form| [(form, 0), (form, 1)]) {
+        let file = |out_of_turn: usize| {
+            let list = |game: &Played| {
+                let spell = |(ply, column): (usize, &usize)| {
+                    let side = sides[(ply + usize::from(ply == out_of_turn)) % 2];
+                    form.replace('S', side).replace('#', &(column + base).to_string())
+                };
+                let moves = Vec::from_iter(game.columns.iter().enumerate().map(spell)).join(joint);
+                if form.starts_with(['S', '#']) { format!("\"{moves}\"") } else { format!("\"[{moves}]\"") }
+            };
+            table("moves", games.iter().map(list))
+        };
+        assert_games("", &file(99), &games);
+        for flags in ["--gravity --budget 1", "--gravity --budget 1 --each-move"] {
+            assert_eq!(counts(flags, &file(21), ["reasons/wrong_turn"]), [1], "{form}");
+        }
+    }
+    asked(
+        "--gravity --budget 1",
+        "moves\n\"[(1, 3), (2, 3), (1, 4), (2, 2)]\"\n",
+        "--history moves --base 1 --size 6x7",
+    );
+}
+
+#[test]
+fn c_is_short_for_column_unless_the_discs_land_on_those_squares() {
+    let games = games(3..23);
+    for prefix in ["C", "col"] {
+        let list =
+            |game: &Played| Vec::from_iter(game.digits().chars().map(|it| format!("{prefix}{it}"))).join(" ");
+        assert_games("", &table("moves", games.iter().map(list)), &games);
+    }
+    assert_games(" --base 1", "moves\nc1 c2 c3\n", &[Played::default().then(2).then(2).then(2)]);
+    let boards = table("board,move", (1..=7).map(|column| format!("{},C{column}", games[0].board())));
+    assert_eq!(added("--grade move --budget 1 --columns grade,move", &boards).concat(), "0123456");
+}
+
+#[test]
+fn lists_on_a_wider_grid_ask_for_its_size() {
+    for (size, base) in [("6x8", 1), ("6x8", 0), ("7x9", 1)] {
+        let games =
+            Vec::from_iter(random_games(&format!("--size {size}")).iter().map(|(_, it)| digits(it, base)));
+        for input in [table("moves", games.clone()), lines(games)] {
+            let flags = asked("--gravity --budget 1", &input, &format!("--size {size} --base {base}"));
+            assert_eq!(counts(&flags, &input, ["status/unreadable", "status/illegal"]), [0, 0]);
+        }
+    }
 }

@@ -25,7 +25,7 @@ impl Drops {
         for (&Listed { cell, side }, ply) in moves.iter().zip(1..) {
             if cell >= Listed::OFF_BOARD {
                 bail!(
-                    "move {ply} is no column from {base} to {}",
+                    "move {ply} is no column from {base} to {}; a wider grid needs --size",
                     game.size().columns() - 1 + usize::from(base)
                 );
             }

@@ -14,7 +14,7 @@ use self::history::HistoryReader;
 pub(crate) use self::history::MoveLists;
 use self::template::RowTemplate;
 use super::layout::Form;
-use super::{Header, Layout, LineContext, Records, is_comment};
+use super::{Header, Layout, LineContext, Planes, Records, Spelling, is_comment};
 use crate::game::{Board, Game, Illegal, Player};
 use crate::verdict::Unreadable;
 
@@ -142,7 +142,7 @@ impl Decoder {
             None => unmatched.extend(0..records.len()),
         }
         let flag = |decoded: &mut Decoded, row: usize, found| {
-            if !matches!(found, Found::Illegal(_) | Found::Starter(_)) {
+            if !matches!(found, Found::Illegal(_) | Found::Turn(_) | Found::Starter(_)) {
                 decoded.boards[row] = Board::EMPTY;
             }
             (decoded.found[row], decoded.is_mixed) = (found, true);
@@ -178,7 +178,7 @@ impl Decoder {
             for row in
                 (0..records.len()).filter(|&row| records.field(row, self.header.values.len() - 1).is_none())
             {
-                if decoded.found[row] == Found::Board {
+                if matches!(decoded.found[row], Found::Board | Found::Turn(_)) {
                     flag(decoded, row, Found::Unreadable(Unreadable::MissingField));
                 }
             }
@@ -199,7 +199,12 @@ impl Decoder {
     fn read(&mut self, records: &Records, row: usize) -> Result<(Board, Found), Flaw> {
         match &mut self.reader {
             FormReader::Cells(reader) => {
-                reader.read(&self.layout, records.row(row)).map(|board| (board, Found::Board))
+                let board = reader.read(&self.layout, records.row(row))?;
+                let Form::Text(Spelling::Flags(Planes { turn: Some(turn), .. }), _) = self.layout.form else {
+                    return Ok((board, Found::Board));
+                };
+                let planes = records.field(row, self.layout.columns[0]).map(|field| field.value());
+                Ok((board, turn.found(&planes.unwrap_or_default(), board, &self.game)))
             }
             FormReader::History(reader) => reader.read(&self.layout.columns, records, row),
             // Even a row whose move is missing has a board, so only lines that are no rows stand out.

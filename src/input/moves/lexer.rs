@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::sides::SideWords;
 use super::tokens::{Item, MoveKey, MoveTokens, Separator, whole};
-use crate::game::Player;
 
 /// Keys whose value may be the move, the surest first: `move` and `index` may also count the moves.
 const MOVE_KEYS: [&[&str]; 3] =
@@ -17,14 +17,19 @@ const WRAPPERS: [&str; 8] = ["np.", "numpy.", "torch.", "array", "tensor", "int"
 
 /// `None` if the text holds anything but moves.
 pub fn tokens_of(text: &[u8]) -> Option<MoveTokens> {
+    tokens_with(text, SideWords::LETTERS)
+}
+
+/// The same where the sides go by other words.
+pub fn tokens_with(text: &[u8], sides: SideWords) -> Option<MoveTokens> {
     let mut tokens = MoveTokens::default();
-    tokenize(text, false, &mut tokens).map(|()| tokens)
+    tokenize(text, sides, false, &mut tokens).map(|()| tokens)
 }
 
 /// The same into `out`. If `allows_bad`, a word may stand in the place of a move.
-pub fn tokenize(text: &[u8], allows_bad: bool, out: &mut MoveTokens) -> Option<()> {
+pub fn tokenize(text: &[u8], sides: SideWords, allows_bad: bool, out: &mut MoveTokens) -> Option<()> {
     out.clear();
-    let mut lexer = Lexer { text, allows_bad, ..Lexer::default() };
+    let mut lexer = Lexer { text, sides, allows_bad, ..Lexer::default() };
     while lexer.at < text.len() {
         lexer.step(out)?;
     }
@@ -46,6 +51,7 @@ pub fn tokenize(text: &[u8], allows_bad: bool, out: &mut MoveTokens) -> Option<(
 #[derive(Default)]
 struct Lexer<'a> {
     text: &'a [u8],
+    sides: SideWords,
     at: usize,
     separator: Separator,
     /// A bit for each open bracket, the innermost lowest, that is set if it belongs to a wrapper.
@@ -67,16 +73,8 @@ struct Lexer<'a> {
     last_bad_word: Range<usize>,
 }
 
-fn is_among(word: &[u8], words: &[&str]) -> bool {
+pub fn is_among(word: &[u8], words: &[&str]) -> bool {
     words.iter().any(|other| word.eq_ignore_ascii_case(other.as_bytes()))
-}
-
-fn side_of(word: &[u8]) -> Option<Player> {
-    match word {
-        b"x" | b"X" => Some(Player::X),
-        b"o" | b"O" => Some(Player::O),
-        _ => None,
-    }
 }
 
 fn axis_of(word: &[u8]) -> Option<usize> {
@@ -231,12 +229,18 @@ impl<'a> Lexer<'a> {
         }
         let is_first = matches!((before, after), (Some(b'(' | b'['), Some(b',')));
         let starts_tuple = is_first && (self.open > 1 || before == Some(&b'('));
-        let is_word =
-            || side_of(inside).is_none() && !is_among(inside, &NULLS) && tokens_of(inside).is_none();
+        // A colour is both a side and the name of its agent.
+        let (sides, side) = (self.sides, self.sides.side(inside));
+        let is_word = || {
+            SideWords::LETTERS.side(inside).is_none()
+                && !is_among(inside, &NULLS)
+                && tokens_with(inside, sides).is_none()
+        };
         let may_be_name = starts_tuple || (is_first && !self.allows_bad);
         if (may_be_name && is_word()) || (starts_tuple && self.is_name_like_move(start..end)) {
-            out.names.push(start..end);
-        } else if self.allows_bad && is_word() {
+            out.names.extend((starts_tuple || side.is_none()).then_some(start..end));
+            out.sides.extend(side.filter(|_| is_word()));
+        } else if self.allows_bad && side.is_none() && is_word() {
             out.items.push(Item::Bad);
         } else if inside.is_empty() && self.open > 0 && !starts_tuple {
             out.items.push(Item::Missing);
@@ -255,18 +259,25 @@ impl<'a> Lexer<'a> {
         if self.is_scout || !letter.is_ascii_alphabetic() {
             return false;
         }
-        let mut scout =
-            Lexer { text, at, open: 1, is_scout: true, allows_bad: self.allows_bad, ..Lexer::default() };
+        let mut scout = Lexer {
+            text,
+            at,
+            sides: self.sides,
+            open: 1,
+            is_scout: true,
+            allows_bad: self.allows_bad,
+            ..Lexer::default()
+        };
         let mut rest = MoveTokens::default();
         while scout.open > 0 {
             if scout.step(&mut rest).is_none() {
                 return false;
             }
         }
-        let has_side = side_of(&[letter]).is_some();
+        let has_side = self.sides.side(&[letter]).is_some();
         // `('X4', 'O0')` is a round of two moves.
         let next = text[at..].iter().position(u8::is_ascii_alphanumeric).map(|len| &text[at + len..]);
-        if has_side && matches!(next, Some([b'x' | b'X' | b'o' | b'O', b'0'..=b'9', ..])) {
+        if has_side && matches!(next, Some(&[next, b'0'..=b'9', ..]) if self.sides.side(&[next]).is_some()) {
             return false;
         }
         let is_inner = self.open > 1;
@@ -323,7 +334,7 @@ impl<'a> Lexer<'a> {
             return None;
         }
         if let Some(place) = SIDE_KEYS.iter().position(|name| is_among(key, &[name])) {
-            out.sides.extend(side_of(bare));
+            out.sides.extend(self.sides.side(bare));
             let number = str::from_utf8(bare).ok().and_then(|text| whole(text.parse().ok()?));
             out.side_numbers.extend(number.filter(|it| (-1..=2).contains(it)).map(|it| (place, it as i8)));
         }
@@ -360,17 +371,21 @@ impl<'a> Lexer<'a> {
             return self.open_bracket(true);
         }
         let is_word = !name.iter().any(u8::is_ascii_digit);
-        if is_word && (sign == b'=' || (sign == b':' && side_of(name).is_none())) {
+        if is_word && (sign == b'=' || (sign == b':' && self.sides.side(name).is_none())) {
             self.at += name.len();
             return self.key(name, out);
         }
-        let word = self.take_while(u8::is_ascii_alphabetic);
+        // The word for a side may end in a digit, as `P1` does.
+        let word = match self.sides.side(name) {
+            Some(_) => self.take_while(u8::is_ascii_alphanumeric),
+            None => self.take_while(u8::is_ascii_alphabetic),
+        };
         let has_digit = self.peek(0).is_ascii_digit();
         (self.separator, self.has_words) = (Separator::Break, true);
         match word {
-            _ if side_of(word).is_some() => out.sides.extend(side_of(word)),
-            [side, _] if has_digit && side_of(&[*side]).is_some() => {
-                out.sides.extend(side_of(&[*side]));
+            _ if self.sides.side(word).is_some() => out.sides.extend(self.sides.side(word)),
+            [side, _] if has_digit && self.sides.side(&[*side]).is_some() => {
+                out.sides.extend(self.sides.side(&[*side]));
                 self.at = start + 1;
             }
             &[letter @ (b'a'..=b'n' | b'A'..=b'N')] if has_digit && !self.is_column_key(letter) => {

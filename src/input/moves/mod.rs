@@ -4,6 +4,7 @@ mod landing;
 mod letters;
 mod lexer;
 mod notation;
+mod sides;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -15,7 +16,7 @@ pub(crate) use notation::{Notation, Numbers, are_weights};
 use std::ops::Range;
 
 use self::lexer::{tokenize, tokens_of};
-use self::tokens::{Item, MoveTokens, whole};
+use self::tokens::{C, Item, MoveTokens, whole};
 use crate::game::{Game, Player, Size};
 
 /// One move of a list.
@@ -77,7 +78,7 @@ impl MoveParser {
             moves.extend(columns.into_iter().map(Listed::on));
             return Some(());
         }
-        if self.notation.numbers != Numbers::RowsAndColumns && self.parse_plain(value, moves) {
+        if !self.notation.numbers.are_paired() && self.parse_plain(value, moves) {
             return Some(());
         }
         self.parse_any(value, moves, false)
@@ -113,7 +114,7 @@ impl MoveParser {
 
     fn parse_any(&mut self, value: &[u8], moves: &mut Vec<Listed>, allows_bad: bool) -> Option<()> {
         moves.clear();
-        tokenize(value, allows_bad, &mut self.tokens)?;
+        tokenize(value, self.notation.sides, allows_bad, &mut self.tokens)?;
         let is_padding = |item: &Item| match *item {
             Item::Number(number, _) => whole(number).is_some_and(|it| self.notation.padding.covers(it)),
             _ => *item == Item::Missing,
@@ -122,11 +123,16 @@ impl MoveParser {
         let mut items = self.tokens.items.iter();
         while let Some(&item) = items.next() {
             moves.push(Listed::on(match item {
-                Item::Number(row, _) if self.notation.numbers == Numbers::RowsAndColumns => {
+                Item::Number(row, _) if self.notation.numbers.are_paired() => {
                     let &Item::Number(column, _) = items.next()? else { return None };
                     match (whole(row)?, whole(column)?) {
                         (row, column) if row == column && self.notation.padding.covers(row) => {
                             Listed::PADDING
+                        }
+                        (first, second) if let Numbers::SidesAndColumns(numbers) = self.notation.numbers => {
+                            let (side, column) = numbers.split([first, second])?;
+                            self.tokens.sides.push(side);
+                            self.at(self.base, column)
                         }
                         (row, column) => self.at(row, column),
                     }
@@ -134,6 +140,9 @@ impl MoveParser {
                 Item::Number(number, _) => self.cell(whole(number)?),
                 Item::Keyed(row, column) => self.at(row, column),
                 Item::Column(column) if self.game.has_gravity() => self.at(self.base, column),
+                Item::Lettered(column, C) if self.notation.numbers == Numbers::ColumnsAfterC => {
+                    self.at(self.base, column)
+                }
                 Item::Lettered(row, column) => self.at(row, column + self.base),
                 Item::Missing if !self.keeps_bad_moves || items.len() < trailing => Listed::PADDING,
                 Item::Missing | Item::Bad => Listed::UNREADABLE,
@@ -147,7 +156,7 @@ impl MoveParser {
         let words = items.iter().filter(|&&item| item == Item::Bad).count();
         let is_prose = words > 0 && words >= played && !is_move(&moves[0]) && names.is_empty();
         // Among pairs, `(None, None)` may be one attempt or two.
-        let is_unclear = self.notation.numbers == Numbers::RowsAndColumns
+        let is_unclear = self.notation.numbers.are_paired()
             && moves.windows(2).any(|two| two.iter().all(|listed| listed.cell == Listed::UNREADABLE));
         // A tag may stand before its move or after it, so all moves must have one, or none.
         let tried =

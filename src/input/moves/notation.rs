@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::lexer::tokens_of;
-use super::tokens::{Item, MoveTokens, Separator, whole};
-use super::{Listed, lettered_columns};
-use crate::game::{Game, Size};
+use super::lexer::{tokens_of, tokens_with};
+use super::sides::{SideNumbers, SideWords};
+use super::tokens::{C, Item, MoveTokens, Separator, whole};
+use super::{Listed, MoveParser, land_all, lettered_columns};
+use crate::game::{Game, Player, Size};
 
 /// How a file writes moves. Squares such as `a1` and tags are read under any notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,7 @@ pub(crate) struct Notation {
     pub padding: Padding,
     /// Whether each move comes with the name of its agent.
     pub has_names: bool,
+    pub sides: SideWords,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +30,16 @@ pub(crate) enum Numbers {
     DigitPairs,
     /// `ddec`: under gravity, letters may stand for the columns.
     Letters,
+    /// `C4 C4 C5`, under gravity.
+    ColumnsAfterC,
+    /// `(1, 4) (2, 4)`, under gravity.
+    SidesAndColumns(SideNumbers),
+}
+
+impl Numbers {
+    pub(super) fn are_paired(self) -> bool {
+        matches!(self, Numbers::RowsAndColumns | Numbers::SidesAndColumns(_))
+    }
 }
 
 /// The numbers that may fill a list after its last move.
@@ -103,6 +115,49 @@ fn are_letters<'a>(values: impl Iterator<Item = &'a [u8]> + Clone, game: Game) -
     game.has_gravity() && values.filter(is_lettered).count() > numbered.count()
 }
 
+/// The number of each square, if there is gravity and nearly all are in column c.
+fn numbers_after_c<'a>(all: impl IntoIterator<Item = &'a MoveTokens>, game: Game) -> Vec<i64> {
+    let items = Vec::from_iter(all.into_iter().flat_map(|it| &it.items).filter(|&&it| it != Item::Missing));
+    let after_c = |item: &&Item| if let Item::Lettered(number, C) = **item { Some(number) } else { None };
+    let numbers = Vec::from_iter(items.iter().filter_map(after_c));
+    if game.has_gravity() && 10 * numbers.len() > 9 * items.len() { numbers } else { Vec::new() }
+}
+
+/// Whether many lists can't be played if they name the row of each disc.
+fn miss_their_rows(rows: &[Vec<impl AsRef<[u8]>>], notation: Notation, game: Game, base: u8) -> bool {
+    are_many(rows, |row| {
+        let (mut parser, mut moves, mut all) =
+            (MoveParser::new(game, notation, base), Vec::new(), Vec::new());
+        for value in row {
+            parser.parse(value.as_ref(), &mut moves);
+            all.append(&mut moves);
+        }
+        all.iter().any(|it| it.cell == Listed::OFF_BOARD) || !land_all(&mut all, &game)
+    })
+}
+
+/// The words by which lists name the sides. Of colours, x is red unless yellow clearly is the one that starts.
+fn side_words(rows: &[Vec<impl AsRef<[u8]>>], game: Game) -> SideWords {
+    let shown = |words: SideWords| {
+        // `r4` alone may be a row, so only lists with both sides tell.
+        let starter = |row: &Vec<_>| {
+            let tokens = row.iter().filter_map(|value| tokens_with(AsRef::<[u8]>::as_ref(value), words));
+            let sides = Vec::from_iter(tokens.flat_map(|tokens| tokens.sides));
+            Player::BOTH.iter().all(|side| sides.contains(side)).then(|| sides[0])
+        };
+        let starters = Vec::from_iter(rows.iter().filter_map(starter));
+        let by_o = starters.iter().filter(|&&side| side == Player::O).count();
+        let is_swapped = words == SideWords::COLOURS && 4 * by_o > 3 * starters.len();
+        (starters.len(), if is_swapped { words.swapped() } else { words })
+    };
+    if !game.has_gravity() {
+        return SideWords::LETTERS;
+    }
+    // The last of equals is taken.
+    let all = [SideWords::PLAYERS, SideWords::COLOURS, SideWords::LETTERS].map(shown);
+    all.into_iter().max_by_key(|&(lists, _)| lists).unwrap_or_default().1
+}
+
 /// Whether lists of numbers end in zeros that can't be moves, and hardly have any elsewhere.
 fn end_in_zeros(lists: &[Vec<i64>], per_move: usize, game: Game) -> bool {
     let (cells, last_move) = (game.size().cells(), game.move_count() as i64);
@@ -127,8 +182,8 @@ pub(crate) fn are_weights(value: &[u8], game: Game) -> bool {
 impl Notation {
     /// The notation of some lists of moves. Each row has one field with all its moves, or a field for each.
     pub fn of_lists(rows: &[Vec<impl AsRef<[u8]>>], columns: usize, game: Game, base: u8) -> Notation {
-        let size = game.size();
-        let tokens = |value: &_| tokens_of(AsRef::<[u8]>::as_ref(value)).unwrap_or_default();
+        let (size, sides) = (game.size(), side_words(rows, game));
+        let tokens = |value: &_| tokens_with(AsRef::<[u8]>::as_ref(value), sides).unwrap_or_default();
         let all = Vec::from_iter(rows.iter().map(|row| Vec::from_iter(row.iter().map(tokens))));
         let firsts = Vec::from_iter(all.iter().filter_map(|row| row.first()));
         // `[4, 0]` by itself is two moves.
@@ -155,7 +210,16 @@ impl Notation {
             Numbers::Digits => Vec::from_iter(rows.iter().filter_map(digits)),
             _ => Vec::from_iter(all.iter().map(|row| Vec::from_iter(row.iter().flat_map(numbers)))),
         };
-        let per_move = 1 + usize::from(kind == Numbers::RowsAndColumns);
+        // What looks like a row is taken for something else only if the discs don't land there.
+        let rival = match kind {
+            Numbers::RowsAndColumns if game.has_gravity() => {
+                SideNumbers::of(&lists).map(Numbers::SidesAndColumns)
+            }
+            _ => (numbers_after_c(all.iter().flatten(), game).len() > 2).then_some(Numbers::ColumnsAfterC),
+        };
+        let usual = Notation { sides, padding: Padding::MinusOne, ..Notation::plain(kind) };
+        let kind = rival.filter(|_| miss_their_rows(rows, usual, game, base)).unwrap_or(kind);
+        let per_move = 1 + usize::from(kind.are_paired());
         // A spreadsheet rounds a long string of digits to zeros, but doesn't bring all to one length.
         let is_rounded = |list: &Vec<i64>| list.len() > f64::DIGITS as usize && list.len() != lists[0].len();
         let has_zeros = base == 1
@@ -164,7 +228,8 @@ impl Notation {
         Notation {
             padding: if has_zeros { Padding::Zero } else { Padding::MinusOne },
             has_names: columns == 1 && are_many(&firsts, shows_names),
-            ..Notation::plain(kind)
+            numbers: kind,
+            sides,
         }
     }
 
@@ -184,6 +249,10 @@ impl Notation {
         let are_places = if game.has_gravity() { 10 * places > 9 * lists.max(4) } else { 2 * places > lists };
         Notation::plain(match () {
             _ if are_letters(values.iter().map(AsRef::as_ref), game) => Numbers::Letters,
+            // An agent may always play in column c, but not on more rows than there are.
+            _ if BTreeSet::from_iter(numbers_after_c(&all, game)).len() > size.rows() => {
+                Numbers::ColumnsAfterC
+            }
             _ if are_places || 10 * paired > 9 * lists => Numbers::RowsAndColumns,
             _ if are_digit_pairs(&all, game) => Numbers::DigitPairs,
             _ => Numbers::Cells,
@@ -192,6 +261,6 @@ impl Notation {
 
     /// With no padding and no names.
     pub fn plain(numbers: Numbers) -> Notation {
-        Notation { numbers, padding: Padding::None, has_names: false }
+        Notation { numbers, padding: Padding::None, has_names: false, sides: SideWords::LETTERS }
     }
 }

@@ -20,6 +20,9 @@ pub enum Item {
     Bad,
 }
 
+/// The letter of an [`Item::Lettered`] that may also be short for "column".
+pub const C: i64 = 2;
+
 /// What stands between a number and the one before, the tightest bond first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Separator {

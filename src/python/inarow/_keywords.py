@@ -45,7 +45,7 @@ class Reading(Game, total=False):
     delimiter: str | None
     header: bool | None
     label: Hashable | Array
-    label_means: Literal["winner", "outcome", "mover", "score"] | None
+    label_means: Literal["winner", "outcome", "mover", "score", "x_score"] | None
     label_values: str | Mapping[str, str] | Mapping[int, str] | None
     grade: Columns
     grade_base: Literal[0, 1] | None

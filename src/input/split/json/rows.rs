@@ -130,6 +130,7 @@ impl<'a> PathWalker<'a> {
             }
             [Step::EachIfList] if value.starts_with(b"[") => walker.descend(value, &[Step::Each]),
             [Step::Columns, ..] if is_object(value) => walker.transpose(value),
+            [Step::Turns, ..] => walker.take_turns(value),
             _ if is_object(value) => {
                 children(value).for_each(|child| walker.add(child));
                 walker.write_row(value)
@@ -166,6 +167,29 @@ impl<'a> PathWalker<'a> {
                     cells.iter().for_each(|&cell| walker.add(cell));
                     walker.write_row(cells[0].value)
                 })
+            })
+        })
+    }
+
+    /// Writes a row for each turn of a Kaggle episode. A step has an object for each agent, and the first of
+    /// those has the board. What the active agent did there is in the next step, beside a filler for the other.
+    fn take_turns(&mut self, episode: &'a [u8]) -> Walked {
+        let member = |object: &'a [u8], name: &str| children(object).find(|it| it.is_named(name));
+        let is_active =
+            |agent: Child<'a>| member(agent.value, "status").is_some_and(|it| it.value == br#""ACTIVE""#);
+        let steps = Vec::from_iter(children(episode).map(|step| step.value));
+        if steps.len() < 2 {
+            return self.write_row(episode);
+        }
+        steps.windows(2).enumerate().try_for_each(|(index, pair)| {
+            let board = children(pair[0])
+                .next()
+                .and_then(|it| member(member(it.value, "observation")?.value, "board"));
+            let mover = children(pair[0]).position(is_active).and_then(|at| children(pair[1]).nth(at));
+            self.with_key(Value::Index(index), |walker| {
+                let action = mover.and_then(|mover| member(mover.value, "action"));
+                board.into_iter().chain(action).for_each(|child| walker.add(child));
+                walker.write_row(mover.map_or(pair[1], |mover| mover.value))
             })
         })
     }
