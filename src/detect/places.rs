@@ -241,7 +241,12 @@ impl Finder<'_> {
     /// The other places that might list moves.
     pub fn unnamed_histories(&self, glance: &[Vec<Token>]) -> Vec<Candidates> {
         let is_move = |token: &Token| {
-            token.whole_number().map_or(token.as_str().len() <= 1, |number| (-1..=64).contains(&number))
+            let text = token.as_str();
+            // `R4`, `Red: 4` or `d1`.
+            let is_column = self.given.game.gravity
+                && text.starts_with(char::is_alphabetic)
+                && text.ends_with(char::is_numeric);
+            token.whole_number().map_or(text.len() <= 1 || is_column, |number| (-1..=64).contains(&number))
         };
         let may_hold_move = |column: usize| {
             (self.names[column].is_serial() || !self.sample.header.is_given)

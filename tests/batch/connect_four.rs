@@ -653,6 +653,9 @@ fn lists_may_name_the_side_of_each_move() {
         ("('S', #)", ["R", "Y"], ", "),
         ("(#, 'S')", ["yellow", "red"], ", "),
         ("{'player': 'S', 'column': #}", ["red", "yellow"], ", "),
+        ("{'color': 'S', 'mark': 'S', 'col': #}", ["R", "Y"], ", "),
+        ("S: #", ["Player 1", "Player 2"], ", "),
+        ("S:#", ["1", "2"], " "),
         ("(S, #)", ["1", "2"], ", "),
         ("(S, #)", ["0", "1"], ", "),
         ("[#, S]", ["1", "-1"], ", "),
@@ -670,6 +673,9 @@ fn lists_may_name_the_side_of_each_move() {
             table("moves", games.iter().map(list))
         };
         assert_games("", &file(99), &games);
+        if form.starts_with('S') {
+            assert_games("", &file(99)["moves\n".len()..].replace('"', ""), &games);
+        }
         for flags in ["--gravity --budget 1", "--gravity --budget 1 --each-move"] {
             assert_eq!(counts(flags, &file(21), ["reasons/wrong_turn"]), [1], "{form}");
         }

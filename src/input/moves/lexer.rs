@@ -10,7 +10,7 @@ const MOVE_KEYS: [&[&str]; 3] =
     [&["action", "cell", "square", "position", "pos"], &["move", "moves"], &["index"]];
 const BOARD_KEYS: [&str; 2] = ["board", "state"];
 /// Keys whose value may be the side, the surest last.
-const SIDE_KEYS: [&str; 4] = ["player", "side", "mark", "symbol"];
+const SIDE_KEYS: [&str; 6] = ["color", "colour", "player", "side", "mark", "symbol"];
 const NULLS: [&str; 5] = ["null", "none", "nil", "nan", "na"];
 /// How the names start that Python prints around a number or a list, as in `np.int64(4)`.
 const WRAPPERS: [&str; 8] = ["np.", "numpy.", "torch.", "array", "tensor", "int", "uint", "float"];
@@ -63,6 +63,8 @@ struct Lexer<'a> {
     axis: Option<usize>,
     place: [Option<i64>; 2],
     has_words: bool,
+    /// Whether a key has given the side since the last bracket opened.
+    has_side: bool,
     /// Whether some number can only be the number of a move.
     needs_ordinals: bool,
     /// How many names might be moves instead.
@@ -111,6 +113,8 @@ impl<'a> Lexer<'a> {
         match self.peek(0) {
             b'0'..=b'9' => return self.number(out),
             b' ' | b'\t' | b'\r' | b'\n' => self.skip(1, Separator::Space),
+            // `1:4 2:3` are pairs.
+            b':' if follows_word && self.peek(1).is_ascii_digit() => self.skip(1, Separator::Dash),
             sign @ (b',' | b';' | b'|' | b'/' | b':') => {
                 out.items.extend(self.follows_gap(sign).then_some(Item::Missing));
                 self.skip(1, if sign == b',' { Separator::Comma } else { Separator::Break });
@@ -168,6 +172,7 @@ impl<'a> Lexer<'a> {
     fn open_bracket(&mut self, is_wrapper: bool) -> Option<()> {
         self.skip(1, if is_wrapper { Separator::Space } else { Separator::Break });
         (self.wrappers, self.open) = (self.wrappers << 1 | u64::from(is_wrapper), self.open + 1);
+        self.has_side = false;
         (self.open < u64::BITS).then_some(())
     }
 
@@ -334,7 +339,10 @@ impl<'a> Lexer<'a> {
             return None;
         }
         if let Some(place) = SIDE_KEYS.iter().position(|name| is_among(key, &[name])) {
-            out.sides.extend(self.sides.side(bare));
+            let side = self.sides.side(bare);
+            // `{"player": "red", "symbol": "R"}` names one side.
+            out.sides.extend(side.filter(|side| !self.has_side || out.sides.last() != Some(side)));
+            self.has_side |= side.is_some();
             let number = str::from_utf8(bare).ok().and_then(|text| whole(text.parse().ok()?));
             out.side_numbers.extend(number.filter(|it| (-1..=2).contains(it)).map(|it| (place, it as i8)));
         }
@@ -375,9 +383,13 @@ impl<'a> Lexer<'a> {
             self.at += name.len();
             return self.key(name, out);
         }
-        // The word for a side may end in a digit, as `P1` does.
-        let word = match self.sides.side(name) {
-            Some(_) => self.take_while(u8::is_ascii_alphanumeric),
+        // The word for a side may end in a digit, as `P1` and `Player 1` do.
+        let mut words = rest.get(..name.len() + 2).into_iter().chain([name]);
+        let word = match words.find(|word| self.sides.side(word).is_some()) {
+            Some(word) => {
+                self.at += word.len();
+                word
+            }
             None => self.take_while(u8::is_ascii_alphabetic),
         };
         let has_digit = self.peek(0).is_ascii_digit();

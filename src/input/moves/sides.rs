@@ -10,7 +10,8 @@ pub(crate) struct SideWords([&'static [&'static str]; 2]);
 impl SideWords {
     pub const LETTERS: SideWords = SideWords([&["x"], &["o"]]);
     pub const COLOURS: SideWords = SideWords([&["r", "red"], &["y", "yellow"]]);
-    pub const PLAYERS: SideWords = SideWords([&["p1", "player1"], &["p2", "player2"]]);
+    pub const PLAYERS: SideWords =
+        SideWords([&["p1", "player1", "player 1"], &["p2", "player2", "player 2"]]);
 
     pub fn side(self, word: &[u8]) -> Option<Player> {
         Player::BOTH.into_iter().find(|&side| is_among(word, self.0[side as usize]))
