@@ -52,14 +52,16 @@ def position_sets(bench: Bench) -> Iterator[tuple[str, list[str]]]:
 def write_games(bench: Bench, games: Sequence[str]) -> list[object]:
     """The start of a command that analyzes `games`."""
     source = bench.scratch / "games.csv"
-    source.write_text("".join(f"{row}\n" for row in ["moves", *games]))
+    source.write_text("".join(["id,moves\n", *(f"{number},{game}\n" for number, game in enumerate(games))]))
     return [bench.inarow, "analyze", source, "--gravity", "--history=moves", "--base=1"]
 
 
 def inarow(bench: Bench, flags: Sequence[str], games: Sequence[str], exact: bool) -> Answers:
+    """Times the whole command, less its set-up: the time that it takes to check one game."""
     column, answers = "score" if exact else "value", bench.scratch / "answers.csv"
+    set_up = bench.time_in_turn({"": command(*write_games(bench, games[:1]), "--columns=status", *flags)})[""]
     job = command(*write_games(bench, games), f"--columns={column}", *flags, stdout=answers)
-    seconds = bench.time_in_turn({"": job}, rounds=1)[""]
+    seconds = bench.time_in_turn({"": job}, rounds=1)[""] - set_up
     with answers.open() as rows:
         return [int(row[column]) for row in csv.DictReader(rows)], seconds
 
@@ -147,7 +149,7 @@ def other_figures(bench: Bench) -> Iterator[list[str]]:
     rng = random.Random(bench.seed)
     if bench.wants("threads"):
         yield two_threads(bench, "a batch", [played(rng, 12) for _ in range(bench.scaled(300))], "score")
-        yield two_threads(bench, "the empty board", ['""'], "score")
+        yield two_threads(bench, "the empty board", [""], "score")
     if bench.wants("labels") and bench.data:
         yield from (uci_labels(bench, path) for path in bench.data.glob("*connect-4.data.gz"))
     if bench.wants("legality"):
