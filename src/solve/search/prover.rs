@@ -10,7 +10,7 @@ use super::budget::{NodeBudget, Stopped};
 use super::lines::{LinesBySide, LiveLines, OrderedMoves};
 use super::node::{Node, StaticCheck};
 use super::transposition::Key;
-use super::{Search, SearchLimits, misere, normal};
+use super::{Search, SearchLimits, gravity, misere, normal};
 
 /// Nodes between two looks at the budget and the cancel flag.
 const NODES_PER_REPORT: u64 = 256;
@@ -144,7 +144,13 @@ impl<'a> Prover<'a> {
         let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
         if nodes > 0 {
             let all = self.search.nodes.fetch_add(nodes, Relaxed);
-            self.search.proofs.grow_for(all.min(self.nodes.saturating_mul(SEARCHES_REMEMBERED)));
+            let remembered = all.min(self.nodes.saturating_mul(SEARCHES_REMEMBERED));
+            let has_gravity = self.search.gravity.is_some();
+            self.search.proofs.grow_for(if has_gravity {
+                gravity::worth_keeping(remembered)
+            } else {
+                remembered
+            });
         }
         let left = self.budget.spend(nodes);
         self.next_report = self.nodes + left.min(NODES_PER_REPORT);

@@ -26,6 +26,12 @@ use grid::{Grid, Side};
 /// Up to so many marks, a position shares its key with its mirror image. Later the two rarely meet.
 const MIRRORED_MARKS: usize = 11;
 
+/// Of so many nodes, how many the table should have room for. A node costs about as much as a wait for
+/// memory, so past a few megabytes it is quicker to prove the cheap ones again.
+pub(super) fn worth_keeping(nodes: u64) -> u64 {
+    nodes.min(1 << 21).max(nodes / 16)
+}
+
 /// The shortcuts for one game with gravity.
 pub(super) struct Gravity {
     grid: Grid,
