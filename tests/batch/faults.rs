@@ -57,10 +57,7 @@ fn padding_and_long_windows_are_no_damage() {
         [gzip.finish().unwrap(), vec![0; 50_000]].concat()
     });
     assert_eq!(inarow("analyze", padded.concat()).stdout, expected.stdout);
-    assert_refuses(
-        &[&padded.concat()[..], b"more rows, but not gzip"].concat(),
-        "its gzip data is cut short",
-    );
+    assert_refuses([&padded.concat()[..], b"more rows, but not gzip"].concat(), "its gzip data is cut short");
 
     // A frame that asks for a window of 2 GiB, as `zstd --long=31` does, and holds one raw block.
     let block = (text.len() as u32) << 3 | 1;

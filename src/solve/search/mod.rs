@@ -2,7 +2,7 @@
 //! its children: can this side force a win within so many plies?
 //!
 //! `root` asks the questions and `prover` answers them, depth first. At each node, `normal`,
-//! `misere` or `gravity` tries to tell without search, and `transposition` remembers what was proved.
+//! `misere` or `gravity` tries to tell without search, and `proofs` remembers what was proved.
 //! The rules in `normal` and `misere` rely on every empty cell being playable.
 //!
 //! The work on one node is all `inline(always)`. Only what is inlined into a `dispatch!` is compiled
@@ -15,6 +15,7 @@ mod misere;
 mod node;
 mod normal;
 mod pairing;
+mod proofs;
 mod prover;
 mod root;
 mod transposition;
@@ -25,9 +26,9 @@ use super::{Detail, Solution};
 use crate::game::{Cells, Game, Position, Symmetries};
 use budget::NodeBudget;
 use gravity::Gravity;
+use proofs::ProofStore;
 use prover::Prover;
 use root::RootSearch;
-use transposition::TranspositionTable;
 
 /// What the searches of one game share.
 pub(super) struct Search {
@@ -36,7 +37,7 @@ pub(super) struct Search {
     /// Empty where `gravity` does the work.
     lines: Vec<Cells>,
     symmetries: Symmetries,
-    proofs: TranspositionTable,
+    proofs: ProofStore,
     nodes: AtomicU64,
 }
 
@@ -61,7 +62,7 @@ impl Search {
             lines: if gravity.is_some() { Vec::new() } else { lines::sorted_for_pairing(&game) },
             gravity,
             symmetries: game.symmetries(),
-            proofs: TranspositionTable::new(memory.min(enough)),
+            proofs: ProofStore::new(memory.min(enough), game.has_gravity()),
             nodes: AtomicU64::new(0),
         }
     }

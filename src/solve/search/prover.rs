@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::budget::{NodeBudget, Stopped};
 use super::lines::{LinesBySide, LiveLines, OrderedMoves};
 use super::node::{Node, StaticCheck};
+use super::proofs::Proofs;
 use super::transposition::Key;
-use super::{Search, SearchLimits, gravity, misere, normal};
+use super::{Search, SearchLimits, misere, normal};
 
 /// Nodes between two looks at the budget and the cancel flag.
 const NODES_PER_REPORT: u64 = 256;
@@ -26,6 +27,7 @@ pub(super) struct Prover<'a> {
     limits: SearchLimits<'a>,
     budget: &'a NodeBudget<'a>,
     level: Level,
+    proofs: Proofs<'a>,
     sides: LinesBySide,
     nodes: u64,
     reported: u64,
@@ -43,7 +45,17 @@ impl<'a> Prover<'a> {
     pub fn new(search: &'a Search, limits: SearchLimits<'a>, budget: &'a NodeBudget<'a>) -> Prover<'a> {
         let sides =
             LinesBySide { attacker: LiveLines::new(&search.lines), defender: LiveLines::new(&search.lines) };
-        Prover { search, limits, budget, level: Level::new(), sides, nodes: 0, reported: 0, next_report: 0 }
+        Prover {
+            search,
+            limits,
+            budget,
+            level: Level::new(),
+            proofs: search.proofs.for_this_thread(),
+            sides,
+            nodes: 0,
+            reported: 0,
+            next_report: 0,
+        }
     }
 
     /// Whether the attacker wins, or `None` if so many nodes don't tell.
@@ -61,7 +73,7 @@ impl<'a> Prover<'a> {
         let expanded = match &self.search.gravity {
             Some(gravity) => {
                 self.nodes += 1;
-                dispatch!(self.level, simd => gravity.expand(simd, self.search, node))
+                dispatch!(self.level, simd => gravity.expand(simd, self.proofs, node))
             }
             None => dispatch!(self.level, _ => self.expand(node)),
         };
@@ -82,14 +94,14 @@ impl<'a> Prover<'a> {
                 break;
             }
         }
-        self.search.proofs.put(key, node.plies, found == wanted, self.nodes - start);
+        self.proofs.table(node.plies).put(key, node.plies, found == wanted, self.nodes - start);
         Ok(found == wanted)
     }
 
     /// Follows forced moves until the answer is plain or known, or there is a choice.
     #[inline(always)]
     fn expand(&mut self, node: Node) -> ControlFlow<bool, Branching> {
-        let Search { game, lines, symmetries, proofs, .. } = self.search;
+        let Search { game, lines, symmetries, .. } = self.search;
         let (is_misere, sides) = (game.is_misere(), &mut self.sides);
         let mut node = node.trimmed(is_misere);
         let (node, cells) = loop {
@@ -106,7 +118,7 @@ impl<'a> Prover<'a> {
         };
         let open = [(node.attacker | node.empty).0, (node.defender | node.empty).0];
         let key = Key::new(open, node.attacker_to_move).least_image(symmetries);
-        if let Some(wins) = proofs.get(key, node.plies) {
+        if let Some(wins) = self.proofs.table(node.plies).get(key, node.plies) {
             return Break(wins);
         }
         let moves =
@@ -144,13 +156,7 @@ impl<'a> Prover<'a> {
         let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
         if nodes > 0 {
             let all = self.search.nodes.fetch_add(nodes, Relaxed);
-            let remembered = all.min(self.nodes.saturating_mul(SEARCHES_REMEMBERED));
-            let has_gravity = self.search.gravity.is_some();
-            self.search.proofs.grow_for(if has_gravity {
-                gravity::worth_keeping(remembered)
-            } else {
-                remembered
-            });
+            self.proofs.grow_for(all.min(self.nodes.saturating_mul(SEARCHES_REMEMBERED)));
         }
         let left = self.budget.spend(nodes);
         self.next_report = self.nodes + left.min(NODES_PER_REPORT);

@@ -1,4 +1,4 @@
-//! The transposition table that all workers share.
+//! A transposition table, which any number of threads can use at once.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};

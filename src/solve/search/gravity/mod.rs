@@ -13,12 +13,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::Search;
 use super::lines::OrderedMoves;
 use super::node::Node;
+use super::proofs::Proofs;
 use super::prover::Branching;
 use super::transposition::Key;
-use crate::game::{Cells, Game};
+use crate::game::{Cells, Game, Symmetries};
 use children::{Children, LANES};
 use follow_up::FollowUp;
 use grid::{Grid, Side};
@@ -26,17 +26,12 @@ use grid::{Grid, Side};
 /// Up to so many marks, a position shares its key with its mirror image. Later the two rarely meet.
 const MIRRORED_MARKS: usize = 11;
 
-/// Of so many nodes, how many the table should have room for. A node costs about as much as a wait for
-/// memory, so past a few megabytes it is quicker to prove the cheap ones again.
-pub(super) fn worth_keeping(nodes: u64) -> u64 {
-    nodes.min(1 << 21).max(nodes / 16)
-}
-
 /// The shortcuts for one game with gravity.
 pub(super) struct Gravity {
     grid: Grid,
     /// The cells of each column, a vector at a time.
     columns: Vec<[u64; LANES]>,
+    symmetries: Symmetries,
     has_book: bool,
 }
 
@@ -48,16 +43,17 @@ impl Gravity {
         (game.has_gravity() && size.rows() > 1).then(|| Gravity {
             grid: Grid::new(game),
             columns: (0..size.columns()).step_by(LANES).map(group).collect(),
+            symmetries: game.symmetries(),
             has_book: use_book && *game == Game::connect_four(),
         })
     }
 
     /// Whether the attacker wins, if that is plain or known, or else the moves to try.
     #[inline(always)]
-    pub fn expand<S: Simd>(&self, simd: S, search: &Search, node: Node) -> ControlFlow<bool, Branching> {
+    pub fn expand<S: Simd>(&self, simd: S, proofs: Proofs, node: Node) -> ControlFlow<bool, Branching> {
         match self.grid.as_connect_four() {
-            Some(grid) => self.expand_on(simd, &grid, &self.columns[..1], search, node),
-            None => self.expand_on(simd, &self.grid, &self.columns, search, node),
+            Some(grid) => self.expand_on(simd, &grid, &self.columns[..1], proofs, node),
+            None => self.expand_on(simd, &self.grid, &self.columns, proofs, node),
         }
     }
 
@@ -67,7 +63,7 @@ impl Gravity {
         simd: S,
         grid: &Grid,
         columns: &[[u64; LANES]],
-        search: &Search,
+        proofs: Proofs,
         node: Node,
     ) -> ControlFlow<bool, Branching> {
         let node = node.trimmed(false);
@@ -82,13 +78,14 @@ impl Gravity {
         }
         let key = |useful: [u64; 2], attacker_to_move, marks| {
             let key = Key::new(useful, attacker_to_move);
-            if marks <= MIRRORED_MARKS { key.least_image(&search.symmetries) } else { key }
+            if marks <= MIRRORED_MARKS { key.least_image(&self.symmetries) } else { key }
         };
         let own_key = key([mover.useful(empty), waiter.useful(empty)], is_attacker, marks);
-        if let Some(wins) = search.proofs.get(own_key, node.plies) {
+        if let Some(wins) = proofs.table(node.plies).get(own_key, node.plies) {
             return Break(wins);
         }
 
+        let child_proofs = proofs.table(node.plies - 1);
         let (mut ordered, is_even) = (OrderedMoves::new(Cells::NONE), empty_count % 2 == 1);
         for &columns in columns {
             let children = Children::new(grid, u64x8::load_array(simd, columns) & moves, sides, empty);
@@ -102,7 +99,7 @@ impl Gravity {
             let child_key = |lane: usize| key([useful[0][lane], useful[1][lane]], !is_attacker, marks + 1);
             let lanes = Cells(children.exist().to_bitmask()).iter().map(|lane| lane % LANES);
             for lane in lanes.clone() {
-                search.proofs.prefetch(child_key(lane));
+                child_proofs.prefetch(child_key(lane));
             }
             let follow_up = FollowUp::new(grid, &children, is_even);
             // An attacker wins on a ply of its own, so one more than the plies is still in time.
@@ -117,7 +114,7 @@ impl Gravity {
 
             let weights = order::weights(grid, &children, &follow_up, is_even, is_attacker);
             for lane in lanes {
-                let known = search.proofs.get(child_key(lane), node.plies - 1);
+                let known = child_proofs.get(child_key(lane), node.plies - 1);
                 if known == Some(is_attacker) {
                     return Break(is_attacker);
                 }
