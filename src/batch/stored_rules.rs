@@ -92,8 +92,9 @@ impl PreparedRun<'_> {
     pub(super) fn rules_to_store(&self) -> String {
         let (mut batch, plan, reading) = (self.batch.clone(), &self.plan, &self.feed.reading);
         let (Batch { game, read, .. }, rules) = (&mut batch, &plan.scope.rules);
-        (game.size, game.line, game.first) =
-            (Some(rules.game.size()), Some(rules.game.line()), Some(rules.first));
+        (game.size, game.line) = (Some(rules.game.size()), Some(rules.game.line()));
+        // A list of moves may name another starter than the one assumed, and its boards then have that one.
+        game.first = if plan.games.each_move { game.first } else { Some(rules.first) };
         (read.no_misere, read.no_gravity) = (true, true);
 
         // Without a history, `base` is that of the graded column, and the next run may grade another.

@@ -88,11 +88,14 @@ impl OutputFile {
         } else {
             Draft::beside(path, existing).map(|(file, draft)| (file, Some(draft)))?
         };
+        let threads = rayon::current_num_threads;
         let encoder = match Compression::of_path(path) {
-            Some(Compression::Gzip) => Encoder::Gzip(GzipWriter::new(file, rayon::current_num_threads())?),
+            Some(Compression::Gzip) => Encoder::Gzip(GzipWriter::new(file, threads())?),
             Some(Compression::Zstd) => {
                 let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
                 encoder.include_checksum(true)?;
+                // With no threads of its own, it compresses on the one that writes.
+                encoder.multithread(if threads() > 1 { threads() as u32 } else { 0 })?;
                 Encoder::Zstd(encoder)
             }
             None => Encoder::Plain(file),

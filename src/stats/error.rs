@@ -1,7 +1,6 @@
 //! What can go wrong with saved summaries.
 
 use super::Summary;
-use crate::text::OptionStyle;
 
 /// Why summaries can't be read or merged.
 #[derive(Debug, thiserror::Error)]
@@ -17,19 +16,16 @@ pub enum MergeError {
     #[error("the summary's counts don't add up")]
     Inconsistent,
     /// The shards were judged in different ways.
-    #[error(
-        "{name} is {here} here, but {before} in the shards before. Count them all with the same {name}",
-        name = OptionStyle::Flag.name(option)
-    )]
+    #[error("{flag} is {here} here, but {before} in the shards before. Count them all with the same {flag}")]
     RulesDiffer {
-        /// The option that sets the rule, named like its field in a [`Batch`](crate::Batch).
-        option: &'static str,
+        /// The flag that sets the rule, whether or not it was given.
+        flag: &'static str,
         /// Its setting in the summary that is added to.
         before: String,
         /// Its setting in the one that is added.
         here: String,
     },
     /// The shards were compared with different files of this one name.
-    #[error("{option} {0} held other positions here than for the shards before", option = OptionStyle::Flag.name("against"))]
+    #[error("--against {0} held other positions here than for the shards before")]
     AgainstChanged(String),
 }

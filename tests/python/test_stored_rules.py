@@ -93,6 +93,15 @@ def test_rows_of_moves_are_read_by_their_boards(tmp_path):
     assert [row["inarow_to_move"] for row in command_rows(path)] == ["x", "o", "x", "x", "o"]
 
 
+def test_a_starter_that_lists_may_override_is_not_recorded(tmp_path):
+    pq.write_table(pa.table({"moves": ["O4 X0 O8", "O1 X2 O3 X5"] * 10}), path := tmp_path / "games.parquet")
+    command(
+        "analyze", path, "--history", "moves", "--base", 0, "--each-move", "--columns", "board", "-o", path
+    )
+    with pytest.raises(inarow.Error, match="--first o"):
+        inarow.stats(path)
+
+
 def test_the_base_of_a_graded_column_is_not_recorded():
     table = inarow.analyze(pa.table({"board": ["xo......."], "move": [9]}), grade="move", base=1)
     assert "base" not in json.loads(table.schema.metadata[b"inarow"])

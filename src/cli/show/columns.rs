@@ -12,7 +12,7 @@ pub struct Drops {
 }
 
 impl Drops {
-    /// Plays a list of moves in any notation that a file may have. `turn` tells who makes the first.
+    /// Plays a list of moves. `turn` tells who makes the first.
     pub fn read(text: &str, game: Game, base: u8, turn: Turn) -> anyhow::Result<Drops> {
         let (notation, mut moves) = (Notation::of_lists(&[vec![text]], 1, game, base), Vec::new());
         MoveParser::new(game, notation, base)
