@@ -7,8 +7,9 @@ use super::candidate::Candidate;
 use super::evidence::Fared;
 use super::lines::{Line, Lines};
 use super::{Sample, evidence};
-use crate::game::Size;
-use crate::input::{Flags, Form, InputError, Layout, Numbers, Question, Token, lettered_columns};
+use crate::input::{
+    Flags, Form, InputError, Layout, Listed, MoveParser, Numbers, Question, Token, lettered_columns,
+};
 
 /// What failed replies leave where a board should be.
 const FAILURES: [&str; 9] =
@@ -22,7 +23,26 @@ enum Reads {
     Wholly,
 }
 
-fn reads(line: &Line, layout: &Layout, size: Size) -> Reads {
+/// Whether `line` lists columns that each come with their side or a `C`, and so look like names.
+fn has_tagged_moves(line: &Line, Candidate { layout, game, .. }: &Candidate) -> bool {
+    let Form::History { notation, base } = layout.form else { return false };
+    let (mut parser, mut moves) = (MoveParser::new(*game, notation, base), Vec::new());
+    let is_tagged = |it: &Listed| {
+        it.cell < Listed::OFF_BOARD && (it.side.is_some() || notation.numbers == Numbers::ColumnsAfterC)
+    };
+    let mut values = layout.columns.iter().filter_map(|&column| line.values.get(column)).peekable();
+    game.has_gravity()
+        && values.peek().is_some()
+        && values.all(|value| {
+            parser.parse(value, &mut moves).is_some() && !moves.is_empty() && moves.iter().all(is_tagged)
+        })
+}
+
+fn reads(line: &Line, found: &Candidate) -> Reads {
+    if has_tagged_moves(line, found) {
+        return Reads::Wholly;
+    }
+    let (layout, size) = (&found.layout, found.size());
     let mut values = layout.columns.iter().filter_map(|&column| line.values.get(column));
     if matches!(layout.form, Form::History { notation, .. } if notation.numbers == Numbers::Letters) {
         let is_list = values.all(|value| lettered_columns(value, size).is_some());
@@ -96,14 +116,13 @@ fn below(
 ) -> Result<(Sample, Vec<Candidate>), InputError> {
     // A word such as `square` makes no header of a line that holds a board, if another line stands above it.
     let earlier_than = |line: &Line, found: &[Candidate]| {
-        let is_board = reads(line, &found[0].layout, found[0].size()) == Reads::Wholly;
+        let is_board = reads(line, &found[0]) == Reads::Wholly;
         is_board.then(|| lines.header_candidate(false)).flatten().filter(|earlier| earlier.index < line.index)
     };
     let attempt = |sample: Result<Sample, InputError>| sample.and_then(|sample| Ok((find(&sample)?, sample)));
     let first_row = |found: &[Candidate], end: usize, least: Reads| {
-        let (layout, size) = (&found[0].layout, found[0].size());
         let mut above = lines.iter().take(end).filter(|line| !line.is_blank());
-        above.find(|line| reads(line, layout, size) >= least).map(|line| line.index)
+        above.find(|line| reads(line, &found[0]) >= least).map(|line| line.index)
     };
     let headerless = |latest: usize| {
         let may_be_named = has_header != Some(false);
@@ -144,14 +163,11 @@ fn below(
         }
         Some(line) => {
             let is_named = lines.names_board(&line);
-            let is_row = |found: &[Candidate]| {
-                let (layout, size) = (&found[0].layout, found[0].size());
-                match reads(&line, layout, size) {
-                    _ if numbers_cells(&line, &found[0]) => false,
-                    Reads::Wholly => true,
-                    Reads::Nearly => !is_named,
-                    Reads::Hardly => !is_named && !has_names(&line, layout),
-                }
+            let is_row = |found: &[Candidate]| match reads(&line, &found[0]) {
+                _ if numbers_cells(&line, &found[0]) => false,
+                Reads::Wholly => true,
+                Reads::Nearly => !is_named,
+                Reads::Hardly => !is_named && !has_names(&line, &found[0].layout),
             };
             match attempt(lines.under(&line)) {
                 Ok((found, sample)) => {

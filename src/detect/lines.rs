@@ -298,7 +298,7 @@ impl<'a> Lines<'a> {
         let is_game = |Line { values, .. }: &&Line| {
             let is_move = |at: usize| match Token::new(&values[at]) {
                 // A column is played again and again.
-                token if self.game.gravity => token.as_str().len() == 1,
+                token if self.game.gravity => token.as_str().len() == 1 || token.is_tagged_number(),
                 token => token.is_number() && !values[..at].contains(&values[at]),
             };
             values.len() <= Size::MAX_CELLS && (0..values.len()).all(is_move)

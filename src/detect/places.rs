@@ -241,16 +241,17 @@ impl Finder<'_> {
     /// The other places that might list moves.
     pub fn unnamed_histories(&self, glance: &[Vec<Token>]) -> Vec<Candidates> {
         let is_move = |token: &Token| {
-            let text = token.as_str();
-            // `R4`, `Red: 4` or `d1`.
-            let is_column = self.given.game.gravity
-                && text.starts_with(char::is_alphabetic)
-                && text.ends_with(char::is_numeric);
-            token.whole_number().map_or(text.len() <= 1 || is_column, |number| (-1..=64).contains(&number))
+            let is_word = token.as_str().len() <= 1 || (self.given.game.gravity && token.is_tagged_number());
+            token.whole_number().map_or(is_word, |number| (-1..=64).contains(&number))
+        };
+        // Only the longest games reach the last columns, and the glance may have none of those.
+        let is_unseen = |column: usize| {
+            !self.sample.header.is_given
+                && self.sample.glance().all(|row| self.sample.rows.field(row, column).is_none())
         };
         let may_hold_move = |column: usize| {
             (self.names[column].is_serial() || !self.sample.header.is_given)
-                && share_is_most(&glance[column], is_move)
+                && (share_is_most(&glance[column], is_move) || is_unseen(column))
         };
         let mut places = Vec::from_iter(
             (0..glance.len())

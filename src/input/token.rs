@@ -46,6 +46,11 @@ impl Token {
         self.0.bytes().any(|byte| byte.is_ascii_digit()) && self.0.parse::<f64>().is_ok()
     }
 
+    /// Whether it is a number after a word or a letter, as the moves `R4`, `Red: 4` and `d1` are.
+    pub fn is_tagged_number(&self) -> bool {
+        self.0.starts_with(char::is_alphabetic) && self.0.ends_with(char::is_numeric)
+    }
+
     /// The side that it names by a letter, a sign or a word.
     pub fn side(&self) -> Option<Player> {
         match &*self.0 {

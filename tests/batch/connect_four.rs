@@ -711,3 +711,15 @@ fn lists_on_a_wider_grid_ask_for_its_size() {
         }
     }
 }
+
+#[test]
+fn ragged_rows_of_moves_are_read_to_their_ends() {
+    for longest in [0, 1, 2, 3, 50] {
+        let games = games((0..100).map(|row| if row == longest { 33 } else { 8 + row % 9 }));
+        for tags in [["", ""], ["R", "Y"], ["Red: ", "Yellow: "], ["C", "C"]] {
+            let spell = |(ply, column): (usize, char)| format!("{}{column}", tags[ply % 2]);
+            let row = |game: &Played| Vec::from_iter(game.digits().chars().enumerate().map(spell)).join(",");
+            assert_games("", &lines(games.iter().map(row)), &games);
+        }
+    }
+}
