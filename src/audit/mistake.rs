@@ -11,7 +11,7 @@ use crate::verdict::BoardVerdict;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, Display, IntoStaticStr, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Mistake {
+pub enum BlunderKind {
     /// The mover could force a win, and now can only draw.
     WinToDraw,
     /// The mover could force a win, and now the opponent can.
@@ -46,8 +46,8 @@ impl MoveFlags {
 
     /// `None` also for a blunder whose kind the search could not settle.
     #[inline(always)]
-    pub fn mistake(self) -> Option<Mistake> {
-        use Mistake::*;
+    pub fn mistake(self) -> Option<BlunderKind> {
+        use BlunderKind::*;
         [None, None, Some(WinToDraw), Some(WinToLoss), Some(DrawToLoss)]
             [usize::from(self.0 / MoveFlags::CHANCE)]
     }
@@ -87,8 +87,8 @@ impl MoveFlags {
         let blunders = cells - verdict.safe_moves;
         let mistake = match is_won {
             _ if blunders.is_empty() => None,
-            false => Some(Mistake::DrawToLoss),
-            true if missed_block => Some(Mistake::WinToLoss),
+            false => Some(BlunderKind::DrawToLoss),
+            true if missed_block => Some(BlunderKind::WinToLoss),
             true => thrown_win(blunders.iter().map(|cell| match game.play(position, cell) {
                 State::InPlay(next) => solve(next),
                 State::Won(winner) => Outcome::win_for(winner),
@@ -102,11 +102,11 @@ impl MoveFlags {
 }
 
 /// The worst that some blunders from a win come to, given the outcome after each.
-fn thrown_win(outcomes: impl Iterator<Item = Outcome>) -> Option<Mistake> {
-    let mut mistake = Some(Mistake::WinToDraw);
+fn thrown_win(outcomes: impl Iterator<Item = Outcome>) -> Option<BlunderKind> {
+    let mut mistake = Some(BlunderKind::WinToDraw);
     for outcome in outcomes {
         match outcome {
-            Outcome::X | Outcome::O => return Some(Mistake::WinToLoss),
+            Outcome::X | Outcome::O => return Some(BlunderKind::WinToLoss),
             Outcome::Unknown => mistake = None,
             Outcome::Draw => {}
         }

@@ -1,6 +1,6 @@
 //! Checking what a dataset says about its boards: labels, and moves.
 
-mod facts;
+mod game_context;
 mod grade;
 mod label;
 mod label_values;
@@ -10,9 +10,9 @@ mod moves;
 pub use grade::Grade;
 pub use label::{LabelCheck, LabelMeans};
 pub use label_values::{LabelValues, ParseLabelValuesError};
-pub use mistake::Mistake;
+pub use mistake::BlunderKind;
 
-pub(crate) use facts::{Facts, RowFacts, TurnFacts};
+pub(crate) use game_context::{Facts, RowFacts, TurnFacts};
 pub(crate) use grade::Choices;
 pub(crate) use label::{Expected, LabelCounts, LabelReader, Meaning, Standing};
 pub(crate) use label_values::{Claim, Results};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::plan::Goal;
 use super::planner::ComparedFile;
-use super::start::{self, PreparedRun};
+use super::prepare::{self, PreparedRun};
 use super::{Batch, Error, Monitor, Run};
 use crate::game::Game;
 use crate::input::{Flags, GameOptions, InputError, ReadOptions, Source};
@@ -37,7 +37,7 @@ pub fn read(batch: &Batch, game: Game, source: Source, main: &Run) -> Result<Com
         let (audits, write) = Default::default();
         let batch = Batch { game, read, audits, write, limits: batch.limits, played: None, ..like.clone() };
         let batch = batch.under_stored_rules(&mut run)?;
-        let feed = start::open(&batch, &mut run, Goal::Positions)?;
+        let feed = prepare::open(&batch, &mut run, Goal::Positions)?;
         PreparedRun::new(&batch, run, Goal::Positions, feed, None)?.run(())
     };
     let (name, again) = (source.name.clone(), source.again());

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use super::plan::Goal;
-use super::start::{self, PreparedRun};
+use super::prepare::{self, PreparedRun};
 use super::{Batch, Error, Run, against};
 use crate::input::Source;
 use crate::output::{Format, JsonArray, TextSink};
@@ -71,7 +71,7 @@ impl Batch {
         mut run: Run<'run>,
         goal: Goal,
     ) -> Result<PreparedRun<'a>, Error> {
-        let feed = start::open(self, &mut run, goal)?;
+        let feed = prepare::open(self, &mut run, goal)?;
         let other = run.against.take().map(|source| against::read(self, feed.reading.game(), source, &run));
         PreparedRun::new(self, run, goal, feed, other.transpose()?)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrow_schema::{DataType, Field, Schema};
 
 use super::Error;
-use super::start::PreparedRun;
+use super::prepare::PreparedRun;
 use super::stored_rules;
 use crate::input::Table;
 use crate::output::{ArrayWriter, CopySink, Footer, MoveForm, ParquetSink, input_schema};

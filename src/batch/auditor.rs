@@ -5,7 +5,6 @@
 
 use enum_map::EnumMap;
 
-use super::before::EarlierBoards;
 use super::evaluator::Evaluation;
 use super::example_row::ExampleRow;
 use super::game_counter::GradedRows;
@@ -14,6 +13,7 @@ use super::group_keys::GroupKeys;
 use super::mistakes::MistakeFinder;
 use super::plan::Plan;
 use super::progress::RowProgress;
+use super::take_back::EarlierBoards;
 use crate::audit::{
     Audit, Choices, Expected, Facts, Grade, LabelCheck, LabelCounts, LabelReader, Move, MoveReader, Results,
     TurnFacts,

@@ -1,7 +1,7 @@
 //! From verdicts to one worker's tally: the counts, the audits and the examples.
 
 use super::auditor::Auditor;
-use super::boards::BoardReader;
+use super::board_reader::BoardReader;
 use super::evaluator::{Evaluation, Evaluator};
 use super::example_row::ExampleRow;
 use super::games::GameTickets;

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::plan::Plan;
 use super::progress::RowProgress;
-use super::solving::Solving;
+use super::solve_many::Solving;
 use crate::game::{Board, Position, Size};
 use crate::input::{Checked, Checker, Decoded, Found};
 use crate::solve::Solution;

@@ -3,7 +3,7 @@
 use enum_map::Enum;
 
 use super::evaluator::Evaluation;
-use crate::audit::{Audit, Facts, Grade, LabelCheck, Mistake};
+use crate::audit::{Audit, BlunderKind, Facts, Grade, LabelCheck};
 use crate::game::{Board, Game, Player, Symmetries};
 use crate::output::{Answers, Keep, Rows, Unique, WriteOptions};
 use crate::stats::{PositionSet, bin};
@@ -14,7 +14,7 @@ const DROPPED: u32 = 1 << 31;
 /// In place of an answer's index: no row like this one has been seen.
 const UNSEEN: u32 = 1 << 30;
 /// The ways in which a row's move can fare, not being judged included. Then those of its label and move.
-const MOVES: usize = Mistake::LENGTH + Grade::LENGTH + 1;
+const MOVES: usize = BlunderKind::LENGTH + Grade::LENGTH + 1;
 const AUDITS: usize = (LabelCheck::LENGTH + 1) * MOVES;
 
 /// One worker's filter. Rows with the same entry and audit have the same answer and the same fate,
@@ -143,7 +143,7 @@ impl<'a> Filter<'a> {
         self.answer_ids.resize(evaluation.entries.len() * KINDS, UNSEEN);
 
         let slot = |entry: usize, (label, grade, flags): Audit| {
-            let of_move = flags.mistake().map_or(Mistake::LENGTH + bin(grade), Mistake::into_usize);
+            let of_move = flags.mistake().map_or(BlunderKind::LENGTH + bin(grade), BlunderKind::into_usize);
             entry * KINDS + (bin(label) * MOVES + of_move) % KINDS
         };
         let known = &self.answer_ids[..];

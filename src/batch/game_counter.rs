@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::evaluator::Evaluation;
 use super::game_record::{GameRecord, Step};
-use crate::audit::{Audit, Facts, Grade, Mistake};
+use crate::audit::{Audit, BlunderKind, Facts, Grade};
 use crate::game::{Cells, Game};
 use crate::input::Records;
 use crate::stats::{GroupsInGame, LostGame, Tally, add_lost_games};
@@ -85,7 +85,7 @@ impl GradedRows<'_> {
         let is_kept =
             |name: &[u8]| kept.iter().flat_map(|game| &game.losing_agent).any(|it| it.as_bytes() == name);
         grade == Some(Grade::Blunder)
-            && flags.mistake() != Some(Mistake::WinToDraw)
+            && flags.mistake() != Some(BlunderKind::WinToDraw)
             && !self.facts.agent(self.records, row).is_some_and(|agent| is_kept(agent.value().trim_ascii()))
     }
 

@@ -1,6 +1,6 @@
 //! One game's moves, noted row by row until it turns out to be lost.
 
-use crate::audit::{Grade, Mistake};
+use crate::audit::{BlunderKind, Grade};
 use crate::game::{Board, Cells, Game, Player, State};
 use crate::input::RowLocation;
 use crate::stats::LostGame;
@@ -13,7 +13,7 @@ pub struct Step<'a> {
     pub entry: &'a BoardVerdict,
     pub cells: Cells,
     pub grade: Grade,
-    pub mistake: Option<Mistake>,
+    pub mistake: Option<BlunderKind>,
     pub agent: Option<String>,
 }
 
@@ -26,7 +26,7 @@ pub struct GameRecord {
     moves: Vec<u8>,
     agents: [Option<String>; 2],
     /// Its index in `moves`, its kind, and the best moves. In a game that is won, it is the loser's.
-    last_blunder: Option<(usize, Option<Mistake>, Cells)>,
+    last_blunder: Option<(usize, Option<BlunderKind>, Cells)>,
     /// Whether a move is unknown or doesn't follow from the last, so that the game can't be drawn.
     is_broken: bool,
 }

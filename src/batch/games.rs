@@ -3,7 +3,7 @@
 //! A game may begin in one task and end in another. Each task therefore takes a ticket, with which it
 //! learns how the open game stands and leaves how its own last game does. All else runs in parallel.
 
-use super::boundaries::{Boundaries, LastRow};
+use super::game_boundaries::{Boundaries, LastRow};
 use super::game_counter::CountedGame;
 use super::plan::Plan;
 use super::replay::{Referee, Replay};

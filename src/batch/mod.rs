@@ -8,15 +8,14 @@ mod api;
 #[cfg(feature = "parquet")]
 mod arrays;
 mod auditor;
-mod before;
-mod boards;
-mod boundaries;
+mod board_reader;
 mod counter;
 mod error;
 mod evaluator;
 mod example_row;
 mod feed;
 mod filter;
+mod game_boundaries;
 mod game_counter;
 mod game_record;
 mod games;
@@ -29,20 +28,21 @@ mod options;
 mod ordered;
 mod plan;
 mod planner;
+mod prepare;
 mod progress;
 mod replay;
 mod run;
-mod solving;
-mod start;
+mod solve_many;
 mod starters;
 #[cfg(feature = "parquet")]
 mod stored_rules;
+mod take_back;
 mod tickets;
 mod worker;
 
 pub use crate::memory::OutOfMemory;
 pub use error::Error;
-pub use listing::{Listing, ListingError, ParseStonesError, Stones};
+pub use listing::{Listing, ListingError, ParseStonesError, StoneRange};
 pub use monitor::Monitor;
 pub use options::{Batch, Run};
 

@@ -3,7 +3,7 @@
 
 use super::plan::Plan;
 use super::progress::RowProgress;
-use super::solving::Solving;
+use super::solve_many::Solving;
 use crate::game::{Outcome, Position, State};
 use crate::output::{Answers, Column, NO_SCORE};
 use crate::solve::{Detail, Solution};

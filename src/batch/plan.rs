@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::Batch;
 use super::group_keys::GroupKeys;
 use super::listing::PlayedMove;
-use super::solving::Solving;
+use super::solve_many::Solving;
 use crate::detect::{AuditReaders, GameColumns, Given, SideColumn, Watch};
 use crate::game::{Position, Selection, Total};
 use crate::input::{Checker, Flags, Header};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::start::{PreparedRun, check_options};
+use super::prepare::{PreparedRun, check_options};
 use super::{Batch, Error, Run};
 use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, Table, open_folders};
 use crate::output::Column;

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Error;
-use super::boards::BoardReader;
+use super::board_reader::BoardReader;
 use super::counter::Counter;
 use super::evaluator::Evaluator;
 use super::feed::{SourceInfo, Task};

@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::game_args::GameArgs;
 use crate::audit::{Audits, LabelMeans, LabelValues};
 use crate::batch::Batch;
-use crate::input::{CellOrder, Code, Columns, Extract, Marks, ReadOptions, RowPath};
+use crate::input::{BoardCode, CellOrder, Columns, Extract, Marks, ReadOptions, RowPath};
 use crate::output::{Column, Format, Keep, Split, WriteOptions};
 
 /// Parses an enum by its names, which the help and the completions then list.
@@ -56,8 +56,8 @@ struct LayoutArgs {
     history: Option<Columns>,
     /// The board is a number in base 3, bits or a Connect Four bitboard for each side, or digits without their
     /// leading zeros
-    #[arg(long, conflicts_with = "history", value_parser = one_of::<Code>())]
-    code: Option<Code>,
+    #[arg(long, conflicts_with = "history", value_parser = one_of::<BoardCode>())]
+    code: Option<BoardCode>,
     /// The order of the cells in the file; -up starts from the bottom [default: rows]
     #[arg(long, conflicts_with = "history", value_parser = one_of::<CellOrder>())]
     order: Option<CellOrder>,

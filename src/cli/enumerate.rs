@@ -7,7 +7,7 @@ use super::game_args::GameArgs;
 use super::job::Job;
 use super::progress::Progress;
 use super::{Console, Exit};
-use crate::batch::{Batch, Listing, OpenListing, Run, Stones};
+use crate::batch::{Batch, Listing, OpenListing, Run, StoneRange};
 use crate::game::Total;
 use crate::text::counted;
 
@@ -21,7 +21,7 @@ pub struct Enumerate {
     classes: bool,
     /// Only boards with N marks, or with A to B
     #[arg(long, value_name = "N|A-B")]
-    stones: Option<Stones>,
+    stones: Option<StoneRange>,
     /// Draw N different boards at random
     #[arg(long, value_name = "N", group = "seeded")]
     sample: Option<u64>,

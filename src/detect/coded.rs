@@ -5,7 +5,7 @@ use super::evidence::{FEWEST_SHORT, most, nearly_all};
 use super::forms::{Finder, MAX_TEXT_BYTES};
 use super::places::Candidates;
 use crate::game::Size;
-use crate::input::{Code, Form, Planes, Spelling, digits_in, flags_in, inner_lists};
+use crate::input::{BoardCode, Form, Planes, Spelling, digits_in, flags_in, inner_lists};
 
 fn reads_most(candidate: &Candidate) -> bool {
     most(candidate.fit.readable(), candidate.rows)
@@ -65,7 +65,7 @@ impl Finder<'_> {
         if short < FEWEST_SHORT || numbers.iter().any(|digits| matches!(digits[..], [b'0', _, ..])) {
             return None;
         }
-        let padded = self.spelled(column, Spelling::Number(Code::Digits, size), size);
+        let padded = self.spelled(column, Spelling::Number(BoardCode::Digits, size), size);
         let are_boards = |it: &Candidate| nearly_all(it.fit.readable(), numbers.len()) && it.is_two_sided();
         padded.first().is_some_and(are_boards).then_some(padded)
     }

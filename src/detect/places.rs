@@ -10,7 +10,7 @@ use super::evidence::{SPARE_COLUMNS, most};
 use super::forms::Finder;
 use super::names::in_cell_order;
 use crate::game::Size;
-use crate::input::{Code, InputError, Token};
+use crate::input::{BoardCode, InputError, Token};
 
 /// The readings of one set of columns that are left standing.
 pub type Candidates = Vec<Candidate>;
@@ -60,7 +60,7 @@ impl Finder<'_> {
                     found: count,
                 });
             }
-            Some(Code::Base3 | Code::Digits) if count != 1 => {
+            Some(BoardCode::Base3 | BoardCode::Digits) if count != 1 => {
                 return Err(InputError::ColumnCount {
                     flag: "board",
                     needs: "one column with this {code}",

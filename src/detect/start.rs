@@ -3,7 +3,7 @@
 use super::candidate::Candidate;
 use super::evidence::{FEWEST_ROWS, GRID_WIDTHS, HEAD_BYTES, most, nearly_all};
 use super::paths::{self, Settled};
-use super::syntax::{self, JsonStart, Split};
+use super::syntax::{self, JsonStart, TextKind};
 use super::{Given, Sample, Start, header};
 use crate::game::Size;
 use crate::input::{Form, Head, Header, InputError, PrintedGrids, Spelling};
@@ -82,9 +82,9 @@ impl<F: Fn(&Sample) -> Result<Vec<Candidate>, InputError>> TableFinder<'_, F> {
     fn in_head(&self, head: &Head) -> Result<Settled, InputError> {
         let read = self.given.read;
         let ways = match syntax::split(head, self.given)? {
-            Split::Named(sample) => return self.in_sample(*sample),
-            Split::Json(json) => return self.in_json(&json),
-            Split::Delimited(ways) => ways,
+            TextKind::Named(sample) => return self.in_sample(*sample),
+            TextKind::Json(json) => return self.in_json(&json),
+            TextKind::Delimited(ways) => ways,
         };
         // The header has names only for the columns of the file, so it is judged by those.
         let find = |sample: &Sample| {

@@ -13,7 +13,7 @@ use crate::input::{LineContext, RowPath, Splitter, Syntax, arff, is_comment, jso
 use crate::text::excerpt;
 
 /// How far the start of a file could be taken apart before its layout is known.
-pub enum Split<'a> {
+pub enum TextKind<'a> {
     /// The format itself names the columns.
     Named(Box<Sample>),
     Json(JsonStart<'a>),
@@ -22,7 +22,7 @@ pub enum Split<'a> {
 }
 
 /// If a path says that the rows are inside JSON, that may start with any list.
-pub fn split<'a>(head: &'a Head, given: Given) -> Result<Split<'a>, InputError> {
+pub fn split<'a>(head: &'a Head, given: Given) -> Result<TextKind<'a>, InputError> {
     let (delimiter, has_path) = (head.delimiter().or(given.read.delimiter), given.read.rows.is_some());
     let text = head.chunk.text.bytes();
     refuse_binary(text)?;
@@ -41,7 +41,7 @@ pub fn split<'a>(head: &'a Head, given: Given) -> Result<Split<'a>, InputError> 
         (has_path && text[start..].trim_ascii_start().starts_with(b"[")) || is_array_of_boards(text);
     let syntax = json_syntax(&text[start..]).or(is_array.then_some(Syntax::JsonValues));
     if let Some(syntax) = syntax.filter(|_| delimiter.is_none()) {
-        return JsonStart::new(head, start, syntax).map(Split::Json);
+        return JsonStart::new(head, start, syntax).map(TextKind::Json);
     }
 
     // A quote that a comment leaves open would swallow the rows below it.
@@ -61,8 +61,8 @@ pub fn split<'a>(head: &'a Head, given: Given) -> Result<Split<'a>, InputError> 
         ways.retain(|lines| !lines.breaks_quotes());
     }
     match attributes {
-        Some(names) => Ok(Split::Named(Box::new(ways[0].sample(names, 0, 0)?))),
-        None => Ok(Split::Delimited(ways)),
+        Some(names) => Ok(TextKind::Named(Box::new(ways[0].sample(names, 0, 0)?))),
+        None => Ok(TextKind::Delimited(ways)),
     }
 }
 

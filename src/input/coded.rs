@@ -9,7 +9,7 @@ use crate::game::{Board, First, Game, Illegal, Player, Size, State};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
-pub enum Code {
+pub enum BoardCode {
     /// One number, whose lowest digit in base 3 is cell 0.
     Base3,
     /// A number for each side, in which bit n is cell n.
@@ -34,22 +34,24 @@ pub(crate) fn digits_in(value: &[u8]) -> Option<Vec<u8>> {
     Some(digits)
 }
 
-impl Code {
+impl BoardCode {
     /// Whether each side has a number of its own.
     pub(crate) fn is_by_side(self) -> bool {
-        matches!(self, Code::Bits | Code::Bitboard)
+        matches!(self, BoardCode::Bits | BoardCode::Bitboard)
     }
 
     /// The digit of each cell, unless `value` is no number or has digits that no cell does.
     pub(super) fn cells(self, size: Size, value: &[u8]) -> Option<Vec<u8>> {
         let (digits, cells) = (digits_in(value)?, size.cells());
         let base = match self {
-            Code::Base3 => 3,
-            Code::Bits | Code::Bitboard => 2,
-            Code::Digits => return Some([vec![b'0'; cells.checked_sub(digits.len())?], digits].concat()),
+            BoardCode::Base3 => 3,
+            BoardCode::Bits | BoardCode::Bitboard => 2,
+            BoardCode::Digits => {
+                return Some([vec![b'0'; cells.checked_sub(digits.len())?], digits].concat());
+            }
         };
         let mut number: u128 = str::from_utf8(&digits).ok()?.parse().ok()?;
-        if self == Code::Bitboard {
+        if self == BoardCode::Bitboard {
             let bit = |(row, column)| column * (size.rows() + 1) + size.rows() - 1 - row;
             let bits = Vec::from_iter((0..cells).map(|cell| (number >> bit(size.locate(cell))) as u8 & 1));
             let has_all = bits.iter().map(|&bit| u32::from(bit)).sum::<u32>() == number.count_ones();

@@ -6,34 +6,34 @@ pub(crate) mod arff;
 mod arrow;
 mod boards;
 mod cell_order;
-mod checker;
 mod chunks;
 mod coded;
 mod columns;
 mod comment;
 mod decode;
-mod derive;
+mod derived_columns;
 mod error;
 mod extract;
-mod grids;
 mod gzip;
 mod layout;
 mod marks;
 mod memo;
 mod moves;
+mod multi_row;
 mod options;
+mod printed_grids;
 mod question;
 mod records;
-mod repeat;
 mod row_path;
+mod row_state;
 mod source;
 mod spelling;
 mod split;
-mod table;
 mod token;
+mod typed_source;
 
 pub use cell_order::CellOrder;
-pub use coded::Code;
+pub use coded::BoardCode;
 pub use columns::Columns;
 pub use error::{InputError, LineError};
 pub use extract::{Extract, ParseExtractError};
@@ -51,14 +51,12 @@ pub(crate) use arrow::{
     DeclaredSchema, PandasMetadata, ParquetFile, RangeIndex, damaged_parquet, open_folders,
 };
 pub(crate) use boards::BoardList;
-pub(crate) use checker::{Checked, Checker};
 pub(crate) use chunks::{Chunk, Chunker, Head};
 pub(crate) use coded::{Planes, TurnPlane, digits_in, flags_in};
 pub(crate) use columns::Header;
 pub(crate) use comment::{LineContext, is_comment};
 pub(crate) use decode::{Decoded, Decoder, Found, SkippedLine};
-pub(crate) use derive::{Deriver, NestedKey};
-pub(crate) use grids::PrintedGrids;
+pub(crate) use derived_columns::{Deriver, NestedKey};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use memo::Memo;
 pub(crate) use moves::{
@@ -66,14 +64,16 @@ pub(crate) use moves::{
     weights,
 };
 pub(crate) use options::SideRole;
+pub(crate) use printed_grids::PrintedGrids;
 pub(crate) use records::{Field, Records, RowLocation};
 pub(crate) use row_path::Step;
+pub(crate) use row_state::{Checked, Checker};
 pub(crate) use source::{Opened, TextStream};
 pub(crate) use spelling::{Spelling, inner_lists};
 pub(crate) use split::json::{self, Keys, on_one_line};
 pub(crate) use split::{RecordCutter, Splitter, Syntax, split_delimited};
-pub(crate) use table::{Needs, Request, Table, TableSlice, TableSlices};
 pub(crate) use token::Token;
+pub(crate) use typed_source::{Needs, Request, Table, TableSlice, TableSlices};
 
 /// What a build that lacks Parquet says of it.
 #[cfg(not(feature = "parquet"))]

@@ -1,4 +1,4 @@
-use super::{CellOrder, Code, Columns, Extract, Marks, RowPath};
+use super::{BoardCode, CellOrder, Columns, Extract, Marks, RowPath};
 use crate::game::{Board, First, Game, GameError, ParseBoardError, Player, Size, Turn};
 
 /// Which game the boards belong to. The default is that x starts, on the square that the cells make.
@@ -67,7 +67,7 @@ pub struct ReadOptions {
     /// The moves played, in one column or one each.
     pub history: Option<Columns>,
     /// How numbers stand for the board.
-    pub code: Option<Code>,
+    pub code: Option<BoardCode>,
     /// The order of the cells in the file.
     pub order: Option<CellOrder>,
     /// The file's symbols.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Code, Marks, Planes};
+use super::{BoardCode, Marks, Planes};
 use crate::game::Size;
 
 /// How the cells in a field are told apart.
@@ -21,7 +21,7 @@ pub(crate) enum Spelling {
     /// Whatever is in quotes: `['x' ' ' 'o']`.
     Quoted,
     /// The digits of a number that stands for a board of this size.
-    Number(Code, Size),
+    Number(BoardCode, Size),
     /// A list of flags, where a cell is the number of the plane that has it.
     Flags(Planes),
     /// For each column of a grid that is so high, a list of its marks from the bottom: `[[1, 2], [], [1]]`.

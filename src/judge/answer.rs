@@ -4,7 +4,7 @@ use enum_map::{Enum, EnumMap};
 use strum::{Display, EnumString};
 
 use super::format::EmptyLine;
-use super::template::{NumberTemplate, Placeholder};
+use super::number_pattern::{NumberTemplate, Placeholder};
 use crate::game::{Illegal, Outcome};
 
 /// A key of the `[answers]` table.

@@ -1,14 +1,14 @@
 use super::answer_key::AnswerKey;
-use super::comparison::Comparison;
 use super::error::{Error, FaultKind, FileFault, Location};
 use super::line_ends::{LineEndCheck, LineEnds, NO_FINAL_LINE_END};
 use super::read::{Input, TextCursor};
+use super::tolerance::Tolerance;
 use crate::text::{counted, excerpt};
 
 /// Compares a file of answers with the right ones, token by token.
 pub(super) struct AnswerChecker<'a> {
     cursor: TextCursor<'a>,
-    comparison: Comparison,
+    tolerance: Tolerance,
     /// Only a file of the judge's own has rules for its line ends.
     line_ends: Option<LineEndCheck>,
     expected: Vec<u8>,
@@ -19,10 +19,10 @@ pub(super) struct AnswerChecker<'a> {
 
 impl<'a> AnswerChecker<'a> {
     /// It stops comparing once it has found `max_faults`.
-    pub fn new(answers: Input<'a>, comparison: Comparison, max_faults: usize) -> AnswerChecker<'a> {
+    pub fn new(answers: Input<'a>, tolerance: Tolerance, max_faults: usize) -> AnswerChecker<'a> {
         let mut checker = AnswerChecker {
             cursor: TextCursor::new(answers),
-            comparison,
+            tolerance,
             line_ends: None,
             expected: Vec::new(),
             faults: Vec::new(),
@@ -31,7 +31,7 @@ impl<'a> AnswerChecker<'a> {
         };
         let bom = "\u{feff}".as_bytes();
         if checker.cursor.peek(bom.len()).starts_with(bom) {
-            if !comparison.skips_bom {
+            if !tolerance.skips_bom {
                 checker.fault(Location::START, "a byte order mark (BOM) spoils the first answer".to_owned());
             }
             checker.cursor.advance(bom.len());
@@ -132,8 +132,8 @@ impl<'a> AnswerChecker<'a> {
 
     fn take_token(&mut self, expected: &[u8]) -> bool {
         self.skip_to_token();
-        let found = self.cursor.peek_until(|byte| self.comparison.is_space(byte));
-        let (length, is_right) = (found.len(), self.comparison.accepts(found, expected));
+        let found = self.cursor.peek_until(|byte| self.tolerance.is_space(byte));
+        let (length, is_right) = (found.len(), self.tolerance.accepts(found, expected));
         if is_right {
             self.cursor.advance(length);
         }
@@ -145,7 +145,7 @@ impl<'a> AnswerChecker<'a> {
         loop {
             match self.cursor.peek(1).first() {
                 Some(b'\n' | b'\r') => self.take_line_end(),
-                Some(byte) if self.comparison.is_space(byte) => self.cursor.advance(1),
+                Some(byte) if self.tolerance.is_space(byte) => self.cursor.advance(1),
                 next => return next.is_some(),
             }
         }

@@ -7,10 +7,10 @@ use super::answer::CaseAnswer;
 use super::case::{BrokenPromise, Case};
 use super::error::{Error, FaultKind, FileFault};
 use super::format::EmptyLine;
+use super::number_pattern::Placeholder;
 use super::problem::Problem;
 use super::read::{CaseReader, Input, Strictness};
 use super::reference::ReferenceSolver;
-use super::template::Placeholder;
 use crate::game::Player;
 
 /// A line of output, with its end.

@@ -1,10 +1,10 @@
 use super::answer_checker::AnswerChecker;
 use super::answer_key::AnswerKey;
-use super::comparison::Comparison;
 use super::error::{Error, FaultKind, FileFault, Location};
 use super::problem::Problem;
 use super::read::{Input, Strictness};
 use super::reference::ReferenceSolver;
+use super::tolerance::Tolerance;
 
 /// The verdict on a contestant's output.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,18 +26,18 @@ pub fn check(
     input: Input,
     output: Input,
     answers: Option<Input>,
-    comparison: Comparison,
+    tolerance: Tolerance,
 ) -> Result<Judgement, Error> {
     let reference = ReferenceSolver::for_one_input(problem);
     let (output_name, output, answers_name, answers) = match answers {
-        Some(answers) if comparison.minds_spacing => {
+        Some(answers) if tolerance.minds_spacing => {
             (output.name.clone(), output.into_bytes()?, answers.name.clone(), answers.into_bytes()?)
         }
-        _ => return check_with(&reference, input, output, answers, comparison),
+        _ => return check_with(&reference, input, output, answers, tolerance),
     };
     let files = (Input::new(&output_name, &output[..]), Input::new(answers_name, &answers[..]));
-    let judgement = check_with(&reference, input, files.0, Some(files.1), comparison)?;
-    Ok(match (judgement, comparison.first_other_spacing(&output, &answers)) {
+    let judgement = check_with(&reference, input, files.0, Some(files.1), tolerance)?;
+    Ok(match (judgement, tolerance.first_other_spacing(&output, &answers)) {
         (Judgement::Accepted(_), Some(offset)) => {
             let (location, cause) =
                 (Location::after(&output[..offset]), "the white space is not as in the answer file");
@@ -57,11 +57,11 @@ pub(super) fn check_with(
     input: Input,
     output: Input,
     answers: Option<Input>,
-    comparison: Comparison,
+    tolerance: Tolerance,
 ) -> Result<Judgement, Error> {
     let mut key = AnswerKey::new(reference, input, Strictness::Forgiving);
-    let mut output = AnswerChecker::new(output, comparison, 1);
-    let mut answers = answers.map(|answers| AnswerChecker::new(answers, comparison, 1));
+    let mut output = AnswerChecker::new(output, tolerance, 1);
+    let mut answers = answers.map(|answers| AnswerChecker::new(answers, tolerance, 1));
     while key.advance()? {
         if let Some((_, error)) = key.unanswerable() {
             return Err(error);

@@ -1,6 +1,6 @@
 //! Cases that are lists of moves, and how they are written.
 
-use super::template::{NumberTemplate, Placeholder};
+use super::number_pattern::{NumberTemplate, Placeholder};
 use crate::game::{Board, Cells, Game, Player, Size};
 use crate::text::excerpt;
 

@@ -4,8 +4,8 @@ use super::answer::CaseAnswer;
 use super::case::{Case, Promise};
 use super::error::Error;
 use super::problem::Problem;
+use super::random_cases::{movers, sample};
 use super::reference::ReferenceSolver;
-use super::sample::{movers, sample};
 use crate::game::{Board, Player, Selection, Size};
 
 /// The most cells on which every filling is tried.

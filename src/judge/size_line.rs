@@ -1,6 +1,6 @@
 //! The line with which each case gives its own grid.
 
-use super::template::{NumberTemplate, Placeholder};
+use super::number_pattern::{NumberTemplate, Placeholder};
 use crate::game::Size;
 
 /// The size of a grid, and how many in a row end its game.

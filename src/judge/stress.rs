@@ -4,13 +4,13 @@ use rayon::prelude::*;
 
 use super::case::Case;
 use super::check::{Judgement, check_with};
-use super::comparison::Comparison;
 use super::error::{Error, FileFault};
 use super::generate::{cases_per_file, padded};
 use super::pool::CasePool;
 use super::problem::Problem;
 use super::read::Input;
 use super::reference::ReferenceSolver;
+use super::tolerance::Tolerance;
 
 /// The cases in a file, where the problem sets no limit.
 const UNLIMITED_FILE: usize = 1000;
@@ -149,7 +149,7 @@ impl<'p> StressTest<'p> {
                     Input::new("input", &input[..]),
                     Input::new("output", &output[..]),
                     None,
-                    Comparison::default(),
+                    Tolerance::default(),
                 )? {
                     Judgement::Accepted(_) => return Ok(None),
                     Judgement::WrongAnswer(fault) => FailureKind::WrongAnswer(fault),

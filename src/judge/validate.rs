@@ -9,13 +9,13 @@ use serde::Serialize;
 use super::answer_checker::AnswerChecker;
 use super::answer_key::AnswerKey;
 use super::case::Case;
-use super::comparison::Comparison;
 use super::error::{Error, FileFault};
 use super::files::{Naming, TestFile, TestSet};
 use super::line_ends::LineEnds;
 use super::problem::Problem;
 use super::read::{CaseReader, Input, MAX_FAULTS, Strictness, UNREADABLE};
 use super::reference::ReferenceSolver;
+use super::tolerance::Tolerance;
 use crate::text::{counted, printable};
 
 /// What [`validate`] found.
@@ -150,7 +150,7 @@ fn inspect_file(
     };
     let input = Input::open(&file.input)?;
     let checker =
-        |answers| AnswerChecker::new(answers, Comparison::default(), MAX_FAULTS).requiring(answer_line_ends);
+        |answers| AnswerChecker::new(answers, Tolerance::default(), MAX_FAULTS).requiring(answer_line_ends);
     let checkers =
         file.answers.iter().map(|path| Input::open(path).map(checker)).collect::<Result<_, _>>()?;
     let mut inspection = inspect(reference, input, line_ends, checkers)?;

@@ -10,8 +10,8 @@ use super::mistake::Mistake;
 use super::pool::SolvedCase;
 use super::problem::Problem;
 use super::question::ProblemQuestion;
+use super::random_cases::MAX_SEARCHED_CELLS;
 use super::reference::ReferenceSolver;
-use super::sample::MAX_SEARCHED_CELLS;
 use crate::game::{Board, Illegal, Outcome, Player, State};
 use crate::solve::Solution;
 

@@ -1,6 +1,6 @@
 //! What a writer is given.
 
-use crate::audit::{Audit, Facts, Grade, LabelCheck, Mistake};
+use crate::audit::{Audit, BlunderKind, Facts, Grade, LabelCheck};
 use crate::game::Board;
 use crate::verdict::{BoardVerdict, Verdict};
 
@@ -14,7 +14,7 @@ pub(crate) struct Answer<'a> {
     pub verdict: &'a Verdict,
     pub label: Option<LabelCheck>,
     pub grade: Option<Grade>,
-    pub mistake: Option<Mistake>,
+    pub mistake: Option<BlunderKind>,
     /// Empty unless that column is written.
     pub move_scores: &'a [i8],
 }

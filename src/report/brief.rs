@@ -1,9 +1,9 @@
 //! The few lines that close a run.
 
 use super::chapters::{listed, set_aside};
-use super::dimension::Dimension;
 use super::prose::{bare, value};
 use super::rate::Rate;
+use super::row_kinds::Dimension;
 use super::{example_cards, findings};
 use crate::stats::{Finding, Summary};
 use crate::text::{counted, printable};

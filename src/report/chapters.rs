@@ -1,10 +1,10 @@
 //! The chapters of tables and charts that follow the findings.
 
 use super::comparison;
-use super::dimension::Dimension;
 use super::group_list::{GroupList, LISTED_OF_MANY, MAX_LISTED};
 use super::model::{Body, Chapter, Part, Section, Tone, total};
 use super::prose::{percent, value};
+use super::row_kinds::Dimension;
 use super::terms::Terms;
 use crate::audit::LabelMeans;
 use crate::game::First;
@@ -81,7 +81,7 @@ fn splits(
             let mut occurs = occurs.iter();
             parts.retain(|_| occurs.next() == Some(&true));
         }
-        Some((wholes[0].1.len() > 1, section(dimension.to_string(), Body::Split(heading, wholes))))
+        Some((wholes[0].1.len() > 1, section(dimension.to_string(), Body::StackedShares(heading, wholes))))
     };
     let (varied, mut uniform): (Vec<_>, Vec<_>) =
         dimensions.iter().filter_map(split).partition(|&(is_varied, _)| is_varied);

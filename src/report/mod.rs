@@ -8,7 +8,6 @@ mod chapters;
 mod comparison;
 mod compose;
 mod csv;
-mod dimension;
 mod example_cards;
 mod findings;
 mod group_list;
@@ -18,6 +17,7 @@ mod model;
 mod prose;
 mod rate;
 mod replays;
+mod row_kinds;
 mod terminal;
 mod terms;
 

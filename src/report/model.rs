@@ -65,7 +65,7 @@ pub enum Body {
     /// The parts of one whole.
     Shares(Vec<Part>),
     /// The same parts of several wholes, each with a label, under a heading for the labels.
-    Split(&'static str, Vec<(String, Vec<Part>)>),
+    StackedShares(&'static str, Vec<(String, Vec<Part>)>),
     /// Grids, each with a name and a number for each cell or, under gravity, each column, out of one total.
     Heat(Vec<(&'static str, Vec<u64>)>, u64),
     Facts(Vec<(String, String)>),
@@ -145,7 +145,7 @@ impl Body {
                 let rows = parts.iter().map(|part| vec![part.name.clone(), grouped(part.rows), share(part)]);
                 (["", "rows", "share"].map(String::from).into(), rows.collect(), 1)
             }
-            Body::Split(heading, wholes) => {
+            Body::StackedShares(heading, wholes) => {
                 let names = wholes.iter().take(1).flat_map(|(_, parts)| parts).map(|part| part.name.clone());
                 let rows = wholes.iter().map(|(label, parts)| {
                     let numbers = once(total(parts)).chain(parts.iter().map(|part| part.rows));

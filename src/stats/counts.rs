@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use enum_map::{EnumArray, EnumMap};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Play;
+use super::PlayCounts;
 use crate::audit::{Grade, LabelCheck};
 use crate::game::Outcome;
 use crate::verdict::{Reason, Status};
@@ -31,7 +31,7 @@ pub struct Counts {
     pub grades: Option<EnumMap<Grade, u64>>,
     /// What those moves come to. Summaries from the first release lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub play: Option<Play>,
+    pub play: Option<PlayCounts>,
 }
 
 /// Gravity's reasons are left out unless they occur, so that earlier releases open other games' summaries.
@@ -81,16 +81,17 @@ impl Counts {
         add_if_both(&mut self.grades, &other.grades, |own, other| {
             add_each(own.as_mut_slice(), other.as_slice())
         });
-        add_if_both(&mut self.play, &other.play, Play::add);
+        add_if_both(&mut self.play, &other.play, PlayCounts::add);
     }
 
     pub(super) fn without_games(self) -> Counts {
-        Counts { play: self.play.map(|play| Play { games: None, ..play }), ..self }
+        Counts { play: self.play.map(|play| PlayCounts { games: None, ..play }), ..self }
     }
 
     /// Drops the figures that `whole` lacks.
     pub(super) fn keep_figures_of(&mut self, whole: &Counts) {
-        let known = |(own, whole): (Play, Play)| Play { games: whole.games.and(own.games), ..own };
+        let known =
+            |(own, whole): (PlayCounts, PlayCounts)| PlayCounts { games: whole.games.and(own.games), ..own };
         self.play = self.play.zip(whole.play).map(known);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::audit::Mistake;
+use crate::audit::BlunderKind;
 use crate::game::{Board, Cells, Game, Player};
 
 /// A game that one side could have held, and lost.
@@ -31,7 +31,7 @@ pub struct LostGame {
     /// The index in `moves` of the loser's last blunder, after which the game stayed lost.
     pub turning_point: usize,
     /// What that blunder gave away, unless the search gave up.
-    pub mistake: Option<Mistake>,
+    pub mistake: Option<BlunderKind>,
     /// The best moves in its place.
     pub best_moves: Cells,
 }

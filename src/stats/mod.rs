@@ -1,6 +1,5 @@
 //! Statistics: one model, whose parts add up across threads, files and machines.
 
-mod bins;
 mod board_bits;
 mod conflicts;
 mod counts;
@@ -15,6 +14,7 @@ mod packed;
 mod partial;
 mod play;
 mod positions;
+mod quick_counts;
 mod rules;
 mod saved;
 mod shared_rules;
@@ -26,15 +26,15 @@ pub use error::MergeError;
 pub use examples::{Example, Finding};
 pub use groups::Groups;
 pub use lost_games::LostGame;
-pub use play::Play;
+pub use play::PlayCounts;
 pub use rules::Rules;
 pub use summary::{CellCounts, Distinct, Input, Matches, Skipped, Summary};
 
-pub(crate) use bins::{Bins, VerdictBins, bin};
 pub(crate) use counts::has_finding;
 pub(crate) use group_name::{join_values, split_values};
 pub(crate) use groups::{GroupTable, GroupsInGame};
 pub(crate) use lost_games::add_lost_games;
 pub(crate) use partial::PartialSummary;
 pub(crate) use positions::{PositionSet, Positions};
+pub(crate) use quick_counts::{Bins, VerdictBins, bin};
 pub(crate) use tally::{Tally, TallyScope};

@@ -5,12 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Counts;
 use super::counts::add_if_both;
-use crate::audit::{Grade, Mistake, MoveFlags};
+use crate::audit::{BlunderKind, Grade, MoveFlags};
 
 /// What the graded moves of some rows come to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Play {
+pub struct PlayCounts {
     /// The games that have any of the rows, where rows make games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub games: Option<u64>,
@@ -28,30 +28,30 @@ pub struct Play {
     pub missed_blocks: u64,
 }
 
-impl Play {
+impl PlayCounts {
     /// The blunders by their kind.
-    pub fn mistakes(&self) -> EnumMap<Mistake, u64> {
+    pub fn mistakes(&self) -> EnumMap<BlunderKind, u64> {
         EnumMap::from_array([self.win_to_draw, self.win_to_loss, self.draw_to_loss])
     }
 
     /// From the number of moves with each of [`MoveFlags::all`].
-    pub(super) fn of(moves: &[u64; MoveFlags::COUNT], games: Option<u64>) -> Play {
+    pub(super) fn of(moves: &[u64; MoveFlags::COUNT], games: Option<u64>) -> PlayCounts {
         let count = |test: &dyn Fn(MoveFlags) -> bool| {
             MoveFlags::all().zip(moves).filter(|&(flags, _)| test(flags)).map(|(_, moves)| moves).sum()
         };
         let of_kind = |kind| count(&|flags| flags.mistake() == Some(kind));
-        Play {
+        PlayCounts {
             games,
             chances: count(&MoveFlags::is_chance),
-            win_to_draw: of_kind(Mistake::WinToDraw),
-            win_to_loss: of_kind(Mistake::WinToLoss),
-            draw_to_loss: of_kind(Mistake::DrawToLoss),
+            win_to_draw: of_kind(BlunderKind::WinToDraw),
+            win_to_loss: of_kind(BlunderKind::WinToLoss),
+            draw_to_loss: of_kind(BlunderKind::DrawToLoss),
             missed_wins: count(&MoveFlags::is_missed_win),
             missed_blocks: count(&MoveFlags::is_missed_block),
         }
     }
 
-    pub(super) fn add(&mut self, other: &Play) {
+    pub(super) fn add(&mut self, other: &PlayCounts) {
         add_if_both(&mut self.games, &other.games, |own, other| *own += other);
         self.chances += other.chances;
         self.win_to_draw += other.win_to_draw;

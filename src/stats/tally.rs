@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::conflicts::Conflicts;
 use super::examples::ExampleCollector;
 use super::{Bins, CellCounts, Counts, Example, Finding, GroupTable, Matches, Positions, VerdictBins};
-use super::{PartialSummary, Play, Rules, Summary};
+use super::{PartialSummary, PlayCounts, Rules, Summary};
 use crate::audit::Audit;
 use crate::game::{Board, Cells, First, Game, Outcome, Size, Turn};
 use crate::input::RowLocation;
@@ -50,7 +50,7 @@ impl<'a> Tally<'a> {
             play: rules
                 .grade
                 .as_ref()
-                .map(|_| Play { games: rules.counts_games().then_some(0), ..Play::default() }),
+                .map(|_| PlayCounts { games: rules.counts_games().then_some(0), ..PlayCounts::default() }),
             ..Counts::default()
         };
         let summary = Summary {

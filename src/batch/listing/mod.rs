@@ -14,7 +14,7 @@ use crate::output::Column;
 use crate::solve::SolverCache;
 use crate::stats::Summary;
 use lister::Lister;
-pub use options::{Listing, ListingError, ParseStonesError, Stones};
+pub use options::{Listing, ListingError, ParseStonesError, StoneRange};
 pub(crate) use play::PlayedMove;
 
 /// A listing that is ready to run.

@@ -28,7 +28,7 @@ pub struct Listing {
     /// One board of each symmetry class.
     pub classes: bool,
     /// Only boards with so many marks.
-    pub stones: Option<Stones>,
+    pub stones: Option<StoneRange>,
     /// Draw so many different boards at random, among those that the batch keeps.
     pub sample: Option<u64>,
     /// Play so many games, and list the board before each move.
@@ -64,20 +64,20 @@ impl Listing {
 
 /// The fewest and the most marks, written `8` or `8-12`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stones(pub RangeInclusive<usize>);
+pub struct StoneRange(pub RangeInclusive<usize>);
 
 /// A text that is no number of marks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("give a number of marks, or the fewest and the most, such as 8-12")]
 pub struct ParseStonesError;
 
-impl FromStr for Stones {
+impl FromStr for StoneRange {
     type Err = ParseStonesError;
 
-    fn from_str(text: &str) -> Result<Stones, ParseStonesError> {
+    fn from_str(text: &str) -> Result<StoneRange, ParseStonesError> {
         let (fewest, most) = text.split_once('-').unwrap_or((text, text));
         match (fewest.trim().parse(), most.trim().parse()) {
-            (Ok(fewest), Ok(most)) if fewest <= most => Ok(Stones(fewest..=most)),
+            (Ok(fewest), Ok(most)) if fewest <= most => Ok(StoneRange(fewest..=most)),
             _ => Err(ParseStonesError),
         }
     }

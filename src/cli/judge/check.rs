@@ -7,7 +7,7 @@ use clap::Args;
 use super::protocol::{Protocol, Ruling, conclude};
 use super::{ProblemArg, print, testlib};
 use crate::cli::exit::Exit;
-use crate::judge::{self, Comparison, Input, Judgement};
+use crate::judge::{self, Input, Judgement, Tolerance};
 use crate::text::counted;
 
 #[derive(Args)]
@@ -44,7 +44,7 @@ impl Check {
         let ([input, output] | [input, output, _]) = &self.files[..] else {
             bail!("check takes INPUT OUTPUT [ANSWER]");
         };
-        let (ruling, detail) = self.judge(input, output, self.files.get(2), Comparison::default())?;
+        let (ruling, detail) = self.judge(input, output, self.files.get(2), Tolerance::default())?;
         print(|out| writeln!(out, "{}", describe(ruling, &detail)))?;
         Ok(ruling)
     }
@@ -54,7 +54,7 @@ impl Check {
             bail!("a Kattis output validator takes INPUT ANSWER FEEDBACK_DIR, and the output on stdin");
         };
         let flags: Vec<_> = flags.iter().map(|flag| flag.to_string_lossy()).collect();
-        let judge = || self.judge(input, Path::new("-"), Some(answers), Comparison::kattis(&flags)?);
+        let judge = || self.judge(input, Path::new("-"), Some(answers), Tolerance::kattis(&flags)?);
         let (ruling, detail) =
             judge().inspect_err(|error| _ = save(&feedback.join("judgeerror.txt"), &format!("{error:#}")))?;
         save(&feedback.join("judgemessage.txt"), &describe(ruling, &detail))?;
@@ -65,7 +65,7 @@ impl Check {
         let ([input, output, answers] | [input, output, answers, _]) = &self.files[..] else {
             bail!("a testlib checker takes INPUT OUTPUT ANSWER [REPORT [-appes]]");
         };
-        let judged = self.judge(input, output, Some(answers), Comparison::testlib());
+        let judged = self.judge(input, output, Some(answers), Tolerance::testlib());
         let (ruling, detail) = judged.unwrap_or_else(|error| (Ruling::Failed, format!("{error:#}")));
         _ = writeln!(io::stderr(), "{} {detail}", testlib::names(ruling)[0]);
         if let Some(report) = self.files.get(3) {
@@ -80,7 +80,7 @@ impl Check {
         input: &Path,
         output: &Path,
         answers: Option<&PathBuf>,
-        comparison: Comparison,
+        tolerance: Tolerance,
     ) -> anyhow::Result<(Ruling, String)> {
         let paths = [input, output].into_iter().chain(answers.map(PathBuf::as_path));
         ensure!(paths.filter(|&path| path == "-").count() <= 1, "only one of the files can be stdin");
@@ -89,7 +89,7 @@ impl Check {
         let output =
             if is_missing { Input::new("no output file", io::empty()) } else { Input::open(output)? };
         let answers = answers.map(|path| Input::open(path)).transpose()?;
-        Ok(match judge::check(&self.problem.load()?, Input::open(input)?, output, answers, comparison)? {
+        Ok(match judge::check(&self.problem.load()?, Input::open(input)?, output, answers, tolerance)? {
             Judgement::Accepted(cases) => (Ruling::Passed, counted(cases, "case")),
             Judgement::WrongAnswer(fault) => (Ruling::WrongAnswer, fault.to_string()),
             Judgement::WrongFormat(fault) => (Ruling::WrongFormat, fault.to_string()),

@@ -7,8 +7,8 @@ use super::keys::{Description, DescriptionError, allow_if, is_set, require};
 use crate::game::Illegal;
 use crate::judge::answer::{AnswerKind, OutputFormat};
 use crate::judge::case::{Promise, Promises};
+use crate::judge::number_pattern::{NumberTemplate, Placeholder, braced};
 use crate::judge::question::ProblemQuestion;
-use crate::judge::template::{NumberTemplate, Placeholder, braced};
 use crate::text::printable;
 
 /// The longest answer, in bytes.

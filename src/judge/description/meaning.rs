@@ -7,10 +7,10 @@ use crate::game::{First, Game, Size, Turn};
 use crate::judge::answer::{AnswerKind, OutputFormat};
 use crate::judge::case::{Promise, Promises};
 use crate::judge::format::InputFormat;
+use crate::judge::number_pattern::Placeholder;
 use crate::judge::problem::Problem;
 use crate::judge::question::ProblemQuestion;
 use crate::judge::size_line::Shape;
-use crate::judge::template::Placeholder;
 use crate::text::printable;
 
 impl Description {

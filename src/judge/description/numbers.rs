@@ -5,9 +5,9 @@ use toml::Spanned;
 use super::keys::{Description, DescriptionError, Optional, allow_if, is_set, require, value};
 use crate::game::{First, Game, Size};
 use crate::judge::move_list::MoveFormat;
+use crate::judge::number_pattern::NumberTemplate;
+use crate::judge::number_pattern::Placeholder::{self, Cell, Column, Columns, Line, Row, Rows};
 use crate::judge::size_line::{Shape, SizeLine};
-use crate::judge::template::NumberTemplate;
-use crate::judge::template::Placeholder::{self, Cell, Column, Columns, Line, Row, Rows};
 
 /// The longest text around numbers.
 const MAX_TEXT: usize = 32;

@@ -4,9 +4,9 @@ use crate::game::{First, Player};
 use crate::judge::answer::AnswerKind;
 use crate::judge::case::Promise;
 use crate::judge::format::{CasePart, EmptyLine, Framing, GridLayout};
+use crate::judge::number_pattern::{NumberTemplate, Placeholder};
 use crate::judge::problem::Problem;
 use crate::judge::question::ProblemQuestion;
-use crate::judge::template::{NumberTemplate, Placeholder};
 use crate::text::counted;
 
 pub(super) fn statement(problem: &Problem, name: &str) -> String {

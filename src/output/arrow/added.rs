@@ -9,7 +9,7 @@ use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer, ScalarBuffer};
 use arrow_schema::{DataType, Field};
 use enum_map::Enum;
 
-use crate::audit::{Grade, Mistake};
+use crate::audit::{BlunderKind, Grade};
 use crate::buffer::{Buffer, copy_padded};
 use crate::game::{Cells, Game, Outcome, Size};
 use crate::output::added::Value;
@@ -70,7 +70,7 @@ impl ColumnBuilder {
             // pandas and Polars compare two columns only if they have the same categories.
             Column::ToMove | Column::Outcome => all::<Outcome>(Into::into),
             Column::Grade => all::<Grade>(Into::into),
-            Column::Mistake => all::<Mistake>(Into::into),
+            Column::Mistake => all::<BlunderKind>(Into::into),
             _ => Vec::new(),
         };
         let is_bits = moves == MoveForm::Bits && matches!(column, Column::BestMoves | Column::SafeMoves);

@@ -4,7 +4,7 @@ mod json_array;
 mod record;
 mod row_columns;
 mod suffix;
-mod suffixes;
+mod suffix_cache;
 mod writer;
 
 use std::io::{self, Write};

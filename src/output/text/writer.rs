@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::record::{write_delimited, write_json};
-use super::suffixes::{Piece, Suffixes};
+use super::suffix_cache::{Piece, Suffixes};
 use crate::buffer::{Buffer, copy_padded};
 use crate::input::{Header, InputError, LineError, Records, Syntax};
 use crate::output::{AddedColumns, Rows, Writer};

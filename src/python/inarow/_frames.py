@@ -98,12 +98,12 @@ def _spell(value: object) -> str:
     if isinstance(value, str):
         return value.encode(errors="replace").decode()
     try:
-        return json.dumps(value, default=_plain, ensure_ascii=False).strip('"')
+        return json.dumps(value, default=_object_columns, ensure_ascii=False).strip('"')
     except (TypeError, ValueError):
         return type(value).__name__
 
 
-def _plain(value: Any) -> object:  # noqa: ANN401
+def _object_columns(value: Any) -> object:  # noqa: ANN401
     # No board has more than three flags for each of 64 cells.
     return value.tolist() if hasattr(value, "tolist") and getattr(value, "size", 0) <= 192 else str(value)
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from . import _engine
 from ._frames import ArrowFrame, BatchFrame, Frame
-from ._plain import PlainFrame
+from ._object_columns import PlainFrame
 
 
 def is_from(data: object, module: str, *classes: str) -> bool:

@@ -96,7 +96,7 @@ fn panel(game: Game, section: &Section) -> Markup {
             @if let Some(note) = &section.note { p.aside { (prose(note)) } }
             @match &section.body {
                 Body::Shares(parts) => (charts::shares(parts)),
-                Body::Split(heading, wholes) => {
+                Body::StackedShares(heading, wholes) => {
                     (charts::stacks(heading, wholes))
                     details { summary { "Counts" } (table(&section.body.table(size))) }
                 }

@@ -3,7 +3,7 @@
 use enum_map::{Enum, EnumArray, EnumMap};
 
 use super::counts::add_each;
-use super::{Counts, Play};
+use super::{Counts, PlayCounts};
 use crate::audit::{Audit, Grade, LabelCheck, MoveFlags};
 use crate::game::Outcome;
 use crate::verdict::{Reason, Status, Verdict};
@@ -80,7 +80,7 @@ impl Bins {
             outcome: blank.outcome.map(|_| map(&self.outcome)),
             labels: blank.labels.map(|_| map(&self.labels)),
             grades: blank.grades.map(|_| map(&self.grades)),
-            play: blank.play.map(|play| Play::of(&self.flags, play.games.map(|_| self.games))),
+            play: blank.play.map(|play| PlayCounts::of(&self.flags, play.games.map(|_| self.games))),
         }
     }
 }

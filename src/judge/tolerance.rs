@@ -2,7 +2,7 @@ use super::error::Error;
 
 /// How an output may differ from the right answers. By default only its white space may.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Comparison {
+pub struct Tolerance {
     white_space: &'static [u8],
     ignores_case: bool,
     /// How far a number may be off: absolutely, or as a share of the right one.
@@ -12,9 +12,9 @@ pub struct Comparison {
     pub(super) skips_bom: bool,
 }
 
-impl Default for Comparison {
-    fn default() -> Comparison {
-        Comparison {
+impl Default for Tolerance {
+    fn default() -> Tolerance {
+        Tolerance {
             white_space: b" \t\n\r\x0c",
             ignores_case: false,
             tolerances: [None; 2],
@@ -24,22 +24,22 @@ impl Default for Comparison {
     }
 }
 
-impl Comparison {
+impl Tolerance {
     /// As testlib's checkers compare tokens.
-    pub fn testlib() -> Comparison {
-        Comparison { white_space: b" \t\n\r", skips_bom: true, ..Comparison::default() }
+    pub fn testlib() -> Tolerance {
+        Tolerance { white_space: b" \t\n\r", skips_bom: true, ..Tolerance::default() }
     }
 
     /// As the default output validator of Kattis compares under `flags`. Flags that it doesn't have
     /// are a package's own, and are ignored.
-    pub fn kattis(flags: &[impl AsRef<str>]) -> Result<Comparison, Error> {
+    pub fn kattis(flags: &[impl AsRef<str>]) -> Result<Tolerance, Error> {
         let position = |name: &str| flags.iter().position(|flag| flag.as_ref() == name);
         let tolerance = |name: &str| {
             let Some(at) = position(name).or(position("float_tolerance")) else { return Ok(None) };
             let value = flags.get(at + 1).and_then(|value| number(value.as_ref().as_bytes()));
             value.map(Some).ok_or_else(|| Error::NoTolerance(flags[at].as_ref().to_owned()))
         };
-        Ok(Comparison {
+        Ok(Tolerance {
             white_space: b" \t\n\r\x0c\x0b",
             ignores_case: position("case_sensitive").is_none(),
             tolerances: [tolerance("float_absolute_tolerance")?, tolerance("float_relative_tolerance")?],
