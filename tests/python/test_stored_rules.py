@@ -98,7 +98,7 @@ def test_a_starter_that_lists_may_override_is_not_recorded(tmp_path):
     command(
         "analyze", path, "--history", "moves", "--base", 0, "--each-move", "--columns", "board", "-o", path
     )
-    with pytest.raises(inarow.Error, match="--first o"):
+    with pytest.raises(inarow.Error, match="first='o'"):
         inarow.stats(path)
 
 
