@@ -114,7 +114,8 @@ def _tuples(moves: NDArray[Any], first: int) -> NDArray[np.object_]:
     for place, bits in enumerate(used.tolist()):
         tuples[place] = tuple(first + cell for cell in range(bits.bit_length()) if bits >> cell & 1) or None
     # `take` would first copy the codes as 64-bit numbers.
-    return tuples[codes]
+    rows: NDArray[np.object_] = tuples[codes]
+    return rows
 
 
 def _tuples_of_lists(lists: pa.Array) -> NDArray[np.object_]:
