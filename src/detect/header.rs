@@ -145,11 +145,19 @@ fn below(
     let (found, sample) = match candidate.filter(|_| has_header != Some(false)) {
         None => headerless(usize::MAX)?,
         Some(line) if has_header == Some(true) => {
-            let (found, sample) = attempt(lines.under(&line)).map_err(|error| blame(error, lines, &line))?;
-            if let Some(earlier) = earlier_than(&line, &found) {
-                return below(lines, Some(earlier), has_header, find);
+            let under = attempt(lines.under(&line)).map_err(|error| blame(error, lines, &line));
+            // Tables may be joined, so the header is an earlier line if the boards start above this one.
+            match (under, lines.header_candidate(false).filter(|earlier| earlier.index < line.index)) {
+                (Ok((found, _)), Some(earlier))
+                    if first_row(&found, line.index + 1, Reads::Wholly).is_some() =>
+                {
+                    return below(lines, Some(earlier), has_header, find);
+                }
+                (Err(error @ InputError::NoBoardIn { .. }), Some(earlier)) => {
+                    return below(lines, Some(earlier), has_header, find).map_err(|_| error);
+                }
+                (under, _) => under?,
             }
-            (found, sample)
         }
         Some(line) if lines.is_like_rows(&line) => {
             let numbered = line.has_distinct_numbers().then(|| attempt(lines.under(&line)).ok()).flatten();

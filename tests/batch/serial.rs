@@ -100,6 +100,16 @@ fn malformed_csv_means_what_the_csv_crate_says() {
 }
 
 #[test]
+fn a_second_table_does_not_hide_the_rows_above_it() {
+    for table in [
+        "id,board\n".to_owned() + &"7,x...o....\n".repeat(11),
+        "board,id\n".to_owned() + &"x...o....,7\n".repeat(11),
+    ] {
+        check_against_csv(table.as_bytes(), 100);
+    }
+}
+
+#[test]
 fn damaged_files_of_every_layout_read_alike_in_any_chunks() {
     let mut paths: Vec<_> =
         fixture("layouts").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
