@@ -236,7 +236,8 @@ impl<'a> Lines<'a> {
         let cells = (self.width + 1).checked_sub(line.values.len())?;
         let is_table =
             self.delimiter != b' ' && line.filled().count() == line.values.len() && line.values.len() > 1;
-        (cells >= 9 && Size::square(cells).is_some() && (is_table || self.names_board(line))).then_some(cells)
+        let fits = Size::square(cells).is_some() && self.game.size.is_none_or(|size| size.cells() == cells);
+        (cells >= 9 && fits && (is_table || self.names_board(line))).then_some(cells)
     }
 
     /// The table whose header is `line`.

@@ -100,6 +100,21 @@ fn malformed_csv_means_what_the_csv_crate_says() {
 }
 
 #[test]
+fn a_stated_size_keeps_a_name_from_spanning_other_cells() {
+    check_against_csv(format!("{}\n", ["0"; 18].join(",")).repeat(12).as_bytes(), 100);
+}
+
+#[test]
+fn prose_with_commas_on_several_lines_may_stand_beside_a_nested_board() {
+    let row = concat!(r#""{""board"":""xo.......""}","#, "\"Well\nyes, I do\nno, I don't\"\n");
+    let mut batch = Batch::default();
+    batch.read.board = Some("state.board".into());
+    let summary =
+        batch.analyze(format!("state,reply\n{}", row.repeat(3)).as_bytes(), &mut Vec::new()).unwrap();
+    assert_eq!(summary.counts.status[inarow::Status::InPlay], 3);
+}
+
+#[test]
 fn a_second_table_does_not_hide_the_rows_above_it() {
     for table in [
         "id,board\n".to_owned() + &"7,x...o....\n".repeat(11),

@@ -36,7 +36,9 @@ impl Decoder {
         let delimiters = || memchr::memchr_iter(delimiter, chunk.text.bytes()).count();
         let has_inner_delimiters =
             || width == 1 || !records.is_regular() || delimiters() > records.len() * (width - 1);
-        if !has_inner_delimiters() {
+        // A board under a nested key is in no column of the bare lines.
+        let is_nested = self.layout.columns.iter().any(|&column| column >= width);
+        if is_nested || !has_inner_delimiters() {
             return None;
         }
         let (mut lines, mut decoded) = (Records::default(), Decoded::default());
