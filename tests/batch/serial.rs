@@ -109,8 +109,7 @@ fn prose_with_commas_on_several_lines_may_stand_beside_a_nested_board() {
     let row = concat!(r#""{""board"":""xo.......""}","#, "\"Well\nyes, I do\nno, I don't\"\n");
     let mut batch = Batch::default();
     batch.read.board = Some("state.board".into());
-    let summary =
-        batch.analyze(format!("state,reply\n{}", row.repeat(3)).as_bytes(), &mut Vec::new()).unwrap();
+    let summary = batch.analyze(format!("state,reply\n{}", row.repeat(3)).as_bytes(), Vec::new()).unwrap();
     assert_eq!(summary.counts.status[inarow::Status::InPlay], 3);
 }
 
