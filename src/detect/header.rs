@@ -114,11 +114,8 @@ fn below(
     has_header: Option<bool>,
     find: &dyn Fn(&Sample) -> Result<Vec<Candidate>, InputError>,
 ) -> Result<(Sample, Vec<Candidate>), InputError> {
-    // A word such as `square` makes no header of a line that holds a board, if another line stands above it.
-    let earlier_than = |line: &Line, found: &[Candidate]| {
-        let is_board = reads(line, &found[0]) == Reads::Wholly;
-        is_board.then(|| lines.header_candidate(false)).flatten().filter(|earlier| earlier.index < line.index)
-    };
+    let earlier_than =
+        |line: &Line| lines.header_candidate(false).filter(|earlier| earlier.index < line.index);
     let attempt = |sample: Result<Sample, InputError>| sample.and_then(|sample| Ok((find(&sample)?, sample)));
     let first_row = |found: &[Candidate], end: usize, least: Reads| {
         let mut above = lines.iter().take(end).filter(|line| !line.is_blank());
@@ -147,7 +144,7 @@ fn below(
         Some(line) if has_header == Some(true) => {
             let under = attempt(lines.under(&line)).map_err(|error| blame(error, lines, &line));
             // Tables may be joined, so the header is an earlier line if the boards start above this one.
-            match (under, lines.header_candidate(false).filter(|earlier| earlier.index < line.index)) {
+            match (under, earlier_than(&line)) {
                 (Ok((found, _)), Some(earlier))
                     if first_row(&found, line.index + 1, Reads::Wholly).is_some() =>
                 {
@@ -181,7 +178,10 @@ fn below(
                 Ok((found, sample)) => {
                     let above =
                         first_row(&found, line.index, if is_named { Reads::Wholly } else { Reads::Nearly });
-                    if let Some(earlier) = earlier_than(&line, &found) {
+                    // A word such as `square` makes no header of a line that holds a board, if another stands above it.
+                    if reads(&line, &found[0]) == Reads::Wholly
+                        && let Some(earlier) = earlier_than(&line)
+                    {
                         return below(lines, Some(earlier), has_header, find);
                     }
                     match above.or(is_row(&found).then_some(line.index)) {

@@ -73,7 +73,7 @@ impl<'a> Prover<'a> {
         let expanded = match &self.search.gravity {
             Some(gravity) => {
                 self.nodes += 1;
-                dispatch!(self.level, simd => gravity.expand(simd, self.proofs, node))
+                dispatch!(self.level, simd => gravity.expand(simd, &self.search.symmetries, self.proofs, node))
             }
             None => dispatch!(self.level, _ => self.expand(node)),
         };

@@ -31,7 +31,6 @@ pub(super) struct Gravity {
     grid: Grid,
     /// The cells of each column, a vector at a time.
     columns: Vec<[u64; LANES]>,
-    symmetries: Symmetries,
     has_book: bool,
 }
 
@@ -43,17 +42,22 @@ impl Gravity {
         (game.has_gravity() && size.rows() > 1).then(|| Gravity {
             grid: Grid::new(game),
             columns: (0..size.columns()).step_by(LANES).map(group).collect(),
-            symmetries: game.symmetries(),
             has_book: use_book && *game == Game::connect_four(),
         })
     }
 
     /// Whether the attacker wins, if that is plain or known, or else the moves to try.
     #[inline(always)]
-    pub fn expand<S: Simd>(&self, simd: S, proofs: Proofs, node: Node) -> ControlFlow<bool, Branching> {
+    pub fn expand<S: Simd>(
+        &self,
+        simd: S,
+        symmetries: &Symmetries,
+        proofs: Proofs,
+        node: Node,
+    ) -> ControlFlow<bool, Branching> {
         match self.grid.as_connect_four() {
-            Some(grid) => self.expand_on(simd, &grid, &self.columns[..1], proofs, node),
-            None => self.expand_on(simd, &self.grid, &self.columns, proofs, node),
+            Some(grid) => self.expand_on(simd, &grid, &self.columns[..1], symmetries, proofs, node),
+            None => self.expand_on(simd, &self.grid, &self.columns, symmetries, proofs, node),
         }
     }
 
@@ -63,6 +67,7 @@ impl Gravity {
         simd: S,
         grid: &Grid,
         columns: &[[u64; LANES]],
+        symmetries: &Symmetries,
         proofs: Proofs,
         node: Node,
     ) -> ControlFlow<bool, Branching> {
@@ -78,7 +83,7 @@ impl Gravity {
         }
         let key = |useful: [u64; 2], attacker_to_move, marks| {
             let key = Key::new(useful, attacker_to_move);
-            if marks <= MIRRORED_MARKS { key.least_image(&self.symmetries) } else { key }
+            if marks <= MIRRORED_MARKS { key.least_image(symmetries) } else { key }
         };
         let own_key = key([mover.useful(empty), waiter.useful(empty)], is_attacker, marks);
         if let Some(wins) = proofs.table(node.plies).get(own_key, node.plies) {
