@@ -98,125 +98,145 @@ fn numbers_cells(line: &Line, found: &Candidate) -> bool {
             == found.layout.columns.len()
 }
 
+/// A table, and the readings that are left standing in it.
+type Table = (Sample, Vec<Candidate>);
+
 /// The table in `lines`, and the readings that `find` leaves standing in it.
 pub fn settle(
     lines: &Lines,
     has_header: Option<bool>,
     find: impl Fn(&Sample) -> Result<Vec<Candidate>, InputError>,
-) -> Result<(Sample, Vec<Candidate>), InputError> {
-    below(lines, lines.header_candidate(true), has_header, &find)
+) -> Result<Table, InputError> {
+    let trial = HeaderTrial { lines, may_be_named: has_header != Some(false), find: &find };
+    match (has_header, lines.header_candidate(true)) {
+        (Some(false), _) | (_, None) => trial.headerless(usize::MAX),
+        (Some(true), Some(line)) => trial.stated(&line),
+        (None, Some(line)) => trial.unstated(&line),
+    }
 }
 
-/// The same, with one line as the candidate for the header.
-fn below(
-    lines: &Lines,
-    candidate: Option<Line>,
-    has_header: Option<bool>,
-    find: &dyn Fn(&Sample) -> Result<Vec<Candidate>, InputError>,
-) -> Result<(Sample, Vec<Candidate>), InputError> {
-    let earlier_than =
-        |line: &Line| lines.header_candidate(false).filter(|earlier| earlier.index < line.index);
-    let attempt = |sample: Result<Sample, InputError>| sample.and_then(|sample| Ok((find(&sample)?, sample)));
-    let first_row = |found: &[Candidate], end: usize, least: Reads| {
-        let mut above = lines.iter().take(end).filter(|line| !line.is_blank());
-        above.find(|line| reads(line, &found[0]) >= least).map(|line| line.index)
-    };
-    let headerless = |latest: usize| {
-        let may_be_named = has_header != Some(false);
-        let (found, sample) = attempt(lines.without_header(latest, may_be_named))?;
-        // What looked like a title or a comment may hold a board.
-        let skipped =
-            lines.iter().take(latest).take((sample.notes + sample.empty_lines) as usize + 1).count();
-        match first_row(&found, skipped, Reads::Nearly).filter(|_| sample.notes > 0 || sample.header.is_given)
-        {
-            Some(row) => attempt(lines.without_header(row, may_be_named)),
-            None => Ok((found, sample)),
-        }
-    };
+struct HeaderTrial<'a> {
+    lines: &'a Lines<'a>,
+    /// Whether a comment above the rows may name the columns.
+    may_be_named: bool,
+    find: &'a dyn Fn(&Sample) -> Result<Vec<Candidate>, InputError>,
+}
 
-    let is_game = |line: &Line| {
-        let is_first_game =
-            |found: &Candidate| found.layout.base().is_some() && found.fit.0[0] == Fared::Sound;
-        line.is_counting() && headerless(line.index).is_ok_and(|(found, _)| found.iter().any(is_first_game))
-    };
-    let (found, sample) = match candidate.filter(|_| has_header != Some(false)) {
-        None => headerless(usize::MAX)?,
-        Some(line) if has_header == Some(true) => {
-            let under = attempt(lines.under(&line)).map_err(|error| blame(error, lines, &line));
-            // Tables may be joined, so the header is an earlier line if the boards start above this one.
-            match (under, earlier_than(&line)) {
-                (Ok((found, _)), Some(earlier))
-                    if first_row(&found, line.index + 1, Reads::Wholly).is_some() =>
-                {
-                    return below(lines, Some(earlier), has_header, find);
-                }
-                (Err(error @ InputError::NoBoardIn { .. }), Some(earlier)) => {
-                    return below(lines, Some(earlier), has_header, find).map_err(|_| error);
-                }
-                (under, _) => under?,
+impl HeaderTrial<'_> {
+    /// There is a header. It is `line`, unless tables are joined and the boards start above that.
+    fn stated(&self, line: &Line) -> Result<Table, InputError> {
+        let table = self.under(line).map_err(|error| self.blame(error, line));
+        let Some(earlier) = self.earlier_than(line) else { return table };
+        match table {
+            Ok((_, found)) if self.first_row(&found[0], line.index + 1, Reads::Wholly).is_some() => {
+                self.stated(&earlier)
             }
+            Err(error @ InputError::NoBoardIn { .. }) => self.stated(&earlier).map_err(|_| error),
+            table => table,
         }
-        Some(line) if lines.is_like_rows(&line) => {
-            let numbered = line.has_distinct_numbers().then(|| attempt(lines.under(&line)).ok()).flatten();
-            match numbered.filter(|(found, _)| numbers_cells(&line, &found[0])) {
-                Some(numbered) => numbered,
-                None => headerless(line.index)?,
-            }
+    }
+
+    /// `line` is the header if there is one.
+    fn unstated(&self, line: &Line) -> Result<Table, InputError> {
+        if self.lines.is_like_rows(line) {
+            let table = line.has_distinct_numbers().then(|| self.under(line).ok()).flatten();
+            let numbered = table.filter(|(_, found)| numbers_cells(line, &found[0]));
+            return numbered.map_or_else(|| self.headerless(line.index), Ok);
         }
-        Some(line) if is_game(&line) => {
+        if self.may_be_game(line) {
             return Err(ask("the first line may number the columns, or be a game".into(), "it is a game"));
         }
-        Some(line) => {
-            let is_named = lines.names_board(&line);
-            let is_row = |found: &[Candidate]| match reads(&line, &found[0]) {
-                _ if numbers_cells(&line, &found[0]) => false,
-                Reads::Wholly => true,
-                Reads::Nearly => !is_named,
-                Reads::Hardly => !is_named && !has_names(&line, &found[0].layout),
-            };
-            match attempt(lines.under(&line)) {
-                Ok((found, sample)) => {
-                    let above =
-                        first_row(&found, line.index, if is_named { Reads::Wholly } else { Reads::Nearly });
-                    // A word such as `square` makes no header of a line that holds a board, if another stands above it.
-                    if reads(&line, &found[0]) == Reads::Wholly
-                        && let Some(earlier) = earlier_than(&line)
-                    {
-                        return below(lines, Some(earlier), has_header, find);
-                    }
-                    match above.or(is_row(&found).then_some(line.index)) {
-                        Some(row) => headerless(row)?,
-                        None if !is_named && lines.width == 1 && lines.is_repeated(&line) => {
-                            // Taken for the header, each repeat of the line would be skipped.
-                            let first = crate::text::excerpt(&line.values[0]);
-                            let doubt = format!("the first line, `{first}`, comes again further down");
-                            return Err(ask(doubt, "it is a row without a board"));
-                        }
-                        None => (found, sample),
-                    }
-                }
-                Err(error) => match headerless(line.index) {
-                    Ok((found, sample)) if is_row(&found) => (found, sample),
-                    // A lone line is no header unless it has names.
-                    Err(error_as_row) if !is_named && matches!(error, InputError::Empty) => {
-                        return Err(error_as_row);
-                    }
-                    _ => return Err(blame(error, lines, &line)),
-                },
-            }
+        match self.under(line) {
+            Ok(table) => self.confirm(line, table),
+            Err(error) => self.retry_as_row(line, error),
         }
-    };
-    Ok((sample, found))
-}
+    }
 
-/// No board is read from a row with surplus fields, so a short header hides them all.
-fn blame(error: InputError, lines: &Lines, header: &Line) -> InputError {
-    let (fields, names) = (lines.width, header.values.len());
-    match error {
-        InputError::NoBoard | InputError::NoBoardIn { .. } if fields > names && lines.has_surplus(names) => {
-            InputError::ShortHeader { fields, names }
+    /// Keeps the `table` under `line`, unless its layout shows that the rows start earlier.
+    fn confirm(&self, line: &Line, table: Table) -> Result<Table, InputError> {
+        let (found, is_named) = (&table.1[0], self.lines.names_board(line));
+        // A word such as `square` makes no header of a line that holds a board, if another stands above it.
+        if reads(line, found) == Reads::Wholly
+            && let Some(earlier) = self.earlier_than(line)
+        {
+            return self.unstated(&earlier);
         }
-        error => error,
+        let above = self.first_row(found, line.index, if is_named { Reads::Wholly } else { Reads::Nearly });
+        if let Some(row) = above.or(self.is_row(line, found).then_some(line.index)) {
+            return self.headerless(row);
+        }
+        // Taken for the header, each repeat of the line would be skipped.
+        if !is_named && self.lines.width == 1 && self.lines.is_repeated(line) {
+            let first = crate::text::excerpt(&line.values[0]);
+            let doubt = format!("the first line, `{first}`, comes again further down");
+            return Err(ask(doubt, "it is a row without a board"));
+        }
+        Ok(table)
+    }
+
+    /// Nothing under `line` can be read, as `error` says. The line itself may hold the only board.
+    fn retry_as_row(&self, line: &Line, error: InputError) -> Result<Table, InputError> {
+        match self.headerless(line.index) {
+            Ok(table) if self.is_row(line, &table.1[0]) => Ok(table),
+            // A lone line is no header unless it has names.
+            Err(as_row) if matches!(error, InputError::Empty) && !self.lines.names_board(line) => Err(as_row),
+            _ => Err(self.blame(error, line)),
+        }
+    }
+
+    fn under(&self, header: &Line) -> Result<Table, InputError> {
+        self.read(self.lines.under(header)?)
+    }
+
+    /// The table whose rows start no later than line `latest`.
+    fn headerless(&self, latest: usize) -> Result<Table, InputError> {
+        let from = |latest| self.read(self.lines.without_header(latest, self.may_be_named)?);
+        let (sample, found) = from(latest)?;
+        // What looked like a title or a comment may hold a board.
+        let skipped = latest.min((sample.notes + sample.empty_lines) as usize + 1);
+        match self.first_row(&found[0], skipped, Reads::Nearly) {
+            Some(row) if sample.notes > 0 || sample.header.is_given => from(row),
+            _ => Ok((sample, found)),
+        }
+    }
+
+    fn read(&self, sample: Sample) -> Result<Table, InputError> {
+        (self.find)(&sample).map(|found| (sample, found))
+    }
+
+    /// The line that would be the header if names counted for nothing, if it is above `line`.
+    fn earlier_than(&self, line: &Line) -> Option<Line> {
+        self.lines.header_candidate(false).filter(|earlier| earlier.index < line.index)
+    }
+
+    /// The first line before `end` that reads at `least` so well.
+    fn first_row(&self, found: &Candidate, end: usize, least: Reads) -> Option<usize> {
+        let mut above = self.lines.iter().take(end).filter(|line| !line.is_blank());
+        above.find(|line| reads(line, found) >= least).map(|line| line.index)
+    }
+
+    fn is_row(&self, line: &Line, found: &Candidate) -> bool {
+        match reads(line, found) {
+            _ if numbers_cells(line, found) => false,
+            Reads::Wholly => true,
+            Reads::Nearly => !self.lines.names_board(line),
+            Reads::Hardly => !self.lines.names_board(line) && !has_names(line, &found.layout),
+        }
+    }
+
+    /// Whether `line` counts the columns, and is also a sound list of moves.
+    fn may_be_game(&self, line: &Line) -> bool {
+        let is_first_game =
+            |found: &Candidate| found.layout.base().is_some() && found.fit.0[0] == Fared::Sound;
+        line.is_counting() && self.headerless(line.index).is_ok_and(|(_, it)| it.iter().any(is_first_game))
+    }
+
+    /// No board is read from a row with surplus fields, so a short header hides them all.
+    fn blame(&self, error: InputError, header: &Line) -> InputError {
+        let (fields, names) = (self.lines.width, header.values.len());
+        let lacks_board = matches!(error, InputError::NoBoard | InputError::NoBoardIn { .. });
+        let is_short = lacks_board && fields > names && self.lines.has_surplus(names);
+        if is_short { InputError::ShortHeader { fields, names } } else { error }
     }
 }
 
