@@ -8,7 +8,7 @@ use super::sample::spread;
 use super::{Given, Reading, moves, scores};
 use crate::audit::{Choices, Grade, LabelCheck, LabelCounts, LabelReader, Meaning, MoveReader, Standing};
 use crate::game::{Game, Player, Position, Turn};
-use crate::input::{Checked, Checker, Flags, Form, InputError, Offer, Question, names_side};
+use crate::input::{Checked, Checker, Flags, Form, InputError, Offer, Question};
 use crate::solve::{Detail, Solution, Solver};
 use crate::verdict::Verdict;
 
@@ -46,8 +46,8 @@ impl AuditReaders {
         // A turn that the user has stated holds, whatever the moves say.
         let is_turn_open = reading.sides.is_none() && given.game.to_move.is_none() && !given.read.no_turn;
         if let Some(moves) = moves.as_mut().filter(|_| is_turn_open && !has_moves_alone) {
-            let mut fields = reading.sample.rows.column(moves.columns[0]).flatten();
-            moves.has_sides = fields.any(|field| names_side(&field.value()));
+            let rows = &reading.sample.rows;
+            moves.has_sides = (0..rows.len()).any(|row| moves.read(rows, row).side().is_some());
         }
         let Some(solver) = solver.filter(|solver| label.is_some() || (moves.is_some() && !solver.searches()))
         else {

@@ -7,7 +7,7 @@ use super::names::{Axis, Name};
 use super::{Given, Reading};
 use crate::audit::{MoveForm, MoveReader, Weights, take_back};
 use crate::game::{Game, Size};
-use crate::input::{CellOrder, Checked, Flags, Form, Found, InputError, Question};
+use crate::input::{CellOrder, Checked, Flags, Form, Found, InputError, Notation, Question};
 
 /// The rows of the sample whose boards are legal, each by its number.
 fn legal_rows(reading: &Reading) -> Vec<(usize, Checked)> {
@@ -16,6 +16,33 @@ fn legal_rows(reading: &Reading) -> Vec<(usize, Checked)> {
 
 fn axes(reading: &Reading, columns: &[usize]) -> Vec<Option<Axis>> {
     columns.iter().map(|&column| Name::new(&reading.sample.header.name(column)).axis()).collect()
+}
+
+/// Whether yellow is x among moves that name their colours. Boards that have colours tell. Otherwise red is x,
+/// unless the turns clearly show the opposite.
+fn is_yellow_x(
+    reading: &Reading,
+    legal: &[(usize, Checked)],
+    (column, red_as_x): (usize, Notation),
+    is_after: bool,
+) -> bool {
+    if let Some(colour) = reading.layout.marks().and_then(|marks| marks.x.colour()) {
+        return colour == "yellow";
+    }
+    if let Form::History { notation, .. } = reading.layout.form
+        && notation.sides.are_colours()
+    {
+        return notation.sides != red_as_x.sides;
+    }
+    let mut reader = MoveReader::new(vec![column], reading.game(), MoveForm::Field(red_as_x), None, is_after);
+    let is_out_of_turn = |(row, checked): &(usize, Checked)| {
+        let (side, next) = (reader.read(&reading.sample.rows, *row).side()?, checked.position()?.to_move());
+        Some((side == next) == is_after)
+    };
+    // Where moves make the boards, only the first row's is known.
+    let known = if reading.layout.form == Form::Moves { 1 } else { legal.len() };
+    let turns = Vec::from_iter(legal.iter().filter_map(is_out_of_turn).take(known));
+    4 * turns.iter().filter(|&&is_out| is_out).count() > 3 * turns.len()
 }
 
 /// The form of the moves in `columns`. It puts a column for the row before one for the column.
@@ -36,7 +63,14 @@ fn form_of(
             let telling = legal.iter().filter(|(_, it)| is_after || !has_any || it.position().is_some());
             let values: Vec<Cow<[u8]>> =
                 telling.filter_map(|&(row, _)| Some(rows.field(row, column)?.value())).collect();
-            MoveForm::of_values(&values, game)
+            match MoveForm::of_values(&values, game) {
+                MoveForm::Field(it)
+                    if it.sides.are_colours() && is_yellow_x(reading, legal, (column, it), is_after) =>
+                {
+                    MoveForm::Field(Notation { sides: it.sides.swapped(), ..it })
+                }
+                form => form,
+            }
         }
         [_, _] => MoveForm::TwoColumns,
         _ if columns.len() == game.move_count() => {

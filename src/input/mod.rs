@@ -60,8 +60,7 @@ pub(crate) use derived_columns::{Deriver, NestedKey};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use memo::Memo;
 pub(crate) use moves::{
-    Listed, MoveParser, Notation, Numbers, are_weights, land_all, landing, lettered_columns, names_side,
-    weights,
+    Listed, MoveParser, Notation, Numbers, are_weights, land_all, landing, lettered_columns, weights,
 };
 pub(crate) use options::SideRole;
 pub(crate) use printed_grids::PrintedGrids;

@@ -574,6 +574,36 @@ fn colours_name_the_sides_in_labels_and_turns() {
 }
 
 #[test]
+fn a_move_to_grade_may_name_its_colour() {
+    let games = games(3..23);
+    let keys = ["status/illegal", "grades/unreadable", "grades/off_board"];
+    let flags = "--gravity --budget 1 --grade move --base 1";
+    let file = |form: &str, sides: [&str; 2], marks: [&str; 3], out_of_turn: usize| {
+        let row = |(row, game): (usize, &Played)| {
+            let side = sides[(game.columns.len() + usize::from(row < out_of_turn)) % 2];
+            let played = form.replace('S', side).replace('#', &(row % 7 + 1).to_string());
+            format!("{},\"{played}\"", game.coded("rows", marks).concat())
+        };
+        table("board,move", games.iter().enumerate().map(row))
+    };
+    let forms = [
+        ("S#", ["R", "Y"]),
+        ("S#", ["y", "r"]),
+        ("S: #", ["P1", "P2"]),
+        ("('S', #)", ["Yellow", "Red"]),
+        ("{'player': 'S', 'column': #}", ["red", "yellow"]),
+    ];
+    for (form, sides) in forms {
+        assert_eq!(counts(flags, &file(form, sides, ["x", "o", "."], 2), keys), [2, 0, 0], "{form}");
+    }
+    // Coloured discs leave no doubt, however many moves contradict them.
+    assert_eq!(counts(flags, &file("S#", ["R", "Y"], ["R", "Y", "."], 19), keys), [19, 0, 0]);
+    assert_eq!(counts(flags, &file("r1c#", ["", ""], ["x", "o", "."], 0), keys), [0, 0, 0]);
+    let ran = inarow(&format!("analyze {flags} --game id --columns to_move,move"), "id,move\n1,Y4\n1,R5\n");
+    assert!(ran.output(0).contains("1,Y4,x,3,") && ran.stdout.contains("1,R5,o,4,"), "{ran:#?}");
+}
+
+#[test]
 fn scores_of_moves_may_be_blank_or_all_draws() {
     let boards = inarow(
         "enumerate --gravity --size 4x5 --stones 8-13 --keep in_play --sample 300 --columns move_scores",

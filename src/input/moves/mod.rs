@@ -204,8 +204,3 @@ pub(crate) fn weights(value: &[u8]) -> Option<Vec<f64>> {
     };
     tokens_of(value)?.items.into_iter().map(weight).collect()
 }
-
-/// Whether a value says which side makes its move.
-pub(crate) fn names_side(value: &[u8]) -> bool {
-    tokens_of(value).is_some_and(|tokens| !tokens.sides.is_empty())
-}

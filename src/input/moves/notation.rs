@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::lexer::{tokens_of, tokens_with};
+use super::lexer::tokens_with;
 use super::sides::{SideNumbers, SideWords};
 use super::tokens::{C, Item, MoveTokens, Separator, whole};
 use super::{Listed, MoveParser, land_all, lettered_columns};
@@ -150,12 +150,7 @@ fn side_words(rows: &[Vec<impl AsRef<[u8]>>], game: Game) -> SideWords {
         let is_swapped = words == SideWords::COLOURS && 4 * by_o > 3 * starters.len();
         (starters.len(), if is_swapped { words.swapped() } else { words })
     };
-    if !game.has_gravity() {
-        return SideWords::LETTERS;
-    }
-    // The last of equals is taken.
-    let all = [SideWords::PLAYERS, SideWords::COLOURS, SideWords::LETTERS].map(shown);
-    all.into_iter().max_by_key(|&(lists, _)| lists).unwrap_or_default().1
+    SideWords::all(game).map(shown).max_by_key(|&(lists, _)| lists).unwrap_or_default().1
 }
 
 /// Whether lists of numbers end in zeros that can't be moves, and hardly have any elsewhere.
@@ -177,6 +172,30 @@ pub(crate) fn are_weights(value: &[u8], game: Game) -> bool {
             |(at, weight): (usize, &f64)| weight.fract() == 0.0 && !weights[..at].contains(weight);
         weights.len() == game.move_count() && !weights.iter().enumerate().all(is_like_move)
     })
+}
+
+/// What the numbers stand for in values that each hold the move of one row.
+fn numbers_of_moves(values: &[impl AsRef<[u8]>], game: Game, sides: SideWords) -> Numbers {
+    let size = game.size();
+    let all = Vec::from_iter(values.iter().filter_map(|value| tokens_with(value.as_ref(), sides)));
+    let side = size.rows().max(size.columns()) as i64;
+    let (mut lists, mut places, mut paired) = (0, 0, 0);
+    for tokens in &all {
+        let count = numbers(tokens).count();
+        lists += usize::from(count > 0);
+        places += usize::from(count == 2 && numbers(tokens).all(|number| number <= side));
+        paired += usize::from(pairs(tokens, size) > 0);
+    }
+    // Under gravity any two columns look like a row and a column, so nearly all of several values must.
+    let are_places = if game.has_gravity() { 10 * places > 9 * lists.max(4) } else { 2 * places > lists };
+    match () {
+        _ if are_letters(values.iter().map(AsRef::as_ref), game) => Numbers::Letters,
+        // An agent may always play in column c, but not on more rows than there are.
+        _ if BTreeSet::from_iter(numbers_after_c(&all, game)).len() > size.rows() => Numbers::ColumnsAfterC,
+        _ if are_places || 10 * paired > 9 * lists => Numbers::RowsAndColumns,
+        _ if are_digit_pairs(&all, game) => Numbers::DigitPairs,
+        _ => Numbers::Cells,
+    }
 }
 
 impl Notation {
@@ -235,28 +254,19 @@ impl Notation {
 
     /// The notation of values that each hold the move of one row, or its equally good moves.
     pub fn of_moves(values: &[impl AsRef<[u8]>], game: Game) -> Notation {
-        let size = game.size();
-        let all = Vec::from_iter(values.iter().filter_map(|value| tokens_of(value.as_ref())));
-        let side = size.rows().max(size.columns()) as i64;
-        let (mut lists, mut places, mut paired) = (0, 0, 0);
-        for tokens in &all {
-            let count = numbers(tokens).count();
-            lists += usize::from(count > 0);
-            places += usize::from(count == 2 && numbers(tokens).all(|number| number <= side));
-            paired += usize::from(pairs(tokens, size) > 0);
-        }
-        // Under gravity any two columns look like a row and a column, so nearly all of several values must.
-        let are_places = if game.has_gravity() { 10 * places > 9 * lists.max(4) } else { 2 * places > lists };
-        Notation::plain(match () {
-            _ if are_letters(values.iter().map(AsRef::as_ref), game) => Numbers::Letters,
-            // An agent may always play in column c, but not on more rows than there are.
-            _ if BTreeSet::from_iter(numbers_after_c(&all, game)).len() > size.rows() => {
-                Numbers::ColumnsAfterC
-            }
-            _ if are_places || 10 * paired > 9 * lists => Numbers::RowsAndColumns,
-            _ if are_digit_pairs(&all, game) => Numbers::DigitPairs,
-            _ => Numbers::Cells,
-        })
+        // `R4` is red's move, but `r2c1` is a row and a column.
+        let values_read = |&notation: &Notation| {
+            let (mut parser, mut moves) = (MoveParser::new(game, notation, 0), Vec::new());
+            let has_side = |value: &_| {
+                parser.parse(AsRef::<[u8]>::as_ref(value), &mut moves)?;
+                Some(moves.first()?.side.is_some())
+            };
+            let read = Vec::from_iter(values.iter().filter_map(has_side));
+            (read.len(), read.iter().filter(|&&has_side| has_side).count())
+        };
+        let all = SideWords::all(game)
+            .map(|sides| Notation { sides, ..Notation::plain(numbers_of_moves(values, game, sides)) });
+        all.max_by_key(values_read).expect("there are words for the sides")
     }
 
     /// With no padding and no names.

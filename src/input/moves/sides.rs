@@ -1,7 +1,7 @@
 //! The ways in which a list of moves names the side that makes each.
 
 use super::lexer::is_among;
-use crate::game::Player;
+use crate::game::{Game, Player};
 
 /// The words for x, and those for o.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,8 +13,19 @@ impl SideWords {
     pub const PLAYERS: SideWords =
         SideWords([&["p1", "player1", "player 1"], &["p2", "player2", "player 2"]]);
 
+    /// Those that `game` may have, the most usual last.
+    pub fn all(game: Game) -> impl Iterator<Item = SideWords> {
+        let of_discs =
+            [SideWords::PLAYERS, SideWords::COLOURS].into_iter().filter(move |_| game.has_gravity());
+        of_discs.chain([SideWords::LETTERS])
+    }
+
     pub fn side(self, word: &[u8]) -> Option<Player> {
         Player::BOTH.into_iter().find(|&side| is_among(word, self.0[side as usize]))
+    }
+
+    pub fn are_colours(self) -> bool {
+        [self, self.swapped()].contains(&SideWords::COLOURS)
     }
 
     pub fn swapped(self) -> SideWords {
