@@ -96,6 +96,21 @@ impl<'a> Filter<'a> {
         }
     }
 
+    /// Drops the candidates whose positions are in `earlier`, and adds the others to it.
+    pub fn drop_repeats(&mut self, selected: &mut Selected, earlier: &mut PositionSet) {
+        if selected.has_candidates() {
+            for (record, board, to_move) in selected.candidates.drain(..) {
+                let id = &mut selected.answer_ids[record as usize];
+                if !earlier.insert(board, to_move) {
+                    // No other row has its answer, so its moves need no scores.
+                    self.boards[*id as usize] = None;
+                    *id = DROPPED;
+                }
+            }
+            selected.remove_dropped();
+        }
+    }
+
     /// What the writer needs. Each selection must come here once, in order, with no candidates left.
     /// `last` and `audits` are those of the last call to [`Filter::select`].
     pub fn rows<'s>(
@@ -198,20 +213,9 @@ impl<'a> Filter<'a> {
 }
 
 impl Selected {
-    /// Whether it needs [`Selected::drop_repeats`] before it can be written.
+    /// Whether it needs [`Filter::drop_repeats`] before it can be written.
     pub fn has_candidates(&self) -> bool {
         !self.candidates.is_empty()
-    }
-
-    /// Drops the candidates whose positions are in `earlier`, and adds the others to it.
-    pub fn drop_repeats(&mut self, earlier: &mut PositionSet) {
-        if self.has_candidates() {
-            for (record, board, to_move) in self.candidates.drain(..) {
-                let id = &mut self.answer_ids[record as usize];
-                *id = if earlier.insert(board, to_move) { *id } else { DROPPED };
-            }
-            self.remove_dropped();
-        }
     }
 
     /// Which rows go is unpredictable, so every row is copied, and only those that stay are counted.

@@ -116,7 +116,8 @@ impl<'a, W: Writer> Worker<'a, W> {
         }
         if let Some(ticket) = ticket.filter(|_| waiting > 0) {
             let selections = self.held[..waiting].iter_mut().map(|(_, selected, _)| selected);
-            ticket.with(|earlier| selections.for_each(|selected| selected.drop_repeats(earlier)));
+            ticket
+                .with(|earlier| selections.for_each(|selected| self.filter.drop_repeats(selected, earlier)));
             drop(ticket);
             (0..waiting).try_for_each(|index| self.write(index, &part, done)).map_err(&in_source)?;
         }

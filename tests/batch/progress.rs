@@ -9,9 +9,10 @@ use std::sync::{Arc, Mutex};
 
 use inarow::batch::{Monitor, Run};
 use inarow::input::Source;
+use inarow::output::Unique;
 use inarow::{Batch, Column, Error};
 
-use crate::support::{fixture, inarow};
+use crate::support::{fixture, inarow, on_threads};
 
 fn shown(arguments: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
@@ -78,4 +79,34 @@ fn a_searched_file_of_one_chunk_reports_as_it_goes_and_can_be_cancelled() {
         let (result, output, _) = run_until(40);
         assert!(matches!(result, Err(Error::Cancelled)) && output.is_empty());
     }
+}
+
+struct Nodes(Mutex<u64>);
+
+impl Monitor for Nodes {
+    fn searched(&self, nodes: u64) {
+        *self.0.lock().unwrap() = nodes;
+    }
+}
+
+#[test]
+fn moves_are_not_scored_for_rows_that_unique_drops() {
+    let nodes = |boards: &[&str], column: Column| {
+        let (mut batch, nodes) = (Batch::default(), Nodes(Mutex::new(0)));
+        (batch.game.line, batch.read.header) = (Some(4), Some(false));
+        (batch.write.columns, batch.write.unique) = (Some(vec![Column::Score, column]), Some(Unique::Class));
+        on_threads(1, || {
+            let (input, mut output) = (boards.join("\n"), Vec::new());
+            let mut run = Run::new([Source::reader("boards", input.as_bytes())]);
+            run.output = Some(&mut output);
+            run.monitor = Some(&nodes);
+            batch.run(run).unwrap();
+        });
+        nodes.0.into_inner().unwrap()
+    };
+    let for_moves = |boards| nodes(boards, Column::MoveScores) - nodes(boards, Column::Status);
+    let [board, mirrored] = ["xoxo./oxox./...../xo.../ox...", ".oxox/.xoxo/...../...ox/...xo"];
+    let (alone, both) = ([board], [board, mirrored]);
+    assert!(for_moves(&alone) > 0);
+    assert_eq!(for_moves(&both), for_moves(&alone));
 }
