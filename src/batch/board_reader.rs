@@ -5,7 +5,7 @@ use super::feed::SourceInfo;
 use super::plan::Plan;
 use crate::audit::MoveReader;
 use crate::detect::{Review, SideColumn, Watch};
-use crate::input::{Checker, Decoded, Decoder, InputError, Records, Syntax};
+use crate::input::{Checker, Decoded, Decoder, Deriver, InputError, Records, Syntax};
 use crate::verdict::Unreadable;
 
 pub struct BoardReader<'a> {
@@ -28,7 +28,14 @@ impl<'a> BoardReader<'a> {
         BoardReader { plan, decoder: None, tagged, sides, watched, decoded: Decoded::default(), review }
     }
 
-    pub fn read(&mut self, records: &Records, part: &SourceInfo) -> Result<&mut Decoded, InputError> {
+    /// Lays the derived columns over `records`, and reads their boards.
+    pub fn read(
+        &mut self,
+        records: &mut Records,
+        part: &SourceInfo,
+        deriver: &mut Deriver,
+    ) -> Result<&mut Decoded, InputError> {
+        deriver.apply(records);
         let Checker { game, turn, .. } = self.plan.checker;
         self.decoder.take_if(|decoder| *decoder.layout() != part.layout);
         let new = || {
@@ -37,7 +44,7 @@ impl<'a> BoardReader<'a> {
         };
         let decoder = self.decoder.get_or_insert_with(new);
         if let Syntax::Delimited(delimiter) = part.syntax {
-            decoder.refuse_stray_quotes(records, delimiter)?;
+            decoder.refuse_stray_quotes(records, delimiter, deriver)?;
         }
         decoder.decode(records, &mut self.decoded);
         if let Some(sides) = &mut self.sides {

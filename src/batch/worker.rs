@@ -136,8 +136,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         tickets: &mut GameTickets,
     ) -> Result<usize, InputError> {
         let (records, selected, facts) = &mut self.held[index];
-        self.deriver.apply(records);
-        let decoded = self.reader.read(records, part)?;
+        let decoded = self.reader.read(records, part, &mut self.deriver)?;
         let records_read = records.len();
         self.games.follow((records, part.index), decoded, tickets, facts)?;
         if records.len() > records_read {

@@ -162,9 +162,10 @@ impl Finder<'_> {
         if self.given.read.marks.is_none() && (!are_plain || is_own_output) {
             // That the rules don't suit moves on the default grid is no news about a file with boards.
             let misfit = self.misfit.take();
-            // Any small number is a game of one move.
+            // Any small number is a game of one move, and any blank is one of none.
             let moves = keep(self.named_histories(), |it| {
-                is_free(it) && it.fit.readable() > 0 && 2 * moves_in(it) >= 3 * it.fit.readable()
+                let games = it.boards.iter().flatten().filter(|board| !board.occupied().is_empty()).count();
+                is_free(it) && games > 0 && 2 * moves_in(it) >= 3 * games
             });
             // inarow's own `board` only repeats the moves, which say more.
             let is_repeated = |it: &Candidate| boards.iter().any(|place| place[0].agrees_with(it));

@@ -276,6 +276,13 @@ impl Records {
         self.fields(row).flatten().chain(self.surplus(row))
     }
 
+    /// Whether a row has only blanks. CSV writers quote a lone blank field, to tell it from such a line.
+    #[inline]
+    pub fn is_blank_line(&self, row: usize) -> bool {
+        let is_lone_value = |field: Field| self.width == 1 && field.raw().starts_with(b"\"");
+        self.all_fields(row).all(|field| field.is_blank() && !is_lone_value(field))
+    }
+
     pub fn rows_with_surplus(&self) -> impl Iterator<Item = usize> + '_ {
         self.surplus.iter().map(|(row, _)| *row)
     }

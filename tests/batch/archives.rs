@@ -119,3 +119,8 @@ fn pickles_and_damaged_files_are_refused() {
     }
     inarow("analyze", zipped([("a.csv", "board\n")])).assert_refused("unpack it");
 }
+
+#[test]
+fn a_blank_row_in_a_sheet_of_one_column_is_no_game() {
+    assert_boards("", workbook(&[("games", "moves\n4 0\n\n0 4\n")]), &["o...x....", "x...o...."]);
+}

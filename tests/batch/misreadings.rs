@@ -308,6 +308,47 @@ fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
 }
 
 #[test]
+fn stray_quotes_do_not_swallow_boards_in_derived_columns() {
+    for (flags, field) in
+        [("--extract state=is.(.{9})", "It is BOARD now"), ("--board state.0", "[[1,0,0,0,0,0,0,0,0],4]")]
+    {
+        let field = field.replace("BOARD", "x........");
+        let file = |notes: [&str; 4]| table("state\tnote", notes.map(|note| format!("{field}\t{note}")));
+        assert_eq!(counts(flags, &file(["a", "b", "c", "d"]), ["status/in_play"]), [4]);
+        stats(flags, &file(["a", "\"b", "c", "d\""])).assert_refused("line 3: a quote");
+    }
+}
+
+#[test]
+fn a_quoted_blank_in_a_file_of_one_column_is_a_row() {
+    let keys = ["rows", "status/unreadable", "skipped/empty"];
+    for flags in ["", "--each-move"] {
+        assert_eq!(counts(flags, "moves\n\"\"\n4 0\n\n\"\"\n", keys)[1..], [0, 1]);
+    }
+    crate::support::assert_boards("", "moves\n\"\"\n4 0\n", &[".........", "o...x...."]);
+    assert_eq!(counts("", "board\nx........\n\"\"\n\nxo.......\n", keys), [3, 1, 1]);
+}
+
+#[test]
+fn totals_and_remarks_are_no_empty_boards() {
+    let keys = ["status/in_play", "status/unreadable"];
+    let tables = [
+        ("id,moves,secs\n1,4 0,3\n2,,0\n".to_owned(), ",,"),
+        ("id,m1,m2,secs\n1,4,0,3\n2,,,0\n".to_owned(), ",,,"),
+        (format!("id,{CELLS},secs\n1,x,o,,,,,,,,3\n2,,,,,,,,,,0\n"), ",,,,,,,,,,"),
+    ];
+    for (rows, blanks) in tables {
+        let footers = [("Total", "3"), ("Grand Total:", "3"), ("mean", "1.5"), ("Exported on Monday", "")];
+        for (name, last) in footers {
+            let flags = if rows.contains("m1") { "--history m1:m2" } else { "" };
+            assert_eq!(counts(flags, &format!("{rows}{name}{blanks}{last}\n"), keys), [2, 1], "{rows}{name}");
+        }
+    }
+    assert_eq!(counts("--each-move", "id,moves\n1,4 0\nTotal,\n", keys), [2, 1]);
+    assert_eq!(counts("", "opening,moves\nthe centre,4 0\nthe start,\n", keys), [2, 0]);
+}
+
+#[test]
 fn quoted_fields_are_not_split_at_their_spaces() {
     let ran = stats("", &table("x_moves,o_moves", vec!["\"[0, 1, 2]\",\"[3, 4]\"".into(); 9]));
     assert!(ran.code == 2 && ran.stderr.contains("no board found"), "{ran:#?}");

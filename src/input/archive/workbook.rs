@@ -69,6 +69,8 @@ impl Archive for Workbook {
         let (mut fields, mut rows_written) = (Vec::new(), 0);
         self.for_each_cell(sheet, |row, column, text| {
             for _ in rows_written..row {
+                // A record without fields would be written as `""`, which is a value.
+                fields.resize(fields.len().max(1), " ".into());
                 write(&mut fields)?;
             }
             rows_written = row;

@@ -106,7 +106,7 @@ impl HistoryReader {
             let bad = self.moves.iter().position(|listed| !is_move(listed.cell)).unwrap_or(0);
             return Err((Unreadable::BadMove, columns[bad.min(columns.len() - 1)]));
         }
-        if played == 0 && records.is_text() && records.all_fields(row).all(|field| field.is_blank()) {
+        if played == 0 && records.is_text() && records.is_blank_line(row) {
             return Err((Unreadable::MissingField, columns[0]));
         }
         self.moves.truncate(played);

@@ -2,6 +2,7 @@
 
 mod cells;
 mod fixed_width;
+mod footers;
 mod history;
 mod stray_quotes;
 mod template;
@@ -10,6 +11,7 @@ mod variable_width;
 use enum_map::Enum;
 
 use self::cells::CellReader;
+use self::footers::is_footer;
 use self::history::HistoryReader;
 pub(crate) use self::history::MoveLists;
 use self::template::RowTemplate;
@@ -165,6 +167,13 @@ impl Decoder {
         self.unmatched = unmatched;
         self.layout.order.arrange(self.game.size(), &mut decoded.boards);
 
+        if records.is_text() && (self.layout.reads_blanks() || self.layout.base().is_some()) {
+            for row in 0..records.len() {
+                if decoded.boards[row] == Board::EMPTY && is_footer(records, row, &self.layout.columns) {
+                    flag(decoded, row, self.without_board(records, row, Unreadable::MissingField));
+                }
+            }
+        }
         let records = records.stored();
         if let Some(column) = self.reason_column.filter(|_| records.is_text()) {
             let was_short = |&row: &usize| {
@@ -252,7 +261,7 @@ impl Decoder {
         let fields = records.all_fields(row);
         let context =
             || LineContext::AmongRows { fields: fields.clone().count(), width: self.header.values.len() };
-        if fields.clone().all(|field| field.is_blank()) {
+        if records.is_blank_line(row) {
             Found::Skipped(SkippedLine::Empty)
         } else if self.header.is_given && self.header.matches(fields.clone().map(|field| field.value())) {
             Found::Skipped(SkippedLine::Header)

@@ -2,7 +2,7 @@
 //! rows would pass unseen.
 
 use super::{Decoded, Decoder, Found};
-use crate::input::{Field, InputError, LineError, Records, split_delimited};
+use crate::input::{Deriver, Field, InputError, LineError, Records, split_delimited};
 
 /// Whether a quoted field of several lines has text after its closing quote.
 fn ends_badly(field: Field) -> bool {
@@ -16,32 +16,52 @@ fn ends_badly(field: Field) -> bool {
     }
 }
 
+/// The lines of a record as records of their own: without the quotes that hold several lines together.
+fn bare_lines(records: &Records, row: usize, delimiter: u8) -> Records {
+    let bare = |field: Field| match memchr::memchr2(b'\n', b'\r', field.raw()) {
+        Some(_) => field.value().into_owned(),
+        None => field.raw().to_vec(),
+    };
+    let mut lines = Records::default();
+    lines.chunk.text.push(&Vec::from_iter(records.all_fields(row).map(bare)).join(&delimiter));
+    lines.chunk.text.push(b"\n");
+    split_delimited(&mut lines, delimiter, records.width());
+    lines
+}
+
 impl Decoder {
     /// Fails on a record that stray quotes have made of several lines.
-    pub fn refuse_stray_quotes(&mut self, records: &Records, delimiter: u8) -> Result<(), InputError> {
+    pub fn refuse_stray_quotes(
+        &mut self,
+        records: &Records,
+        delimiter: u8,
+        deriver: &mut Deriver,
+    ) -> Result<(), InputError> {
         let records = records.stored();
         if !(records.quoting && records.spans_lines) {
             return Ok(());
         }
         let suspects = if records.has_text_after_quotes { 0..records.len() } else { 0..0 };
         let broken = suspects.into_iter().find(|&row| records.all_fields(row).any(ends_badly));
-        let row = broken.or_else(|| self.record_of_several_boards(records, delimiter));
+        let row = broken.or_else(|| self.record_of_several_boards(records, delimiter, deriver));
         row.map_or(Ok(()), |row| Err(LineError::StrayQuote.at(records.line(row))))
     }
 
     /// The first record that is sound CSV, but whose lines would be whole rows with boards without its quotes.
-    fn record_of_several_boards(&mut self, records: &Records, delimiter: u8) -> Option<usize> {
+    fn record_of_several_boards(
+        &mut self,
+        records: &Records,
+        delimiter: u8,
+        deriver: &mut Deriver,
+    ) -> Option<usize> {
         let (chunk, width) = (&records.chunk, records.width());
         // Such a record has both line ends and delimiters inside its quotes, as few files do.
         let delimiters = || memchr::memchr_iter(delimiter, chunk.text.bytes()).count();
         let has_inner_delimiters =
             || width == 1 || !records.is_regular() || delimiters() > records.len() * (width - 1);
-        // A board under a nested key is in no column of the bare lines.
-        let is_nested = self.layout.columns.iter().any(|&column| column >= width);
-        if is_nested || !has_inner_delimiters() {
+        if !has_inner_delimiters() {
             return None;
         }
-        let (mut lines, mut decoded) = (Records::default(), Decoded::default());
         for row in 0..records.len() {
             let Some(record) = records.span(row, 0..width).map(|record| record.raw()) else { continue };
             let (mut filled, mut whole, mut start) = (0, 0, 0);
@@ -56,12 +76,8 @@ impl Decoder {
             if whole < 2 || 2 * whole < filled {
                 continue;
             }
-            lines.chunk.text.truncate(0);
-            record
-                .split(|&byte| byte == b'"')
-                .chain([&b"\n"[..]])
-                .for_each(|text| lines.chunk.text.push(text));
-            split_delimited(&mut lines, delimiter, width);
+            let (mut lines, mut decoded) = (bare_lines(records, row, delimiter), Decoded::default());
+            deriver.apply(&mut lines);
             self.decode(&lines, &mut decoded);
             if decoded.found.iter().filter(|&&found| found == Found::Board).count() > 1 {
                 return Some(row);
