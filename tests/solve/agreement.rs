@@ -132,7 +132,27 @@ fn assert_table_and_search_agree(game: Game, count: usize, least_marks: usize) {
 fn table_and_search_agree_on_games_of_up_to_16_cells() {
     let is_wide = |game: &Game| game.size().rows() <= game.size().columns();
     for game in games(13..=16).into_iter().filter(|game| is_wide(game) && (3..=5).contains(&game.line())) {
-        assert_table_and_search_agree(game, 150, if game.is_misere() { 5 } else { 0 });
+        assert_table_and_search_agree(game, 150, if game.is_misere() { 3 } else { 0 });
+    }
+}
+
+/// Where the marks nearly mirror each other, the defender may be safe by going on so, or not quite.
+#[test]
+fn table_and_search_agree_on_mirrored_misere_positions() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    for game in games(6..=16).into_iter().filter(|game| game.is_misere() && game.line() <= 5) {
+        let (table, search, cells) = (with_table(game), with_search(game), game.size().cells());
+        for _ in 0..30 {
+            let (mut position, mut last) = (game.start(Player::X), None);
+            for _ in 0..rng.usize(cells.saturating_sub(12)..cells) {
+                let moves = game.moves(position.board());
+                let opposite = last.map(|cell| cells - 1 - cell).filter(|&cell| moves.contains(cell));
+                let cell = opposite.or(rng.choice(Vec::from_iter(moves.iter()))).unwrap();
+                position = game.play(position, cell).position().unwrap_or(position);
+                last = (rng.u8(..8) > 0).then_some(cell);
+            }
+            assert_solves(&search, position, Detail::FULL, table.solve(position, Detail::FULL));
+        }
     }
 }
 
@@ -145,6 +165,7 @@ fn table_and_search_agree_on_a_large_4x5_sample() {
 fn table_and_search_agree_on_other_large_tables() {
     assert_table_and_search_agree(game("3x6", 3), 3000, 0);
     assert_table_and_search_agree(game("6x3", 4).with_misere(true), 1000, 5);
+    assert_table_and_search_agree(game("4x5", 4).with_misere(true), 2000, 4);
     assert_table_and_search_agree(game("2x9", 3), 2000, 0);
     assert_table_and_search_agree(game("1x17", 3), 1000, 0);
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use inarow::game::{Selection, Total};
-use inarow::{Board, Detail, First, Game, Illegal, Outcome, Player, Position, Solution, Solver, State};
+use inarow::{
+    Board, Detail, First, Game, Illegal, Limits, Outcome, Player, Position, Solution, Solver, State,
+};
 
 use crate::plain::{fillings, game, with_search, with_table};
 
@@ -143,6 +145,16 @@ fn empty_boards_beyond_the_table() {
     {
         assert_eq!(opening(&Solver::new(game(size, line))).outcome, outcome, "{size}");
     }
+}
+
+#[test]
+fn the_empty_5x5_misere_board_is_a_draw_within_three_million_nodes() {
+    let (game, mut limits) = (game("5x5", 4).with_misere(true), Limits::default());
+    limits.budget = Some(3_000_000);
+    let solver = Solver::with_limits(game, limits);
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let solution = one_thread.install(|| solver.solve(game.start(Player::X), Detail::OUTCOME));
+    assert_eq!(solution.outcome, Outcome::Draw);
 }
 
 #[test]

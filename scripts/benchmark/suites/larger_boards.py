@@ -145,9 +145,18 @@ def reach(bench: Bench) -> Iterator[list[str]]:
             yield [str(game), name, *result.cells(), outcomes]
 
 
+def misere_opening(bench: Bench) -> Iterator[list[str]]:
+    game, name = Game(5, 5, 4, misere=True), "Empty 5x5 misère, `outcome`"
+    if bench.wants(name):
+        result = analyze(bench, game, [game.empty()], "outcome")
+        require(set(result.outcomes) == {"draw"}, f"{name}: not a draw")
+        yield [name, *result.cells()]
+
+
 def run(bench: Bench) -> None:
     measured = ["Time", "Nodes", "Memory"]
     print_table("Four in a row", ["Work", *measured, "Best peer", "Speed-up"], against_peers(bench))
+    print_table("Misère", ["Work", *measured], misere_opening(bench))
     if bench.wants("rate"):
         print_table("Rate once the table stands", ["Game", "Rows a second", "Of 3x3"], batch_rates(bench))
     print_table("Reach of the search", ["Game", "Positions", *measured, "Outcomes"], reach(bench))

@@ -107,7 +107,7 @@ impl<'a> Prover<'a> {
         let (node, cells) = loop {
             self.nodes += 1;
             match if is_misere {
-                misere::examine(node, lines, sides)
+                misere::examine(node, game.size(), lines, sides)
             } else {
                 normal::examine(node, lines, sides)
             } {
