@@ -8,7 +8,8 @@ use super::evidence::Fared;
 use super::lines::{Line, Lines};
 use super::{Sample, evidence};
 use crate::input::{
-    Flags, Form, InputError, Layout, Listed, MoveParser, Numbers, Question, Token, lettered_columns,
+    Flags, Form, InputError, Layout, Listed, MoveParser, Numbers, Question, Token, is_formula_error,
+    lettered_columns,
 };
 
 /// What failed replies leave where a board should be.
@@ -83,6 +84,7 @@ fn has_names(line: &Line, layout: &Layout) -> bool {
         is_number
             || (word.as_str().contains(char::is_alphabetic)
                 && !is_sentence
+                && !is_formula_error(value)
                 && !FAILURES.contains(&word.as_str().split([' ', ':']).next().unwrap_or_default()))
     };
     let names = layout.columns.iter().filter(|&&column| line.values.get(column).is_some_and(is_name));

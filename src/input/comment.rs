@@ -15,10 +15,20 @@ pub(crate) enum LineContext {
     AboveRows { fields: usize, width: usize },
 }
 
+/// Whether a spreadsheet has left `#REF!`, `#NAME?` or the like in place of a value.
+pub(crate) fn is_formula_error(field: &[u8]) -> bool {
+    let is_code = |code: &[u8]| code.iter().all(|byte| !byte.is_ascii_lowercase() && !b" #".contains(byte));
+    match field.trim_ascii_end() {
+        [b'#', code @ .., b'!' | b'?'] => is_code(code),
+        other => other == b"#N/A",
+    }
+}
+
 /// Whether the line that starts with `first_field` is a comment.
 pub(crate) fn is_comment(first_field: &[u8], context: LineContext) -> bool {
     let Some(remark) = SIGNS.iter().find_map(|sign| first_field.strip_prefix(*sign)) else { return false };
     let (fields, width) = match context {
+        _ if is_formula_error(first_field) => return false,
         LineContext::Unsplit => return true,
         LineContext::AboveRows { width: 2.., .. } if remark.starts_with(b" ") => return true,
         LineContext::AmongRows { fields, width } | LineContext::AboveRows { fields, width } => {

@@ -71,18 +71,32 @@ impl DerivedColumn {
     fn value<'a>(&mut self, records: &'a Records, row: usize) -> Option<Cow<'a, [u8]>> {
         let value = match records.field(row, self.stored)?.value() {
             value if self.keys.is_empty() => value,
-            Cow::Borrowed(object) => under_keys(object, &self.keys)?,
-            Cow::Owned(object) => under_keys(&object, &self.keys)?.into_owned().into(),
+            Cow::Borrowed(object) => text_of(under_keys(object, &self.keys)?),
+            Cow::Owned(object) => text_of(under_keys(&object, &self.keys)?).into_owned().into(),
         };
         self.extracts.iter_mut().try_fold(value, |value, extract| extract.apply(&value).map(Cow::Owned))
     }
 }
 
 #[inline]
-fn under_keys<'a>(object: &'a [u8], keys: &[String]) -> Option<Cow<'a, [u8]>> {
+fn under_keys<'a>(object: &'a [u8], keys: &[String]) -> Option<&'a [u8]> {
     let member = |value, key: &String| match key.parse() {
         Ok(index) if !is_object(value) => Some(children(value).nth(index)?.value),
         _ => Some(children(value).find(|child| child.is_named(key))?.value),
     };
-    keys.iter().try_fold(object, member).map(text_of)
+    keys.iter().try_fold(object, member)
+}
+
+/// Whether a field is JSON's null. It is read as a blank, and so only the stored row tells it from an empty string.
+pub(crate) fn is_json_null(records: &Records, header: &Header, row: usize, column: usize) -> bool {
+    let is_null = |object: &[u8], keys: &[String]| under_keys(object, keys) == Some(b"null");
+    let records = records.stored();
+    match header.nested_key(column) {
+        Some(nested) => {
+            records.field(row, nested.column).is_some_and(|it| is_null(&it.value(), &nested.keys))
+        }
+        None => records
+            .json(row)
+            .is_some_and(|object| is_null(object, &[String::from_utf8_lossy(&header.values[column]).into()])),
+    }
 }

@@ -54,9 +54,9 @@ pub(crate) use boards::BoardList;
 pub(crate) use chunks::{Chunk, Chunker, Head};
 pub(crate) use coded::{Planes, TurnPlane, digits_in, flags_in};
 pub(crate) use columns::Header;
-pub(crate) use comment::{LineContext, is_comment};
+pub(crate) use comment::{LineContext, is_comment, is_formula_error};
 pub(crate) use decode::{Decoded, Decoder, Found, SkippedLine};
-pub(crate) use derived_columns::{Deriver, NestedKey};
+pub(crate) use derived_columns::{Deriver, NestedKey, is_json_null};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use memo::Memo;
 pub(crate) use moves::{

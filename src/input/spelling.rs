@@ -124,11 +124,25 @@ impl Spelling {
 
     /// How many rows a board is written in, if slashes, line ends or inner lists part them evenly; else 1.
     pub fn rows(self, value: &[u8]) -> usize {
+        let lengths = self.row_lengths(value);
+        if lengths.iter().all(|&length| length == lengths[0]) { lengths.len().max(1) } else { 1 }
+    }
+
+    /// Whether a board of `size` is written in rows, of which one has the cells that another lacks.
+    #[inline]
+    pub fn is_ragged(self, value: &[u8], size: Size) -> bool {
+        let row_ends = value.iter().filter(|byte| matches!(byte, b'/' | b'\n' | b'\\' | b']')).count();
+        let lengths = if row_ends > 1 && !self.is_coded() { self.row_lengths(value) } else { return false };
+        [size.rows(), size.columns()].contains(&lengths.len())
+            && lengths.iter().sum::<usize>() == size.cells()
+            && lengths.iter().any(|&length| length != lengths[0])
+    }
+
+    fn row_lengths(self, value: &[u8]) -> Vec<usize> {
         let text = plain_grid(value);
         let is_row = |row: &&[u8]| !row.is_empty() && (!text.contains(&b']') || row.contains(&b'['));
         let rows = text.split(|byte| b"/\n]".contains(byte)).filter(is_row);
-        let lengths = Vec::from_iter(rows.map(|row| self.count(row.strip_prefix(b",").unwrap_or(row))));
-        if lengths.iter().all(|&length| length == lengths[0]) { lengths.len().max(1) } else { 1 }
+        rows.map(|row| self.count(row.strip_prefix(b",").unwrap_or(row))).collect()
     }
 }
 

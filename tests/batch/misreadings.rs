@@ -349,6 +349,54 @@ fn totals_and_remarks_are_no_empty_boards() {
 }
 
 #[test]
+fn a_null_in_json_is_no_empty_game() {
+    for (column, form) in [("moves", r#"{"moves":#,"note":""}"#), ("game.moves", r#"{"game":{"moves":#}}"#)] {
+        let input = [r#""4 0""#, r#""""#, "null"].map(|moves| form.replace('#', moves)).join("\n");
+        let flags = format!("--history {column}");
+        assert_eq!(counts(&flags, &input, ["status/in_play", "status/unreadable"]), [2, 1]);
+    }
+}
+
+#[test]
+fn a_list_that_is_cut_short_is_no_shorter_game() {
+    let keys = ["status/in_play", "status/unreadable"];
+    for (flags, list) in
+        [("--base 0", "[4, 0, 8]"), ("--base 0", "[(1, 1), (0, 0)]"), ("--gravity --budget 1", "['d', 'e']")]
+    {
+        let input = table("id\tmoves", (1..=list.len()).map(|end| format!("{end}\t{}", &list[..end])));
+        assert_eq!(counts(&format!("--history moves {flags}"), &input, keys), [1, list.len() as u64 - 1]);
+    }
+    assert_eq!(counts("", "id,m1,m2,m3\n1,[4, 0, 8]\n", keys), [1, 0]);
+    let graded = "board\tmove\nx........\t[4]\nx........\t[4\n";
+    assert_eq!(counts("--grade move --base 0", graded, ["grades/best", "grades/unreadable"]), [1, 1]);
+}
+
+#[test]
+fn a_long_row_of_a_grid_does_not_make_up_for_a_short_one() {
+    let boards = [
+        ["xo./.../...", "xo../../..."],
+        ["xo.\n...\n...", "xo.\n..\n...."],
+        ["[[1, -1, 0], [0, 0, 0], [0, 0, 0]]", "[[1, -1], [0, 0, 0, 0], [0, 0, 0]]"],
+    ];
+    for [even, ragged] in boards {
+        let input = table("id,board", [even, even, ragged].map(|board| format!("7,\"{board}\"")));
+        assert_eq!(counts("", &input, ["status/in_play", "status/unreadable"]), [2, 1], "{ragged}");
+    }
+    assert_eq!(counts("", "id,board\n7,\"[1 -1 0 0\n 0 0 0 0\n 0]\"\n", ["status/in_play"]), [1]);
+}
+
+#[test]
+fn the_error_of_a_formula_is_no_comment_and_no_header() {
+    for error in ["#REF!", "#NAME?", "#DIV/0!", "#N/A"] {
+        for input in
+            [format!("{error}\nxo.......\nx........\n"), format!("board\nxo.......\n{error}\nx........\n")]
+        {
+            assert_eq!(counts("", &input, ["status/in_play", "status/unreadable"]), [2, 1], "{input}");
+        }
+    }
+}
+
+#[test]
 fn quoted_fields_are_not_split_at_their_spaces() {
     let ran = stats("", &table("x_moves,o_moves", vec!["\"[0, 1, 2]\",\"[3, 4]\"".into(); 9]));
     assert!(ran.code == 2 && ran.stderr.contains("no board found"), "{ran:#?}");

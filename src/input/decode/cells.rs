@@ -121,7 +121,8 @@ impl CellReader {
                     marked.add(cell.min(63), symbol_in_text(text, marks, bytes, words));
                     cell += 1;
                 });
-                match (cell == cells.end, Cells(marked.known).len() == per_column) {
+                let is_whole = cell == cells.end && !spelling.is_ragged(value, *size);
+                match (is_whole, Cells(marked.known).len() == per_column) {
                     (true, true) => Ok(marked.board()),
                     (true, false) => Err(Unreadable::BadSymbol),
                     (false, _) => Err(Unreadable::BadLength),

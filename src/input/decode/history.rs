@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::{Flaw, Found};
 use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Game, Illegal, Player};
-use crate::input::{Listed, MAX_GAME_MOVES, Memo, MoveParser, Notation, Records, Token, land_all};
+use crate::input::{
+    Header, Listed, MAX_GAME_MOVES, Memo, MoveParser, Notation, Records, Token, is_json_null, land_all,
+};
 use crate::verdict::Unreadable;
 
 /// The lists of moves of some rows, end to end.
@@ -59,14 +61,18 @@ impl HistoryReader {
     }
 
     #[inline]
-    pub fn read(&mut self, columns: &[usize], records: &Records, row: usize) -> Result<(Board, Found), Flaw> {
+    pub fn read(
+        &mut self,
+        (header, columns): (&Header, &[usize]),
+        records: &Records,
+        row: usize,
+    ) -> Result<(Board, Found), Flaw> {
         let first = records.field(row, columns[0]).ok_or((Unreadable::MissingField, columns[0]))?;
         let HistoryReader { parser, single_moves, moves, .. } = self;
         parser.keeps_bad_moves = self.only_lists;
         if let [column] = *columns {
             // JSON's null is a blank field, as is the empty string that a game without moves may be.
-            let lacks_string = |object| memchr::memmem::find(object, b"\"\"").is_none();
-            let is_null = first.len == 0 && records.json(row).is_some_and(lacks_string);
+            let is_null = first.len == 0 && is_json_null(records, header, row, column);
             parser.parse(&first.value(), moves).filter(|()| !is_null).ok_or((Unreadable::BadMove, column))?;
         } else {
             // A row may simply stop after its last move.
@@ -181,6 +187,9 @@ impl HistoryReader {
 fn parse_single_move(parser: &mut MoveParser, value: &[u8]) -> Listed {
     let mut moves = Vec::new();
     let is_padding = matches!(Token::new(value).as_str(), "" | "?" | "-" | "." | "_");
+    // The commas of a list without quotes part it into fields, of which the first has the bracket.
+    let value = value.trim_ascii_start();
+    let value = value.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(value);
     match (is_padding || parser.parse(value, &mut moves).is_some(), &moves[..]) {
         (true, []) => Listed::on(Listed::PADDING),
         (true, &[listed]) => listed,

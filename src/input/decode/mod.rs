@@ -215,7 +215,7 @@ impl Decoder {
                 let planes = records.field(row, self.layout.columns[0]).map(|field| field.value());
                 Ok((board, turn.found(&planes.unwrap_or_default(), board, &self.game)))
             }
-            FormReader::History(reader) => reader.read(&self.layout.columns, records, row),
+            FormReader::History(reader) => reader.read((&self.header, &self.layout.columns), records, row),
             // Even a row whose move is missing has a board, so only lines that are no rows stand out.
             FormReader::Moves => match self.without_board(records, row, Unreadable::BadMove) {
                 skipped @ Found::Skipped(_) => Ok((Board::EMPTY, skipped)),

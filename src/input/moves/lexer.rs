@@ -33,6 +33,7 @@ pub fn tokenize(text: &[u8], sides: SideWords, allows_bad: bool, out: &mut MoveT
     while lexer.at < text.len() {
         lexer.step(out)?;
     }
+    out.is_unclosed = lexer.open > 0;
     lexer.end_lone_column(out);
     out.close_object(0, false)?;
     out.drop_ordinals(lexer.needs_ordinals)?;

@@ -94,7 +94,7 @@ impl MoveParser {
     #[inline]
     fn parse_plain(&self, value: &[u8], moves: &mut Vec<Listed>) -> bool {
         let (mut number, mut digits) = (0, 0);
-        for &byte in value {
+        for &byte in if let [b'[', list @ .., b']'] = value { list } else { value } {
             match byte {
                 b'0'..=b'9' if digits < 2 => {
                     (number, digits) = (10 * number + usize::from(byte - b'0'), digits + 1)
@@ -104,7 +104,6 @@ impl MoveParser {
                     (number, digits) = (0, 0);
                 }
                 b' ' | b']' => {}
-                b'[' if digits == 0 && moves.is_empty() => {}
                 _ => return false,
             }
         }
@@ -114,7 +113,8 @@ impl MoveParser {
 
     fn parse_any(&mut self, value: &[u8], moves: &mut Vec<Listed>, allows_bad: bool) -> Option<()> {
         moves.clear();
-        tokenize(value, self.notation.sides, allows_bad, &mut self.tokens)?;
+        tokenize(value, self.notation.sides, allows_bad, &mut self.tokens)
+            .filter(|()| !self.tokens.is_unclosed)?;
         let is_padding = |item: &Item| match *item {
             Item::Number(number, _) => whole(number).is_some_and(|it| self.notation.padding.covers(it)),
             _ => *item == Item::Missing,

@@ -42,6 +42,8 @@ pub struct MoveTokens {
     pub names: Vec<Range<usize>>,
     /// The deepest nesting of brackets.
     pub depth: usize,
+    /// Whether one is still open at the end, as in a list that was cut short.
+    pub is_unclosed: bool,
     /// The items that are written as the number of a move would be: `1.`, `1)` or `1: `.
     pub ordinals: Vec<usize>,
     /// The keys of moves in the brackets that are open.
