@@ -237,7 +237,10 @@ impl<'a> Lines<'a> {
         let is_table =
             self.delimiter != b' ' && line.filled().count() == line.values.len() && line.values.len() > 1;
         let fits = Size::square(cells).is_some() && self.game.size.is_none_or(|size| size.cells() == cells);
-        (cells >= 9 && fits && (is_table || self.names_board(line))).then_some(cells)
+        // If the first row has a field for each name, it is the wider rows that are damaged.
+        let next = line.index + 1;
+        let suits_first_row = next < self.all.len() && self.all.all_fields(next).count() == line.values.len();
+        (cells >= 9 && fits && !suits_first_row && (is_table || self.names_board(line))).then_some(cells)
     }
 
     /// The table whose header is `line`.

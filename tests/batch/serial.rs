@@ -124,6 +124,11 @@ fn a_second_table_does_not_hide_the_rows_above_it() {
 }
 
 #[test]
+fn rows_with_surplus_fields_do_not_widen_a_header_that_fits_the_first_row() {
+    check_against_csv("2,x,o,.,.,.,.,.,.,.,2\n".repeat(5).as_bytes(), 100);
+}
+
+#[test]
 fn damaged_files_of_every_layout_read_alike_in_any_chunks() {
     let mut paths: Vec<_> =
         fixture("layouts").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
