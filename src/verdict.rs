@@ -60,8 +60,8 @@ pub enum Unreadable {
     /// The flags of a cell contradict each other.
     #[error("a cell's flags contradict each other")]
     BadFlags,
-    /// A move is not a cell of the board, or follows a gap.
-    #[error("a move that is no cell of the board")]
+    /// A move is not a cell of the board, or follows a gap in its list or among the rows of its game.
+    #[error("a move that is missing or no cell of the board")]
     BadMove,
     /// The side to move is neither x nor o.
     #[error("an unknown side to move")]

@@ -21,6 +21,8 @@ pub struct LastRow {
 pub struct Boundaries<'a> {
     columns: &'a GameColumns,
     plies: Memo<Option<i64>>,
+    /// The number of each of the last records in the column of `--ply`.
+    pub stated_plies: Vec<Option<i64>>,
 }
 
 /// The rows of some records that are compared with those of other records.
@@ -57,7 +59,7 @@ fn plain(field: Option<Field>) -> Option<u128> {
 
 impl<'a> Boundaries<'a> {
     pub fn new(columns: &'a GameColumns) -> Boundaries<'a> {
-        Boundaries { columns, plies: Memo::new(None) }
+        Boundaries { columns, plies: Memo::new(None), stated_plies: Vec::new() }
     }
 
     /// Marks the rows that start a game, as far as these records alone tell.
@@ -79,9 +81,11 @@ impl<'a> Boundaries<'a> {
             }
         }
         let Some(column) = self.columns.ply else { return edges };
+        let number = |field: Option<Field>| self.plies.get(field?, |value| Token::new(value).whole_number());
+        self.stated_plies.clear();
+        self.stated_plies.extend(records.column(column).map(number));
         for row in rows() {
-            let number = |field| self.plies.get(field, |value| Token::new(value).whole_number());
-            if let Some(ply) = records.field(row, column).and_then(number) {
+            if let Some(ply) = self.stated_plies[row] {
                 facts[row].starts_game |= edges.last_ply.is_some_and(|last| ply < last);
                 edges.first_ply.get_or_insert((row, ply));
                 edges.last_ply = Some(ply);

@@ -20,6 +20,8 @@ use crate::verdict::Unreadable;
 struct OpenGame {
     number: u64,
     plies: u32,
+    /// The highest number that its next row can have under `--ply`, unless a row is lost.
+    next_ply: i64,
     replay: Replay,
     /// The board of its last row, where rows have their own.
     board: Board,
@@ -47,8 +49,14 @@ pub struct GameTickets<'a> {
 
 impl GameHandover {
     pub fn new() -> GameHandover {
-        let open =
-            OpenGame { number: 0, plies: 0, replay: Replay::EMPTY, board: Board::EMPTY, starter: None };
+        let open = OpenGame {
+            number: 0,
+            plies: 0,
+            next_ply: 0,
+            replay: Replay::EMPTY,
+            board: Board::EMPTY,
+            starter: None,
+        };
         GameHandover {
             games: TicketLock::new((open, LastRow::default())),
             blunders: TicketLock::new([false; 2]),
@@ -277,6 +285,14 @@ impl<'a> Games<'a> {
         if facts.starts_game {
             let starter = if let Found::Starter(side) = found { Some(side) } else { played.side() };
             open.replay = self.referee.start(starter);
+        }
+        if let Some(first) = self.plan.games.first_ply {
+            let expected = if facts.starts_game { first } else { open.next_ply };
+            let ply = self.boundaries.stated_plies[row].unwrap_or(expected);
+            open.next_ply = ply.saturating_add(1);
+            if ply > expected {
+                open.replay.lose_track();
+            }
         }
         let cause = match found {
             Found::Unreadable(cause) => cause,

@@ -3,7 +3,7 @@
 use super::candidate::Candidate;
 use super::{Given, Reading, Sample};
 use crate::audit::Audits;
-use crate::input::{CellOrder, Form, InputError, Layout, SideRole};
+use crate::input::{CellOrder, Form, InputError, Layout, Records, SideRole};
 
 /// How the rows of a batch make games.
 #[derive(Clone)]
@@ -13,6 +13,8 @@ pub(crate) struct GameColumns {
     pub makes_boards: bool,
     pub game: Vec<usize>,
     pub ply: Option<usize>,
+    /// The number that games start with, if that column counts their moves and so shows where one is lost.
+    pub first_ply: Option<i64>,
     pub agents: Option<[usize; 2]>,
     /// Whether the agents are named in the lists of moves, as in `('model', 4)`.
     pub has_names: bool,
@@ -31,6 +33,7 @@ impl GameColumns {
         if let Some(column) = ply.filter(|column| !has_numbers(column)) {
             return Err(InputError::NoPlies(header.describe(&[column]).to_string()));
         }
+        let first_ply = ply.and_then(|column| first_ply(rows, column));
         let pair = |columns: Vec<usize>| {
             let (needs, found) = ("two columns, one for x and one for o", columns.len());
             columns.try_into().map_err(|_| InputError::ColumnCount { flag: "agents", needs, found })
@@ -39,7 +42,7 @@ impl GameColumns {
         let makes_boards = audits.each_move || reading.layout.form == Form::Moves;
         let is_named = matches!(reading.layout.form, Form::History { notation, .. } if notation.has_names);
         let has_names = audits.each_move && agents.is_none() && is_named;
-        Ok(GameColumns { each_move: audits.each_move, makes_boards, game, ply, agents, has_names })
+        Ok(GameColumns { each_move: audits.each_move, makes_boards, game, ply, first_ply, agents, has_names })
     }
 
     /// Whether a game is a run of rows.
@@ -58,6 +61,16 @@ impl GameColumns {
     pub fn columns(&self) -> impl Iterator<Item = usize> + '_ {
         self.game.iter().copied().chain(self.ply).chain(self.agents.into_iter().flatten())
     }
+}
+
+/// 0 or 1, if several games count up from that by ones. Times, and ids that run through the file, don't.
+fn first_ply(rows: &Records, column: usize) -> Option<i64> {
+    let plies = Vec::from_iter(rows.column(column).filter_map(|field| field?.token().whole_number()));
+    let first = plies.iter().copied().min().filter(|first| (0..=1).contains(first))?;
+    // Seconds may start at 0 too, but seldom take each of the next values about as often.
+    let count = |ply: i64| plies.iter().filter(|&&it| it == ply).count();
+    let is_common = |ply| count(ply) > 1 && 3 * count(ply) >= 2 * count(first);
+    (first..first + 3).all(is_common).then_some(first)
 }
 
 /// Of the `roles` that a column's name suggests, those that it can have beside boards made from moves.

@@ -13,6 +13,8 @@ pub(crate) struct PrintedGrids(pub Size);
 #[derive(Clone, Copy, PartialEq)]
 enum GridLine {
     Cells,
+    /// Marks and empty cells, but too few or too many.
+    Misfit,
     /// Such as `---+---+---`.
     Rule,
     Blank,
@@ -41,11 +43,18 @@ impl GridLine {
                     .any(|it| is_wide(it, width))
             }
         };
+        let has_any = |bytes: &[u8]| bare.iter().any(|byte| bytes.contains(byte));
         match bare {
             [] => GridLine::Blank,
             _ if width == Size::CONNECT_FOUR.columns() && is_ruler(bare) => GridLine::Rule,
             _ if line.iter().all(may_be_cell) && has_width() => GridLine::Cells,
             _ if bare.iter().all(is_stroke) => GridLine::Rule,
+            _ if has_any(b"xoXO")
+                && has_any(b"|._")
+                && bare.iter().all(|byte| b"xoXO|._- ".contains(byte)) =>
+            {
+                GridLine::Misfit
+            }
             _ => GridLine::Text,
         }
     }
@@ -73,7 +82,7 @@ pub(super) struct GridsAsCsv<R> {
 }
 
 impl<R: BufRead> GridsAsCsv<R> {
-    /// The CSV for the next grid or other line. A grid that is cut short is a row too, and so a finding.
+    /// The CSV for the next grid or other line. A grid of another shape is a row too, and so a finding.
     fn next_record(&mut self) -> io::Result<Vec<u8>> {
         let (mut grid, mut rows, mut line) = (Vec::new(), 0, Vec::new());
         let after: &[u8] = loop {
@@ -86,7 +95,7 @@ impl<R: BufRead> GridsAsCsv<R> {
             }
             line.retain(|byte| !b"\r\n".contains(byte));
             match GridLine::of(&line, self.size.columns()) {
-                GridLine::Cells => rows += 1,
+                GridLine::Cells | GridLine::Misfit => rows += 1,
                 GridLine::Rule if rows > 0 => line.clear(),
                 GridLine::Blank => break b"\n",
                 GridLine::Rule | GridLine::Text => break b"# text\n",

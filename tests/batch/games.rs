@@ -105,6 +105,21 @@ fn a_lost_row_spoils_only_the_rest_of_its_game() {
 }
 
 #[test]
+fn a_gap_in_the_plies_is_a_lost_move() {
+    let reasons = |plies: &[&[usize]]| {
+        let rows = plies
+            .iter()
+            .flat_map(|game| game.iter().zip([4, 0, 8, 2]).map(|(ply, cell)| format!("{ply},{cell}")));
+        added("--ply n --grade move --columns reason", &crate::support::table("n,move", rows), 2)
+    };
+    let (sound, lost) = (",best", "bad_move,");
+    let rows = reasons(&[&[1, 2, 3], &[1, 2, 4, 5], &[2, 3], &[1, 2, 3]]);
+    assert_eq!(rows[3..], [sound, sound, lost, lost, lost, lost, sound, sound, sound]);
+    assert_eq!(reasons(&[&[1, 1, 2], &[1, 1, 2]]), [sound; 6]);
+    assert_eq!(reasons(&[&[0, 7, 9], &[0, 1, 30], &[0, 12, 13]]), [sound; 9]);
+}
+
+#[test]
 fn moves_make_the_board_on_request_even_beside_another() {
     let input = "id,move,final\n1,4,o...x....\n1,0,o...x....\n";
     let rows = added("--game id --grade move --history move --columns board", input, 2);

@@ -308,6 +308,25 @@ fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
 }
 
 #[test]
+fn stray_quotes_do_not_swallow_games_that_are_illegal_or_name_their_sides() {
+    for moves in ["4 4", "O4 X0"] {
+        stats("", &format!("id,moves,note\n1,4 0 8,\"a\n2,{moves},b\"\n")).assert_refused("line 2: a quote");
+    }
+    let flags = "--game id --grade move --base 0";
+    stats(flags, "id,move,reply\n1,4,\"a\n1,0,b\"\n").assert_refused("line 2: a quote");
+    assert_eq!(counts(flags, "id,move,reply\n1,4,\"Hm\nWell, I think, the centre\"\n", ["rows"]), [1]);
+}
+
+#[test]
+fn a_printed_grid_of_another_width_is_no_comment() {
+    let grids = "x|o|.\n.|x|.\n.|.|.\n\n".repeat(3);
+    for misfit in ["x|o\n.|x\n.|.", "x|o|.|.\n.|x|.|.\n.|.|.|.", "x|o|.|.\n.|x\n.|.|."] {
+        let input = format!("{grids}{misfit}\n\n{grids}");
+        assert_eq!(counts("", &input, ["status/in_play", "status/unreadable"]), [6, 1], "{misfit}");
+    }
+}
+
+#[test]
 fn stray_quotes_do_not_swallow_boards_in_derived_columns() {
     for (flags, field) in
         [("--extract state=is.(.{9})", "It is BOARD now"), ("--board state.0", "[[1,0,0,0,0,0,0,0,0],4]")]

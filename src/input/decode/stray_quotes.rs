@@ -2,7 +2,7 @@
 //! rows would pass unseen.
 
 use super::{Decoded, Decoder, Found};
-use crate::input::{Deriver, Field, InputError, LineError, Records, split_delimited};
+use crate::input::{Deriver, Field, Form, InputError, LineError, Records, split_delimited};
 
 /// Whether a quoted field of several lines has text after its closing quote.
 fn ends_badly(field: Field) -> bool {
@@ -14,6 +14,13 @@ fn ends_badly(field: Field) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether a field is a letter, or has a digit and is no sentence.
+fn may_be_move(field: Field) -> bool {
+    let token = field.token();
+    let text = token.as_str();
+    text.len() == 1 || (text.contains(char::is_numeric) && text.split_whitespace().count() <= 2)
 }
 
 /// The lines of a record as records of their own: without the quotes that hold several lines together.
@@ -79,7 +86,15 @@ impl Decoder {
             let (mut lines, mut decoded) = (bare_lines(records, row, delimiter), Decoded::default());
             deriver.apply(&mut lines);
             self.decode(&lines, &mut decoded);
-            if decoded.found.iter().filter(|&&found| found == Found::Board).count() > 1 {
+            let is_row = |&(line, found): &(usize, &Found)| match found {
+                Found::Unreadable(_) | Found::Skipped(_) => false,
+                // Any line has the board that earlier moves made, so its own move must tell.
+                _ if self.layout.form == Form::Moves => {
+                    lines.field(line, self.layout.columns[0]).is_some_and(may_be_move)
+                }
+                _ => true,
+            };
+            if decoded.found.iter().enumerate().filter(is_row).count() > 1 {
                 return Some(row);
             }
         }
