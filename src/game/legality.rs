@@ -1,5 +1,6 @@
 //! Whether real play reaches a board, and by which moves.
 
+use std::hint::select_unpredictable;
 use std::ops::Not;
 
 use super::drop_order::{DropOrder, drop_order};
@@ -43,11 +44,13 @@ impl Game {
             }
         }
         // Where the counts let either side be next, gravity may still tell which it is.
-        let is_next =
-            |player| may_be_next(player) && (!self.has_gravity() || self.drops(board, !player).is_some());
         let expected = stated.unwrap_or(Player::X);
-        let next =
-            [expected, !expected].into_iter().find(|&side| is_next(side)).ok_or(Illegal::NoMoveOrder)?;
+        let next = if self.has_gravity() {
+            let is_next = |&side: &Player| may_be_next(side) && self.drops(board, !side).is_some();
+            [expected, !expected].into_iter().find(is_next).ok_or(Illegal::NoMoveOrder)?
+        } else {
+            select_unpredictable(may_be_next(expected), expected, !expected)
+        };
         match self.state_given(board, next, maker) {
             State::InPlay(_) if stated == Some(!next) => Err(Illegal::WrongTurn),
             state => Ok(state),

@@ -78,6 +78,17 @@ impl Symmetries {
         self.count
     }
 
+    /// One of [`Symmetries::images_of`].
+    #[inline(always)]
+    pub(crate) fn image_of(&self, cells: Cells, symmetry: u8) -> Cells {
+        let (mut left, mut image) = (cells.0, 0);
+        for table in &self.images_by_byte {
+            image |= table[usize::from(left as u8)][usize::from(symmetry % 8)];
+            left >>= 8;
+        }
+        Cells(image)
+    }
+
     /// The images of a set of cells, in the order of [`Symmetries::images`], repeated to make eight.
     #[inline(always)]
     pub(crate) fn images_of(&self, cells: Cells) -> [u64; 8] {

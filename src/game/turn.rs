@@ -30,7 +30,7 @@ impl First {
     #[inline]
     pub(super) fn may_be_next(self, lead: isize, player: Player) -> bool {
         let own_lead = if player == Player::X { lead } else { -lead };
-        own_lead == 0 && self.allows(player) || own_lead == -1 && self.allows(!player)
+        (own_lead == 0) & self.allows(player) | (own_lead == -1) & self.allows(!player)
     }
 
     /// The starter to assume where a board doesn't tell.

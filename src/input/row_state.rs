@@ -23,6 +23,7 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
+    #[inline]
     pub fn position(&self) -> Option<Position> {
         self.state.ok()?.position()
     }

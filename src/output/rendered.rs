@@ -37,19 +37,13 @@ impl RenderedAnswers {
             bytes.truncate(gone.start as usize);
         }
         spans.truncate(answers.first_new);
-        spans.extend(answers.new_ones().map(|answer| {
+        for answer in answers.new_ones() {
             let start = bytes.len();
             render(bytes, &answer);
             *longest = (*longest).max(bytes.len() - start);
             let span = Span { start: start as u32, len: (bytes.len() - start) as u32 };
-            let Some(shared) = shared else { return span };
-            if let Some(&known) = shared.get(&bytes.bytes()[start..]) {
-                bytes.truncate(start);
-                return known;
-            }
-            shared.insert(bytes.bytes()[start..].to_vec(), span);
-            span
-        }));
+            spans.push(shared.as_mut().map_or(span, |shared| share(shared, bytes, span)));
+        }
     }
 
     /// The bytes of all answers, with a [`Buffer`]'s slack behind them.
@@ -68,4 +62,15 @@ impl RenderedAnswers {
     pub fn longest(&self) -> usize {
         self.longest
     }
+}
+
+/// Where the bytes of `last`, which end `bytes`, are stored once.
+fn share(shared: &mut HashMap<Vec<u8>, Span>, bytes: &mut Buffer, last: Span) -> Span {
+    let own = &bytes.bytes()[last.start as usize..];
+    if let Some(&known) = shared.get(own) {
+        bytes.truncate(last.start as usize);
+        return known;
+    }
+    shared.insert(own.to_vec(), last);
+    last
 }

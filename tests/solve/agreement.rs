@@ -136,6 +136,31 @@ fn table_and_search_agree_on_games_of_up_to_16_cells() {
     }
 }
 
+/// A table that has been asked much keeps the moves that it finds, and turns them for other images.
+#[test]
+fn a_long_batch_gets_the_same_answers_as_single_positions() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    for game in [game("3x3", 3), game("1x9", 3), game("3x4", 3).with_misere(true), game("4x4", 4)] {
+        let (solver, symmetries, mut positions) = (with_table(game), game.symmetries(), Vec::new());
+        for round in 0..500 {
+            let position = random_position(game, rng.usize(..game.size().cells()), round > 9, &mut rng);
+            let images = symmetries.images(position.board());
+            positions.extend(images.filter_map(|it| game.state(it, position.to_move()).unwrap().position()));
+        }
+        rng.shuffle(&mut positions);
+        let empty_boards = vec![game.start(Player::X); 3usize.pow(game.size().cells() as u32) / 50];
+        solver.solve_all(&empty_boards, Detail::FULL, &mut Vec::new(), &|| {});
+        let mut solutions = Vec::new();
+        for part in positions.chunks(150) {
+            solver.solve_all(part, Detail::FULL, &mut solutions, &|| {});
+        }
+        assert_eq!(solutions.len(), positions.len());
+        for (position, solution) in positions.into_iter().zip(solutions) {
+            assert_solves(&solver, position, Detail::FULL, solution);
+        }
+    }
+}
+
 /// Where the marks nearly mirror each other, the defender may be safe by going on so, or not quite.
 #[test]
 fn table_and_search_agree_on_mirrored_misere_positions() {

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use enum_map::Enum;
 
-use crate::buffer::Buffer;
-use crate::game::Size;
+use crate::buffer::{Buffer, copy_padded};
+use crate::game::{Cells, Outcome, Player, Size};
 use crate::output::added::Value;
+use crate::output::rendered::Span;
 use crate::output::{AddedColumns, Answer, Column, NO_SCORE};
 use crate::stats::bin;
-use crate::verdict::Verdict;
+use crate::verdict::{Reason, Status, Verdict};
 
 /// The columns that say nothing of cells, and so take few values in any game.
 const FEW_VALUED: [Column; 7] = [
@@ -22,71 +23,89 @@ const FEW_VALUED: [Column; 7] = [
     Column::Value,
 ];
 
-/// All that those columns depend on, as one number, which is quicker to hash than its parts.
-#[inline]
-fn lead_key(&Verdict { status, reason, to_move, outcome, plies, .. }: &Verdict) -> u64 {
-    let parts = [status as usize, bin(reason), bin(to_move), bin(outcome), plies.unwrap_or(u8::MAX).into()];
-    parts.into_iter().fold(0, |key, part| key << 8 | part as u64)
+/// All that those columns depend on, as one small number. A verdict has no plies if it has a reason.
+#[inline(always)]
+fn lead_index(&Verdict { status, reason, to_move, outcome, plies, .. }: &Verdict) -> usize {
+    let detail = plies.map_or(bin(reason), |plies| Reason::LENGTH + 1 + usize::from(plies));
+    let sides = bin(to_move) * (Outcome::LENGTH + 1) + bin(outcome);
+    (detail * Status::LENGTH + status.into_usize()) * (Player::LENGTH + 1) * (Outcome::LENGTH + 1) + sides
 }
 
 #[derive(Clone)]
 pub struct SuffixRenderer {
-    added: AddedColumns,
-    /// Which of them it writes. If they are the last, it ends the line too.
+    writer: ColumnWriter,
+    /// Which columns it writes. If they are the last, it ends the line too.
     columns: Range<usize>,
-    /// `None` for JSON.
-    delimiter: Option<u8>,
     /// How many of the first columns are [`FEW_VALUED`]. Beyond 3x3 each row has an answer of its
     /// own, and copying these columns' text in place of writing it saves a fifth of a 4x4 run.
     lead_columns: usize,
-    leads: HashMap<u64, Buffer>,
+    lead_bytes: Buffer,
+    /// By [`lead_index`].
+    leads: Vec<Option<Span>>,
 }
 
 impl SuffixRenderer {
     pub fn new(added: AddedColumns, columns: Range<usize>, delimiter: Option<u8>) -> SuffixRenderer {
         let lead_columns =
             added.columns[columns.clone()].iter().take_while(|column| FEW_VALUED.contains(column)).count();
-        SuffixRenderer { added, columns, delimiter, lead_columns, leads: HashMap::default() }
+        let moves = MoveTexts::new(&added, delimiter.is_none());
+        let writer = ColumnWriter { added, delimiter, moves };
+        SuffixRenderer { writer, columns, lead_columns, lead_bytes: Buffer::default(), leads: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn render(&mut self, out: &mut Buffer, answer: &Answer) {
-        let SuffixRenderer { added, columns, delimiter, lead_columns, leads } = self;
-        let after_lead = columns.start + *lead_columns;
-        let lead = leads.entry(lead_key(answer.verdict)).or_insert_with(|| {
-            let mut lead = Buffer::default();
-            write_columns(&mut lead, added, *delimiter, columns.start..after_lead, answer);
-            lead
-        });
-        out.push_padded(lead.padded(), lead.len());
-        write_columns(out, added, *delimiter, after_lead..columns.end, answer);
-        if columns.end < added.columns.len() {
+        let Span { start, len } = match self.leads.get(lead_index(answer.verdict)) {
+            Some(&Some(lead)) => lead,
+            _ => self.add_lead(*answer),
+        };
+        copy_padded::<32>(out.room(len as usize), self.lead_bytes.padded(), start as usize, len as usize);
+        out.advance(len as usize);
+        for index in self.columns.start + self.lead_columns..self.columns.end {
+            self.writer.write(out, index, answer);
+        }
+        if self.columns.end < self.writer.added.columns.len() {
             return;
         }
-        if delimiter.is_none() {
+        if self.writer.delimiter.is_none() {
             out.push(b"}");
         }
         out.push(b"\n");
     }
+
+    #[cold]
+    fn add_lead(&mut self, answer: Answer) -> Span {
+        let (start, slot) = (self.lead_bytes.len(), lead_index(answer.verdict));
+        for index in self.columns.clone().take(self.lead_columns) {
+            self.writer.write(&mut self.lead_bytes, index, &answer);
+        }
+        self.leads.resize(self.leads.len().max(slot + 1), None);
+        *self.leads[slot].insert(Span { start: start as u32, len: (self.lead_bytes.len() - start) as u32 })
+    }
 }
 
-/// Writes each value after a delimiter or, without one, as a member of a JSON object.
-#[inline(always)]
-fn write_columns(
-    out: &mut Buffer,
-    added: &AddedColumns,
+#[derive(Clone)]
+struct ColumnWriter {
+    added: AddedColumns,
+    /// `None` for JSON.
     delimiter: Option<u8>,
-    columns: Range<usize>,
-    answer: &Answer,
-) {
-    let (is_json, cells) = (delimiter.is_none(), added.game.size().cells());
-    let in_json = |out: &mut Buffer, byte: u8| is_json.then(|| out.push(&[byte]));
-    for (&column, name) in added.columns[columns.clone()].iter().zip(&added.names[columns]) {
-        match delimiter {
+    moves: MoveTexts,
+}
+
+impl ColumnWriter {
+    /// Writes the value of one added column after a delimiter or, without one, as a member of a JSON object.
+    #[inline(always)]
+    fn write(&self, out: &mut Buffer, index: usize, answer: &Answer) {
+        let ColumnWriter { added, delimiter, moves } = self;
+        let (is_json, size) = (delimiter.is_none(), added.game.size());
+        let in_json = |out: &mut Buffer, byte: u8| is_json.then(|| out.push(&[byte]));
+        match *delimiter {
             Some(delimiter) => out.push(&[delimiter]),
-            None => [b",\"", name.as_bytes(), b"\":"].into_iter().for_each(|part| out.push(part)),
+            None => {
+                [b",\"", added.names[index].as_bytes(), b"\":"].into_iter().for_each(|part| out.push(part))
+            }
         }
-        match added.value(column, answer) {
+        match added.value(added.columns[index], answer) {
             Value::Null if is_json => out.push(b"null"),
             Value::Null => {}
             Value::Flag(flag) => out.push(if flag { b"true" } else { b"false" }),
@@ -94,11 +113,13 @@ fn write_columns(
                 let len = write_number(out.room(3), number);
                 out.advance(len);
             }
-            Value::Moves(moves) => {
-                write_list(out, moves.iter().map(|number| (number as u8 + added.number_from) as i8), is_json)
+            Value::Moves(numbers) => write_list(out, is_json, |room| moves.write(room, numbers)),
+            Value::Signs(board) => {
+                write_list(out, is_json, |room| write_items(room, board.signs(size), is_json))
             }
-            Value::Signs(board) => write_list(out, board.signs(added.game.size()), is_json),
-            Value::Scores(scores) => write_list(out, scores.iter().copied(), is_json),
+            Value::Scores(scores) => {
+                write_list(out, is_json, |room| write_items(room, scores.iter().copied(), is_json))
+            }
             Value::Word(word) => {
                 in_json(out, b'"');
                 out.push(word.as_bytes());
@@ -106,14 +127,45 @@ fn write_columns(
             }
             Value::Board(board) => {
                 in_json(out, b'"');
-                out.room(cells)
+                out.room(size.cells())
                     .iter_mut()
-                    .zip(board.symbols(added.game.size()))
+                    .zip(board.symbols(size))
                     .for_each(|(byte, symbol)| *byte = symbol);
-                out.advance(cells);
+                out.advance(size.cells());
                 in_json(out, b'"');
             }
         }
+    }
+}
+
+/// For each four numbers of moves and each set of them, the items of a list and their length. How
+/// many moves a list has is unpredictable, and copying these takes no branch on it.
+#[derive(Clone)]
+struct MoveTexts(Vec<[([u8; 16], u8); 16]>);
+
+impl MoveTexts {
+    fn new(added: &AddedColumns, is_json: bool) -> MoveTexts {
+        let text = |first: usize, set: usize| {
+            let numbers =
+                Cells((set as u64) << first).iter().map(|number| (number as u8 + added.number_from) as i8);
+            let mut text = [0; 16];
+            let len = write_items(&mut text, numbers, is_json);
+            (text, len as u8)
+        };
+        let firsts = (0..added.game.move_count()).step_by(4);
+        MoveTexts(firsts.map(|first| std::array::from_fn(|set| text(first, set))).collect())
+    }
+
+    /// Like [`write_items`].
+    #[inline(always)]
+    fn write(&self, room: &mut [u8], Cells(mut numbers): Cells) -> usize {
+        let mut len = 0;
+        for texts in &self.0 {
+            let (text, text_len) = &texts[numbers as usize % texts.len()];
+            room[len..len + text.len()].copy_from_slice(text);
+            (len, numbers) = (len + usize::from(*text_len), numbers >> 4);
+        }
+        len
     }
 }
 
@@ -126,12 +178,11 @@ fn write_number(room: &mut [u8], number: i8) -> usize {
     last + 1
 }
 
-/// Writes a list that is not empty, in which [`NO_SCORE`] is a null.
+/// Writes each item with a separator after it, and returns their length. [`NO_SCORE`] is a null.
 #[inline(always)]
-fn write_list(out: &mut Buffer, items: impl Iterator<Item = i8>, is_json: bool) {
+fn write_items(room: &mut [u8], items: impl Iterator<Item = i8>, is_json: bool) -> usize {
     let (separator, null): (u8, &[u8]) = if is_json { (b',', b"null") } else { (b' ', b"_") };
-    let (room, mut len) = (out.room(1 + "null,".len() * Size::MAX_CELLS), usize::from(is_json));
-    room[0] = b'[';
+    let mut len = 0;
     for item in items {
         len += if item == NO_SCORE {
             room[len..][..null.len()].copy_from_slice(null);
@@ -142,6 +193,15 @@ fn write_list(out: &mut Buffer, items: impl Iterator<Item = i8>, is_json: bool) 
         room[len] = separator;
         len += 1;
     }
+    len
+}
+
+/// Writes a list that is not empty, whose `items` are written as by [`write_items`].
+#[inline(always)]
+fn write_list(out: &mut Buffer, is_json: bool, items: impl FnOnce(&mut [u8]) -> usize) {
+    let (room, start) = (out.room(1 + "null,".len() * Size::MAX_CELLS), usize::from(is_json));
+    room[0] = b'[';
+    let len = start + items(&mut room[start..]);
     room[len - 1] = b']';
     out.advance(len - usize::from(!is_json));
 }

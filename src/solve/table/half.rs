@@ -71,6 +71,7 @@ impl Half {
     }
 
     /// How many group numbers there are.
+    #[inline]
     pub fn groups(&self) -> usize {
         self.groups.len()
     }

@@ -5,6 +5,7 @@
 //! on every empty cell being playable.
 
 mod half;
+mod known_moves;
 mod layout;
 mod probe;
 mod score;
@@ -17,6 +18,7 @@ use memmap2::MmapMut;
 
 use super::{Detail, Solution, pages};
 use crate::game::{Cells, Game, Position};
+use known_moves::KnownMoves;
 use layout::TableLayout;
 use probe::{HalfCodes, Probe};
 use sweep::{PARALLEL_BYTES, Sweep};
@@ -63,7 +65,13 @@ impl TablePlan {
             })?;
         }
         let TablePlan { game, layout } = self;
-        Ok(Tablebase { game, codes: HalfCodes::new(&layout), layout, scores })
+        Ok(Tablebase {
+            game,
+            codes: HalfCodes::new(&layout),
+            layout,
+            scores,
+            known_moves: KnownMoves::default(),
+        })
     }
 
     fn fill(&self, scores: &mut [u8], progress: &(dyn Fn(u64, u64) + Sync)) {
@@ -80,17 +88,43 @@ impl TablePlan {
     }
 }
 
-/// The score of every position that alternate moves can make, whoever started. It never changes.
+/// The score of every position that alternate moves can make, whoever started. No score ever changes.
 pub(super) struct Tablebase {
     game: Game,
     layout: TableLayout,
     codes: HalfCodes,
     scores: MmapMut,
+    known_moves: KnownMoves,
 }
 
 impl Tablebase {
     /// Appends the solution of each position. Those whose counts are off go to `otherwise`.
     pub fn solve_all(
+        &self,
+        positions: &[Position],
+        detail: Detail,
+        solutions: &mut Vec<Solution>,
+        otherwise: &dyn Fn(Position) -> Solution,
+    ) {
+        let asks_for_moves = detail.best_moves || detail.safe_moves;
+        let Some(words) = asks_for_moves.then(|| self.known_moves.words(self, positions.len())).flatten()
+        else {
+            return self.probe_all(positions, detail, solutions, otherwise);
+        };
+        let (start, mut solved) = (solutions.len(), Vec::new());
+        dispatch!(Level::new(), _ => {
+            let unknown = known_moves::recall(self, words, positions, solutions);
+            let new: Vec<_> = unknown.iter().map(|&index| positions[index]).collect();
+            self.probe_all(&new, detail, &mut solved, otherwise);
+            for (index, solution) in unknown.into_iter().zip(solved) {
+                known_moves::remember(self, words, positions[index], &solution);
+                solutions[start + index] = solution;
+            }
+        });
+    }
+
+    /// The same from the scores alone. Where `detail` asks for moves, it gives both kinds.
+    fn probe_all(
         &self,
         positions: &[Position],
         detail: Detail,

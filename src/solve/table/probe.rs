@@ -1,15 +1,13 @@
 //! Looking positions up, a few at a time. All their offsets are worked out before any is read, so
 //! that the cache misses overlap.
 
-use std::hint::select_unpredictable;
-
 use fearless_simd::{prelude::*, u8x32};
 
-use super::half::{self, Half};
+use super::half::{self, Half, HalfIndex};
 use super::layout::{Siblings, TableLayout};
 use super::score::Score;
 use super::{MAX_CELLS, Tablebase};
-use crate::game::{Cells, Outcome, Player, Position};
+use crate::game::{Cells, Player, Position};
 use crate::solve::{Detail, Solution};
 
 /// Each position has a score for each cell, and its own in the last place.
@@ -42,6 +40,33 @@ impl HalfCodes {
     }
 }
 
+/// Where a position is in the table.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub offset: usize,
+    /// The side to move there.
+    mover: Player,
+    row_code: usize,
+    column_code: usize,
+    pub row: HalfIndex,
+    column: HalfIndex,
+}
+
+impl Place {
+    /// `None` if the position's counts are off.
+    #[inline(always)]
+    pub fn of(Tablebase { layout, codes, .. }: &Tablebase, position: Position) -> Option<Place> {
+        let (board, side) = (position.board(), position.to_move());
+        let (own, other) = (board.marks(side), board.marks(!side));
+        // In the table x starts, so the mover is x there if the counts are level.
+        let mover = *Player::BOTH.get(other.len().wrapping_sub(own.len()))?;
+        let (row_code, column_code) = codes.of(own, other, mover);
+        let (row, column) = (layout.rows.indices[row_code], layout.columns.indices[column_code]);
+        let offset = layout.siblings_by_column(row, column.group.into()).offset(column);
+        Some(Place { offset, mover, row_code, column_code, row, column })
+    }
+}
+
 /// A score to read, and the place to put it.
 #[derive(Clone, Copy, Default)]
 struct PlannedRead {
@@ -68,27 +93,25 @@ impl<const N: usize> Probe<N> {
         let TableLayout { rows, columns, .. } = &table.layout;
         let (reads, mut count) = (self.reads.as_flattened_mut(), 0);
         let mut missing = Vec::new();
-        for (number, position) in positions.iter().enumerate() {
-            let (board, side) = (position.board(), position.to_move());
-            let (own, other) = (board.marks(side), board.marks(!side));
-            // In the table x starts, so the mover is x there if the counts are level.
-            let Some(&mover) = Player::BOTH.get(other.len().wrapping_sub(own.len())) else {
+        for (number, &position) in positions.iter().enumerate() {
+            let Some(Place { offset, mover, row_code, column_code, row, column }) =
+                Place::of(table, position)
+            else {
                 missing.push(number);
                 continue;
             };
-            let (row_code, column_code) = table.codes.of(own, other, mover);
-            let (row, column) = (rows.indices[row_code], columns.indices[column_code]);
+            let occupied = position.board().occupied();
             let mut plan = |offset: usize, place: usize| {
                 reads[count % (N * SCORES)] =
                     PlannedRead { offset: offset as u32, place: (number * SCORES + place) as u32 };
                 count += 1;
             };
-            plan(table.layout.siblings_by_column(row, column.group.into()).offset(column), OWN);
+            plan(offset, OWN);
             if detail.best_moves || detail.safe_moves {
                 let siblings = table.layout.siblings_by_row(rows.group_after(row, mover), column);
-                plan_moves(rows, row_code, board.occupied(), mover, siblings, &mut plan);
+                plan_moves(rows, row_code, occupied, mover, siblings, &mut plan);
                 let siblings = table.layout.siblings_by_column(row, columns.group_after(column, mover));
-                plan_moves(columns, column_code, board.occupied(), mover, siblings, &mut plan);
+                plan_moves(columns, column_code, occupied, mover, siblings, &mut plan);
             }
         }
         let (scores, stored) = (self.scores.as_flattened_mut(), &table.scores[..]);
@@ -114,14 +137,12 @@ impl<const N: usize> Probe<N> {
         let read = if detail.best_moves || detail.safe_moves { empty } else { Cells::NONE };
         let best = children.simd_eq(u8x32::splat(simd, score.flipped().0));
         let safe = children.simd_le(u8x32::splat(simd, score.worst_with_same_outcome().flipped().0));
-
-        let winner = select_unpredictable(score > Score::DRAW, position.to_move(), !position.to_move());
-        Solution {
-            outcome: select_unpredictable(score == Score::DRAW, Outcome::Draw, Outcome::win_for(winner)),
-            plies: Some((empty.len() as u8).saturating_sub(score.cells_left())),
-            best_moves: read & Cells(best.to_bitmask()),
-            safe_moves: read & Cells(safe.to_bitmask()),
-        }
+        score.solution(
+            &table.game,
+            position,
+            read & Cells(best.to_bitmask()),
+            read & Cells(safe.to_bitmask()),
+        )
     }
 }
 

@@ -1,6 +1,7 @@
 use std::hint::select_unpredictable;
 
-use crate::game::Game;
+use crate::game::{Cells, Game, Outcome, Position};
+use crate::solve::Solution;
 
 /// What a position is worth to the side to move; more is better.
 ///
@@ -31,9 +32,21 @@ impl Score {
         Score(select_unpredictable(self < Score::DRAW, 1, self.0.min(Score::DRAW.0 + 1)))
     }
 
+    /// The solution of a position that has this score and these moves.
+    #[inline(always)]
+    pub fn solution(self, game: &Game, position: Position, best_moves: Cells, safe_moves: Cells) -> Solution {
+        let winner = select_unpredictable(self > Score::DRAW, position.to_move(), !position.to_move());
+        Solution {
+            outcome: select_unpredictable(self == Score::DRAW, Outcome::Draw, Outcome::win_for(winner)),
+            plies: Some((game.empty_cells(position.board()).len() as u8).saturating_sub(self.cells_left())),
+            best_moves,
+            safe_moves,
+        }
+    }
+
     /// The cells left empty when the game ends.
     #[inline]
-    pub fn cells_left(self) -> u8 {
+    fn cells_left(self) -> u8 {
         self.0.abs_diff(Score::DRAW.0).saturating_sub(1)
     }
 }
