@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use inarow::game::{Selection, Total};
-use inarow::{
-    Board, Detail, First, Game, Illegal, Limits, Outcome, Player, Position, Solution, Solver, State,
-};
+use inarow::{Board, Detail, First, Game, Illegal, Outcome, Player, Position, Solution, Solver, State};
 
-use crate::plain::{fillings, game, with_search, with_table};
+use crate::plain::{fillings, game, limits, with_search, with_table};
 
 fn classes(game: Game) -> Vec<Board> {
     Selection { classes: true, ..Selection::legal(game) }.enumerate().unwrap().collect()
@@ -149,9 +147,8 @@ fn empty_boards_beyond_the_table() {
 
 #[test]
 fn the_empty_5x5_misere_board_is_a_draw_within_three_million_nodes() {
-    let (game, mut limits) = (game("5x5", 4).with_misere(true), Limits::default());
-    limits.budget = Some(3_000_000);
-    let solver = Solver::with_limits(game, limits);
+    let game = game("5x5", 4).with_misere(true);
+    let solver = Solver::with_limits(game, limits(None, Some(3_000_000)));
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let solution = one_thread.install(|| solver.solve(game.start(Player::X), Detail::OUTCOME));
     assert_eq!(solution.outcome, Outcome::Draw);
