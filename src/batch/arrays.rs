@@ -41,7 +41,7 @@ impl PreparedRun<'_> {
     fn input_schema(&self, footers: &Footers) -> Schema {
         let PreparedRun { feed, plan, .. } = self;
         let mut schema = input_schema(feed.table(), &plan.header, feed.has_later_sources());
-        let mut later = feed.later_sources().iter().filter_map(|source| source.table().ok()?);
+        let mut later = feed.later.as_slice().iter().filter_map(|source| source.table().ok()?);
         while schema.fields().iter().any(|field| field.data_type().is_null())
             && let Some(later) = later.next().map(|table| table.schema())
         {
@@ -60,7 +60,7 @@ impl PreparedRun<'_> {
     /// The footer of each source from the open one on, if it is a Parquet file.
     fn each_footer(&self) -> impl Iterator<Item = (&str, Option<Footer>)> {
         let of = |table: &dyn Table| table.parquet_file().map(Footer::of);
-        let later = self.feed.later_sources().iter();
+        let later = self.feed.later.as_slice().iter();
         let later =
             later.map(move |source| (&*source.name, source.table().ok().flatten().and_then(|it| of(&*it))));
         [(&*self.feed.part.name, self.feed.table().and_then(of))].into_iter().chain(later)

@@ -1,8 +1,8 @@
 //! From records to boards, while gathering the evidence that they are read rightly.
 
 use super::evaluator::Evaluation;
-use super::feed::SourceInfo;
 use super::plan::Plan;
+use super::task::SourceInfo;
 use crate::audit::MoveReader;
 use crate::detect::{Review, SideColumn, Watch};
 use crate::input::{Checker, Decoded, Decoder, Deriver, InputError, Records, Syntax};

@@ -64,6 +64,10 @@ impl GameHandover {
         }
     }
 
+    pub fn time_held(&self) -> std::time::Duration {
+        self.games.time_held() + self.blunders.time_held() + self.counted.time_held()
+    }
+
     /// The tickets of each task in order. Call this once.
     pub fn tickets<'a>(&'a self, plan: &Plan) -> impl Iterator<Item = GameTickets<'a>> + use<'a> {
         let mut games = plan.games.are_known().then(|| self.games.tickets()).into_iter().flatten();

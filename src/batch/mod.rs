@@ -20,10 +20,12 @@ mod game_counter;
 mod game_record;
 mod games;
 mod group_keys;
+mod later_sources;
 mod listing;
 mod mistakes;
 mod monitor;
 mod move_scores;
+mod open_source;
 mod options;
 mod ordered;
 mod plan;
@@ -37,6 +39,7 @@ mod starters;
 #[cfg(feature = "parquet")]
 mod stored_rules;
 mod take_back;
+mod task;
 mod tickets;
 mod worker;
 

@@ -1,5 +1,7 @@
 //! Progress, for whoever wants to show it.
 
+use std::time::Duration;
+
 use crate::input::Flags;
 
 /// Hears how a run goes, from any thread.
@@ -21,6 +23,9 @@ pub trait Monitor: Sync {
 
     /// So many rows are done, of about so many.
     fn rows(&self, _done: u64, _expected: Option<u64>) {}
+
+    /// The rows are done, and so much of the work on them was open to only one thread at a time.
+    fn serial(&self, _time: Duration) {}
 
     /// The rows are done, and the solver has searched so many nodes.
     fn searched(&self, _nodes: u64) {}

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use crate::sync::lock;
+use crate::sync::{Stopwatch, lock};
 
 /// The three stages of a job.
 pub struct Stages<Fetch, Work, Deliver> {
@@ -46,9 +46,10 @@ impl<P, E> Drop for StopOnPanic<'_, P, E> {
 }
 
 /// Runs the stages on so many workers, one of them on this thread. Returns the workers, or the
-/// error of the earliest task that failed.
+/// error of the earliest task that failed. `serial` times the two stages that run on one thread at a time.
 pub fn run<W: Send, T, P: Default + Send, E: Send>(
     threads: usize,
+    serial: &Stopwatch,
     new_worker: impl Fn() -> W + Sync,
     stages: Stages<
         impl FnMut(&mut W) -> Result<Option<T>, E> + Send,
@@ -70,13 +71,13 @@ pub fn run<W: Send, T, P: Default + Send, E: Send>(
             let (number, task) = {
                 let (fetch, next) = &mut *lock(&fetcher);
                 let Some(number) = next.take() else { break };
-                let Some(task) = fetch(&mut worker).transpose() else { break };
+                let Some(task) = serial.time(|| fetch(&mut worker)).transpose() else { break };
                 *next = task.is_ok().then_some(number + 1);
                 (number, task)
             };
             let made = task.and_then(|task| work(&mut worker, task, &mut product)).map(|()| product);
             let has_failed = made.is_err();
-            shared.submit(number, made, |product| lock(&deliver)(product));
+            shared.submit(number, made, |product| serial.time(|| lock(&deliver)(product)));
             // Its caches may be half updated. Earlier tasks all have their workers, and later ones don't matter.
             if has_failed {
                 break;

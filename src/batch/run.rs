@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use super::Error;
-use super::feed::TaskOptions;
 use super::games::GameHandover;
 use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
 use super::prepare::PreparedRun;
 use super::progress::RowProgress;
+use super::task::{Task, TaskOptions};
 use super::tickets::TicketLock;
-use super::worker::{Done, Worker};
+use super::worker::{Done, Tickets, Worker};
 use crate::detect::Review;
-use crate::input::{Keys, Needs, Splitter, Syntax};
+use crate::input::{Cut, Keys, Needs, Splitter, Syntax};
 use crate::output::Sink;
 use crate::stats::{PartialSummary, PositionSet, Positions, Summary};
+use crate::sync::Stopwatch;
 
 /// What the tasks that have been delivered add up to.
 #[derive(Default)]
@@ -84,7 +85,7 @@ impl PreparedRun<'_> {
         let others = self.stored_columns_read(deriver.is_needed());
         let PreparedRun { batch, monitor, feed, plan, .. } = self;
         let (plan, writer) = (&*plan, sink.writer());
-        let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes);
+        let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes as u64);
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
         let progress = RowProgress::start(*monitor, plan.solving_passes(), feed.expected_rows());
         let new_worker = || {
@@ -107,14 +108,24 @@ impl PreparedRun<'_> {
         let mut tickets = positions_written.iter().flat_map(TicketLock::tickets);
         let carried = GameHandover::new();
         let mut game_tickets = carried.tickets(plan);
+        let (last_cut, opener) = (TicketLock::new(Cut::default()), feed.later.opener.clone());
+        let mut cut_tickets = last_cut.tickets();
         let fetch = |worker: &mut Worker<_>| {
-            Ok(feed
-                .next(worker.chunk(), &task_options)?
-                .map(|task| (task, tickets.next(), game_tickets.next().unwrap_or_default())))
+            let Some(task) = feed.next(worker.chunk(), &task_options)? else { return Ok(None) };
+            let tickets = Tickets {
+                cut: task.rows.needs_place().then(|| cut_tickets.next()).flatten(),
+                positions: tickets.next(),
+                games: game_tickets.next().unwrap_or_default(),
+            };
+            Ok(Some((task, tickets, feed.later.look_ahead(4 * threads))))
         };
 
-        let work = |worker: &mut Worker<S::Writer>, (task, ticket, game_tickets), done: &mut _| {
-            worker.work(task, (ticket, game_tickets), done)
+        let work = |worker: &mut Worker<S::Writer>,
+                    (task, tickets, upcoming): (Task, _, Option<Arc<_>>),
+                    done: &mut _| {
+            worker.work(task, tickets, done)?;
+            upcoming.inspect(|upcoming| opener.open_ahead(upcoming));
+            Ok::<_, Error>(())
         };
 
         let mut totals = Totals::default();
@@ -125,7 +136,10 @@ impl PreparedRun<'_> {
             progress.delivered(totals.rows, total_bytes.map(|bytes| totals.rows_in(bytes)));
             Ok(())
         };
-        let workers = ordered::run(threads, new_worker, Stages { fetch, work, deliver })?;
+        let serial = Stopwatch::default();
+        let workers = ordered::run(threads, &serial, new_worker, Stages { fetch, work, deliver })?;
+        let unique = positions_written.iter().map(TicketLock::time_held).sum();
+        monitor.serial(serial.total() + last_cut.time_held() + carried.time_held() + unique);
         Ok((workers.into_iter().map(Worker::finish).collect(), totals))
     }
 

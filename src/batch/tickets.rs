@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
 
-use crate::sync::lock;
+use crate::sync::{Stopwatch, lock};
 
 /// A value that tasks get to use one after another, in the order of their tickets.
 pub struct TicketLock<T> {
     state: Mutex<State<T>>,
     has_moved: Condvar,
+    held: Stopwatch,
 }
 
 struct State<T> {
@@ -30,7 +32,13 @@ impl<T> TicketLock<T> {
         TicketLock {
             state: Mutex::new(State { value, current: 0, passed: BTreeSet::new() }),
             has_moved: Condvar::new(),
+            held: Stopwatch::default(),
         }
+    }
+
+    /// How long the value has been in use.
+    pub fn time_held(&self) -> Duration {
+        self.held.total()
     }
 
     /// The tickets in order. Call this once.
@@ -44,7 +52,8 @@ impl<T> Ticket<'_, T> {
     pub fn with<R>(&self, step: impl FnOnce(&mut T) -> R) -> R {
         let waited =
             self.lock.has_moved.wait_while(lock(&self.lock.state), |state| state.current < self.number);
-        step(&mut waited.unwrap_or_else(PoisonError::into_inner).value)
+        let mut state = waited.unwrap_or_else(PoisonError::into_inner);
+        self.lock.held.time(|| step(&mut state.value))
     }
 }
 

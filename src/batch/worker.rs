@@ -6,16 +6,16 @@ use super::Error;
 use super::board_reader::BoardReader;
 use super::counter::Counter;
 use super::evaluator::Evaluator;
-use super::feed::{SourceInfo, Task};
 use super::filter::{Filter, Selected};
 use super::games::{GameTickets, Games};
 use super::move_scores::MoveScorer;
 use super::plan::Plan;
 use super::progress::RowProgress;
+use super::task::{SourceInfo, Task, TaskRows};
 use super::tickets::Ticket;
 use crate::audit::Facts;
 use crate::detect::Review;
-use crate::input::{Checker, Chunk, Deriver, InputError, Records, Splitter};
+use crate::input::{Checker, Chunk, Cut, Deriver, InputError, Records, Splitter};
 use crate::output::{WriteOptions, Writer};
 use crate::stats::{PartialSummary, PositionSet};
 
@@ -34,6 +34,15 @@ pub struct Worker<'a, W> {
     /// A task of text is one set of records, and one of a table is several, one after another. Only
     /// under `--unique` are several held at once: they wait until earlier tasks have used their tickets.
     held: Vec<(Records, Selected, Facts)>,
+}
+
+/// A task's place in each step that goes in the order of the tasks.
+pub struct Tickets<'t> {
+    /// Where the rows of the task before end, if that is [needed](TaskRows::needs_place).
+    pub cut: Option<Ticket<'t, Cut>>,
+    /// Under `--unique`: the positions of all earlier tasks' rows.
+    pub positions: Option<Ticket<'t, PositionSet>>,
+    pub games: GameTickets<'t>,
 }
 
 /// What a task leaves.
@@ -81,15 +90,28 @@ impl<'a, W: Writer> Worker<'a, W> {
         &mut self.held[0].0.chunk
     }
 
-    /// Under `--unique`, `ticket` gives the positions of all earlier tasks' rows.
     pub fn work(
         &mut self,
-        Task { part, stored_bytes, mut slice }: Task,
-        (ticket, mut game_tickets): (Option<Ticket<PositionSet>>, GameTickets),
+        Task { part, stored_bytes, rows }: Task,
+        Tickets { cut, positions, games: mut game_tickets }: Tickets,
         done: &mut Done<W::Product>,
     ) -> Result<(), Error> {
         (done.input, done.rows, done.rows_written, done.stored_bytes) = (part.index, 0, 0, stored_bytes);
         let (in_source, mut waiting) = (Error::in_source(&part.name), 0);
+        let mut slice = match (rows, cut) {
+            (TaskRows::Slice(slice), _) => Some(slice),
+            (TaskRows::Block(block), Some(ticket)) => {
+                let (guess, chunk) = (block.guess(self.chunk()), self.chunk());
+                ticket.with(|last| block.settle(guess, last, chunk)).map_err(&in_source)?;
+                None
+            }
+            (TaskRows::Boards(boards), Some(ticket)) => {
+                let mut slice = boards.list();
+                done.stored_bytes = ticket.with(|last| slice.settle(last));
+                Some(Box::new(slice) as _)
+            }
+            _ => None,
+        };
         let mut records_left = slice.as_ref().map_or(0, |slice| slice.rows());
         for round in 0.. {
             self.held.resize_with(self.held.len().max(waiting + 1), Default::default);
@@ -114,7 +136,7 @@ impl<'a, W: Writer> Worker<'a, W> {
                 self.write(0, &part, done).map_err(&in_source)?;
             }
         }
-        if let Some(ticket) = ticket.filter(|_| waiting > 0) {
+        if let Some(ticket) = positions.filter(|_| waiting > 0) {
             let selections = self.held[..waiting].iter_mut().map(|(_, selected, _)| selected);
             ticket
                 .with(|earlier| selections.for_each(|selected| self.filter.drop_repeats(selected, earlier)));

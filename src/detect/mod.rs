@@ -94,7 +94,7 @@ impl Given<'_> {
 pub(crate) enum Start<'a, 'source> {
     Text(&'a mut Head<'source>),
     Table(&'a dyn Table),
-    Boards(&'a BoardList<'source>),
+    Boards(&'a BoardList),
 }
 
 /// How to get checked boards from the rows of a batch.

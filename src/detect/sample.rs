@@ -56,7 +56,7 @@ impl Sample {
 
     pub(super) fn of_boards(list: &BoardList) -> Sample {
         let mut rows = Records::default();
-        rows.set_boards(list.size, 0, sample_rows(list.first.len()).map(|row| list.first[row]).collect());
+        rows.set_boards(list.size, 0, sample_rows(list.first().len()).map(|row| list.first()[row]).collect());
         // No later row can overturn how they are read.
         Sample { is_spread: true, ..Sample::of_rows(Syntax::Delimited(b','), BoardList::header(), rows) }
     }

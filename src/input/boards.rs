@@ -1,31 +1,32 @@
-//! Boards from an iterator, as a source like any other. They reach the evaluator as they are, and are
+//! Listed boards, as a source like any other. They reach the evaluator as they are, and are
 //! spelled only for the output, as a file with the one column `board`.
 
-use std::iter::Chain;
-
 use super::records::Origin;
-use super::{CellOrder, Form, Header, InputError, Layout, Marks, Records, Spelling, TableSlice};
-use crate::game::{Board, Size};
+use super::{CellOrder, Cut, Form, Header, InputError, Layout, Marks, Records, Spelling, TableSlice};
+use crate::game::{Board, Enumeration, Size};
 
 const COLUMN: &str = "board";
 
-type Boards<'a> = Box<dyn Iterator<Item = Board> + Send + 'a>;
+/// So many of the first boards are looked at to judge the solver's workload.
+const FIRST: usize = 1 << 14;
 
-pub(crate) struct BoardList<'a> {
+pub(crate) struct BoardList {
     pub size: Size,
-    /// The first boards, from which the solver's workload is judged.
-    pub first: Vec<Board>,
-    boards: Chain<std::vec::IntoIter<Board>, Boards<'a>>,
-    /// How many boards have been handed out, and about how many there are.
-    pub taken: u64,
+    held: std::vec::IntoIter<Board>,
+    /// The boards after those that are held.
+    rest: Option<Enumeration>,
+    /// About how many boards there are.
     pub count: u64,
 }
 
-impl<'a> BoardList<'a> {
-    pub fn new(size: Size, count: u64, mut boards: Boards<'a>) -> BoardList<'a> {
-        const FIRST: usize = 1 << 14;
-        let first = Vec::from_iter(boards.by_ref().take(FIRST));
-        BoardList { size, boards: first.clone().into_iter().chain(boards), first, taken: 0, count }
+impl BoardList {
+    pub fn new(size: Size, count: u64, mut held: Vec<Board>, mut rest: Option<Enumeration>) -> BoardList {
+        held.extend(rest.iter_mut().flatten().take(FIRST));
+        BoardList { size, held: held.into_iter(), rest, count }
+    }
+
+    pub fn first(&self) -> &[Board] {
+        &self.held.as_slice()[..FIRST.min(self.held.len())]
     }
 
     pub fn header() -> Header {
@@ -37,25 +38,51 @@ impl<'a> BoardList<'a> {
         Layout { columns: vec![0], form: Form::Text(Spelling::Characters, marks), order: CellOrder::Rows }
     }
 
-    /// The length of a board's line.
-    pub fn row_bytes(&self) -> usize {
-        self.size.cells() + 1
+    /// About how long its text would be.
+    pub fn bytes(&self) -> u64 {
+        self.count.saturating_mul(line_bytes(self.size) as u64)
     }
 
     /// The next boards, as many as make about `bytes` of text.
-    pub fn next_slice(&mut self, bytes: usize) -> Option<Box<dyn TableSlice>> {
-        let count = bytes.div_ceil(self.row_bytes());
-        let boards = Vec::from_iter(self.boards.by_ref().take(count));
-        let slice = BoardSlice { size: self.size, rows_before: self.taken, boards };
-        self.taken += slice.rows();
-        (slice.rows() > 0).then(|| Box::new(slice) as _)
+    pub fn next(&mut self, bytes: usize) -> Option<BoardPart> {
+        let count = bytes.div_ceil(line_bytes(self.size));
+        let held = Vec::from_iter(self.held.by_ref().take(count));
+        let rest = if held.is_empty() { Some(self.rest.as_mut()?.split_off(count)?.into()) } else { None };
+        Some(BoardPart { size: self.size, held, rest })
     }
 }
 
-struct BoardSlice {
+fn line_bytes(size: Size) -> usize {
+    size.cells() + 1
+}
+
+/// Some neighbouring boards of a list, which may not have been found yet.
+pub(crate) struct BoardPart {
+    size: Size,
+    held: Vec<Board>,
+    rest: Option<Box<Enumeration>>,
+}
+
+impl BoardPart {
+    pub fn list(mut self) -> BoardSlice {
+        self.held.extend(self.rest.into_iter().flatten());
+        BoardSlice { size: self.size, rows_before: 0, boards: self.held }
+    }
+}
+
+pub(crate) struct BoardSlice {
     size: Size,
     rows_before: u64,
     boards: Vec<Board>,
+}
+
+impl BoardSlice {
+    /// Places the boards at `last`, and moves that on to their end. Returns the length of their text.
+    pub fn settle(&mut self, last: &mut Cut) -> u64 {
+        self.rows_before = last.line;
+        last.line += self.rows();
+        self.rows() * line_bytes(self.size) as u64
+    }
 }
 
 impl TableSlice for BoardSlice {
@@ -81,7 +108,7 @@ impl Records {
     /// Makes a row of each board, placed as if it stood in a file below the header and `rows_before` others.
     pub fn set_boards(&mut self, size: Size, rows_before: u64, boards: Vec<Board>) {
         self.clear(1);
-        let line = size.cells() + 1;
+        let line = line_bytes(size);
         let room = self.chunk.text.room(boards.len() * line);
         for (text, board) in room.chunks_exact_mut(line).zip(&boards) {
             text.iter_mut().zip(board.symbols(size)).for_each(|(byte, symbol)| *byte = symbol);

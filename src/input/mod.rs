@@ -4,6 +4,7 @@ mod archive;
 pub(crate) mod arff;
 #[cfg(feature = "parquet")]
 mod arrow;
+mod blocks;
 mod boards;
 mod cell_order;
 mod chunks;
@@ -14,7 +15,9 @@ mod decode;
 mod derived_columns;
 mod error;
 mod extract;
+mod file_part;
 mod gzip;
+mod head;
 mod layout;
 mod marks;
 mod memo;
@@ -50,13 +53,15 @@ pub(crate) use arrow::LentFrame;
 pub(crate) use arrow::{
     DeclaredSchema, PandasMetadata, ParquetFile, RangeIndex, damaged_parquet, open_folders,
 };
-pub(crate) use boards::BoardList;
-pub(crate) use chunks::{Chunk, Chunker, Head};
+pub(crate) use blocks::{Block, Blocks};
+pub(crate) use boards::{BoardList, BoardPart};
+pub(crate) use chunks::{Chunk, Cut};
 pub(crate) use coded::{Planes, TurnPlane, digits_in, flags_in};
 pub(crate) use columns::Header;
 pub(crate) use comment::{LineContext, is_comment, is_formula_error};
 pub(crate) use decode::{Decoded, Decoder, Found, SkippedLine};
 pub(crate) use derived_columns::{Deriver, NestedKey, is_json_null};
+pub(crate) use head::{Head, TextRecords};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use memo::Memo;
 pub(crate) use moves::{

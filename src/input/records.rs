@@ -1,6 +1,6 @@
 use std::borrow::Cow;
-use std::cell::Cell;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{Chunk, Token};
 use crate::buffer::Buffer;
@@ -38,8 +38,18 @@ pub(crate) struct Records {
     pub(super) boards: Vec<Board>,
     /// After [`Records::repeat`], the row that each repeats. Otherwise empty.
     pub(super) sources: Vec<u32>,
-    /// The last offset whose line was asked for, and the line breaks before it.
-    pub(super) line_cursor: Cell<(usize, u64)>,
+    pub(super) line_cursor: LineCursor,
+}
+
+/// The last offset whose line was asked for, and in the lower half the line breaks before it. It is
+/// atomic only so that threads can share a sample.
+#[derive(Debug, Default)]
+pub(super) struct LineCursor(AtomicU64);
+
+impl Clone for LineCursor {
+    fn clone(&self) -> LineCursor {
+        LineCursor::default()
+    }
 }
 
 /// Where the rows came from.
@@ -324,10 +334,11 @@ impl Records {
         let Some((chunk, Range { start: offset, .. })) = self.text_of(row) else {
             return self.chunk.first_line + self.source(row) as u64;
         };
-        let (from, breaks) =
-            Some(self.line_cursor.get()).filter(|&(from, _)| from <= offset).unwrap_or_default();
+        let cursor = self.line_cursor.0.load(Relaxed);
+        let last = ((cursor >> 32) as usize, u64::from(cursor as u32));
+        let (from, breaks) = if last.0 <= offset { last } else { (0, 0) };
         let breaks = breaks + chunk.breaks_in(from..offset);
-        self.line_cursor.set((offset, breaks));
+        self.line_cursor.0.store((offset as u64) << 32 | breaks, Relaxed);
         chunk.first_line + breaks
     }
 
@@ -355,7 +366,7 @@ impl Records {
         self.sources.clear();
         self.surplus.clear();
         self.surplus_bounds.clear();
-        self.line_cursor.take();
+        self.line_cursor = LineCursor::default();
     }
 
     /// Adds a row, given the start of each field and one more bound.

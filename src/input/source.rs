@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::file_part::FilePart;
 use super::gzip::GzipMembers;
 use super::{Archive, BoardList, InputError, Table, archive};
 
@@ -24,7 +25,7 @@ pub struct Source<'a> {
 enum SourceKind<'a> {
     Path(PathBuf),
     Reader(BoxedRead<'a>),
-    Boards(BoardList<'a>),
+    Boards(BoardList),
     /// A Parquet file in a folder.
     #[cfg(feature = "parquet")]
     Part(PathBuf, super::arrow::Partition),
@@ -39,7 +40,7 @@ enum SourceKind<'a> {
 pub(crate) enum Opened<'a> {
     Text(TextStream<'a>),
     Archive(Box<dyn Archive>),
-    Boards(BoardList<'a>),
+    Boards(BoardList),
     Table(Arc<dyn Table>),
 }
 
@@ -56,9 +57,8 @@ impl<'a> Source<'a> {
         Source { name: name.into(), bytes: None, kind: SourceKind::Reader(Box::new(reader)) }
     }
 
-    pub(crate) fn boards(name: &str, boards: BoardList<'a>) -> Source<'a> {
-        let bytes = Some(boards.count.saturating_mul(boards.row_bytes() as u64));
-        Source { name: name.into(), bytes, kind: SourceKind::Boards(boards) }
+    pub(crate) fn boards(name: &str, boards: BoardList) -> Source<'a> {
+        Source { name: name.into(), bytes: Some(boards.bytes()), kind: SourceKind::Boards(boards) }
     }
 
     #[cfg(feature = "parquet")]
@@ -69,6 +69,11 @@ impl<'a> Source<'a> {
     /// Tells about how long the source is, for progress and for choosing how to solve.
     pub fn with_length(self, bytes: u64) -> Source<'a> {
         Source { bytes: Some(bytes), ..self }
+    }
+
+    /// Whether opening it can't wait for another program, as opening a pipe can.
+    pub(crate) fn is_file(&self) -> bool {
+        !matches!(self.kind, SourceKind::Reader(_)) && self.bytes.is_some()
     }
 
     /// The same source, if it can be read twice.
@@ -105,19 +110,17 @@ impl<'a> Source<'a> {
 
     /// The whole stream, and the bytes that tell its format.
     fn start(self) -> io::Result<(TextStream<'a>, Vec<u8>)> {
-        let path = if let SourceKind::Path(path) = &self.kind { Some(path.clone()) } else { None };
         let mut stream = self.open()?;
         let start = magic(&mut stream)?;
         (stream.text, stream.decoded) = (Box::new(Cursor::new(start.clone()).chain(stream.text)), 0);
-        stream.path = path.filter(|path| stream.codec.is_none() && path.is_file());
         Ok((stream, start))
     }
 
     pub(crate) fn open(self) -> io::Result<TextStream<'a>> {
         let stored = Arc::new(AtomicU64::new(0));
-        let reader: BoxedRead = match self.kind {
-            SourceKind::Path(path) => Box::new(File::open(path)?),
-            SourceKind::Reader(reader) => reader,
+        let (reader, file): (BoxedRead, _) = match self.kind {
+            SourceKind::Path(path) => open_file(File::open(path)?)?,
+            SourceKind::Reader(reader) => (reader, None),
             _ => return Err(io::Error::other("it is not text")),
         };
         let mut reader = Metered { reader, count: Arc::clone(&stored) };
@@ -136,8 +139,25 @@ impl<'a> Source<'a> {
             _ => (Box::new(reader), None),
         };
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-        Ok(TextStream { codec, stored, ..TextStream::plain(text) })
+        let file = file.filter(|_| codec.is_none()).and_then(|file| match magic[..] {
+            // The BOMs: UTF-16 is not stored as it is read, and that of UTF-8 is left out.
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => None,
+            [0xef, 0xbb, 0xbf, ..] => Some(file.after(3)),
+            _ => Some(file),
+        });
+        Ok(TextStream { codec, stored, file, ..TextStream::plain(text) })
     }
+}
+
+/// A file's bytes, and the same again if they can be read from any place.
+fn open_file(file: File) -> io::Result<(BoxedRead<'static>, Option<FilePart>)> {
+    let metadata = file.metadata()?;
+    // The files that a kernel makes up claim to be empty.
+    if !metadata.is_file() || metadata.len() == 0 {
+        return Ok((Box::new(file), None));
+    }
+    let whole = FilePart::new(file.into(), 0..metadata.len());
+    Ok((Box::new(whole.clone()), Some(whole)))
 }
 
 /// For what must be known of all sources before the first is read.
@@ -200,8 +220,8 @@ fn open_parquet(file: File, partition: &super::arrow::Partition) -> io::Result<A
 /// The text of an open source.
 pub(crate) struct TextStream<'a> {
     text: BoxedRead<'a>,
-    /// The file, if its text can be read from any place.
-    pub(super) path: Option<PathBuf>,
+    /// The same text, if it can be read from any place.
+    pub(super) file: Option<FilePart>,
     pub codec: Option<&'static str>,
     /// Whether it is CSV that was made from another format.
     pub(super) is_csv: bool,
@@ -216,7 +236,7 @@ impl<'a> TextStream<'a> {
         let stored = Arc::default();
         TextStream {
             text: Box::new(text),
-            path: None,
+            file: None,
             codec: None,
             is_csv: false,
             stored,
@@ -233,8 +253,8 @@ impl<'a> TextStream<'a> {
 
     /// Parquet and zip files are read from their end, so what is not a plain file is first copied to one.
     fn into_file(mut self) -> io::Result<File> {
-        match self.path.take() {
-            Some(path) => File::open(path),
+        match self.file.take() {
+            Some(whole) => whole.file.try_clone(),
             None => tempfile::tempfile().and_then(|mut copy| io::copy(&mut self, &mut copy).map(|_| copy)),
         }
     }
@@ -257,8 +277,13 @@ impl<'a> TextStream<'a> {
     ) {
         let rest = std::mem::replace(&mut self.text, Box::new(io::empty()));
         let text = io::BufReader::with_capacity(64 << 10, Box::new(Cursor::new(read).chain(rest)) as _);
-        (self.text, self.path) = (Box::new(converter(text)), None);
+        (self.text, self.file) = (Box::new(converter(text)), None);
         self.decoded = if self.counts_decoded { 0 } else { self.decoded };
+    }
+
+    /// Lets go of the file, once all of it has been read.
+    pub(super) fn close(&mut self) {
+        (self.text, self.file) = (Box::new(io::empty()), None);
     }
 
     /// About how many stored bytes make `text_bytes` of text.

@@ -24,8 +24,6 @@ pub(crate) struct OpenListing {
     pub total: Total,
 }
 
-type Boards = Box<dyn Iterator<Item = Board> + Send>;
-
 impl Batch {
     /// Writes boards of the batch's game to `output` with their answers, and counts them.
     pub fn enumerate(&self, listing: &Listing, mut output: impl Write + Send) -> Result<Summary, Error> {
@@ -46,10 +44,8 @@ impl Listing {
         let own_solvers = SolverCache::default();
         let lister = Lister::new(self, batch, run, run.solvers.unwrap_or(&own_solvers))?;
         let (game, mut played) = (lister.selection.game, None);
-        let held = |boards: Vec<Board>| {
-            (Total::Exactly(boards.len() as u64), Box::new(boards.into_iter()) as Boards)
-        };
-        let (total, boards) = match (self.games, self.sample) {
+        let held = |boards: Vec<Board>| (Total::Exactly(boards.len() as u64), boards, None);
+        let (total, boards, rest) = match (self.games, self.sample) {
             (Some(games), _) => {
                 let (mut boards, mut moves) = lister.play(games, self.mistakes.unwrap_or(1.0))?;
                 if self.balance {
@@ -69,14 +65,15 @@ impl Listing {
                 let boards = lister.selection.enumerate()?;
                 let total = boards.total();
                 let is_exact = batch.write.keep.is_empty();
-                (if is_exact { total } else { Total::AtMost(total.upper_bound()) }, Box::new(boards) as _)
+                (if is_exact { total } else { Total::AtMost(total.upper_bound()) }, Vec::new(), Some(boards))
             }
         };
         batch.game.size = Some(game.size());
         batch.played = played;
         // The rows start with it anyway.
         batch.write.columns.iter_mut().for_each(|columns| columns.retain(|&column| column != Column::Board));
-        let source = Source::boards("enumeration", BoardList::new(game.size(), total.upper_bound(), boards));
+        let source =
+            Source::boards("enumeration", BoardList::new(game.size(), total.upper_bound(), boards, rest));
         Ok(OpenListing { source, game, total })
     }
 }

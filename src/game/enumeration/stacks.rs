@@ -1,7 +1,7 @@
 //! The fillings in which no mark floats.
 
-use super::subsets::Subsets;
-use crate::game::{Board, Cells, Size};
+use super::subsets::{Subsets, binomial};
+use crate::game::{Cells, Size};
 
 /// The shapes that so many marks can make in the columns of a grid, numbered from 0.
 #[derive(Clone, Debug)]
@@ -58,40 +58,29 @@ impl Shapes {
     }
 }
 
-/// Goes through the fillings of one layer: by their shapes, and then by the cells of x.
+/// Goes through the shapes of one layer.
 #[derive(Clone, Debug)]
 pub(super) struct Stacks {
     shapes: Shapes,
     /// The numbers of x and of o, once a layer is begun.
     marks: Option<[usize; 2]>,
     shapes_begun: u128,
-    shape: Cells,
-    x_sets: Subsets,
 }
 
 impl Stacks {
     pub fn new(size: Size) -> Stacks {
-        let shapes = Shapes::new(size);
-        Stacks { shapes, marks: None, shapes_begun: 0, shape: Cells::NONE, x_sets: Subsets::NONE }
+        Stacks { shapes: Shapes::new(size), marks: None, shapes_begun: 0 }
     }
 
     pub fn begin(&mut self, marks: [usize; 2]) {
         (self.marks, self.shapes_begun) = (Some(marks), 0);
     }
 
-    #[inline]
-    pub fn next(&mut self) -> Option<Board> {
-        loop {
-            if let Some(x) = self.x_sets.next(|_| true) {
-                return Some(Board::new(x, self.shape));
-            }
-            let [x, o] = self.marks.filter(|[x, o]| self.shapes_begun < self.shapes.count(x + o))?;
-            self.shape = self.shapes.get(x + o, self.shapes_begun);
-            (self.x_sets, self.shapes_begun) = (Subsets::new(self.shape, x), self.shapes_begun + 1);
-        }
+    /// The next shape of the layer, and the ways to pick the cells of x in it.
+    pub fn next(&mut self) -> Option<(Cells, Subsets)> {
+        let [x, o] = self.marks.filter(|[x, o]| self.shapes_begun < self.shapes.count(x + o))?;
+        let shape = self.shapes.get(x + o, self.shapes_begun);
+        self.shapes_begun += 1;
+        Some((shape, Subsets::new(shape, x)))
     }
-}
-
-fn binomial(all: usize, chosen: usize) -> u128 {
-    (0..chosen as u128).fold(1, |product, index| product * (all as u128 - index) / (index + 1))
 }

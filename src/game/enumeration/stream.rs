@@ -11,6 +11,8 @@ use crate::game::{Board, Cells, Player, Symmetries};
 
 /// The boards found at a time.
 const BATCH: usize = 1024;
+/// A longer run is not split off whole, as all its rows would be held at once. No run on 5x5 is as long.
+const LONGEST_RUN: u128 = 1 << 16;
 /// Boards are counted one by one if they have at most about this many classes, as on 4x4.
 const MAX_COUNTED: u128 = 3_000_000;
 
@@ -27,11 +29,15 @@ pub struct Enumeration {
     /// For each side, whether it may have moved last in this layer, and so may have a line.
     may_be_last: [bool; 2],
     x_sets: Subsets,
-    x: Cells,
     x_is_symmetric: bool,
-    o_sets: Subsets,
-    /// Under gravity, in place of the five fields above.
+    /// Under gravity, in place of the three fields above.
     stacks: Option<Stacks>,
+    /// The boards come in runs. Those of a run share the cells of x, and differ in those of o. Under
+    /// gravity they share the cells that are taken, and differ in those of x.
+    shared: Cells,
+    run: Subsets,
+    /// How many more runs may begin.
+    runs_left: u64,
     /// The boards to come, the next one last.
     found: Vec<Board>,
 }
@@ -81,11 +87,40 @@ impl Enumeration {
             layers_begun: 0,
             may_be_last: [false; 2],
             x_sets: Subsets::NONE,
-            x: Cells::NONE,
             x_is_symmetric: false,
-            o_sets: Subsets::NONE,
+            shared: Cells::NONE,
+            run: Subsets::NONE,
+            runs_left: u64::MAX,
             stacks: selection.is_stacked().then(|| Stacks::new(selection.game.size())),
             found: Vec::new(),
+        }
+    }
+
+    /// Takes the boards among about `fillings` fillings off the front, as a list of their own that another
+    /// thread can go through. `None` at the end.
+    pub(crate) fn split_off(&mut self, fillings: usize) -> Option<Enumeration> {
+        let found = std::mem::take(&mut self.found);
+        let mut part = Enumeration { found, runs_left: 0, ..self.clone() };
+        let is_too_long = |run: &Subsets| run.upper_bound() > (fillings as u128).max(LONGEST_RUN);
+        if is_too_long(&self.run) {
+            (self.found, part.run) = (part.found, Subsets::NONE);
+            part.found = self.take(fillings).collect();
+            part.found.reverse();
+            return Some(part);
+        }
+        let mut taken = part.found.len() as u128;
+        loop {
+            taken += std::mem::replace(&mut self.run, Subsets::NONE).upper_bound();
+            if taken >= fillings as u128 {
+                return Some(part);
+            }
+            if self.begin_run().is_none() {
+                return (taken > 0).then_some(part);
+            }
+            if is_too_long(&self.run) {
+                return Some(part);
+            }
+            part.runs_left += 1;
         }
     }
 
@@ -118,12 +153,12 @@ impl Enumeration {
         }
         while self.steps_left > 0 {
             let may_have_line = self.may_be_last[Player::O as usize];
-            let Some(o) = next_marks(&self.selection, &mut self.o_sets, may_have_line, &mut self.steps_left)
+            let Some(o) = next_marks(&self.selection, &mut self.run, may_have_line, &mut self.steps_left)
             else {
-                self.advance_x()?;
+                self.begin_run()?;
                 continue;
             };
-            let board = Board::new(self.x, o);
+            let board = Board::new(self.shared, o);
             let may_repeat = self.selection.classes && self.x_is_symmetric;
             let repeats = may_repeat && self.symmetries.images(board).any(|image| image < board);
             if !repeats && self.selection.admits(board) {
@@ -135,20 +170,33 @@ impl Enumeration {
 
     #[inline(always)]
     fn find_stacked(&mut self) -> Option<Board> {
-        let stacks = self.stacks.as_mut()?;
         while self.steps_left > 0 {
             self.steps_left -= 1;
-            let Some(board) = stacks.next() else {
-                stacks.begin(self.layers.get(self.layers_begun)?.marks);
-                self.layers_begun += 1;
+            let Some(x) = self.run.next(|_| true) else {
+                self.begin_run()?;
                 continue;
             };
+            let board = Board::new(x, self.shared);
             let repeats = self.selection.classes && self.symmetries.images(board).any(|image| image < board);
             if !repeats && self.selection.admits(board) {
                 return Some(board);
             }
         }
         None
+    }
+
+    /// Moves on to the next run, which may be empty. `None` at the end.
+    #[inline(always)]
+    fn begin_run(&mut self) -> Option<()> {
+        self.runs_left = self.runs_left.checked_sub(1)?;
+        let Some(stacks) = &mut self.stacks else { return self.advance_x() };
+        if let Some(next) = stacks.next() {
+            (self.shared, self.run) = next;
+        } else {
+            stacks.begin(self.layers.get(self.layers_begun)?.marks);
+            self.layers_begun += 1;
+        }
+        Some(())
     }
 
     /// Moves on to the next cells for x, or to the next layer. `None` at the end.
@@ -167,8 +215,8 @@ impl Enumeration {
         let images = &self.symmetries.images_of(x)[1..self.symmetries.count()];
         let is_least = !selection.classes || images.iter().all(|&image| x.0 <= image);
         if is_least && may_be_marks(selection, x, may_have_line) {
-            (self.x, self.x_is_symmetric) = (x, images.contains(&x.0));
-            self.o_sets =
+            (self.shared, self.x_is_symmetric) = (x, images.contains(&x.0));
+            self.run =
                 Subsets::new(all_cells - x, self.layers[self.layers_begun - 1].marks[Player::O as usize]);
         }
         Some(())
@@ -209,4 +257,30 @@ fn next_marks(
 #[inline(always)]
 fn may_be_marks(Selection { game, all, .. }: &Selection, marks: Cells, may_have_line: bool) -> bool {
     *all || !game.has_line(marks) || may_have_line && !game.finishing_moves(marks).is_empty()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+
+    #[test]
+    fn the_parts_of_a_list_make_the_list() {
+        let game = |size: &str, line| Game::new(size.parse().unwrap(), line).unwrap();
+        let classic = Selection::legal(Game::default());
+        let selections = [
+            classic,
+            Selection { classes: true, ..classic },
+            Selection { all: true, ..classic },
+            Selection::legal(game("3x4", 3).with_gravity(true)),
+            // Its first run is too long for one part.
+            Selection { all: true, stones: Some(5), ..Selection::legal(game("5x6", 4)) },
+        ];
+        for (selection, fillings) in selections.into_iter().flat_map(|it| [(it, 7), (it, 5000)]) {
+            let (whole, mut rest) = (selection.enumerate().unwrap(), selection.enumerate().unwrap());
+            let first = Vec::from_iter(rest.by_ref().take(3));
+            let parts = std::iter::from_fn(|| rest.split_off(fillings)).flatten();
+            assert!(first.into_iter().chain(parts).take(200_000).eq(whole.take(200_000)), "{selection:?}");
+        }
+    }
 }

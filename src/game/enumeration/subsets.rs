@@ -20,6 +20,11 @@ impl Subsets {
         Subsets { pool, chosen: Cells::NONE, untried: pool, missing: Some(size) }
     }
 
+    /// How many there are at most from here on.
+    pub fn upper_bound(&self) -> u128 {
+        self.missing.map_or(0, |missing| binomial(self.pool.len(), self.chosen.len() + missing))
+    }
+
     /// The next subset. Those that begin with cells that `may_begin` rejects may be skipped.
     #[inline(always)]
     pub fn next(&mut self, mut may_begin: impl FnMut(Cells) -> bool) -> Option<Cells> {
@@ -48,4 +53,8 @@ impl Subsets {
             }
         }
     }
+}
+
+pub(super) fn binomial(all: usize, chosen: usize) -> u128 {
+    (0..chosen as u128).fold(1, |product, index| product * (all as u128 - index) / (index + 1))
 }

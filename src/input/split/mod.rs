@@ -26,7 +26,7 @@ pub(crate) enum Syntax {
 
 /// Finds where the last whole record of some text ends.
 pub(crate) struct RecordCutter {
-    syntax: Syntax,
+    pub syntax: Syntax,
     pub json: json::ArrayState,
 }
 
@@ -44,6 +44,16 @@ impl RecordCutter {
             Syntax::JsonLines if is_last => Ok(text.len()),
             Syntax::JsonLines => Ok(memchr::memrchr(b'\n', text.bytes()).map_or(0, |at| at + 1)),
             Syntax::JsonValues => self.json.cut(text.bytes(), is_last),
+        }
+    }
+
+    /// The likely cut in a `window` that starts anywhere, and the state there. CSV needs no help with
+    /// that: a quote opens only at the start of a field, so a reading that starts wrong soon comes right.
+    pub fn guess(syntax: Syntax, window: &Buffer) -> Option<(usize, json::ArrayState)> {
+        let mut cutter = RecordCutter::new(syntax);
+        match syntax {
+            Syntax::JsonValues => json::ArrayState::guess(window.bytes()),
+            _ => Some((cutter.cut(window, false).ok()?, cutter.json)),
         }
     }
 }

@@ -17,11 +17,13 @@ enum Last {
 }
 
 /// How far such a file has been read.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ArrayState {
     last: Last,
     /// The records met in the open array.
     items: usize,
+    /// Whether they are counted from its bracket, and not from some later place.
+    is_from_bracket: bool,
 }
 
 fn bad<T>(at: usize, what: &str) -> Result<T, (usize, LineError)> {
@@ -35,7 +37,9 @@ impl ArrayState {
         for (at, &byte) in (from..).zip(&text[from..]).filter(|(_, byte)| !byte.is_ascii_whitespace()) {
             match (self.last, byte) {
                 (Last::Outside, b'{') => return Ok(Some(at)),
-                (Last::Outside, b'[') => (self.last, self.items) = (Last::Separator, 0),
+                (Last::Outside, b'[') => {
+                    *self = ArrayState { last: Last::Separator, items: 0, is_from_bracket: true }
+                }
                 (Last::Record, b',') => self.last = Last::Separator,
                 (Last::Record | Last::Separator, b']') => self.last = Last::Outside,
                 (Last::Record, _) => return bad(at, "expected `,` or `]` after a record"),
@@ -52,6 +56,37 @@ impl ArrayState {
     /// The index of the last record, if it is in an array.
     pub fn index(self) -> Option<usize> {
         (self.last == Last::Record).then(|| self.items - 1)
+    }
+
+    /// The same state, with records counted from here on.
+    pub fn counting_from(self) -> ArrayState {
+        ArrayState { last: self.last, ..ArrayState::default() }
+    }
+
+    /// A `later` state that counts [from](ArrayState::counting_from) this one, with the whole count.
+    pub fn followed_by(self, later: ArrayState) -> ArrayState {
+        let items = self.items + later.items;
+        if later.is_from_bracket { later } else { ArrayState { last: later.last, items, ..self } }
+    }
+
+    /// The likely cut in a `text` that starts anywhere, and the state there. It tries each object that
+    /// follows another value. One that is inside a record comes to a fault when that record closes.
+    pub fn guess(text: &[u8]) -> Option<(usize, ArrayState)> {
+        let mut from = 0;
+        loop {
+            let start = from + memchr::memchr(b'{', text.get(from..)?)?;
+            from = start + 1;
+            let last = match text[..start].trim_ascii_end().last() {
+                Some(b',') => Last::Separator,
+                Some(b'}') => Last::Outside,
+                _ => continue,
+            };
+            let mut state = ArrayState { last, ..ArrayState::default() };
+            match state.cut(&text[start..], false) {
+                Ok(cut) => return Some((start + cut, state)),
+                Err((at, _)) => from += at,
+            }
+        }
     }
 
     /// Reads the whole records at the start of `text`, and returns their length.

@@ -1,0 +1,117 @@
+//! The sources after the first. Workers open small files ahead of their turn, since opening and checking
+//! is most of the work on those.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use super::Batch;
+use super::open_source::{self, OpenSource};
+use super::plan::Goal;
+use crate::detect::{Reading, Sample, Start};
+use crate::input::{Flags, InputError, Layout, Source, Syntax};
+use crate::stats::Skipped;
+use crate::sync::lock;
+
+/// A larger file is left until its turn, as opening it may take much memory.
+const MAX_AHEAD_BYTES: u64 = 4 << 20;
+
+/// A source that is open, and how it is read.
+pub struct ReadySource<'a> {
+    pub rows: OpenSource<'a>,
+    pub syntax: Syntax,
+    pub layout: Layout,
+    pub flags: Flags,
+    /// The flags as text.
+    pub reading: String,
+    /// The lines above its rows.
+    pub skipped: Skipped,
+}
+
+impl<'a> ReadySource<'a> {
+    pub fn new(first: &Reading, sample: &Sample, layout: Layout, rows: OpenSource<'a>) -> ReadySource<'a> {
+        let flags = first.flags_for(sample, &layout);
+        let skipped = Skipped { notes: sample.notes, empty: sample.empty_lines, ..Skipped::default() };
+        ReadySource { rows, syntax: sample.syntax, layout, reading: flags.to_string(), flags, skipped }
+    }
+}
+
+/// What opens a source under the reading of the first.
+#[derive(Clone)]
+pub struct Opener<'a> {
+    pub batch: &'a Batch,
+    pub goal: Goal,
+    pub first: Arc<Reading>,
+}
+
+impl<'a> Opener<'a> {
+    fn open(&self, source: Source<'a>) -> Result<ReadySource<'a>, InputError> {
+        let given = self.batch.given(self.goal);
+        let (sample, layout, rows) = open_source::open(source, given.read, |start: Start| {
+            #[cfg(feature = "parquet")]
+            if let Start::Table(table) = start {
+                self.batch.check_stored_rules(table)?;
+            }
+            self.first.follow(start, given)
+        })?;
+        Ok(ReadySource::new(&self.first, &sample, layout, rows))
+    }
+
+    /// Opens a source, unless another thread has got to it first.
+    pub fn open_ahead(&self, upcoming: &Upcoming<'a>) {
+        let (closed, opened) = &mut *lock(&upcoming.0);
+        if let Some(source) = closed.take() {
+            *opened = Some(self.open(source));
+        }
+    }
+}
+
+/// A source whose turn is near: either still closed, or what came of opening it.
+pub struct Upcoming<'a>(Mutex<(Option<Source<'a>>, Option<Result<ReadySource<'a>, InputError>>)>);
+
+pub struct LaterSources<'a> {
+    pub opener: Opener<'a>,
+    near: VecDeque<(String, Arc<Upcoming<'a>>)>,
+    far: std::vec::IntoIter<Source<'a>>,
+}
+
+impl<'a> LaterSources<'a> {
+    pub fn new(opener: Opener<'a>, sources: std::vec::IntoIter<Source<'a>>) -> LaterSources<'a> {
+        LaterSources { opener, near: VecDeque::new(), far: sources }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.near.is_empty() && self.far.len() == 0
+    }
+
+    /// All of them, as long as none has been taken or looked ahead to.
+    #[cfg(feature = "parquet")]
+    pub fn as_slice(&self) -> &[Source<'a>] {
+        self.far.as_slice()
+    }
+
+    /// A source for a worker to [open ahead](Opener::open_ahead), about `distance` sources before its turn.
+    pub fn look_ahead(&mut self, distance: usize) -> Option<Arc<Upcoming<'a>>> {
+        let mut upcoming = None;
+        while self.near.len() < distance && self.far.as_slice().first().is_some_and(is_small_file) {
+            let source = self.far.next()?;
+            let (name, slot) = (source.name.clone(), Arc::new(Upcoming(Mutex::new((Some(source), None)))));
+            self.near.push_back((name, Arc::clone(&slot)));
+            upcoming = Some(slot);
+        }
+        upcoming
+    }
+
+    /// The name of the next source, and that source opened.
+    pub fn next(&mut self) -> Option<(String, Result<ReadySource<'a>, InputError>)> {
+        let Some((name, upcoming)) = self.near.pop_front() else {
+            return self.far.next().map(|source| (source.name.clone(), self.opener.open(source)));
+        };
+        self.opener.open_ahead(&upcoming);
+        let opened = lock(&upcoming.0).1.take();
+        Some((name, opened.expect("only a panic leaves it unopened")))
+    }
+}
+
+fn is_small_file(source: &Source) -> bool {
+    source.is_file() && source.bytes.is_some_and(|bytes| bytes <= MAX_AHEAD_BYTES)
+}

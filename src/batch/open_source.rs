@@ -1,0 +1,113 @@
+//! One source, opened and handed out task by task.
+
+use std::sync::Arc;
+
+use super::task::{SourceInfo, Task, TaskOptions, TaskRows};
+use crate::detect::{Sample, Start};
+use crate::input::{
+    BoardList, CellOrder, Chunk, Flags, Head, InputError, Opened, Question, ReadOptions, Request, Source,
+    Table, TableSlices, TextRecords, TextStream,
+};
+
+pub enum OpenSource<'a> {
+    Text(TextRecords<'a>),
+    Boards(BoardList),
+    Table { table: Arc<dyn Table>, bytes_per_row: f64, slices: Option<TableSlices> },
+}
+
+impl OpenSource<'_> {
+    /// Its length in bytes of text or in rows of a table. Call it after the last task.
+    pub fn length(&self) -> u64 {
+        match self {
+            OpenSource::Text(TextRecords::Stream(chunker)) => chunker.bytes_cut(),
+            OpenSource::Text(TextRecords::File(blocks)) => blocks.len(),
+            OpenSource::Boards(list) => list.bytes(),
+            OpenSource::Table { table, .. } => table.rows(),
+        }
+    }
+
+    pub fn next(
+        &mut self,
+        part: &Arc<SourceInfo>,
+        chunk: &mut Chunk,
+        options: &TaskOptions,
+    ) -> Result<Option<Task>, InputError> {
+        let task = |stored_bytes, rows| Task { part: Arc::clone(part), stored_bytes, rows };
+        match self {
+            OpenSource::Text(TextRecords::Stream(chunker)) => {
+                let has_more = chunker.next(chunk, options.chunk_bytes)?;
+                Ok(has_more.then(|| task(chunker.stream.stored_bytes(chunk.text.len()), TaskRows::Chunk)))
+            }
+            OpenSource::Text(TextRecords::File(blocks)) => {
+                Ok(blocks.next(options.chunk_bytes).map(|block| task(block.len(), TaskRows::Block(block))))
+            }
+            OpenSource::Boards(list) => {
+                Ok(list.next(options.chunk_bytes).map(|it| task(0, TaskRows::Boards(it))))
+            }
+            OpenSource::Table { table, bytes_per_row, slices } => {
+                if slices.is_none() {
+                    let takes_boards = !options.is_derived && part.layout.order == CellOrder::Rows;
+                    let request = Request {
+                        layout: &part.layout,
+                        others: &options.others,
+                        needs: options.needs,
+                        takes_boards,
+                    };
+                    *slices = Some(table.slices(request)?);
+                }
+                let slice = slices.iter_mut().flatten().next().transpose()?;
+                Ok(slice
+                    .map(|slice| task((slice.rows() as f64 * *bytes_per_row) as u64, TaskRows::Slice(slice))))
+            }
+        }
+    }
+}
+
+/// A source's table, what was found in it, and its rows.
+pub type Found<'a, T> = Result<(Sample, T, OpenSource<'a>), InputError>;
+
+/// Opens a source, and has `find` work out its header and layout from its start.
+pub fn open<'a, T>(
+    source: Source<'a>,
+    read: &ReadOptions,
+    find: impl Fn(Start) -> Result<(Sample, T), InputError>,
+) -> Found<'a, T> {
+    let bytes = source.bytes.unwrap_or(0);
+    let open_text = |stream: TextStream<'a>, path| {
+        let mut head = Head::new(stream, read.max_record_bytes());
+        head.path = path;
+        let (sample, found) = find(Start::Text(&mut head))?;
+        let records = head.into_records(sample.syntax, sample.preamble.len(), sample.row_bytes as usize);
+        Ok((sample, found, OpenSource::Text(records)))
+    };
+    Ok(match source.open_rows()? {
+        Opened::Text(stream) => open_text(stream, None)?,
+        Opened::Archive(mut archive) => {
+            let names = read.rows.as_ref().map_or_else(|| archive.tables(), |path| vec![path.to_string()]);
+            let is_choice = read.rows.is_some() || names.len() > 1;
+            only_table(&names, |name| open_text(archive.open(name, bytes)?, is_choice.then(|| name.into())))?
+        }
+        Opened::Boards(list) => {
+            let (sample, found) = find(Start::Boards(&list))?;
+            (sample, found, OpenSource::Boards(list))
+        }
+        Opened::Table(table) => {
+            let (sample, found) = find(Start::Table(&*table))?;
+            let bytes_per_row = bytes as f64 / table.rows().max(1) as f64;
+            (sample, found, OpenSource::Table { table, bytes_per_row, slices: None })
+        }
+    })
+}
+
+/// The one of some sheets or sets of arrays that holds boards, or the question that several make.
+fn only_table<'a, T>(names: &[String], mut open: impl FnMut(&str) -> Found<'a, T>) -> Found<'a, T> {
+    let tables =
+        names.iter().map(|name| (name, open(name))).filter(|(_, it)| !matches!(it, Err(InputError::Empty)));
+    let (found, failed): (Vec<_>, Vec<_>) =
+        tables.partition(|(_, it)| matches!(it, Ok(_) | Err(InputError::Question(_))));
+    if found.len() > 1 {
+        let offers = found.iter().map(|(name, _)| (Flags::of("rows", name), format!("the rows of {name}")));
+        return Err(Question::new("it has more than one table of boards", offers).into());
+    }
+    found.into_iter().chain(failed).next().map_or(Err(InputError::Empty), |(_, only)| only)
+}

@@ -1,0 +1,51 @@
+//! The piece of a source that one worker takes at a time.
+
+use std::sync::Arc;
+
+use crate::input::{Block, BoardPart, Layout, Needs, Syntax, TableSlice};
+
+/// What a worker must know of the source that its chunk is from.
+pub struct SourceInfo {
+    pub index: usize,
+    pub name: String,
+    pub syntax: Syntax,
+    pub layout: Layout,
+    /// Where it starts among the rows that are reviewed. `None` if it has symbols of its own.
+    pub review_start: Option<u64>,
+}
+
+/// What a worker is to do next.
+pub struct Task {
+    pub part: Arc<SourceInfo>,
+    /// About how many of the source's stored bytes it stands for.
+    pub stored_bytes: u64,
+    pub rows: TaskRows,
+}
+
+/// Where the rows of a task are.
+pub enum TaskRows {
+    /// In the worker's chunk already.
+    Chunk,
+    /// In a file, from which the worker reads them.
+    Block(Block),
+    /// Among the boards of a game, which the worker lists.
+    Boards(BoardPart),
+    Slice(Box<dyn TableSlice>),
+}
+
+impl TaskRows {
+    /// Whether only the task before can tell on which line the rows start.
+    pub fn needs_place(&self) -> bool {
+        matches!(self, TaskRows::Block(_) | TaskRows::Boards(_))
+    }
+}
+
+/// How large a task is, and which of its values are read.
+pub struct TaskOptions {
+    pub chunk_bytes: usize,
+    /// The columns whose values are read, besides those of the board.
+    pub others: Vec<usize>,
+    pub needs: Needs,
+    /// Whether any column is read otherwise than it is stored.
+    pub is_derived: bool,
+}

@@ -1,0 +1,205 @@
+//! Cuts a plain file into chunks on all threads at once.
+//!
+//! Only the text before a record says for sure where it starts. So a worker guesses the start from the
+//! bytes just before its block, and reads on from there. Then, in the order of the blocks, each guess is
+//! held against the end of the chunk before, and a wrong one is read again. The cuts are thus exact.
+
+use std::io::Read;
+
+use super::chunks::{Chunker, Cut, Cutting};
+use super::file_part::FilePart;
+use super::{Chunk, InputError, RecordCutter};
+use crate::buffer::Buffer;
+
+/// The blocks of a file that are yet to be handed out.
+pub(crate) struct Blocks {
+    text: FilePart,
+    cutting: Cutting,
+    /// Where the records start, until the first block is handed out.
+    first: Option<Cut>,
+    next_byte: u64,
+    /// How many bytes before a block are looked at to guess the start of its chunk.
+    look_back: usize,
+}
+
+/// Stands for the records that end within some bytes of a file.
+pub(crate) struct Block {
+    text: FilePart,
+    cutting: Cutting,
+    first: Option<Cut>,
+    bytes: std::ops::Range<u64>,
+    look_back: usize,
+}
+
+/// Where a chunk was taken to start, and where it then ends.
+pub(crate) struct Guess([Cut; 2]);
+
+impl Blocks {
+    pub(super) fn new(text: FilePart, cutting: Cutting, first: Cut, row_bytes: usize) -> Blocks {
+        Blocks { text, cutting, first: Some(first), next_byte: first.byte, look_back: 1024 + 4 * row_bytes }
+    }
+
+    /// The length of the text, with the line end that its last record may lack.
+    pub fn len(&self) -> u64 {
+        self.text.len() + 1
+    }
+
+    /// The bytes that are in no block yet.
+    pub fn remaining(&self) -> u64 {
+        self.len() - self.next_byte
+    }
+
+    pub fn next(&mut self, bytes: usize) -> Option<Block> {
+        let bytes = self.next_byte..self.len().min(self.next_byte + bytes as u64);
+        self.next_byte = bytes.end;
+        let Blocks { cutting, look_back, .. } = *self;
+        (!bytes.is_empty()).then(|| Block {
+            text: self.text.clone(),
+            cutting,
+            first: self.first.take(),
+            bytes,
+            look_back,
+        })
+    }
+}
+
+impl Block {
+    pub fn len(&self) -> u64 {
+        self.bytes.end - self.bytes.start
+    }
+
+    /// Fills `chunk` from where it likely starts. A fault counts for nothing here, as the guess may be its cause.
+    pub fn guess(&self, chunk: &mut Chunk) -> Option<Guess> {
+        let start = self.first.or_else(|| self.likely_start(&mut chunk.text))?.counting_from();
+        // After a wrong start, an open quote might lead far beyond the block.
+        let cutting = Cutting { max_record_bytes: 0, ..self.cutting };
+        Some(Guess([start, self.read(start, cutting, chunk).ok()?]))
+    }
+
+    /// Makes `chunk` start at `last`, the end of the chunk before, and moves that on to its own end.
+    pub fn settle(&self, guess: Option<Guess>, last: &mut Cut, chunk: &mut Chunk) -> Result<(), InputError> {
+        let start = self.first.unwrap_or(*last);
+        *last = match guess {
+            Some(Guess([guessed, end])) if guessed == start.counting_from() => {
+                chunk.start_at(start);
+                start.followed_by(end)
+            }
+            _ => self.read(start, self.cutting, chunk)?,
+        };
+        Ok(())
+    }
+
+    fn likely_start(&self, window: &mut Buffer) -> Option<Cut> {
+        let from = self.bytes.start.saturating_sub(self.look_back as u64);
+        window.clear();
+        let mut before = self.text.after(from).take(self.bytes.start - from);
+        window.fill(&mut before, self.look_back).ok()?;
+        let (offset, array) = RecordCutter::guess(self.cutting.syntax, window)?;
+        Some(Cut { byte: from + offset as u64, line: 0, array })
+    }
+
+    /// Reads the records from `start` to the last that ends in this block, and returns their end.
+    fn read(&self, start: Cut, cutting: Cutting, chunk: &mut Chunk) -> Result<Cut, InputError> {
+        let mut chunker = Chunker::new(self.text.after(start.byte), cutting, start);
+        chunk.text.clear();
+        chunk.start_at(start);
+        // A long record may have taken the chunk before past this block.
+        if let Some(wanted @ 1..) = self.bytes.end.checked_sub(start.byte) {
+            chunker.next(chunk, wanted as usize)?;
+        }
+        Ok(chunker.last_cut())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::input::{MAX_RECORD_BYTES, Syntax};
+
+    /// The chunks of a file, or the fault that stops them, and the share of right guesses.
+    fn in_blocks(text: &[u8], syntax: Syntax, bytes: usize, look_back: usize) -> (Cuts, f64) {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(text).unwrap();
+        let text = FilePart::new(file.into(), 0..text.len() as u64);
+        let mut blocks = Blocks { look_back, ..Blocks::new(text, cutting(syntax), start(), 0) };
+        let (mut last, mut guesses) = (Cut::default(), Vec::new());
+        let chunks = std::iter::from_fn(|| blocks.next(bytes)).map(|block| {
+            let mut chunk = Chunk::default();
+            let guess = block.guess(&mut chunk);
+            guesses.push(guess.as_ref().is_some_and(|guess| guess.0[0] == last.counting_from()));
+            block.settle(guess, &mut last, &mut chunk).map(|()| chunk).map_err(|error| error.to_string())
+        });
+        (chunks.collect(), guesses.iter().filter(|&&is_right| is_right).count() as f64 / guesses.len() as f64)
+    }
+
+    type Cuts = Result<Vec<Chunk>, String>;
+
+    fn start() -> Cut {
+        Cut { line: 1, ..Cut::default() }
+    }
+
+    fn cutting(syntax: Syntax) -> Cutting {
+        Cutting { syntax, line_break: b'\n', max_record_bytes: MAX_RECORD_BYTES }
+    }
+
+    /// What one thread finds that reads `text` from its start: the end of its whole records, or a fault.
+    fn serial_cut(text: &[u8], syntax: Syntax, bytes: usize) -> Result<Cut, String> {
+        let mut chunker = Chunker::new(text, cutting(syntax), start());
+        chunker.next(&mut Chunk::default(), bytes).map_err(|error| error.to_string())?;
+        Ok(chunker.last_cut())
+    }
+
+    #[test]
+    fn blocks_are_cut_where_a_serial_reading_cuts() {
+        let csv: &[&str] = &["a", "bc", ",", "\n", "\n", "\r\n", "\"", "\"d\ne\",", "\"\""];
+        let json: &[&str] =
+            &["{\"a\":1},", "{\"b\":[{},{}]},\n", "{\"c\":\"},{\"} ,", "{}][", "{}]{}\n[", " "];
+        let (mut random, mut faults) = (fastrand::Rng::with_seed(0), 0);
+        for case in 0..3000 {
+            let (syntax, pieces, [start, end]) = [
+                (Syntax::Delimited(b','), csv, ["", ""]),
+                (Syntax::JsonLines, csv, ["", ""]),
+                (Syntax::JsonValues, json, ["[", ["{}]", "{}]", "{}", "}"][case / 3 % 4]]),
+            ][case % 3];
+            let middle =
+                String::from_iter((0..random.usize(1..40)).map(|_| pieces[random.usize(..pieces.len())]));
+            let text = [start, &middle, end].concat().into_bytes();
+            let (chunks, _) = in_blocks(&text, syntax, random.usize(1..30), random.usize(1..40));
+            let whole = serial_cut(&text, syntax, text.len() + 1);
+            assert_eq!(chunks.as_ref().err(), whole.as_ref().err(), "{middle:?}");
+            let (Ok(chunks), mut joined) = (chunks, Vec::new()) else {
+                faults += 1;
+                continue;
+            };
+            for chunk in chunks.iter().filter(|chunk| chunk.text.len() > 0) {
+                let cut = Cut { byte: chunk.first_byte, line: chunk.first_line, array: chunk.array };
+                assert_eq!(cut.byte as usize, joined.len());
+                if !joined.is_empty() && joined.len() < text.len() {
+                    // A CR at the end is held back until what follows it is known.
+                    let before = [&joined[..], &b"x"[..usize::from(joined.ends_with(b"\r"))], b"\0"].concat();
+                    assert_eq!(Ok(cut), serial_cut(&before, syntax, before.len() - 1), "{middle:?}");
+                }
+                joined.extend(chunk.text.bytes());
+            }
+            assert_eq!(joined.len() as u64, whole.unwrap().byte);
+            assert!(joined.starts_with(&text));
+        }
+        assert!((300..1500).contains(&faults), "{faults}");
+    }
+
+    #[test]
+    fn guesses_are_right_on_usual_files() {
+        for (syntax, [start, row, end]) in [
+            (Syntax::Delimited(b','), ["", "12,xo.......\r\n", ""]),
+            (Syntax::Delimited(b','), ["", "12,\"xo.\n...\n...\",\"She said \"\"no\"\",\nand left\"\n", ""]),
+            (Syntax::JsonValues, ["[", "\n {\"id\": 1, \"moves\": [{\"id\": 4}, {\"id\": 0}]},", "{}]"]),
+            (Syntax::JsonValues, ["", "{\n \"id\": 1\n}\n", ""]),
+        ] {
+            let text = [start, &row.repeat(5000), end].concat();
+            let (chunks, right) = in_blocks(text.as_bytes(), syntax, 1009, 1024);
+            assert!(chunks.is_ok() && right > 0.95, "{row:?}: {right}");
+        }
+    }
+}

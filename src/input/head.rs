@@ -1,0 +1,121 @@
+//! The start of a text, which is read ahead to find its layout.
+
+use std::io::{self, Read};
+
+use super::chunks::{Chunker, Cut, Cutting};
+use super::source::BufferedText;
+use super::{Blocks, Chunk, PrintedGrids, RowPath, Syntax, TextStream};
+
+/// The records of a text, in the way that it can be read.
+pub(crate) enum TextRecords<'a> {
+    Stream(Chunker<TextStream<'a>>),
+    File(Blocks),
+}
+
+/// The start of a stream, from which its layout is worked out.
+pub(crate) struct Head<'a> {
+    stream: TextStream<'a>,
+    pub chunk: Chunk,
+    /// Whether this is all there is.
+    pub complete: bool,
+    is_requoted: bool,
+    /// The most bytes that are held to find the end of one record.
+    pub max_record_bytes: usize,
+    /// The sheet or the arrays that it is from, where there was a choice.
+    pub path: Option<RowPath>,
+}
+
+impl<'a> Head<'a> {
+    pub fn new(stream: TextStream<'a>, max_record_bytes: usize) -> Head<'a> {
+        Head {
+            stream,
+            chunk: Chunk { first_line: 1, ..Chunk::default() },
+            complete: false,
+            is_requoted: false,
+            max_record_bytes,
+            path: None,
+        }
+    }
+
+    /// Reads on until there are `bytes` of text.
+    pub fn extend(&mut self, bytes: usize) -> io::Result<()> {
+        if self.complete {
+            return Ok(());
+        }
+        self.complete = !self.chunk.text.fill(&mut self.stream, bytes)?;
+        if !self.is_requoted && super::arff::preamble(self.chunk.text.bytes()).is_some() {
+            self.is_requoted = true;
+            self.convert(super::arff::AsCsv::new);
+            return self.extend(bytes);
+        }
+        let count = |byte| memchr::memchr_iter(byte, self.chunk.text.bytes()).count();
+        self.chunk.line_break = if count(b'\r') > 2 * count(b'\n') { b'\r' } else { b'\n' };
+        if self.complete && self.chunk.text.bytes().last() != Some(&self.chunk.line_break) {
+            self.chunk.text.push(&[self.chunk.line_break]);
+        }
+        Ok(())
+    }
+
+    /// Starts again, and reads the text through `converter`.
+    pub(super) fn convert<R: Read + Send + 'a>(&mut self, converter: impl FnOnce(BufferedText<'a>) -> R) {
+        self.stream.convert(std::mem::take(&mut self.chunk.text).bytes().to_vec(), converter);
+        self.complete = false;
+    }
+
+    /// Starts again, and reads the text as CSV that has a row for each of its `grids`.
+    pub fn join_grids(&mut self, grids: PrintedGrids) {
+        self.convert(|text| grids.as_csv(text));
+        // The header is not in the file.
+        (self.stream.is_csv, self.chunk.first_line) = (true, 0);
+    }
+
+    /// A head with the text that this one has read, to try something on.
+    pub fn copy(&self) -> Head<'static> {
+        Head::new(TextStream::plain(io::Cursor::new(self.chunk.text.bytes().to_vec())), self.max_record_bytes)
+    }
+
+    /// The delimiter, if the text was made from another format.
+    pub fn delimiter(&self) -> Option<u8> {
+        self.stream.is_csv.then_some(b',')
+    }
+
+    /// About `lines` whole lines from `places` places along the rest of a plain file, and how many
+    /// lines they stand for. It takes each line for a record, so it leaves out those with an open quote.
+    pub fn probe(&self, places: u64, lines: usize) -> Option<(Chunk, u64)> {
+        let read = self.chunk.text.len() as u64;
+        let file = self.stream.file.as_ref().filter(|_| !self.complete)?.after(read);
+        let (rest, line_bytes) = (file.len(), read / self.chunk.line_at(read as usize));
+        let (each, mut probes) =
+            (lines.div_ceil(places as usize), Chunk { line_break: b'\n', ..Chunk::default() });
+        let mut block = vec![0; 2 * (each + 1) * (line_bytes as usize + 16)];
+        for place in 0..places {
+            let count = file.after(rest * (2 * place + 1) / (2 * places)).read(&mut block).ok()?;
+            let is_whole = |line: &&[u8]| {
+                line.ends_with(b"\n") && memchr::memchr_iter(b'"', line).count().is_multiple_of(2)
+            };
+            // The first line is cut.
+            for line in
+                block[..count].split_inclusive(|&byte| byte == b'\n').skip(1).take(each).filter(is_whole)
+            {
+                probes.text.push(line);
+            }
+        }
+        (probes.text.len() > 0).then_some((probes, rest / line_bytes.max(1)))
+    }
+
+    /// Goes on to read the records that start at `offset`, which have about `row_bytes` each.
+    pub fn into_records(mut self, syntax: Syntax, offset: usize, row_bytes: usize) -> TextRecords<'a> {
+        let cutting =
+            Cutting { syntax, line_break: self.chunk.line_break, max_record_bytes: self.max_record_bytes };
+        let start = Cut { byte: offset as u64, line: self.chunk.line_at(offset), ..Cut::default() };
+        if self.complete {
+            self.stream.close();
+        }
+        match self.stream.file.take() {
+            Some(file) => TextRecords::File(Blocks::new(file, cutting, start, row_bytes)),
+            None => TextRecords::Stream(
+                Chunker::new(self.stream, cutting, start).having_read(self.chunk.text, self.complete),
+            ),
+        }
+    }
+}
