@@ -1,6 +1,7 @@
 """What every suite needs: running programs, timing them in turn, and printing tables."""
 
 import os
+import re
 import statistics
 import subprocess
 import time
@@ -29,6 +30,16 @@ class Bench:
 
     def wants(self, case: str) -> bool:
         return self.only in case
+
+    def serial_share(self, *arguments: object) -> str:
+        """The median share of a run on one thread that more threads would have to take in turn."""
+        shares = []
+        for _ in range(self.rounds):
+            words = [str(word) for word in (self.inarow, *arguments, "-j1", "--timings")]
+            told = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False).stderr
+            ((whole, serial),) = re.findall(rb"Took (\S+) ms. For (\S+) ms", told)
+            shares.append(float(serial) / float(whole))
+        return f"{statistics.median(shares):.1%}"
 
     def time_in_turn(
         self, jobs: Mapping[str, Job], rounds: int | None = None, before: Job = lambda: None

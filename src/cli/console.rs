@@ -1,5 +1,6 @@
 use std::fmt::Display;
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -8,11 +9,22 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 #[derive(Clone, Copy)]
 pub struct Console {
     quiet: bool,
+    /// When the command began, if it is to tell its timings.
+    started: Option<Instant>,
 }
 
 impl Console {
-    pub fn new(quiet: bool) -> Console {
-        Console { quiet }
+    pub fn new(quiet: bool, timings: bool) -> Console {
+        Console { quiet, started: timings.then(Instant::now) }
+    }
+
+    pub fn timings(self, serial: Duration) {
+        if let Some(started) = self.started {
+            let [all, serial] = [started.elapsed(), serial].map(|time| time.as_secs_f64() * 1e3);
+            say(format!(
+                "Took {all:.2} ms. For {serial:.2} ms, a step on the rows was open to only one thread\n"
+            ));
+        }
     }
 
     /// Says something that `--quiet` hides.

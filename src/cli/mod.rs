@@ -41,6 +41,9 @@ struct Arguments {
     /// Print no progress, notes or summary on stderr
     #[arg(short, long, global = true, display_order = 901)]
     quiet: bool,
+    /// Print how long a batch took, and for how much of that more threads could not have helped
+    #[arg(long, global = true, display_order = 902)]
+    timings: bool,
 }
 
 #[derive(Subcommand)]
@@ -77,11 +80,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     }
 }
 
-fn dispatch(Arguments { command, threads, quiet }: Arguments) -> anyhow::Result<Exit> {
+fn dispatch(Arguments { command, threads, quiet, timings }: Arguments) -> anyhow::Result<Exit> {
     if let Some(threads) = threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
     }
-    let console = Console::new(quiet);
+    let console = Console::new(quiet, timings);
     match command {
         Command::Analyze(analyze) => analyze.run(console),
         Command::Stats(stats) => stats.run(console),

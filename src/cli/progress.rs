@@ -88,6 +88,10 @@ impl Monitor for Progress {
         self.show(BALANCE, done, Some(total));
     }
 
+    fn serial(&self, time: Duration) {
+        self.suspend(|| self.console.timings(time));
+    }
+
     fn searched(&self, nodes: u64) {
         lock(&self.bar).take();
         if nodes > 0 {

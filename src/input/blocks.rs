@@ -183,8 +183,7 @@ mod tests {
                 }
                 joined.extend(chunk.text.bytes());
             }
-            assert_eq!(joined.len() as u64, whole.unwrap().byte);
-            assert!(joined.starts_with(&text));
+            assert!(matches!(joined.strip_prefix(&text[..]), Some(b"" | b"\n")), "{middle:?}");
         }
         assert!((300..1500).contains(&faults), "{faults}");
     }

@@ -110,12 +110,14 @@ class Breadth:
         require(ours.equals(theirs), f"{name}: Polars gives other answers")
         self.target.unlink()
         sink = pl.LazyFrame.sink_ndjson if json else pl.LazyFrame.sink_csv
-        inarow = command(self.bench.inarow, "analyze", *arguments, *["--format=jsonl"] * json, code=code)
-        return self.compare(name, inarow, "Polars", lambda: sink(peer(), DISCARD))
+        arguments = ["analyze", *arguments, *["--format=jsonl"] * json]
+        inarow = command(self.bench.inarow, *arguments, code=code)
+        serial = self.bench.serial_share(*arguments)
+        return self.compare(name, inarow, "Polars", lambda: sink(peer(), DISCARD), serial)
 
-    def compare(self, name: str, inarow: Job, peer_name: str, peer: Job) -> list[str]:
+    def compare(self, name: str, inarow: Job, peer_name: str, peer: Job, serial: str = "") -> list[str]:
         ours, theirs = self.bench.time_in_turn({"inarow": inarow, "peer": peer}).values()
-        return [name, f"{ours:.3f} s", f"{peer_name} {theirs:.3f} s", f"{theirs / ours:.1f}x"]
+        return [name, f"{ours:.3f} s", f"{peer_name} {theirs:.3f} s", f"{theirs / ours:.1f}x", serial]
 
     def csv(
         self, name: str, rows: pl.DataFrame, table: pl.DataFrame, code: int = 0, **options: object
@@ -279,4 +281,4 @@ def run(bench: Bench) -> None:
         yield from (breadth.layout(case) for case in CASES if bench.wants(case.name))
         yield from (method(name) for method, names in others.items() for name in names if bench.wants(name))
 
-    print_table("Breadth: `analyze`", ["Input", "inarow", "Peer", "Speed-up"], measure())
+    print_table("Breadth: `analyze`", ["Input", "inarow", "Peer", "Speed-up", "Serial share"], measure())

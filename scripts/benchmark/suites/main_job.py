@@ -97,6 +97,9 @@ def measure(bench: Bench, keys: list[str]) -> Iterator[str]:
     yield beside_peers(
         bench.time_in_turn({"inarow": stats, "Polars": layout.polars_counts, "DuckDB": layout.duckdb_counts})
     )
+    seconds = bench.time_in_turn({"stats": stats, "cat": command("cat", source)}, rounds=3 * bench.rounds)
+    yield f"**{seconds['stats'] / seconds['cat']:.2f}x**"
+    yield ", ".join(bench.serial_share(job, source) for job in ("analyze", "stats"))
 
     seconds = bench.time_in_turn(
         {"one": layout.inarow("-j1"), "two": layout.inarow("-j2")}, rounds=3 * bench.rounds
@@ -128,6 +131,8 @@ def run(bench: Bench) -> None:
         "`analyze`, to a file on tmpfs, against the faster peer",
         "The same, as a multiple of the copy's time",
         "`stats`, against the faster peer's group-by",
+        "The same, as a multiple of the time that `cat` takes to read the file",
+        "Serial share of `analyze`, and of `stats`",
         "Two threads against one",
         "Peak memory, and at ten times the rows",
         "Time at ten times the rows",

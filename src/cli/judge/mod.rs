@@ -75,7 +75,7 @@ impl ProblemArg {
     fn load(&self) -> Result<Problem, Error> {
         let problem = Problem::load(&self.problem)?;
         // Warnings show even under --quiet.
-        problem.warnings().iter().for_each(|warning| Console::new(true).warn(warning));
+        problem.warnings().iter().for_each(|warning| Console::new(true, false).warn(warning));
         Ok(problem)
     }
 }
