@@ -44,7 +44,7 @@ pub(crate) struct Choices {
     sets: [Cells; 3],
     /// The grade of a move that so many of the sets hold, then of each kind of fault.
     grades: [Option<Grade>; 7],
-    pub is_in_play: bool,
+    is_in_play: bool,
 }
 
 impl Choices {

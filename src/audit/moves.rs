@@ -1,7 +1,7 @@
 //! How a file writes its moves.
 
 use super::Grade;
-use crate::game::{Board, Cells, Game, Player};
+use crate::game::{Board, Cells, Game, Player, Size};
 use crate::input::{Decoded, Found, are_weights, landing, weights};
 use crate::input::{Flags, Listed, Memo, MoveParser, Notation, Numbers, Question, Records, Token};
 
@@ -27,6 +27,14 @@ impl Move {
     const OFF_BOARD: Move = Move { cells: Cells::NONE, note: Fault::OffBoard as u8 };
     const UNREADABLE: Move = Move { cells: Cells::NONE, note: Fault::Unreadable as u8 };
     pub const ABSENT: Move = Move { cells: Cells::NONE, note: Fault::Absent as u8 };
+    pub const SLOTS: usize = 16;
+
+    /// On a small grid: a number below [`Move::SLOTS`] for its cell or its fault. `None` if it has several cells.
+    #[inline]
+    pub fn slot(self) -> Option<usize> {
+        let cell = (self.cells.0.trailing_zeros() as usize).min(Size::SMALL_CELLS);
+        (self.cells.0 & self.cells.0.wrapping_sub(1) == 0).then_some(cell + self.fault() as usize)
+    }
 
     pub fn is_readable(self) -> bool {
         self.fault() != Fault::Unreadable
@@ -242,6 +250,13 @@ impl MoveReader {
         let [column] = columns[..] else { return self.read_columns(records, row) };
         let Some(field) = records.field(row, column) else { return Move::UNREADABLE };
         moves.get(field, |value| read_field(*form, parser, *game, value).unwrap_or(Move::UNREADABLE))
+    }
+
+    /// Replaces `moves` by that of each row.
+    #[inline(never)]
+    pub fn read_all(&mut self, records: &Records, moves: &mut Vec<Move>) {
+        moves.clear();
+        moves.extend((0..records.len()).map(|row| self.read(records, row)));
     }
 
     #[inline(never)]

@@ -9,20 +9,20 @@ use super::evaluator::Evaluation;
 use super::example_row::ExampleRow;
 use super::game_counter::GradedRows;
 use super::games::{GameTickets, Games};
+use super::grader::Grader;
 use super::group_keys::GroupKeys;
-use super::mistakes::MistakeFinder;
 use super::plan::Plan;
 use super::progress::RowProgress;
 use super::take_back::EarlierBoards;
 use crate::audit::{
-    Audit, Choices, Expected, Facts, Grade, LabelCheck, LabelCounts, LabelReader, Move, MoveReader, Results,
+    Audit, Expected, Facts, Grade, LabelCheck, LabelCounts, LabelReader, Move, MoveReader, Results, RowFacts,
     TurnFacts,
 };
 use crate::game::Cells;
 use crate::input::{InputError, Records};
 use crate::output::Answer;
 use crate::stats::{Example, Finding, GroupTable, Tally, VerdictBins, bin};
-use crate::verdict::BoardVerdict;
+use crate::verdict::{BoardVerdict, Status};
 
 pub struct Auditor<'a> {
     plan: &'a Plan,
@@ -30,16 +30,15 @@ pub struct Auditor<'a> {
     moves: Option<MoveReader>,
     /// Where each board already holds its move.
     before: Option<EarlierBoards<'a>>,
-    mistakes: MistakeFinder<'a>,
+    grader: Grader<'a>,
     /// For each of the evaluator's entries.
     boards: Vec<BoardFacts>,
     /// For each entry: what a right label says, and the results that fit all its labels so far.
     expected: Vec<(Expected, Results)>,
-    /// For each entry: what its move is graded against.
-    choices: Vec<Choices>,
     /// For each entry, if rows have facts.
     turns: Vec<TurnFacts>,
     /// For each record.
+    read: Vec<Move>,
     audits: Vec<Audit>,
     played: Vec<Cells>,
     groups: Vec<usize>,
@@ -77,22 +76,9 @@ impl<'a> Auditor<'a> {
         let (labels, moves) = (plan.readers.labels.clone(), plan.readers.moves.clone());
         let before =
             moves.as_ref().filter(|moves| moves.is_after).map(|_| EarlierBoards::new(plan, progress));
-        let (boards, expected, choices, turns, audits, played, groups) = Default::default();
-        let mistakes = MistakeFinder::new(plan);
-        Auditor {
-            plan,
-            labels,
-            moves,
-            before,
-            mistakes,
-            boards,
-            expected,
-            choices,
-            turns,
-            audits,
-            played,
-            groups,
-        }
+        let (boards, expected, turns, read, audits, played, groups) = Default::default();
+        let grader = Grader::new(plan);
+        Auditor { plan, labels, moves, before, grader, boards, expected, turns, read, audits, played, groups }
     }
 
     /// Checks the labels and grades the moves of some records, and completes their `facts`.
@@ -110,20 +96,9 @@ impl<'a> Auditor<'a> {
         self.audits.resize(records.len(), Audit::default());
         self.played.resize(records.len(), Cells::NONE);
         self.check_labels(records, evaluation.ids);
-        match (&mut self.before, &mut self.moves, games.moves()) {
-            (_, _, Some(moves)) => self.grade_replayed(moves, evaluation.ids),
-            (Some(before), Some(moves), _) => before.grade(
-                self.plan,
-                (records, evaluation, &facts.rows),
-                moves,
-                &mut self.audits,
-                &mut self.played,
-            )?,
-            _ => self.grade_moves(records, evaluation.ids)?,
-        }
-        if self.plan.scope.rules.grade.is_some() {
-            let graded = self.before.as_ref().map_or(evaluation, EarlierBoards::evaluation);
-            self.mistakes.find(graded, &self.played, &mut self.audits);
+        match games.moves() {
+            Some(moves) => self.grader.grade(evaluation, moves, &mut self.audits, &mut self.played),
+            None => self.grade_moves(records, evaluation, &facts.rows)?,
         }
         let (judged, facts) = ((&self.audits[..], &self.played[..]), &mut facts.rows);
         match &self.before {
@@ -225,22 +200,17 @@ impl<'a> Auditor<'a> {
         }
     }
 
-    /// Brings up to date what each entry's label and move are held against.
+    /// Brings up to date what each entry's label is held against, and whose turn it is.
     fn add_entries(&mut self, evaluation: Evaluation) {
         self.expected.truncate(evaluation.first_new);
-        self.choices.truncate(evaluation.first_new);
         self.turns.truncate(evaluation.first_new);
         if self.plan.has_facts {
             self.turns.extend(evaluation.new_entries().iter().map(|entry| TurnFacts::of(entry.as_ref())));
         }
+        let Some(labels) = &self.labels else { return };
         for entry in evaluation.new_entries() {
             let BoardVerdict { board, verdict, .. } = entry.as_ref().unwrap_or(&BoardVerdict::NO_ROW);
-            if let Some(labels) = &self.labels {
-                self.expected.push((labels.expected(*board, verdict), Results::ANY));
-            }
-            if self.plan.scope.rules.grade.is_some() {
-                self.choices.push(Choices::new(&self.plan.checker.game, *board, verdict));
-            }
+            self.expected.push((labels.expected(*board, verdict), Results::ANY));
         }
     }
 
@@ -255,27 +225,30 @@ impl<'a> Auditor<'a> {
         }
     }
 
-    #[inline(never)]
-    fn grade_replayed(&mut self, moves: &[Move], ids: &[u32]) {
-        for (((&id, &read), audit), played) in
-            ids.iter().zip(moves).zip(&mut self.audits).zip(&mut self.played)
-        {
-            (audit.1, *played) = self.choices[id as usize].judge(&self.plan.checker.game, read);
+    fn grade_moves(
+        &mut self,
+        records: &Records,
+        boards: Evaluation,
+        facts: &[RowFacts],
+    ) -> Result<(), InputError> {
+        let Auditor { plan, moves: Some(reader), before, grader, read, audits, played, .. } = self else {
+            return Ok(());
+        };
+        reader.read_all(records, read);
+        let is_graded = |status: Status| status == Status::InPlay || (reader.is_after && status.is_legal());
+        let needs_base = |row: usize| {
+            read[row].is_readable() && boards.of(row).is_some_and(|it| is_graded(it.verdict.status))
+        };
+        if reader.lacks_base() && (0..records.len()).any(needs_base) {
+            return Err(MoveReader::ask_for_base().into());
         }
-    }
-
-    #[inline(never)]
-    fn grade_moves(&mut self, records: &Records, ids: &[u32]) -> Result<(), InputError> {
-        let Some(moves) = &mut self.moves else { return Ok(()) };
-        let (boards, lacks_base) = (&self.choices[..], moves.lacks_base());
-        for (row, ((&id, audit), played)) in
-            ids.iter().zip(&mut self.audits).zip(&mut self.played).enumerate()
-        {
-            let (choices, read) = (&boards[id as usize], moves.read(records, row));
-            if lacks_base && choices.is_in_play && read.is_readable() {
-                return Err(MoveReader::ask_for_base().into());
+        match before {
+            Some(before) => {
+                before.take_back(&plan.checker.game, boards, facts, read);
+                grader.grade(before.evaluation(), read, audits, played);
+                before.mark_faults(audits);
             }
-            (audit.1, *played) = choices.judge(&self.plan.checker.game, read);
+            None => grader.grade(boards, read, audits, played),
         }
         Ok(())
     }

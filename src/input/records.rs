@@ -138,8 +138,17 @@ impl<'a> Field<'a> {
     #[inline]
     pub fn packed(self) -> Option<u128> {
         let bytes = self.padded.first_chunk().filter(|_| self.len < 16)?;
-        let end = 1 << (8 * self.len);
-        Some(u128::from_le_bytes(*bytes) & (end - 1) | end)
+        // Shifting so wide a number takes longer than looking it up.
+        const ENDS: [[u128; 2]; 16] = {
+            let (mut ends, mut len) = ([[0; 2]; 16], 0);
+            while len < 16 {
+                ends[len] = [(1 << (8 * len)) - 1, 1 << (8 * len)];
+                len += 1;
+            }
+            ends
+        };
+        let [below, end] = ENDS[self.len];
+        Some(u128::from_le_bytes(*bytes) & below | end)
     }
 
     pub fn token(self) -> Token {

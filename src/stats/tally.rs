@@ -32,7 +32,8 @@ pub(crate) struct Tally<'a> {
     by_marks: Vec<Bins>,
     unreadable: Bins,
     win_in: [u64; Size::MAX_CELLS / 2 + 1],
-    played: [u64; Size::MAX_CELLS],
+    /// The last is for the rows that play no cell.
+    played: [u64; Size::MAX_CELLS + 1],
     pub games: u64,
     pub groups: Option<GroupTable>,
     pub examples: ExampleCollector,
@@ -151,7 +152,9 @@ impl<'a> Tally<'a> {
     #[inline(always)]
     pub fn count_audit(&mut self, marks: u8, audit: Audit, played: Cells) {
         self.by_marks[usize::from(marks)].add_audit(audit);
-        played.iter().for_each(|cell| self.played[cell] += 1);
+        // Most rows play one cell or none, and a branch between those would be mispredicted.
+        self.played[played.0.trailing_zeros() as usize] += 1;
+        Cells(played.0 & played.0.wrapping_sub(1)).iter().for_each(|cell| self.played[cell] += 1);
     }
 
     /// Turns the bins into a summary, which is still without its inputs.

@@ -1,6 +1,7 @@
 //! CSV and its kin. Tests hold this equal to the `csv` crate.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
 use super::scan::scan;
 use crate::buffer::Buffer;
@@ -98,23 +99,42 @@ fn find_bounds<S: Simd>(
             if bounds.len() <= fields + 64 {
                 bounds.resize(fields + fields / 2 + 1024, 0);
             }
-            // Eight at a time, wanted or not: a branch on each would be mispredicted.
-            let mut bits = block.separators;
-            for group in bounds[fields + 1..][..64].as_chunks_mut::<8>().0 {
-                for bound in group {
-                    *bound = block.offset as u32 + 1 + bits.trailing_zeros();
-                    bits &= bits.wrapping_sub(1);
-                }
-                if bits == 0 {
-                    break;
-                }
-            }
+            list_bits(simd, block.separators, block.offset as u32 + 1, &mut bounds[fields + 1..][..64]);
             fields += block.separators.count_ones() as usize;
             line_ends += block.line_ends.count_ones() as usize;
             (trailers, quoted_ends) = (trailers | block.trailers, block.quoted_line_ends);
         },
     );
     (fields, line_ends, trailers, quoted_ends)
+}
+
+/// Fills the start of `places` with `first` plus the number of each set bit. It writes a group at a
+/// time, wanted or not: a branch on each bit would be mispredicted.
+#[inline(always)]
+fn list_bits<S: Simd>(simd: S, mut bits: u64, first: u32, places: &mut [u32]) {
+    // One instruction there, and slower than the loop below elsewhere.
+    #[cfg(target_arch = "x86_64")]
+    if simd.level().as_avx512().is_some() {
+        let numbers =
+            u8x64::from_fn(simd, |number| number as u8).compress(mask8x64::from_bitmask(simd, bits));
+        let ((a, b), (c, d)) = (numbers.widen().0.widen(), numbers.widen().1.widen());
+        for (index, (group, numbers)) in places.chunks_exact_mut(16).zip([a, b, c, d]).enumerate() {
+            (numbers + first).store_slice(group);
+            if bits.count_ones() as usize <= 16 * (index + 1) {
+                break;
+            }
+        }
+        return;
+    }
+    for group in places.as_chunks_mut::<8>().0 {
+        for place in group {
+            *place = first + bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+        }
+        if bits == 0 {
+            break;
+        }
+    }
 }
 
 /// Regroups the bounds of a chunk with empty lines, ragged rows, mixed line ends or runs of spaces.
