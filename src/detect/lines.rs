@@ -74,7 +74,7 @@ fn split(mut chunk: Chunk, delimiter: u8) -> Records {
     // Any width serves until the columns are known, since no field is lost. The right one is quickest.
     let last_line =
         chunk.text.bytes().trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let width = Some(1 + memchr::memchr_iter(delimiter, last_line).count()).filter(|&width| width <= 32);
+    let width = Some(1 + bytecount::count(last_line, delimiter)).filter(|&width| width <= 32);
     let mut records = Records::of(chunk);
     split_delimited(&mut records, delimiter, width.unwrap_or(1));
     records

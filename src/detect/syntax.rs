@@ -45,7 +45,7 @@ pub fn split<'a>(head: &'a Head, given: Given) -> Result<TextKind<'a>, InputErro
     }
 
     // A quote that a comment leaves open would swallow the rows below it.
-    let is_open = |line: &[u8]| memchr::memchr_iter(b'"', line).count() % 2 == 1;
+    let is_open = |line: &[u8]| bytecount::count(line, b'"') % 2 == 1;
     let start = ends.iter().rfind(|(_, line)| is_open(line)).map_or(0, |&(end, _)| end);
     let (attributes, start) =
         arff::preamble(text).map_or((None, start), |(names, start)| (Some(names), start));
@@ -68,7 +68,7 @@ pub fn split<'a>(head: &'a Head, given: Given) -> Result<TextKind<'a>, InputErro
 
 /// Commas and spaces also occur within fields, so tabs and semicolons go before them.
 fn likely_delimiters(text: &[u8]) -> Vec<u8> {
-    let count = |byte| memchr::memchr_iter(byte, text).count();
+    let count = |byte| bytecount::count(text, byte);
     let lines = count(b'\n').max(count(b'\r'));
     let is_common = |byte| many(count(byte), lines);
     let mut delimiters =

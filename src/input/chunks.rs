@@ -67,7 +67,7 @@ impl Chunk {
     }
 
     pub fn breaks_in(&self, range: std::ops::Range<usize>) -> u64 {
-        memchr::memchr_iter(self.line_break, &self.text.bytes()[range]).count() as u64
+        bytecount::count(&self.text.bytes()[range], self.line_break) as u64
     }
 }
 

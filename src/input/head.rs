@@ -48,7 +48,7 @@ impl<'a> Head<'a> {
             self.convert(super::arff::AsCsv::new);
             return self.extend(bytes);
         }
-        let count = |byte| memchr::memchr_iter(byte, self.chunk.text.bytes()).count();
+        let count = |byte| bytecount::count(self.chunk.text.bytes(), byte);
         self.chunk.line_break = if count(b'\r') > 2 * count(b'\n') { b'\r' } else { b'\n' };
         if self.complete && self.chunk.text.bytes().last() != Some(&self.chunk.line_break) {
             self.chunk.text.push(&[self.chunk.line_break]);
@@ -90,9 +90,8 @@ impl<'a> Head<'a> {
         let mut block = vec![0; 2 * (each + 1) * (line_bytes as usize + 16)];
         for place in 0..places {
             let count = file.after(rest * (2 * place + 1) / (2 * places)).read(&mut block).ok()?;
-            let is_whole = |line: &&[u8]| {
-                line.ends_with(b"\n") && memchr::memchr_iter(b'"', line).count().is_multiple_of(2)
-            };
+            let is_whole =
+                |line: &&[u8]| line.ends_with(b"\n") && bytecount::count(line, b'"').is_multiple_of(2);
             // The first line is cut.
             for line in
                 block[..count].split_inclusive(|&byte| byte == b'\n').skip(1).take(each).filter(is_whole)

@@ -57,7 +57,7 @@ impl<'a> AnswerChecker<'a> {
         // Most files are right byte for byte, which one comparison shows for the whole batch.
         let may_skip = key.is_complete() && self.line_ends.as_ref().is_none_or(LineEndCheck::passes_lf);
         if may_skip && self.cursor.peek(expected.len()).starts_with(expected) {
-            self.cursor.advance_lines(expected.len(), memchr::memchr_iter(b'\n', expected).count() as u64);
+            self.cursor.advance_lines(expected.len(), bytecount::count(expected, b'\n') as u64);
         } else {
             (0..cases).for_each(|index| self.compare_case(key, index));
         }

@@ -63,7 +63,7 @@ impl Decoder {
     ) -> Option<usize> {
         let (chunk, width) = (&records.chunk, records.width());
         // Such a record has both line ends and delimiters inside its quotes, as few files do.
-        let delimiters = || memchr::memchr_iter(delimiter, chunk.text.bytes()).count();
+        let delimiters = || bytecount::count(chunk.text.bytes(), delimiter);
         let has_inner_delimiters =
             || width == 1 || !records.is_regular() || delimiters() > records.len() * (width - 1);
         if !has_inner_delimiters() {
@@ -71,13 +71,16 @@ impl Decoder {
         }
         for row in 0..records.len() {
             let Some(record) = records.span(row, 0..width).map(|record| record.raw()) else { continue };
+            if bytecount::count(record, delimiter) < 2 * (width - 1) {
+                continue;
+            }
             let (mut filled, mut whole, mut start) = (0, 0, 0);
             let ends = memchr::memchr_iter(chunk.line_break, record).chain([record.len()]);
             let lines_of_record = ends.map(|end| &record[std::mem::replace(&mut start, end + 1)..end]);
             for line in lines_of_record.filter(|line| line.len() > 1) {
                 filled += 1;
                 let is_long = width > 1 || line.len() >= self.game.size().cells();
-                whole += usize::from(is_long && memchr::memchr_iter(delimiter, line).count() + 1 == width);
+                whole += usize::from(is_long && bytecount::count(line, delimiter) + 1 == width);
             }
             // Prose over several lines seldom gets past this, and so costs little.
             if whole < 2 || 2 * whole < filled {
