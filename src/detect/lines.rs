@@ -19,6 +19,8 @@ pub struct Lines<'a> {
     all: Records,
     /// Some lines that are neither blank nor comments. Most are rows.
     body: Vec<Line>,
+    /// The [`shape`] of each of their values.
+    shapes: Vec<Vec<Vec<u8>>>,
     /// How many fields most of them have.
     pub width: usize,
 }
@@ -61,10 +63,10 @@ impl Line {
 }
 
 /// A value with each run of digits as one, so that ids, dates and numbers resemble their kind.
-fn shape(value: &[u8]) -> impl Iterator<Item = u8> {
+fn shape(value: &[u8]) -> Vec<u8> {
     let runs =
         value[..value.len().min(64)].trim_ascii().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
-    runs.map(|run| if run[0].is_ascii_digit() { b'0' } else { run[0].to_ascii_lowercase() })
+    runs.map(|run| if run[0].is_ascii_digit() { b'0' } else { run[0].to_ascii_lowercase() }).collect()
 }
 
 fn split(mut chunk: Chunk, delimiter: u8) -> Records {
@@ -85,8 +87,15 @@ impl<'a> Lines<'a> {
     pub fn new(head: &'a Head, start: usize, delimiter: u8, game: GameOptions) -> Lines<'a> {
         let mut chunk = head.chunk.after(start);
         chunk.text.push(if head.complete { b"\n" } else { b"" });
-        let mut lines =
-            Lines { head, delimiter, game, all: split(chunk, delimiter), body: Vec::new(), width: 1 };
+        let mut lines = Lines {
+            head,
+            delimiter,
+            game,
+            all: split(chunk, delimiter),
+            body: Vec::new(),
+            shapes: Vec::new(),
+            width: 1,
+        };
         let is_content = |line: &Line| !line.is_blank() && !line.is_note(usize::MAX);
         let first = lines.iter().find(is_content).map_or(0, |line| line.index);
         let body = spread(first..lines.all.len(), 2 * GLANCE_ROWS).map(|index| lines.line(index));
@@ -99,6 +108,8 @@ impl<'a> Lines<'a> {
             .map(|line| line.values.len())
             .max_by_key(|&width| (weight(width), width))
             .unwrap_or(1);
+        lines.shapes =
+            body.iter().map(|line| line.values.iter().map(|value| shape(value)).collect()).collect();
         lines.body = body;
         lines
     }
@@ -142,8 +153,10 @@ impl<'a> Lines<'a> {
 
     /// Whether a value of `line` is of a kind with one below it in its column.
     fn recurs(&self, line: &Line, (column, value): (usize, &[u8])) -> bool {
-        let below = self.body.iter().filter(|other| other.index > line.index && other.values != line.values);
-        below.filter_map(|other| other.values.get(column)).any(|other| shape(other).eq(shape(value)))
+        let own = shape(value);
+        self.body.iter().zip(&self.shapes).any(|(other, shapes)| {
+            shapes.get(column) == Some(&own) && other.index > line.index && other.values != line.values
+        })
     }
 
     /// Whether it has a name such as `board`, or a series such as `c0, c1, …`.

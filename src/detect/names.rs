@@ -16,7 +16,7 @@ const REMARKS: &str = "best canonical class expected final id inarow index label
     plies policy prev previous result reward safe score side target turn value win winner wins";
 
 fn is_in(words: &str, word: &str) -> bool {
-    words.split(' ').any(|other| other == word)
+    words.as_bytes().split(|&byte| byte == b' ').any(|other| other == word.as_bytes())
 }
 
 /// A column's name, taken apart.
