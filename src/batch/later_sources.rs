@@ -57,20 +57,23 @@ impl<'a> Opener<'a> {
     }
 
     /// Opens a source, unless another thread has got to it first.
-    pub fn open_ahead(&self, upcoming: &Upcoming<'a>) {
-        let (closed, opened) = &mut *lock(&upcoming.0);
-        if let Some(source) = closed.take() {
-            *opened = Some(self.open(source));
+    pub fn open_ahead(&self, upcoming: &Mutex<Upcoming<'a>>) {
+        let mut upcoming = lock(upcoming);
+        if let Some(source) = upcoming.closed.take() {
+            upcoming.opened = Some(self.open(source));
         }
     }
 }
 
 /// A source whose turn is near: either still closed, or what came of opening it.
-pub struct Upcoming<'a>(Mutex<(Option<Source<'a>>, Option<Result<ReadySource<'a>, InputError>>)>);
+pub struct Upcoming<'a> {
+    closed: Option<Source<'a>>,
+    opened: Option<Result<ReadySource<'a>, InputError>>,
+}
 
 pub struct LaterSources<'a> {
     pub opener: Opener<'a>,
-    near: VecDeque<(String, Arc<Upcoming<'a>>)>,
+    near: VecDeque<(String, Arc<Mutex<Upcoming<'a>>>)>,
     far: std::vec::IntoIter<Source<'a>>,
 }
 
@@ -90,11 +93,12 @@ impl<'a> LaterSources<'a> {
     }
 
     /// A source for a worker to [open ahead](Opener::open_ahead), about `distance` sources before its turn.
-    pub fn look_ahead(&mut self, distance: usize) -> Option<Arc<Upcoming<'a>>> {
+    pub fn look_ahead(&mut self, distance: usize) -> Option<Arc<Mutex<Upcoming<'a>>>> {
         let mut upcoming = None;
         while self.near.len() < distance && self.far.as_slice().first().is_some_and(is_small_file) {
             let source = self.far.next()?;
-            let (name, slot) = (source.name.clone(), Arc::new(Upcoming(Mutex::new((Some(source), None)))));
+            let (name, slot) =
+                (source.name.clone(), Arc::new(Mutex::new(Upcoming { closed: Some(source), opened: None })));
             self.near.push_back((name, Arc::clone(&slot)));
             upcoming = Some(slot);
         }
@@ -107,7 +111,7 @@ impl<'a> LaterSources<'a> {
             return self.far.next().map(|source| (source.name.clone(), self.opener.open(source)));
         };
         self.opener.open_ahead(&upcoming);
-        let opened = lock(&upcoming.0).1.take();
+        let opened = lock(&upcoming).opened.take();
         Some((name, opened.expect("only a panic leaves it unopened")))
     }
 }

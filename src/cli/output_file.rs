@@ -13,6 +13,7 @@ use crate::sync::lock;
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Removes every temporary file, and lets none be made or put in place while `exit` runs.
+#[cfg(unix)]
 pub fn discard_unfinished_and(exit: impl FnOnce()) {
     let paths = lock(&UNFINISHED);
     paths.iter().for_each(|path| _ = fs::remove_file(path));

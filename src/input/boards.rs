@@ -14,7 +14,7 @@ pub(crate) struct BoardList {
     pub size: Size,
     held: std::vec::IntoIter<Board>,
     /// The boards after those that are held.
-    rest: Option<Enumeration>,
+    rest: Option<Box<Enumeration>>,
     /// About how many boards there are.
     pub count: u64,
 }
@@ -22,7 +22,7 @@ pub(crate) struct BoardList {
 impl BoardList {
     pub fn new(size: Size, count: u64, mut held: Vec<Board>, mut rest: Option<Enumeration>) -> BoardList {
         held.extend(rest.iter_mut().flatten().take(FIRST));
-        BoardList { size, held: held.into_iter(), rest, count }
+        BoardList { size, held: held.into_iter(), rest: rest.map(Box::new), count }
     }
 
     pub fn first(&self) -> &[Board] {

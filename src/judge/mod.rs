@@ -41,6 +41,7 @@ mod reference;
 mod size_line;
 mod solve;
 mod strength;
+#[cfg(unix)]
 mod stress;
 mod tolerance;
 mod validate;
@@ -60,6 +61,7 @@ pub use read::Input;
 pub(crate) use read::case_offsets;
 pub use solve::{SolveReport, solve};
 pub use strength::{Coverage, Fate, Strength, Witness, WrongSolution, strength};
+#[cfg(unix)]
 pub(crate) use stress::{Failure, FailureKind, Program, ProgramRun, StressTest};
 pub use tolerance::Tolerance;
 pub(crate) use validate::validate_input;

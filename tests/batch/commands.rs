@@ -4,7 +4,9 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{fixture, inarow, inarow_in};
+#[cfg(unix)]
+use crate::support::fixture;
+use crate::support::{inarow, inarow_in};
 
 fn stats(arguments: &str, stdin: &str) -> Value {
     serde_json::from_str(inarow(&format!("stats --format json{arguments}"), stdin).output(0)).unwrap()

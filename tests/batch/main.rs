@@ -5,6 +5,7 @@ mod coded;
 mod commands;
 mod connect_four;
 mod faults;
+mod files;
 mod games;
 mod layouts;
 mod misreadings;
