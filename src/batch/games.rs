@@ -7,11 +7,10 @@ use super::game_boundaries::{Boundaries, LastRow};
 use super::game_counter::CountedGame;
 use super::plan::Plan;
 use super::replay::{Referee, Replay};
-use super::starters::{shown_starter, tell_starters};
 use super::tickets::{Ticket, TicketLock};
 use crate::audit::{Audit, Facts, Grade, Move, MoveReader, RowFacts, TurnFacts};
-use crate::game::{Board, Cells, First, Player};
-use crate::input::{Checker, Decoded, Found, InputError, Records};
+use crate::game::{Board, Cells, Player};
+use crate::input::{Decoded, Found, InputError, Records};
 use crate::output::Column;
 use crate::verdict::Unreadable;
 
@@ -25,8 +24,6 @@ struct OpenGame {
     replay: Replay,
     /// The board of its last row, where rows have their own.
     board: Board,
-    /// Who started, if one of those boards has shown it.
-    starter: Option<Player>,
 }
 
 /// What passes from task to task.
@@ -45,18 +42,13 @@ pub struct GameTickets<'a> {
     counted: Option<Ticket<'a, CountedGame>>,
     /// Whether the records at hand are the task's last, so that each ticket can be dropped as soon as it is used.
     pub is_ending: bool,
+    /// What the [scout](super::starters) has found for the records that are yet to come.
+    pub starters: std::vec::IntoIter<Option<Player>>,
 }
 
 impl GameHandover {
     pub fn new() -> GameHandover {
-        let open = OpenGame {
-            number: 0,
-            plies: 0,
-            next_ply: 0,
-            replay: Replay::EMPTY,
-            board: Board::EMPTY,
-            starter: None,
-        };
+        let open = OpenGame { number: 0, plies: 0, next_ply: 0, replay: Replay::EMPTY, board: Board::EMPTY };
         GameHandover {
             games: TicketLock::new((open, LastRow::default())),
             blunders: TicketLock::new([false; 2]),
@@ -80,7 +72,7 @@ impl GameHandover {
             games: games.next(),
             blunders: blunders.next(),
             counted: counted.next(),
-            is_ending: false,
+            ..GameTickets::default()
         })
     }
 }
@@ -244,17 +236,17 @@ impl<'a> Games<'a> {
         };
         let fewest_moves = 2 * self.plan.checker.game.line() - 1;
         self.boundaries.refuse_scattered_games(records, facts, fewest_moves, open.number == 0)?;
-        let Checker { turn, is_history, .. } = self.plan.checker;
-        let is_starter_open = turn == First::Either.into() && !is_history && !self.plan.games.makes_boards;
-        let earlier_starter = open.starter;
         let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
         for (row, (facts, (board, found))) in rows.enumerate() {
             if let Some(made) = self.step(&mut open, row, (*board, *found), facts) {
                 (*board, *found) = made;
             }
         }
-        if is_starter_open {
-            tell_starters(decoded, facts, earlier_starter);
+        let rows = decoded.boards.iter().zip(&mut decoded.found).zip(&mut tickets.starters);
+        for ((_, found), starter) in
+            rows.filter(|((board, found), _)| **found == Found::Board && board.lead() == 0)
+        {
+            *found = starter.map_or(Found::Board, Found::Starter);
         }
         decoded.is_mixed = is_mixed(&decoded.found);
         Ok(())
@@ -279,8 +271,6 @@ impl<'a> Games<'a> {
         let Some(mut played) = self.moves.get(row).copied() else {
             facts.is_unchanged = board == if facts.starts_game { Board::EMPTY } else { open.board };
             open.board = board;
-            open.starter =
-                open.starter.filter(|_| !facts.starts_game).or_else(|| shown_starter(board, found));
             return None;
         };
         if let Found::Turn(side) = found {

@@ -8,6 +8,7 @@ use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
 use super::prepare::PreparedRun;
 use super::progress::RowProgress;
+use super::starters::Scout;
 use super::task::{Task, TaskOptions};
 use super::tickets::TicketLock;
 use super::worker::{Done, Tickets, Worker};
@@ -110,13 +111,21 @@ impl PreparedRun<'_> {
         let mut game_tickets = carried.tickets(plan);
         let (last_cut, opener) = (TicketLock::new(Cut::default()), feed.later.opener.clone());
         let mut cut_tickets = last_cut.tickets();
+        let mut scout = Scout::new(plan, Splitter::new(Arc::clone(&keys)), deriver.clone(), review.clone());
         let fetch = |worker: &mut Worker<_>| {
-            let Some(task) = feed.next(worker.chunk(), &task_options)? else { return Ok(None) };
-            let tickets = Tickets {
-                cut: task.rows.needs_place().then(|| cut_tickets.next()).flatten(),
-                positions: tickets.next(),
-                games: game_tickets.next().unwrap_or_default(),
+            let mut next_task = |chunk: &mut _| {
+                let Some(task) = feed.next(chunk, &task_options)? else { return Ok(None) };
+                let cut = task.rows.needs_place().then(|| cut_tickets.next()).flatten();
+                Ok(Some((task, cut)))
             };
+            let next = match &mut scout {
+                Some(scout) => scout.next(next_task)?.map(|(task, starters)| (task, None, starters)),
+                None => next_task(worker.chunk())?.map(|(task, cut)| (task, cut, Vec::new())),
+            };
+            let Some((task, cut, starters)) = next else { return Ok(None) };
+            let mut games = game_tickets.next().unwrap_or_default();
+            games.starters = starters.into_iter();
+            let tickets = Tickets { cut, positions: tickets.next(), games };
             Ok(Some((task, tickets, feed.later.look_ahead(4 * threads))))
         };
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::input::{Block, BoardPart, Layout, Needs, Syntax, TableSlice};
+use super::tickets::Ticket;
+use crate::input::{Block, BoardPart, Chunk, Cut, InputError, Layout, Needs, Syntax, TableSlice};
 
 /// What a worker must know of the source that its chunk is from.
 pub struct SourceInfo {
@@ -31,6 +32,30 @@ pub enum TaskRows {
     /// Among the boards of a game, which the worker lists.
     Boards(BoardPart),
     Slice(Box<dyn TableSlice>),
+}
+
+impl Task {
+    /// Gives the rows as a slice, or else leaves their text in `chunk`. `cut` is for rows that need their place.
+    pub fn take_rows(
+        &mut self,
+        cut: Option<Ticket<Cut>>,
+        chunk: &mut Chunk,
+    ) -> Result<Option<Box<dyn TableSlice>>, InputError> {
+        Ok(match (std::mem::replace(&mut self.rows, TaskRows::Chunk), cut) {
+            (TaskRows::Slice(slice), _) => Some(slice),
+            (TaskRows::Block(block), Some(ticket)) => {
+                let guess = block.guess(chunk);
+                ticket.with(|last| block.settle(guess, last, chunk))?;
+                None
+            }
+            (TaskRows::Boards(boards), Some(ticket)) => {
+                let mut slice = boards.list();
+                self.stored_bytes = ticket.with(|last| slice.settle(last));
+                Some(Box::new(slice))
+            }
+            _ => None,
+        })
+    }
 }
 
 impl TaskRows {

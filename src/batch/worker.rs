@@ -11,7 +11,7 @@ use super::games::{GameTickets, Games};
 use super::move_scores::MoveScorer;
 use super::plan::Plan;
 use super::progress::RowProgress;
-use super::task::{SourceInfo, Task, TaskRows};
+use super::task::{SourceInfo, Task};
 use super::tickets::Ticket;
 use crate::audit::Facts;
 use crate::detect::Review;
@@ -92,26 +92,15 @@ impl<'a, W: Writer> Worker<'a, W> {
 
     pub fn work(
         &mut self,
-        Task { part, stored_bytes, rows }: Task,
+        mut task: Task,
         Tickets { cut, positions, games: mut game_tickets }: Tickets,
         done: &mut Done<W::Product>,
     ) -> Result<(), Error> {
+        let slice = task.take_rows(cut, self.chunk());
+        let Task { part, stored_bytes, .. } = task;
         (done.input, done.rows, done.rows_written, done.stored_bytes) = (part.index, 0, 0, stored_bytes);
         let (in_source, mut waiting) = (Error::in_source(&part.name), 0);
-        let mut slice = match (rows, cut) {
-            (TaskRows::Slice(slice), _) => Some(slice),
-            (TaskRows::Block(block), Some(ticket)) => {
-                let (guess, chunk) = (block.guess(self.chunk()), self.chunk());
-                ticket.with(|last| block.settle(guess, last, chunk)).map_err(&in_source)?;
-                None
-            }
-            (TaskRows::Boards(boards), Some(ticket)) => {
-                let mut slice = boards.list();
-                done.stored_bytes = ticket.with(|last| slice.settle(last));
-                Some(Box::new(slice) as _)
-            }
-            _ => None,
-        };
+        let mut slice = slice.map_err(&in_source)?;
         let mut records_left = slice.as_ref().map_or(0, |slice| slice.rows());
         for round in 0.. {
             self.held.resize_with(self.held.len().max(waiting + 1), Default::default);

@@ -79,7 +79,7 @@ pub fn has_other_view(candidate: &Candidate, given: Given) -> bool {
     let fits_better =
         |swapped: Candidate| swapped.fit_under(swapped.game, given.turn()).lead_over(&other).is_clear();
     // Without level boards, exchanging the sides is all that it takes.
-    let is_level = |board: &Board| board.marks(Player::X).len() == board.marks(Player::O).len();
+    let is_level = |board: &Board| board.lead() == 0;
     let is_mended = candidate
         .swapped()
         .is_some_and(|swapped| fits_better(swapped) || !candidate.boards.iter().flatten().any(is_level));

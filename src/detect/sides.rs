@@ -36,11 +36,6 @@ fn side(own: &[(Token, Player)], token: &Token) -> Option<Player> {
     own.iter().find(|(value, _)| value == token).map(|&(_, side)| side).or_else(usual)
 }
 
-/// How many more marks x has than o.
-fn excess(board: Board) -> i64 {
-    board.marks(Player::X).len() as i64 - board.marks(Player::O).len() as i64
-}
-
 impl SideColumn {
     /// Works out which value is which side.
     pub(super) fn fit(reading: &Reading, column: usize, role: SideRole) -> SideColumn {
@@ -92,7 +87,9 @@ impl SideColumn {
             if known == [None, None] || (a.flag().and(b.flag()).is_some() && known.contains(&None)) {
                 // Of values such as 0 and 1, the boards on which a side is ahead tell which is which.
                 let is_shown = i64::from(!is_history || role != SideRole::Starter);
-                let for_x = |board| is_shown * excess(board) * if role == SideRole::Turn { -1 } else { 1 };
+                let for_x = |board: Board| {
+                    is_shown * board.lead() as i64 * if role == SideRole::Turn { -1 } else { 1 }
+                };
                 let votes: i64 = values
                     .iter()
                     .filter(|(token, _)| common.contains(&token))
@@ -133,7 +130,7 @@ impl SideColumn {
                 (SideRole::Starter, Some(side)) => Found::Starter(side),
                 // Who made the last of some moves tells who made the first, even once the game is over.
                 (SideRole::Moved, Some(side)) if self.is_history => {
-                    Found::Starter(if excess(board) == 0 { !side } else { side })
+                    Found::Starter(if board.lead() == 0 { !side } else { side })
                 }
                 (SideRole::Moved, Some(side)) => Found::Turn(!side),
                 (SideRole::Moved, None) if board == Board::EMPTY => Found::Board,
@@ -203,7 +200,7 @@ impl Watch {
         let mut seen = 0;
         for (row, board, verdict) in rows {
             let Some(side) = self.sides.read(records, row) else { continue };
-            let is_shown = excess(board) != 0 && !self.sides.is_history;
+            let is_shown = board.lead() != 0 && !self.sides.is_history;
             seen |= match verdict.to_move {
                 _ if self.sides.role == SideRole::Starter => {
                     O_STARTED * u8::from(side == Player::O && verdict.status != Status::Unreadable)

@@ -141,6 +141,12 @@ impl Board {
         self.x | self.o
     }
 
+    /// How many more marks x has than o.
+    #[inline]
+    pub(crate) fn lead(self) -> isize {
+        self.x.len() as isize - self.o.len() as isize
+    }
+
     /// Whose mark is on `cell`.
     #[inline]
     pub fn at(self, cell: usize) -> Option<Player> {

@@ -4,7 +4,6 @@ use std::hint::select_unpredictable;
 use std::ops::Not;
 
 use super::drop_order::{DropOrder, drop_order};
-use super::turn::lead;
 use super::{Board, Cells, Game, Illegal, Player, Position, State, Turn};
 
 impl Game {
@@ -22,7 +21,7 @@ impl Game {
     #[inline(always)]
     pub fn check(&self, board: Board, turn: impl Into<Turn>) -> Result<State, Illegal> {
         let Turn { first, to_move: stated } = turn.into();
-        let lead = lead(board);
+        let lead = board.lead();
         if lead > isize::from(first.allows(Player::X)) {
             return Err(Illegal::TooManyX);
         }
@@ -100,7 +99,7 @@ impl Game {
     pub fn move_order(&self, board: Board, turn: impl Into<Turn>) -> Result<(Player, Vec<usize>), Illegal> {
         let turn = turn.into();
         let (state, maker) = (self.check(board, turn)?, self.line_maker(board)?);
-        let first = match lead(board) {
+        let first = match board.lead() {
             0 => state
                 .position()
                 .map(Position::to_move)

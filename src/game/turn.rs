@@ -58,7 +58,7 @@ impl Turn {
     /// Whether neither this nor the counts tell the side to move on `board`.
     #[inline]
     pub fn is_assumed_on(self, board: Board) -> bool {
-        self == Turn::from(First::Either) && lead(board) == 0
+        self == Turn::from(First::Either) && board.lead() == 0
     }
 }
 
@@ -66,10 +66,4 @@ impl From<First> for Turn {
     fn from(first: First) -> Turn {
         Turn { first, to_move: None }
     }
-}
-
-/// How many more marks x has than o.
-#[inline]
-pub(super) fn lead(board: Board) -> isize {
-    board.marks(Player::X).len() as isize - board.marks(Player::O).len() as isize
 }

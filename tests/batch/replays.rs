@@ -8,7 +8,7 @@ use inarow::{Batch, Board, Column, First, Game, Player, Solver, Status};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::on_threads;
+use crate::support::{on_threads, table};
 
 const COLUMNS: [Column; 7] = [
     Column::Game,
@@ -134,5 +134,55 @@ proptest! {
         only_findings: bool,
     ) {
         check(seed, shape, chunk_bytes, threads, only_findings);
+    }
+}
+
+/// The side to move on each row of some files that have the columns `id` and `board`.
+fn movers(files: &[String], chunk_bytes: usize, threads: usize) -> String {
+    let mut batch = Batch::default();
+    (batch.game.first, batch.audits.game) = (Some(First::Either), Some("id".into()));
+    (batch.read.marks, batch.write.columns) = ("x,o,.".parse().ok(), Some(vec![Column::ToMove]));
+    batch.chunk_bytes = Some(chunk_bytes);
+    let (folder, mut output) = (tempfile::tempdir().unwrap(), Vec::new());
+    // Files and streams are cut in different ways.
+    let path = folder.path().join("log.csv");
+    std::fs::write(&path, &files[0]).unwrap();
+    on_threads(threads, || {
+        let streams = files[1..].iter().map(|file| Source::reader("log", file.as_bytes()));
+        let mut run = Run::new([Source::path(&path)].into_iter().chain(streams));
+        run.output = Some(&mut output);
+        batch.run(run).unwrap()
+    });
+    String::from_utf8(output).unwrap().lines().skip(1).flat_map(|line| line.chars().last()).collect()
+}
+
+#[test]
+fn the_starter_of_a_game_is_found_wherever_chunks_and_files_end() {
+    // Boards, and who moves on them. In the last game no side is ever ahead, so x is assumed.
+    let games = [
+        (&[".........", ".........", "....o....", "x...o...."][..], "ooxo"),
+        (&[".........", "x........", "xo......."], "xox"),
+        (&["xo.......", "xoo......"], "ox"),
+        (&[".........", "xo......."], "xx"),
+    ];
+    let mut random = Rng::with_seed(1);
+    for _ in 0..40 {
+        let played = Vec::from_iter((0..30).map(|_| games[random.usize(..games.len())]));
+        let rows = played
+            .iter()
+            .zip(0..)
+            .flat_map(|((boards, _), id)| boards.iter().map(move |board| format!("{id},{board}")));
+        let rows = Vec::from_iter(rows);
+        let (early, late) = rows.split_at(random.usize(10..rows.len()));
+        let files = [early, late].map(|rows| table("id,board", rows.to_vec()));
+        let expected = String::from_iter(played.iter().map(|(_, movers)| *movers));
+        assert_eq!(movers(&files, random.usize(1..100), random.usize(1..5)), expected);
+    }
+    let long = table("id,board", ["1,xo......."; 300].into_iter().chain(["1,xoo......"]).map(String::from));
+    for chunk_bytes in [50, 1 << 20] {
+        assert_eq!(
+            movers(std::slice::from_ref(&long), chunk_bytes, 2),
+            "x".repeat(44) + &"o".repeat(256) + "x"
+        );
     }
 }
