@@ -14,7 +14,7 @@ use crate::support::on_threads;
 fn analyze(batch: &Batch, sources: Vec<Source>) -> Result<(Vec<u8>, Summary), String> {
     let mut output = Vec::new();
     let mut run = Run::default();
-    (run.sources, run.output, run.full_statistics) = (sources, Some(&mut output), true);
+    (run.sources, run.output, run.full_statistics) = (sources, Some(&mut output as _), true);
     let summary = batch.run(run).map_err(|error| format!("{error:?}"))?;
     Ok((output, summary))
 }

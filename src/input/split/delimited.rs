@@ -113,8 +113,7 @@ fn find_bounds<S: Simd>(
 #[inline(always)]
 fn list_bits<S: Simd>(simd: S, mut bits: u64, first: u32, places: &mut [u32]) {
     // One instruction there, and slower than the loop below elsewhere.
-    #[cfg(target_arch = "x86_64")]
-    if simd.level().as_avx512().is_some() {
+    if has_avx512(simd) {
         let numbers =
             u8x64::from_fn(simd, |number| number as u8).compress(mask8x64::from_bitmask(simd, bits));
         let ((a, b), (c, d)) = (numbers.widen().0.widen(), numbers.widen().1.widen());
@@ -135,6 +134,14 @@ fn list_bits<S: Simd>(simd: S, mut bits: u64, first: u32, places: &mut [u32]) {
             break;
         }
     }
+}
+
+#[inline(always)]
+fn has_avx512<S: Simd>(_simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return _simd.level().as_avx512().is_some();
+    #[cfg(not(target_arch = "x86_64"))]
+    false
 }
 
 /// Regroups the bounds of a chunk with empty lines, ragged rows, mixed line ends or runs of spaces.
@@ -167,6 +174,25 @@ fn split_irregular(records: &mut Records, delimiter: u8, bounds: &[u32]) {
             records.push_bounds(&row);
             row.clear();
             gap = 0;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bits_are_listed_alike_on_old_and_new_processors() {
+        let mut random = fastrand::Rng::with_seed(0);
+        for level in [Level::baseline(), Level::new()] {
+            for set in 0..=64 {
+                let mut numbers = random.choose_multiple(0..64, set);
+                numbers.sort_unstable();
+                let (bits, mut places) = (numbers.iter().map(|number| 1 << number).sum(), [0; 64]);
+                dispatch!(level, simd => list_bits(simd, bits, 100, &mut places));
+                assert!(places[..set].iter().map(|place| place - 100).eq(numbers));
+            }
         }
     }
 }
