@@ -92,10 +92,12 @@ impl<'a> LaterSources<'a> {
         self.far.as_slice()
     }
 
-    /// A source for a worker to [open ahead](Opener::open_ahead), about `distance` sources before its turn.
-    pub fn look_ahead(&mut self, distance: usize) -> Option<Arc<Mutex<Upcoming<'a>>>> {
+    /// A source for a worker to [open ahead](Opener::open_ahead), a few tasks before its turn.
+    pub fn look_ahead(&mut self) -> Option<Arc<Mutex<Upcoming<'a>>>> {
         let mut upcoming = None;
-        while self.near.len() < distance && self.far.as_slice().first().is_some_and(is_small_file) {
+        while self.far.as_slice().first().is_some_and(is_small_file)
+            && self.near.len() < 4 * rayon::current_num_threads()
+        {
             let source = self.far.next()?;
             let (name, slot) =
                 (source.name.clone(), Arc::new(Mutex::new(Upcoming { closed: Some(source), opened: None })));

@@ -21,6 +21,7 @@ mod game_record;
 mod games;
 mod grader;
 mod group_keys;
+mod handover;
 mod later_sources;
 mod listing;
 mod monitor;

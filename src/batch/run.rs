@@ -3,19 +3,18 @@
 use std::sync::Arc;
 
 use super::Error;
-use super::games::GameHandover;
+use super::handover::{Assignment, Handover};
 use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
 use super::prepare::PreparedRun;
 use super::progress::RowProgress;
 use super::starters::Scout;
-use super::task::{Task, TaskOptions};
-use super::tickets::TicketLock;
-use super::worker::{Done, Tickets, Worker};
+use super::task::TaskOptions;
+use super::worker::{Done, Worker};
 use crate::detect::Review;
-use crate::input::{Cut, Keys, Needs, Splitter, Syntax};
+use crate::input::{Keys, Needs, Splitter, Syntax};
 use crate::output::Sink;
-use crate::stats::{PartialSummary, PositionSet, Positions, Summary};
+use crate::stats::{PartialSummary, Positions, Summary};
 use crate::sync::Stopwatch;
 
 /// What the tasks that have been delivered add up to.
@@ -104,37 +103,14 @@ impl PreparedRun<'_> {
 
         let task_options =
             TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
-        let no_positions = || PositionSet::new(plan.checker.game.size(), &plan.scope.memory);
-        let positions_written = batch.write.unique.map(|_| TicketLock::new(no_positions()));
-        let mut tickets = positions_written.iter().flat_map(TicketLock::tickets);
-        let carried = GameHandover::new();
-        let mut game_tickets = carried.tickets(plan);
-        let (last_cut, opener) = (TicketLock::new(Cut::default()), feed.later.opener.clone());
-        let mut cut_tickets = last_cut.tickets();
-        let mut scout = Scout::new(plan, Splitter::new(Arc::clone(&keys)), deriver.clone(), review.clone());
-        let fetch = |worker: &mut Worker<_>| {
-            let mut next_task = |chunk: &mut _| {
-                let Some(task) = feed.next(chunk, &task_options)? else { return Ok(None) };
-                let cut = task.rows.needs_place().then(|| cut_tickets.next()).flatten();
-                Ok(Some((task, cut)))
-            };
-            let next = match &mut scout {
-                Some(scout) => scout.next(next_task)?.map(|(task, starters)| (task, None, starters)),
-                None => next_task(worker.chunk())?.map(|(task, cut)| (task, cut, Vec::new())),
-            };
-            let Some((task, cut, starters)) = next else { return Ok(None) };
-            let mut games = game_tickets.next().unwrap_or_default();
-            games.starters = starters.into_iter();
-            let tickets = Tickets { cut, positions: tickets.next(), games };
-            Ok(Some((task, tickets, feed.later.look_ahead(4 * threads))))
-        };
+        let scout = Scout::new(plan, Splitter::new(Arc::clone(&keys)), deriver.clone(), review.clone());
+        let (handover, opener) =
+            (Handover::new(plan, batch.write.unique.is_some()), feed.later.opener.clone());
+        let mut assign = handover.assignments(plan, (feed, task_options), scout);
+        let fetch = |worker: &mut Worker<_>| assign(worker.chunk());
 
-        let work = |worker: &mut Worker<S::Writer>,
-                    (task, tickets, upcoming): (Task, _, Option<Arc<_>>),
-                    done: &mut _| {
-            worker.work(task, tickets, done)?;
-            upcoming.inspect(|upcoming| opener.open_ahead(upcoming));
-            Ok::<_, Error>(())
+        let work = |worker: &mut Worker<S::Writer>, Assignment { task, tickets, upcoming }, done: &mut _| {
+            worker.work(task, tickets, done).map(|()| upcoming.iter().for_each(|it| opener.open_ahead(it)))
         };
 
         let mut totals = Totals::default();
@@ -147,8 +123,7 @@ impl PreparedRun<'_> {
         };
         let serial = Stopwatch::default();
         let workers = ordered::run(threads, &serial, new_worker, Stages { fetch, work, deliver })?;
-        let unique = positions_written.iter().map(TicketLock::time_held).sum();
-        monitor.serial(serial.total() + last_cut.time_held() + carried.time_held() + unique);
+        monitor.serial(serial.total() + handover.time_held());
         Ok((workers.into_iter().map(Worker::finish).collect(), totals))
     }
 

@@ -8,16 +8,16 @@ use super::counter::Counter;
 use super::evaluator::Evaluator;
 use super::filter::{Filter, Selected};
 use super::games::{GameTickets, Games};
+use super::handover::Tickets;
 use super::move_scores::MoveScorer;
 use super::plan::Plan;
 use super::progress::RowProgress;
 use super::task::{SourceInfo, Task};
-use super::tickets::Ticket;
 use crate::audit::Facts;
 use crate::detect::Review;
-use crate::input::{Checker, Chunk, Cut, Deriver, InputError, Records, Splitter};
+use crate::input::{Checker, Chunk, Deriver, InputError, Records, Splitter};
 use crate::output::{WriteOptions, Writer};
-use crate::stats::{PartialSummary, PositionSet};
+use crate::stats::PartialSummary;
 
 pub struct Worker<'a, W> {
     plan: &'a Plan,
@@ -34,15 +34,6 @@ pub struct Worker<'a, W> {
     /// A task of text is one set of records, and one of a table is several, one after another. Only
     /// under `--unique` are several held at once: they wait until earlier tasks have used their tickets.
     held: Vec<(Records, Selected, Facts)>,
-}
-
-/// A task's place in each step that goes in the order of the tasks.
-pub struct Tickets<'t> {
-    /// Where the rows of the task before end, if that is [needed](TaskRows::needs_place).
-    pub cut: Option<Ticket<'t, Cut>>,
-    /// Under `--unique`: the positions of all earlier tasks' rows.
-    pub positions: Option<Ticket<'t, PositionSet>>,
-    pub games: GameTickets<'t>,
 }
 
 /// What a task leaves.
