@@ -1,5 +1,6 @@
 //! A cap on the memory that grows with the number of different boards.
 
+use std::collections::TryReserveError;
 use std::hash::Hash;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -85,20 +86,55 @@ impl MemoryBudget {
     }
 }
 
-/// A hash map that grows only within a [`MemoryBudget`].
-pub(crate) struct CappedMap<K, V> {
-    map: HashMap<K, V>,
+/// The bytes of one table, which count against a [`MemoryBudget`] until this is dropped.
+pub(crate) struct Claim {
     bytes: u64,
     budget: MemoryBudget,
 }
 
-impl<K: Eq + Hash, V> CappedMap<K, V> {
-    pub fn new(budget: &MemoryBudget) -> CappedMap<K, V> {
-        CappedMap { map: HashMap::default(), bytes: 0, budget: budget.clone() }
+impl Claim {
+    pub fn new(budget: &MemoryBudget) -> Claim {
+        Claim { bytes: 0, budget: budget.clone() }
     }
 
     pub fn bytes(&self) -> u64 {
         self.bytes
+    }
+
+    pub fn budget(&self) -> &MemoryBudget {
+        &self.budget
+    }
+
+    /// Has `allocate` make a new table of so many `bytes`, if the budget allows. Returns whether it did.
+    pub fn replace(&mut self, bytes: u64, allocate: impl FnOnce() -> Result<(), TryReserveError>) -> bool {
+        // The old table is freed only when the new one is filled, so for a moment both count.
+        if self.budget.check().is_err() || !self.budget.take(bytes) {
+            return false;
+        }
+        if allocate().is_err() {
+            self.budget.0.is_refused_by_system.store(true, Relaxed);
+            return false;
+        }
+        self.budget.give_back(std::mem::replace(&mut self.bytes, bytes));
+        true
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        self.budget.give_back(self.bytes);
+    }
+}
+
+/// A hash map that grows only within a [`MemoryBudget`].
+pub(crate) struct CappedMap<K, V> {
+    map: HashMap<K, V>,
+    claim: Claim,
+}
+
+impl<K: Eq + Hash, V> CappedMap<K, V> {
+    pub fn new(budget: &MemoryBudget) -> CappedMap<K, V> {
+        CappedMap { map: HashMap::default(), claim: Claim::new(budget) }
     }
 
     /// The value for `key`, which starts as `initial`. `None` if there is no room for it.
@@ -128,27 +164,9 @@ impl<K: Eq + Hash, V> CappedMap<K, V> {
     /// Makes room for so many more entries, if it may.
     #[cold]
     fn reserve(&mut self, more: usize) -> bool {
-        if self.map.len() + more <= self.map.capacity() {
-            return true;
-        }
-        // The old table is freed only when the new one is filled, so for a moment both count.
-        let bytes = hash_table_bytes::<(K, V)>(self.map.len() + more);
-        if self.budget.check().is_err() || !self.budget.take(bytes) {
-            return false;
-        }
-        if self.map.try_reserve(more).is_err() {
-            self.budget.0.is_refused_by_system.store(true, Relaxed);
-            return false;
-        }
-        self.budget.give_back(std::mem::replace(&mut self.bytes, bytes));
-        true
-    }
-}
-
-impl<K: Clone, V: Clone> Clone for CappedMap<K, V> {
-    fn clone(&self) -> CappedMap<K, V> {
-        self.budget.take(self.bytes);
-        CappedMap { map: self.map.clone(), bytes: self.bytes, budget: self.budget.clone() }
+        let len = self.map.len() + more;
+        len <= self.map.capacity()
+            || self.claim.replace(hash_table_bytes::<(K, V)>(len), || self.map.try_reserve(more))
     }
 }
 
@@ -157,11 +175,5 @@ impl<K, V> Deref for CappedMap<K, V> {
 
     fn deref(&self) -> &HashMap<K, V> {
         &self.map
-    }
-}
-
-impl<K, V> Drop for CappedMap<K, V> {
-    fn drop(&mut self) {
-        self.budget.give_back(self.bytes);
     }
 }

@@ -12,7 +12,7 @@ use crate::game::{Position, Selection, Total};
 use crate::input::{Checker, Flags, Header};
 use crate::output::{AddedColumns, Column};
 use crate::solve::{Detail, Solution, Solver};
-use crate::stats::{Summary, TallyScope};
+use crate::stats::{Positions, Summary, TallyScope};
 
 /// What a run is to make.
 #[derive(Clone, Copy, PartialEq)]
@@ -118,6 +118,7 @@ impl Plan {
     /// Adds to a summary the figures that don't depend on its rows.
     pub fn complete(&self, summary: &mut Summary) {
         summary.unreadable_against = self.unreadable_against;
+        summary.against_fingerprint = self.scope.against.as_ref().map(Positions::fingerprint);
         // Counting a larger game would take longer than many a batch.
         const MAX_CELLS: usize = 20;
         let Checker { game, turn, .. } = self.checker;

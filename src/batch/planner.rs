@@ -178,6 +178,7 @@ impl<'a> Planner<'a> {
             tracks_positions: full_statistics || goal == Goal::Positions,
             against,
             memory: MemoryBudget::new(self.batch.limits.set_memory()),
+            pools: Default::default(),
         }
     }
 

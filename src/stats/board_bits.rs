@@ -1,31 +1,25 @@
 //! A few bits for each board of a game.
 
+use super::board_map::{BoardMap, Pool};
 use crate::game::{Board, Size};
-use crate::memory::{CappedMap, MemoryBudget};
+use crate::memory::MemoryBudget;
 
 /// Up to here, two bits for every filling of the grid take at most 11 MB.
 const DENSE_CELLS: usize = 16;
 
-/// `BITS` flags for each board, which start clear and can only be set. `BITS` divides 8.
-#[derive(Clone)]
-pub(crate) enum BoardBits<const BITS: usize> {
-    /// A place for every filling of the grid, by its number in base 3. Untouched pages take no memory.
-    Dense(Vec<u64>),
-    Sparse(CappedMap<Board, u8>),
-}
+/// `BITS` flags for every filling of the grid, by its number in base 3. Untouched pages take no memory.
+pub(crate) struct DenseBits<const BITS: usize>(pub(super) Vec<u64>);
 
-impl<const BITS: usize> BoardBits<BITS> {
+impl<const BITS: usize> DenseBits<BITS> {
     const PER_WORD: usize = 64 / BITS;
     const MASK: u8 = u8::MAX >> (8 - BITS);
 
-    pub fn new(size: Size, budget: &MemoryBudget) -> Self {
-        match size.fillings_within(DENSE_CELLS) {
-            Some(fillings) => BoardBits::Dense(vec![0; fillings.div_ceil(Self::PER_WORD)]),
-            None => BoardBits::Sparse(CappedMap::new(budget)),
-        }
+    /// `None` if the grid is too large.
+    pub fn new(size: Size) -> Option<Self> {
+        Some(DenseBits(vec![0; size.fillings_within(DENSE_CELLS)?.div_ceil(Self::PER_WORD)]))
     }
 
-    /// The word of a board in a dense table, and how far its bits are shifted.
+    /// The word of a board, and how far its bits are shifted.
     #[inline]
     fn locate(board: Board) -> (usize, usize) {
         let index = board.base3::<DENSE_CELLS>();
@@ -34,54 +28,71 @@ impl<const BITS: usize> BoardBits<BITS> {
 
     #[inline]
     pub fn get(&self, board: Board) -> u8 {
+        let (word, shift) = Self::locate(board);
+        (self.0[word] >> shift) as u8 & Self::MASK
+    }
+
+    /// Sets some bits of a board, and returns those that it had.
+    #[inline]
+    pub fn set(&mut self, board: Board, bits: u8) -> u8 {
+        let (word, shift) = Self::locate(board);
+        let before = self.0[word];
+        self.0[word] = before | u64::from(bits) << shift;
+        (before >> shift) as u8 & Self::MASK
+    }
+
+    /// The words that are not 0, each with its index.
+    pub fn filled_words(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.0.iter().copied().enumerate().filter(|&(_, word)| word != 0)
+    }
+
+    /// Sets the bits that `other` has. Writing the zeros too would make the system provide their pages.
+    pub fn merge(&mut self, other: Self) {
+        other.filled_words().for_each(|(index, word)| self.0[index] |= word);
+    }
+}
+
+/// `BITS` flags for each board, which start clear and can only be set. `BITS` divides 8.
+pub(crate) enum BoardBits<const BITS: usize> {
+    Dense(DenseBits<BITS>),
+    Sparse(BoardMap),
+}
+
+impl<const BITS: usize> BoardBits<BITS> {
+    /// See [`BoardMap::new`] for the `pool`.
+    pub fn new(size: Size, budget: &MemoryBudget, pool: Option<&Pool>) -> Self {
+        DenseBits::new(size).map_or_else(|| BoardBits::Sparse(BoardMap::new(budget, pool)), BoardBits::Dense)
+    }
+
+    #[inline]
+    pub fn get(&self, board: Board) -> u8 {
         match self {
-            BoardBits::Dense(words) => {
-                let (word, shift) = Self::locate(board);
-                (words[word] >> shift) as u8 & Self::MASK
-            }
-            BoardBits::Sparse(boards) => boards.get(&board).copied().unwrap_or(0),
+            BoardBits::Dense(dense) => dense.get(board),
+            BoardBits::Sparse(map) => map.get(board) as u8,
         }
     }
 
-    /// Sets some bits of a board. Returns whether any of them was clear.
+    /// Sets some bits of a board, and returns those that it had.
     #[inline]
-    pub fn set(&mut self, board: Board, bits: u8) -> bool {
-        let before = match self {
-            BoardBits::Dense(words) => {
-                let (word, shift) = Self::locate(board);
-                let before = words[word];
-                words[word] = before | u64::from(bits) << shift;
-                (before >> shift) as u8
-            }
-            BoardBits::Sparse(boards) => {
-                boards.entry(board, 0).map_or(bits, |own| std::mem::replace(own, *own | bits))
-            }
-        };
-        bits & !before != 0
+    pub fn set(&mut self, board: Board, bits: u8) -> u8 {
+        match self {
+            BoardBits::Dense(dense) => dense.set(board, bits),
+            BoardBits::Sparse(map) => map.set(board, bits.into()) as u8,
+        }
+    }
+
+    pub fn leave_pool(&mut self) {
+        if let BoardBits::Sparse(map) = self {
+            map.leave_pool();
+        }
     }
 
     /// Sets the bits that `other` has.
     pub fn merge(&mut self, other: Self) {
         match (self, other) {
-            (BoardBits::Dense(own), BoardBits::Dense(other)) => {
-                // Writing the zeros too would make the system provide their pages.
-                own.iter_mut()
-                    .zip(other)
-                    .filter(|(_, other)| *other != 0)
-                    .for_each(|(own, other)| *own |= other);
-            }
-            (BoardBits::Sparse(own), BoardBits::Sparse(other)) => {
-                own.merge(other, |own, other| *own |= other)
-            }
+            (BoardBits::Dense(own), BoardBits::Dense(other)) => own.merge(other),
+            (BoardBits::Sparse(own), BoardBits::Sparse(other)) => own.merge(other),
             _ => unreachable!("the tables of one game are of one kind"),
-        }
-    }
-
-    /// What it has taken from its budget.
-    pub fn budgeted_bytes(&self) -> u64 {
-        match self {
-            BoardBits::Dense(_) => 0,
-            BoardBits::Sparse(boards) => boards.bytes(),
         }
     }
 }

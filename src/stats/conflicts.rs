@@ -6,6 +6,7 @@
 //! wrong, a *suspect*, can be in conflict. Only those are kept with what an example needs.
 
 use super::board_bits::BoardBits;
+use super::board_map::Pool;
 use crate::audit::Results;
 use crate::game::{Board, Player, Size};
 use crate::input::RowLocation;
@@ -28,10 +29,10 @@ fn keep_earlier((first, _): &mut (RowLocation, Verdict), (other, _): (RowLocatio
 }
 
 impl Conflicts {
-    pub fn new(size: Size, budget: &MemoryBudget) -> Conflicts {
+    pub fn new(size: Size, budget: &MemoryBudget, pool: &Pool) -> Conflicts {
         // A small game has too few positions to need a cap.
         let budget = if size.cells() <= Size::SMALL_CELLS { &MemoryBudget::unlimited() } else { budget };
-        Conflicts { ruled_out: BoardBits::new(size, budget), suspects: CappedMap::new(budget) }
+        Conflicts { ruled_out: BoardBits::new(size, budget, Some(pool)), suspects: CappedMap::new(budget) }
     }
 
     /// Takes note of the results that fit some labels of a position.

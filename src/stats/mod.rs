@@ -1,6 +1,7 @@
 //! Statistics: one model, whose parts add up across threads, files and machines.
 
 mod board_bits;
+mod board_map;
 mod conflicts;
 mod counts;
 mod error;

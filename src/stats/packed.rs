@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::board_bits::BoardBits;
+use super::board_bits::{BoardBits, DenseBits};
+use super::board_map::BoardMap;
 use super::conflicts::Conflicts;
+use super::positions::PositionBits;
 use super::shared_rules::shared_rules;
-use super::{MergeError, PartialSummary, PositionSet, Positions, Summary};
+use super::{MergeError, PartialSummary, Positions, Summary};
 use crate::game::{Board, Cells, Player};
 use crate::input::RowLocation;
 use crate::memory::{CappedMap, MemoryBudget};
@@ -15,20 +17,21 @@ use crate::verdict::Verdict;
 #[derive(Serialize, Deserialize)]
 struct PackedSummary {
     summary: Summary,
-    /// As they stand, and up to symmetry.
-    positions: Option<[PackedBits; 2]>,
-    conflicts: Option<(PackedBits, Vec<Suspect>)>,
+    positions: Option<Packed<[Words; 2]>>,
+    conflicts: Option<(Packed<Words>, Vec<Suspect>)>,
 }
 
 type Marks = [u64; 2];
 type Suspect = (Marks, RowLocation, Verdict);
 
+/// The number of words of a dense table, and those that are not 0, each with its place.
+type Words = (usize, Vec<(usize, u64)>);
+
 /// A few bits for each board.
 #[derive(Serialize, Deserialize)]
-enum PackedBits {
-    /// The number of words, and those that are not 0, each with its place.
-    Dense(usize, Vec<(usize, u64)>),
-    Sparse(Vec<(Marks, u8)>),
+enum Packed<Dense> {
+    Dense(Dense),
+    Sparse(Vec<(Marks, u16)>),
 }
 
 fn marks(board: Board) -> Marks {
@@ -39,44 +42,41 @@ fn board([x, o]: Marks) -> Board {
     Board::new(Cells(x), Cells(o))
 }
 
-impl PackedBits {
-    fn pack<const BITS: usize>(bits: BoardBits<BITS>) -> PackedBits {
-        match bits {
-            BoardBits::Dense(words) => PackedBits::Dense(
-                words.len(),
-                words.into_iter().enumerate().filter(|&(_, word)| word != 0).collect(),
-            ),
-            BoardBits::Sparse(boards) => {
-                PackedBits::Sparse(boards.iter().map(|(&board, &bits)| (marks(board), bits)).collect())
-            }
-        }
-    }
+fn pack_dense<const BITS: usize>(bits: DenseBits<BITS>) -> Words {
+    (bits.0.len(), bits.filled_words().collect())
+}
 
-    fn unpack<const BITS: usize>(self, budget: &MemoryBudget) -> BoardBits<BITS> {
-        match self {
-            PackedBits::Dense(len, filled) => {
-                let mut words = vec![0; len];
-                filled.into_iter().for_each(|(place, word)| words[place] = word);
-                BoardBits::Dense(words)
-            }
-            PackedBits::Sparse(boards) => {
-                let mut all = BoardBits::Sparse(CappedMap::new(budget));
-                boards.into_iter().for_each(|(marks, bits)| _ = all.set(board(marks), bits));
-                all
-            }
-        }
-    }
+fn unpack_dense<const BITS: usize>((len, filled): Words) -> DenseBits<BITS> {
+    let mut words = vec![0; len];
+    filled.into_iter().for_each(|(place, word)| words[place] = word);
+    DenseBits(words)
+}
+
+fn pack_sparse<Dense>(map: BoardMap) -> Packed<Dense> {
+    Packed::Sparse(map.iter().map(|(board, flags)| (marks(board), flags)).collect())
+}
+
+fn unpack_sparse(boards: Vec<(Marks, u16)>, budget: &MemoryBudget) -> BoardMap {
+    let mut map = BoardMap::new(budget, None);
+    boards.into_iter().for_each(|(marks, flags)| _ = map.set(board(marks), flags));
+    map
 }
 
 impl PartialSummary {
     pub fn pack(self) -> Vec<u8> {
         let PartialSummary { summary, positions, conflicts } = self;
-        let positions =
-            positions.map(|positions| [positions.exact.0, positions.classes.0].map(PackedBits::pack));
+        let positions = positions.map(|positions| match positions.bits {
+            PositionBits::Dense { exact, classes } => Packed::Dense([exact, classes].map(pack_dense)),
+            PositionBits::Sparse(map) => pack_sparse(map),
+        });
         let conflicts = conflicts.map(|Conflicts { ruled_out, suspects }| {
             let suspects =
                 suspects.iter().map(|(&(board, _), &(place, verdict))| (marks(board), place, verdict));
-            (PackedBits::pack(ruled_out), suspects.collect())
+            let ruled_out = match ruled_out {
+                BoardBits::Dense(bits) => Packed::Dense(pack_dense(bits)),
+                BoardBits::Sparse(map) => pack_sparse(map),
+            };
+            (ruled_out, suspects.collect())
         });
         serde_json::to_vec(&PackedSummary { summary, positions, conflicts }).expect("every key is a string")
     }
@@ -86,14 +86,21 @@ impl PartialSummary {
         let PackedSummary { mut summary, positions, conflicts } = serde_json::from_slice(bytes)?;
         summary.examples.values_mut().flatten().for_each(|example| example.line += lines_before);
         summary.lost_games.iter_mut().for_each(|game| game.line += lines_before);
-        let positions = positions.map(|sets| {
-            let mut positions = Positions::new(summary.rules.game, budget);
-            [positions.exact, positions.classes] = sets.map(|set| PositionSet(set.unpack(budget)));
-            positions
+        let positions = positions.map(|packed| {
+            let bits = match packed {
+                Packed::Dense([exact, classes]) => {
+                    PositionBits::Dense { exact: unpack_dense(exact), classes: unpack_dense(classes) }
+                }
+                Packed::Sparse(boards) => PositionBits::Sparse(unpack_sparse(boards, budget)),
+            };
+            Positions { symmetries: summary.rules.game.symmetries(), bits }
         });
         let conflicts = conflicts.map(|(ruled_out, suspects)| {
-            let mut conflicts =
-                Conflicts { ruled_out: ruled_out.unpack(budget), suspects: CappedMap::new(budget) };
+            let ruled_out = match ruled_out {
+                Packed::Dense(words) => BoardBits::Dense(unpack_dense(words)),
+                Packed::Sparse(boards) => BoardBits::Sparse(unpack_sparse(boards, budget)),
+            };
+            let mut conflicts = Conflicts { ruled_out, suspects: CappedMap::new(budget) };
             for (marks, place, verdict) in suspects {
                 conflicts.suspect(
                     board(marks),

@@ -29,11 +29,10 @@ impl PartialSummary {
     pub fn finish(self) -> Summary {
         let PartialSummary { mut summary, positions, conflicts } = self;
         if let Some(positions) = positions {
-            let ((boards, exact), (classes, symmetric)) =
-                (positions.exact.count(), positions.classes.count());
-            let legal = summary.counts.legal();
-            summary.distinct = Some(Distinct { boards, classes });
-            summary.duplicates = Some(Matches { exact: legal - exact, symmetric: legal - symmetric });
+            let ([exact, classes], legal) = (positions.count(), summary.counts.legal());
+            summary.distinct = Some(Distinct { boards: exact.boards, classes: classes.boards });
+            summary.duplicates =
+                Some(Matches { exact: legal - exact.positions, symmetric: legal - classes.positions });
         }
         if let Some(conflicts) = conflicts.map(Conflicts::finish) {
             summary.conflicting_labels = Some(conflicts.len() as u64);

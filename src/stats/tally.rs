@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::board_map::Pool;
 use super::conflicts::Conflicts;
 use super::examples::ExampleCollector;
 use super::{Bins, CellCounts, Counts, Example, Finding, GroupTable, Matches, Positions, VerdictBins};
@@ -23,6 +24,8 @@ pub(crate) struct TallyScope {
     pub against: Option<Positions>,
     /// For all of the run's sets of positions.
     pub memory: MemoryBudget,
+    /// For the workers' positions, and for their labels.
+    pub pools: [Pool; 2],
 }
 
 pub(crate) struct Tally<'a> {
@@ -87,9 +90,11 @@ impl<'a> Tally<'a> {
             games: 0,
             groups: rules.group_by.as_ref().map(|_| GroupTable::new()),
             examples: ExampleCollector::default(),
-            positions: scope.tracks_positions.then(|| Positions::new(rules.game, &scope.memory)),
+            positions: scope
+                .tracks_positions
+                .then(|| Positions::new(rules.game, &scope.memory, Some(&scope.pools[0]))),
             conflicts: (scope.tracks_positions && rules.label.is_some())
-                .then(|| Conflicts::new(size, &scope.memory)),
+                .then(|| Conflicts::new(size, &scope.memory, &scope.pools[1])),
         }
     }
 
@@ -112,7 +117,7 @@ impl<'a> Tally<'a> {
                     }
                 }
                 let against = self.scope.against.as_ref().filter(|_| self.examples.wants(Finding::Overlap));
-                if against.is_some_and(|against| against.has_class_of(board, verdict.to_move)) {
+                if against.is_some_and(|against| against.contains(board, verdict.to_move).1) {
                     self.examples.offer(Finding::Overlap, board, example);
                 }
             }
@@ -143,8 +148,9 @@ impl<'a> Tally<'a> {
             verdict.best_moves.iter().for_each(|cell| moves.best[cell] += rows);
         }
         if let (Some(overlap), Some(against)) = (&mut summary.overlap, &self.scope.against) {
-            overlap.exact += rows * u64::from(against.exact.contains(*board, verdict.to_move));
-            overlap.symmetric += rows * u64::from(against.has_class_of(*board, verdict.to_move));
+            let (exact, symmetric) = against.contains(*board, verdict.to_move);
+            overlap.exact += rows * u64::from(exact);
+            overlap.symmetric += rows * u64::from(symmetric);
         }
     }
 
@@ -159,7 +165,9 @@ impl<'a> Tally<'a> {
 
     /// Turns the bins into a summary, which is still without its inputs.
     pub fn finish(self) -> PartialSummary {
-        let Tally { scope, mut summary, examples, positions, conflicts, .. } = self;
+        let Tally { scope, mut summary, examples, mut positions, mut conflicts, .. } = self;
+        positions.iter_mut().for_each(Positions::leave_pool);
+        conflicts.iter_mut().for_each(|conflicts| conflicts.ruled_out.leave_pool());
         let blank = summary.counts;
         summary.counts = self.unreadable.counts(&blank);
         let by_marks = (0..).zip(self.by_marks.iter().map(|bins| bins.counts(&blank).without_games()));
@@ -169,7 +177,6 @@ impl<'a> Tally<'a> {
             play.games = scope.rules.counts_games().then_some(self.games);
         }
         summary.groups = self.groups.map(|groups| groups.finish(&blank));
-        summary.against_fingerprint = scope.against.as_ref().map(|against| against.exact.fingerprint());
         if let Some(moves) = &mut summary.moves {
             moves.played = blank.grades.map(|_| by_move(&self.played[..moves.best.len()], &scope.rules.game));
             moves.best = by_move(&moves.best, &scope.rules.game);

@@ -63,7 +63,7 @@ class Run:
         return [f"{self.seconds:.3f} s", self.nodes, f"{self.mib:.0f} MiB"]
 
 
-def sample(bench: Bench, game: Game, count: int) -> list[str]:
+def sample(bench: Bench, game: Game, count: int, *flags: str) -> list[str]:
     """Distinct legal positions, each as likely as any other."""
     words = [
         "enumerate",
@@ -72,6 +72,7 @@ def sample(bench: Bench, game: Game, count: int) -> list[str]:
         f"--sample={count}",
         f"--seed={bench.seed}",
         "--columns=status",
+        *flags,
     ]
     rows = subprocess.run([bench.inarow, *words], capture_output=True, text=True, check=True).stdout
     return [row.split(",")[0] for row in rows.splitlines()[1:]]
@@ -130,6 +131,24 @@ def batch_rates(bench: Bench) -> Iterator[list[str]]:
         yield [str(game), f"{rate / 1e6:.0f} million", f"{rate / rates[0]:.2f}"]
 
 
+def bytes_per_position(bench: Bench) -> Iterator[list[str]]:
+    """Peak memory beyond that of the same job on as many rows of one board. Each position comes twice."""
+    rng, game, count = random.Random(bench.seed), Game(6, 6, 6), bench.scaled(3_000_000)
+    # With so many marks the search takes no time or memory.
+    boards = sample(bench, game, count, "--stones=34")
+    many = write_boards(bench.scratch / "many.csv", rng.sample(boards * 2, 2 * count))
+    one = write_boards(bench.scratch / "one.csv", boards[:1] * 2 * count)
+    rows = ["analyze", *game.flags(), "--columns=status"]
+    jobs = {
+        "`stats`": ["stats", *game.flags()],
+        "`--unique position`": [*rows, "--unique=position"],
+        "`--against`": [*rows, one, "--against"],
+    }
+    for name, words in jobs.items():
+        mib = peak_mib(bench.inarow, *words, many) - peak_mib(bench.inarow, *words, one)
+        yield [name, f"{count:,}", f"{mib * 2**20 / count:.0f}"]
+
+
 def reach(bench: Bench) -> Iterator[list[str]]:
     """How far the search goes under the default budget, with the default columns."""
     rng = random.Random(bench.seed)
@@ -159,4 +178,7 @@ def run(bench: Bench) -> None:
     print_table("Misère", ["Work", *measured], misere_opening(bench))
     if bench.wants("rate"):
         print_table("Rate once the table stands", ["Game", "Rows a second", "Of 3x3"], batch_rates(bench))
+    if bench.wants("memory"):
+        header = ["Job", "Distinct positions", "Bytes a position"]
+        print_table("Telling 6x6 positions apart", header, bytes_per_position(bench))
     print_table("Reach of the search", ["Game", "Positions", *measured, "Outcomes"], reach(bench))
