@@ -1,4 +1,4 @@
-//! A cap on the memory that grows with the number of different boards.
+//! Large tables: a cap on those that grow with the number of different boards, and loading ahead.
 
 use std::collections::TryReserveError;
 use std::hash::Hash;
@@ -9,6 +9,16 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use foldhash::HashMap;
 
 use crate::text::OptionStyle;
+
+/// Starts to load a value, so that a later look at it doesn't wait for memory.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_value: &T) {
+    // SAFETY: every x86-64 processor has the instruction, and it changes nothing that a program sees.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(_value).cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+}
 
 /// About how many bytes the standard hash table takes for so many entries: it has a power of two
 /// of slots, fills seven in eight, and keeps a byte beside each.

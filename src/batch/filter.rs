@@ -6,7 +6,7 @@ use super::evaluator::Evaluation;
 use crate::audit::{Audit, BlunderKind, Facts, Grade, LabelCheck};
 use crate::game::{Board, Game, Player, Symmetries};
 use crate::output::{Answers, Keep, Rows, Unique, WriteOptions};
-use crate::stats::{PositionSet, bin};
+use crate::stats::{PREFETCH_DISTANCE, PositionSet, bin};
 use crate::verdict::BoardVerdict;
 
 /// In place of an answer's index: such rows are not written.
@@ -99,7 +99,9 @@ impl<'a> Filter<'a> {
     /// Drops the candidates whose positions are in `earlier`, and adds the others to it.
     pub fn drop_repeats(&mut self, selected: &mut Selected, earlier: &mut PositionSet) {
         if selected.has_candidates() {
-            for (record, board, to_move) in selected.candidates.drain(..) {
+            let mut ahead = selected.candidates.iter().skip(PREFETCH_DISTANCE);
+            for &(record, board, to_move) in &selected.candidates {
+                ahead.next().inspect(|&&(_, board, _)| earlier.prefetch(board));
                 let id = &mut selected.answer_ids[record as usize];
                 if !earlier.insert(board, to_move) {
                     // No other row has its answer, so its moves need no scores.
@@ -107,6 +109,7 @@ impl<'a> Filter<'a> {
                     *id = DROPPED;
                 }
             }
+            selected.candidates.clear();
             selected.remove_dropped();
         }
     }

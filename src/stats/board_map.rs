@@ -9,12 +9,14 @@ use std::sync::{Arc, Mutex};
 use foldhash::fast::{FixedState, RandomState};
 
 use crate::game::{Board, Cells, Player};
-use crate::memory::{Claim, MemoryBudget};
+use crate::memory::{Claim, MemoryBudget, prefetch};
 use crate::sync::lock;
 
 const SHARDS: usize = 64;
 /// The most boards in a shard of a map that has a [`Pool`].
 const BOARDS_BEFORE_POOLING: usize = 256;
+/// How many boards ahead of the one that it sets a loop should [prefetch](BoardMap::prefetch).
+pub(crate) const PREFETCH_DISTANCE: usize = 8;
 
 /// Flags for each board, which start clear and can only be set. Past its budget, it drops new boards.
 pub(crate) struct BoardMap {
@@ -47,6 +49,12 @@ impl BoardMap {
     pub fn get(&self, board: Board) -> u16 {
         let shard = &self.shards[shard_of(board)];
         shard.slots.get(shard.find(board)).map_or(0, |slot| slot.flags)
+    }
+
+    /// Starts to load the slots in which `board` is likely to be.
+    #[inline]
+    pub fn prefetch(&self, board: Board) {
+        self.shards[shard_of(board)].prefetch(board);
     }
 
     /// Sets some flags of a board, and returns those that it had.
@@ -128,6 +136,15 @@ impl Shard {
         ((u128::from(self.hasher.hash_one(board)) * self.slots.len() as u128) >> 64) as usize
     }
 
+    #[inline]
+    fn prefetch(&self, board: Board) {
+        let home = self.home(board);
+        // Three cache lines hold most searches.
+        for index in [home, home + 3, home + 7] {
+            self.slots.get(index).map(prefetch);
+        }
+    }
+
     /// The slot that has `board`, or else the free one for it. 0 if there are no slots.
     #[inline]
     fn find(&self, board: Board) -> usize {
@@ -173,7 +190,11 @@ impl Shard {
     }
 
     fn add(&mut self, other: &Shard) {
-        other.iter().for_each(|(board, flags)| _ = self.set(board, flags));
+        let mut ahead = other.iter().skip(PREFETCH_DISTANCE);
+        for (board, flags) in other.iter() {
+            ahead.next().inspect(|&(board, _)| self.prefetch(board));
+            self.set(board, flags);
+        }
     }
 
     fn merge(&mut self, mut other: Shard) {

@@ -31,6 +31,7 @@ pub use play::PlayCounts;
 pub use rules::Rules;
 pub use summary::{CellCounts, Distinct, Input, Matches, Skipped, Summary};
 
+pub(crate) use board_map::PREFETCH_DISTANCE;
 pub(crate) use counts::has_finding;
 pub(crate) use group_name::{join_values, split_values};
 pub(crate) use groups::{GroupTable, GroupsInGame};

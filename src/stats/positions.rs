@@ -21,6 +21,14 @@ impl PositionSet {
         PositionSet(BoardBits::new(size, budget, None))
     }
 
+    /// See [`BoardMap::prefetch`].
+    #[inline]
+    pub fn prefetch(&self, board: Board) {
+        if let BoardBits::Sparse(map) = &self.0 {
+            map.prefetch(board);
+        }
+    }
+
     /// Returns whether the position is new.
     #[inline]
     pub fn insert(&mut self, board: Board, to_move: Option<Player>) -> bool {

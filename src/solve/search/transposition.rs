@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 use memmap2::{MmapMut, MmapRaw};
 
 use crate::game::{Cells, Symmetries};
+use crate::memory::prefetch;
 use crate::solve::pages;
 
 const SLOTS: usize = 3;
@@ -189,12 +190,7 @@ impl TranspositionTable {
     /// Starts to load what is known of `key`, so that a later look doesn't wait for memory.
     #[inline(always)]
     pub fn prefetch(&self, key: Key) {
-        let _bucket = std::ptr::from_ref(self.bucket(key));
-        // SAFETY: every x86-64 processor has the instruction, and it changes nothing that a program sees.
-        #[cfg(target_arch = "x86_64")]
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(_bucket.cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
+        prefetch(self.bucket(key));
     }
 
     /// Notes whether the attacker `wins` within `plies`, which took `nodes` to prove.
