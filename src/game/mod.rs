@@ -22,6 +22,7 @@ pub use illegal::Illegal;
 pub use player::{Outcome, Player};
 pub use position::{Position, State};
 pub use rules::Game;
+pub(crate) use rules::run_starts;
 pub use size::{GameError, Size};
 pub use symmetry::Symmetries;
 pub use turn::{First, Turn};

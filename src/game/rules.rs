@@ -25,8 +25,6 @@ pub struct Game {
     starts: [Cells; 4],
     /// For each direction, the distance between neighbours; 0 if no line runs that way.
     steps: [u32; 4],
-    /// For each direction, the shift that lengthens runs of two to four, or to `line` if that is less.
-    leaps: [u32; 4],
 }
 
 impl Game {
@@ -46,8 +44,7 @@ impl Game {
             (starts, if starts.is_empty() { 0 } else { step as u32 })
         });
         let (starts, steps) = (directions.map(|(starts, _)| starts), directions.map(|(_, step)| step));
-        let leaps = steps.map(|step| step * (line as u32 - 2).min(2));
-        Ok(Game { size, line, misere: false, gravity: false, starts, steps, leaps })
+        Ok(Game { size, line, misere: false, gravity: false, starts, steps })
     }
 
     /// The game on `size` whose line is as long as the shorter side.
@@ -195,18 +192,26 @@ impl Game {
     }
 
     /// For each direction, the first cells of the lines that `marks` complete.
-    ///
-    /// `marks & marks >> step` keeps the cells that start a run of two. Doing that again lengthens
-    /// the runs, and `starts` drops those that wrap around an edge of the grid.
     #[inline(always)]
     fn line_starts(&self, marks: Cells) -> [Cells; 4] {
-        let lengthen = |runs: [u64; 4], by: [u32; 4]| std::array::from_fn(|i| runs[i] & runs[i] >> by[i]);
-        let mut runs = lengthen(lengthen([marks.0; 4], self.steps), self.leaps);
-        for _ in 4..self.line {
-            runs = lengthen(runs, self.steps);
-        }
+        let lengthen =
+            |runs: [u64; 4], by: u32| std::array::from_fn(|i| runs[i] & runs[i] >> (by * self.steps[i]));
+        let runs = run_starts([marks.0; 4], self.line as u32, lengthen);
         std::array::from_fn(|i| Cells(runs[i]) & self.starts[i])
     }
+}
+
+/// The cells that start a run of `length` marks in one direction, on a bitboard or on several.
+///
+/// `lengthen(runs, n)` is `runs & runs >> n * step`, which makes runs of at least `n` longer by `n`.
+/// Some of those found wrap around an edge of the grid, and the caller must drop them.
+#[inline(always)]
+pub(crate) fn run_starts<B>(marks: B, length: u32, lengthen: impl Fn(B, u32) -> B) -> B {
+    let mut runs = lengthen(lengthen(marks, 1), (length - 2).min(2));
+    for _ in 4..length {
+        runs = lengthen(runs, 1);
+    }
+    runs
 }
 
 /// Tic-tac-toe.

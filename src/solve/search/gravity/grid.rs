@@ -5,7 +5,7 @@
 
 use std::ops::{BitAnd, BitOr, Not, Shl, Shr};
 
-use crate::game::{Cells, Game};
+use crate::game::{Cells, Game, run_starts};
 
 /// A bitboard, or several side by side.
 pub(super) trait Bits:
@@ -44,11 +44,12 @@ impl Direction {
     /// The lines that lie wholly in `cells`.
     #[inline(always)]
     pub fn lines_in<B: Bits>(self, cells: B) -> B {
-        let mut lines = cells & self.starts;
-        for i in 1..self.length {
-            lines = lines & cells >> (i * self.step);
-        }
-        lines
+        run_starts(
+            cells,
+            self.length,
+            #[inline(always)]
+            |runs, by| runs & runs >> (by * self.step),
+        ) & self.starts
     }
 
     /// Those of `lines` that `marks` fill but for at most one cell, and but for at most two.
