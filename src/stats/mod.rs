@@ -10,7 +10,7 @@ mod group_name;
 mod groups;
 mod lost_games;
 mod merge;
-#[cfg(feature = "python")]
+#[cfg(any(feature = "python", test))]
 mod packed;
 mod partial;
 mod play;

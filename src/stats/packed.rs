@@ -130,3 +130,43 @@ impl PartialSummary {
         Ok(whole)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::batch::{Batch, Run};
+    use crate::game::Game;
+    use crate::input::Source;
+
+    #[test]
+    fn packed_parts_tell_positions_apart_as_the_whole_does() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for size in ["4x4", "5x5"] {
+            let (game, mut batch) = (Game::new(size.parse().unwrap(), 3).unwrap(), Batch::default());
+            (batch.game.size, batch.game.line) = (Some(game.size()), Some(game.line()));
+            batch.audits.label = Some("outcome".parse().unwrap());
+            let mut row = |_| {
+                let mut position = game.start(Player::X);
+                for _ in 0..2 {
+                    let cell = game.moves(position.board()).pick(&mut rng).unwrap();
+                    position = game.play(position, cell).position().unwrap();
+                }
+                let label = if rng.u8(..20) == 0 { "draw" } else { "x" };
+                format!("{},{label}\n", position.board().spell(game.size()))
+            };
+            let rows = Vec::from_iter((0..400).map(&mut row));
+            let count = |rows: &[String]| {
+                let text = format!("board,outcome\n{}", rows.concat());
+                let run = Run::new([Source::reader("rows", text.as_bytes())]);
+                batch.count(Run { full_statistics: true, ..run }).unwrap()
+            };
+            let joined = PartialSummary::join(&count(&rows[..150]).pack(), &[count(&rows[150..]).pack()]);
+            let [joined, whole] = [joined.unwrap(), count(&rows)].map(|partial| {
+                let Summary { distinct, duplicates, conflicting_labels, .. } = partial.finish();
+                (distinct.unwrap(), duplicates.unwrap(), conflicting_labels.unwrap())
+            });
+            assert_eq!(joined, whole, "{size}");
+            assert!(whole.1.exact > 0 && whole.2 > 0, "{whole:?}");
+        }
+    }
+}

@@ -197,6 +197,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_fingerprint_is_the_one_that_stored_summaries_have() {
+        let game = Game::new("5x5".parse().unwrap(), 4).unwrap();
+        let mut positions = Positions::new(game, &MemoryBudget::unlimited(), None);
+        for (cells, side) in
+            [("xo", Player::X), ("x.o", Player::X), ("............x", Player::O), ("..xo", Player::X)]
+        {
+            positions.insert(game.parse(&format!("{cells:.<25}")).unwrap(), Some(side));
+        }
+        assert_eq!(positions.fingerprint(), "d925ca7df69f4ac5");
+    }
+
+    #[test]
     fn positions_are_counted_and_found_as_in_plain_sets() {
         let mut rng = fastrand::Rng::with_seed(2);
         let games =
