@@ -1,4 +1,4 @@
-//! Sixteen flags for each board of a large grid, in under 30 bytes a board at the peak.
+//! Sixteen flags for each board of a large grid, in at most 30 bytes a board at the peak.
 //!
 //! A standard hash table doubles, and holds both the old slots and the new while it does. This one
 //! is cut into shards, each of which grows by a quarter, on its own.
