@@ -1,4 +1,4 @@
-//! Locks, and how long they are held.
+//! Small helps for work on several threads.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -7,6 +7,17 @@ use std::time::{Duration, Instant};
 /// Locks even after another thread has panicked, whose own panic is the one worth reporting.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Asks the system something about each of some files, on all threads if they are so many as to repay starting those.
+#[cfg(any(feature = "cli", feature = "parquet"))]
+pub(crate) fn for_each_file<T: Send, R: Send>(files: Vec<T>, ask: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
+    use rayon::prelude::*;
+    if files.len() < 200 {
+        files.into_iter().map(ask).collect()
+    } else {
+        files.into_par_iter().map(ask).collect()
+    }
 }
 
 /// Adds up how long some steps take, on any thread.

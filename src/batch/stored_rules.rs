@@ -11,6 +11,7 @@ use super::prepare::{PreparedRun, check_options};
 use super::{Batch, Error, Run};
 use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, Table, open_folders};
 use crate::output::Column;
+use crate::sync::for_each_file;
 use crate::text::excerpt;
 
 /// The key in a table's metadata.
@@ -170,7 +171,9 @@ impl Batch {
         }
         let mut stored = StoredRules { said: self.without_stored_layout(), options: Options::new() };
         let mut batch = None;
-        for source in &run.sources {
+        let tables =
+            for_each_file(run.sources.iter_mut().collect(), |source| source.is_table().then_some(source));
+        for source in tables.into_iter().flatten() {
             let Some(table) = source.table().map_err(Error::in_source(&source.name))? else { continue };
             if let Some(options) = stored.agreeing(&*table).map_err(Error::in_source(&source.name))? {
                 let batch = batch.get_or_insert_with(|| stored.said.clone());

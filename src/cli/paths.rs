@@ -9,6 +9,7 @@ use same_file::Handle;
 use super::output_file::{OutputFile, is_open_stream};
 use super::{Console, output_name, pipe, signals};
 use crate::input::Source;
+use crate::sync::for_each_file;
 use crate::text::printable;
 
 fn is_dash(path: &Path) -> bool {
@@ -35,7 +36,7 @@ pub fn source(path: &Path) -> Source<'static> {
 }
 
 pub fn sources(files: &[PathBuf]) -> Vec<Source<'static>> {
-    or_stdin(files).iter().map(|path| source(path)).collect()
+    for_each_file(or_stdin(files), |path| source(&path))
 }
 
 /// Where an output goes.
@@ -162,9 +163,7 @@ pub fn check(
         ensure!(!is_same_path && !is_same_file, "the rows and the statistics can't go to the same place");
     }
     let (rows_handle, report_handle) = (rows.and_then(Place::handle), report.and_then(Place::handle));
-    let mut in_place = false;
-    for (path, is_source) in files.iter().map(|path| (&**path, true)).chain(against.map(|path| (path, false)))
-    {
+    let is_replaced = |(path, is_source): (&Path, bool)| {
         if !is_dash(path) && path.metadata().context(name(path))?.is_dir() {
             ensure!(cfg!(feature = "parquet"), "{} is a folder; name the files in it", name(path));
             let folder = path.canonicalize()?;
@@ -181,19 +180,21 @@ pub fn check(
         let Some(input) =
             (rows_handle.is_some() || report_handle.is_some()).then(|| file_handle(path)).flatten()
         else {
-            continue;
+            return Ok(false);
         };
         ensure!(
             report_handle.as_ref() != Some(&input),
             "the statistics would overwrite the input {}",
             name(path)
         );
-        if rows_handle.as_ref() == Some(&input) {
-            if !is_source || rows.is_some_and(Place::is_stream) {
-                bail!("the output would overwrite the input {}", name(path));
-            }
-            in_place = true;
+        let is_output = rows_handle.as_ref() == Some(&input);
+        if is_output && (!is_source || rows.is_some_and(Place::is_stream)) {
+            bail!("the output would overwrite the input {}", name(path));
         }
-    }
-    Ok(in_place)
+        Ok(is_output)
+    };
+    let inputs = files.iter().map(|path| (&**path, true)).chain(against.map(|path| (path, false)));
+    for_each_file(inputs.collect(), is_replaced)
+        .into_iter()
+        .try_fold(false, |any, is_replaced| Ok(any | is_replaced?))
 }

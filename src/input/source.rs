@@ -185,7 +185,13 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
-    /// Its table, if a glance shows it to be one. The source can still be read.
+    /// Whether a glance shows it to be a table.
+    pub(crate) fn is_table(&self) -> bool {
+        matches!(self.kind, SourceKind::Table(_) | SourceKind::Part(..))
+            || self.as_path().is_some_and(is_parquet_file)
+    }
+
+    /// Its table, if it [is one](Source::is_table). The source can still be read.
     pub(crate) fn table(&self) -> io::Result<Option<Arc<dyn Table>>> {
         Ok(Some(match &self.kind {
             SourceKind::Table(table) => Arc::clone(table),
