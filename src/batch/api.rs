@@ -51,7 +51,7 @@ impl Batch {
         let output = run.output.take();
         let started = self.start(run, output.as_ref().map_or(Goal::Counts, |_| Goal::Rows))?;
         let Some(output) = output else { return started.run(()) };
-        let syntax = started.feed.part.syntax;
+        let syntax = started.feed.source.syntax;
         #[cfg(feature = "parquet")]
         if self.write.is_parquet(syntax) {
             return started.write_parquet(output, self.keeps_rows());
@@ -82,7 +82,7 @@ impl Batch {
         output: &mut (dyn Write + Send),
     ) -> Result<PartialSummary, Error> {
         let (plan, delimiter) =
-            (&started.plan, Format::delimiter(self.write.format, started.feed.part.syntax));
+            (&started.plan, Format::delimiter(self.write.format, started.feed.source.syntax));
         let sink = TextSink::new(output, delimiter, &plan.header, &plan.added);
         started.run(sink)
     }

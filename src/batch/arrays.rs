@@ -63,7 +63,7 @@ impl PreparedRun<'_> {
         let later = self.feed.later.as_slice().iter();
         let later =
             later.map(move |source| (&*source.name, source.table().ok().flatten().and_then(|it| of(&*it))));
-        [(&*self.feed.part.name, self.feed.table().and_then(of))].into_iter().chain(later)
+        [(&*self.feed.source.name, self.feed.table().and_then(of))].into_iter().chain(later)
     }
 
     fn footers(&self) -> Result<Footers, Error> {

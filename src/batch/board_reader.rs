@@ -32,18 +32,18 @@ impl<'a> BoardReader<'a> {
     pub fn read(
         &mut self,
         records: &mut Records,
-        part: &SourceInfo,
+        source: &SourceInfo,
         deriver: &mut Deriver,
     ) -> Result<&mut Decoded, InputError> {
         deriver.apply(records);
         let Checker { game, turn, .. } = self.plan.checker;
-        self.decoder.take_if(|decoder| *decoder.layout() != part.layout);
+        self.decoder.take_if(|decoder| *decoder.layout() != source.layout);
         let new = || {
-            Decoder::new(&part.layout, &self.plan.header, game, turn.first.assumed())
+            Decoder::new(&source.layout, &self.plan.header, game, turn.first.assumed())
                 .listing(self.plan.games.each_move)
         };
         let decoder = self.decoder.get_or_insert_with(new);
-        if let Syntax::Delimited(delimiter) = part.syntax {
+        if let Syntax::Delimited(delimiter) = source.syntax {
             decoder.refuse_stray_quotes(records, delimiter, deriver)?;
         }
         decoder.decode(records, &mut self.decoded);
@@ -53,8 +53,8 @@ impl<'a> BoardReader<'a> {
         if let Some(moves) = &mut self.tagged {
             moves.apply_sides(records, &mut self.decoded);
         }
-        if let Some(start) = part.review_start {
-            self.review.draw(records, &self.decoded, &part.layout, (part.syntax, start));
+        if let Some(start) = source.review_start {
+            self.review.draw(records, &self.decoded, &source.layout, (source.syntax, start));
         }
         Ok(&mut self.decoded)
     }

@@ -17,7 +17,7 @@ pub struct Feed<'a> {
     /// The reading of the first source, which fixes the columns.
     pub reading: Arc<Reading>,
     current: OpenSource<'a>,
-    pub part: Arc<SourceInfo>,
+    pub source: Arc<SourceInfo>,
     /// The length of all sources as stored, if known.
     pub stored_bytes: Option<u64>,
     pub inputs: Vec<Input>,
@@ -49,20 +49,32 @@ impl<'a> Feed<'a> {
         };
         let ReadySource { rows, syntax, layout, reading: flags, skipped, .. } =
             ReadySource::new(&reading, &sample, reading.layout.clone(), rows);
-        let part =
+        let source =
             SourceInfo { index: inputs.len(), name: name.clone(), syntax, layout, review_start: Some(0) };
         inputs.push(Input { name, reading: flags, rows: 0 });
         let reading = Arc::new(reading);
         let later = LaterSources::new(Opener { batch, goal, first: Arc::clone(&reading) }, later);
-        let part = Arc::new(part);
-        Ok(Feed { monitor, later, reading, current: rows, part, stored_bytes, inputs, skipped, reviewed: 0 })
+        let source = Arc::new(source);
+        Ok(Feed {
+            monitor,
+            later,
+            reading,
+            current: rows,
+            source,
+            stored_bytes,
+            inputs,
+            skipped,
+            reviewed: 0,
+        })
     }
 
     /// The next task, or `None` when there are no more rows. Text from a stream goes into `chunk`.
     pub fn next(&mut self, chunk: &mut Chunk, options: &TaskOptions) -> Result<Option<Task>, Error> {
         loop {
-            let task =
-                self.current.next(&self.part, chunk, options).map_err(Error::in_source(&self.part.name))?;
+            let task = self
+                .current
+                .next(&self.source, chunk, options)
+                .map_err(Error::in_source(&self.source.name))?;
             if task.is_some() {
                 return Ok(task);
             }
@@ -74,16 +86,17 @@ impl<'a> Feed<'a> {
         }
     }
 
-    fn go_on_to(&mut self, source: ReadySource<'a>, name: String) {
-        let ReadySource { rows, syntax, layout, flags, reading, skipped } = source;
-        if self.inputs[self.part.index].reading != reading {
+    fn go_on_to(&mut self, ready: ReadySource<'a>, name: String) {
+        let ReadySource { rows, syntax, layout, flags, reading, skipped } = ready;
+        if self.inputs[self.source.index].reading != reading {
             self.monitor.reading(&name, &flags);
         }
         self.reviewed +=
-            self.part.review_start.map_or(0, |_| Review::length(self.part.syntax, self.current.length()));
+            self.source.review_start.map_or(0, |_| Review::length(self.source.syntax, self.current.length()));
         let review_start = (layout == self.reading.layout).then_some(self.reviewed);
-        let part = SourceInfo { index: self.inputs.len(), name: name.clone(), syntax, layout, review_start };
-        (self.part, self.current) = (Arc::new(part), rows);
+        let source =
+            SourceInfo { index: self.inputs.len(), name: name.clone(), syntax, layout, review_start };
+        (self.source, self.current) = (Arc::new(source), rows);
         self.inputs.push(Input { name, reading, rows: 0 });
         self.skipped.notes += skipped.notes;
         self.skipped.empty += skipped.empty;

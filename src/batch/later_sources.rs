@@ -14,6 +14,8 @@ use crate::sync::lock;
 
 /// A larger file is left until its turn, as opening it may take much memory.
 const MAX_AHEAD_BYTES: u64 = 4 << 20;
+/// Well below the 256 open files that macOS allows by default.
+const MAX_AHEAD_FILES: usize = 64;
 
 /// A source that is open, and how it is read.
 pub struct ReadySource<'a> {
@@ -96,7 +98,7 @@ impl<'a> LaterSources<'a> {
     pub fn look_ahead(&mut self) -> Option<Arc<Mutex<Upcoming<'a>>>> {
         let mut upcoming = None;
         while self.far.as_slice().first().is_some_and(is_small_file)
-            && self.near.len() < 4 * rayon::current_num_threads()
+            && self.near.len() < MAX_AHEAD_FILES.min(4 * rayon::current_num_threads())
         {
             let source = self.far.next()?;
             let (name, slot) =

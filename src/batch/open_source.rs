@@ -28,11 +28,11 @@ impl OpenSource<'_> {
 
     pub fn next(
         &mut self,
-        part: &Arc<SourceInfo>,
+        source: &Arc<SourceInfo>,
         chunk: &mut Chunk,
         options: &TaskOptions,
     ) -> Result<Option<Task>, InputError> {
-        let task = |stored_bytes, rows| Task { part: Arc::clone(part), stored_bytes, rows };
+        let task = |stored_bytes, rows| Task { source: Arc::clone(source), stored_bytes, rows };
         match self {
             OpenSource::Text(TextRecords::Stream(chunker)) => {
                 let has_more = chunker.next(chunk, options.chunk_bytes)?;
@@ -46,9 +46,9 @@ impl OpenSource<'_> {
             }
             OpenSource::Table { table, bytes_per_row, slices } => {
                 if slices.is_none() {
-                    let takes_boards = !options.is_derived && part.layout.order == CellOrder::Rows;
+                    let takes_boards = !options.is_derived && source.layout.order == CellOrder::Rows;
                     let request = Request {
-                        layout: &part.layout,
+                        layout: &source.layout,
                         others: &options.others,
                         needs: options.needs,
                         takes_boards,
@@ -64,14 +64,14 @@ impl OpenSource<'_> {
 }
 
 /// A source's table, what was found in it, and its rows.
-pub type Found<'a, T> = Result<(Sample, T, OpenSource<'a>), InputError>;
+pub type Opening<'a, T> = Result<(Sample, T, OpenSource<'a>), InputError>;
 
 /// Opens a source, and has `find` work out its header and layout from its start.
 pub fn open<'a, T>(
     source: Source<'a>,
     read: &ReadOptions,
     find: impl Fn(Start) -> Result<(Sample, T), InputError>,
-) -> Found<'a, T> {
+) -> Opening<'a, T> {
     let bytes = source.bytes.unwrap_or(0);
     let open_text = |stream: TextStream<'a>, path| {
         let mut head = Head::new(stream, read.max_record_bytes());
@@ -100,7 +100,7 @@ pub fn open<'a, T>(
 }
 
 /// The one of some sheets or sets of arrays that holds boards, or the question that several make.
-fn only_table<'a, T>(names: &[String], mut open: impl FnMut(&str) -> Found<'a, T>) -> Found<'a, T> {
+fn only_table<'a, T>(names: &[String], mut open: impl FnMut(&str) -> Opening<'a, T>) -> Opening<'a, T> {
     let tables =
         names.iter().map(|name| (name, open(name))).filter(|(_, it)| !matches!(it, Err(InputError::Empty)));
     let (found, failed): (Vec<_>, Vec<_>) =

@@ -41,7 +41,7 @@ impl<'a> PreparedRun<'a> {
         feed: Feed<'a>,
         against: Option<ComparedFile>,
     ) -> Result<PreparedRun<'a>, Error> {
-        let (monitor, reading, name) = (run.monitor.unwrap_or(&()), &feed.reading, &feed.part.name);
+        let (monitor, reading, name) = (run.monitor.unwrap_or(&()), &feed.reading, &feed.source.name);
         let own_solvers = SolverCache::default();
         let inputs = PlanInputs {
             goal,

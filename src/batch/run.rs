@@ -48,7 +48,7 @@ impl PreparedRun<'_> {
         memory.take(self.plan.scope.against.as_ref().map_or(0, Positions::budgeted_bytes));
         let mut review = self.new_review();
         // Only a frame knows of rows that this run doesn't see.
-        let is_one_table = self.feed.part.syntax == Syntax::Table && !self.feed.has_later_sources();
+        let is_one_table = self.feed.source.syntax == Syntax::Table && !self.feed.has_later_sources();
         let whole_rows = self.feed.expected_rows().filter(|_| is_one_table).unwrap_or(0);
 
         let (results, totals) = self.run_workers(&mut sink, &review)?;
@@ -67,7 +67,7 @@ impl PreparedRun<'_> {
                 solver,
                 &solve,
             )
-            .map_err(Error::in_source(&feed.part.name))?;
+            .map_err(Error::in_source(&feed.source.name))?;
         sink.finish().map_err(Error::Output)?;
         monitor.searched(solver.map_or(0, |solver| solver.nodes()));
         self.complete(&mut partial.summary, totals);

@@ -30,6 +30,8 @@ pub struct Scout<'a> {
     /// Who started the open game. Until that is shown, its last records are `waiting`.
     starter: Option<Player>,
     waiting: usize,
+    /// What ended the reading ahead. It comes after the tasks before it, which may have errors of their own.
+    error: Option<Error>,
 }
 
 impl<'a> Scout<'a> {
@@ -47,6 +49,7 @@ impl<'a> Scout<'a> {
             starters: Vec::new(),
             starter: None,
             waiting: 0,
+            error: None,
         })
     }
 
@@ -55,13 +58,21 @@ impl<'a> Scout<'a> {
         &mut self,
         mut fetch: impl FnMut(&mut Chunk) -> Result<Option<(Task, Option<Ticket<'t, Cut>>)>, Error>,
     ) -> Result<Option<(Task, Starters)>, Error> {
-        while self.tasks.front().is_none_or(|&(_, records)| records + self.waiting > self.starters.len()) {
+        while self.error.is_none()
+            && self.tasks.front().is_none_or(|&(_, records)| records + self.waiting > self.starters.len())
+        {
             let mut records = Records::default();
-            let Some((task, cut)) = fetch(&mut records.chunk)? else { break };
-            let part = task.part.clone();
-            self.read(task, cut, records).map_err(Error::in_source(&part.name))?;
+            let Some(fetched) = fetch(&mut records.chunk).transpose() else { break };
+            let read = fetched.and_then(|(task, cut)| {
+                let source = task.source.clone();
+                self.read(task, cut, records).map_err(Error::in_source(&source.name))
+            });
+            self.error = read.err();
         }
-        Ok(self.tasks.pop_front().map(|(task, records)| (task, self.starters.drain(..records).collect())))
+        match self.tasks.pop_front() {
+            Some((task, records)) => Ok(Some((task, self.starters.drain(..records).collect()))),
+            None => self.error.take().map_or(Ok(None), Err),
+        }
     }
 
     fn read(
@@ -76,7 +87,7 @@ impl<'a> Scout<'a> {
                 all.push_back(std::mem::take(&mut records));
             }
         } else {
-            self.splitter.split(&mut records, task.part.syntax)?;
+            self.splitter.split(&mut records, task.source.syntax)?;
             all.push_back(records);
         }
         let before = self.starters.len();
@@ -86,11 +97,11 @@ impl<'a> Scout<'a> {
         Ok(())
     }
 
-    fn follow(&mut self, records: &mut Records, Task { part, .. }: &Task) -> Result<(), InputError> {
-        let decoded = self.reader.read(records, part, &mut self.deriver)?;
+    fn follow(&mut self, records: &mut Records, Task { source, .. }: &Task) -> Result<(), InputError> {
+        let decoded = self.reader.read(records, source, &mut self.deriver)?;
         let mut facts = vec![RowFacts::default(); records.len()];
         let edges = self.boundaries.mark(records, &decoded.found, &mut facts);
-        edges.join((records, part.index), &mut self.last, &mut facts);
+        edges.join((records, source.index), &mut self.last, &mut facts);
         records.drop_derived();
         for ((board, &found), facts) in decoded.boards.iter().zip(&decoded.found).zip(facts) {
             if facts.starts_game {

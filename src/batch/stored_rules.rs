@@ -167,7 +167,7 @@ impl Batch {
             .map_err(|(name, cause)| Error::in_source(&name)(cause))?;
         if let Some(first) = run.sources.first_mut() {
             let name = first.name.clone();
-            first.open_ahead().map_err(Error::in_source(&name))?;
+            first.look_inside().map_err(Error::in_source(&name))?;
         }
         let mut stored = StoredRules { said: self.without_stored_layout(), options: Options::new() };
         let mut batch = None;

@@ -17,7 +17,7 @@ pub struct SourceInfo {
 
 /// What a worker is to do next.
 pub struct Task {
-    pub part: Arc<SourceInfo>,
+    pub source: Arc<SourceInfo>,
     /// About how many of the source's stored bytes it stands for.
     pub stored_bytes: u64,
     pub rows: TaskRows,

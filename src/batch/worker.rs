@@ -88,9 +88,9 @@ impl<'a, W: Writer> Worker<'a, W> {
         done: &mut Done<W::Product>,
     ) -> Result<(), Error> {
         let slice = task.take_rows(cut, self.chunk());
-        let Task { part, stored_bytes, .. } = task;
-        (done.input, done.rows, done.rows_written, done.stored_bytes) = (part.index, 0, 0, stored_bytes);
-        let (in_source, mut waiting) = (Error::in_source(&part.name), 0);
+        let Task { source, stored_bytes, .. } = task;
+        (done.input, done.rows, done.rows_written, done.stored_bytes) = (source.index, 0, 0, stored_bytes);
+        let (in_source, mut waiting) = (Error::in_source(&source.name), 0);
         let mut slice = slice.map_err(&in_source)?;
         let mut records_left = slice.as_ref().map_or(0, |slice| slice.rows());
         for round in 0.. {
@@ -98,7 +98,7 @@ impl<'a, W: Writer> Worker<'a, W> {
             let records = &mut self.held[waiting].0;
             let has_records = match &mut slice {
                 Some(slice) => slice.next(records),
-                None if round == 0 => self.splitter.split(records, part.syntax).map(|()| true),
+                None if round == 0 => self.splitter.split(records, source.syntax).map(|()| true),
                 None => Ok(false),
             };
             if !has_records.map_err(&in_source)? {
@@ -106,14 +106,14 @@ impl<'a, W: Writer> Worker<'a, W> {
             }
             records_left = records_left.saturating_sub(records.len() as u64);
             game_tickets.is_ending = records_left == 0;
-            done.rows += self.select(waiting, &part, &mut game_tickets).map_err(&in_source)? as u64;
+            done.rows += self.select(waiting, &source, &mut game_tickets).map_err(&in_source)? as u64;
             if self.plan.cancel.load(Relaxed) {
                 return Err(Error::Cancelled);
             }
             if waiting > 0 || self.held[waiting].1.has_candidates() {
                 waiting += 1;
             } else {
-                self.write(0, &part, done).map_err(&in_source)?;
+                self.write(0, &source, done).map_err(&in_source)?;
             }
         }
         if let Some(ticket) = positions.filter(|_| waiting > 0) {
@@ -121,7 +121,7 @@ impl<'a, W: Writer> Worker<'a, W> {
             ticket
                 .with(|earlier| selections.for_each(|selected| self.filter.drop_repeats(selected, earlier)));
             drop(ticket);
-            (0..waiting).try_for_each(|index| self.write(index, &part, done)).map_err(&in_source)?;
+            (0..waiting).try_for_each(|index| self.write(index, &source, done)).map_err(&in_source)?;
         }
         // Scoring moves may have been cut short.
         if self.plan.cancel.load(Relaxed) {
@@ -134,13 +134,13 @@ impl<'a, W: Writer> Worker<'a, W> {
     fn select(
         &mut self,
         index: usize,
-        part: &SourceInfo,
+        source: &SourceInfo,
         tickets: &mut GameTickets,
     ) -> Result<usize, InputError> {
         let (records, selected, facts) = &mut self.held[index];
-        let decoded = self.reader.read(records, part, &mut self.deriver)?;
+        let decoded = self.reader.read(records, source, &mut self.deriver)?;
         let records_read = records.len();
-        self.games.follow((records, part.index), decoded, tickets, facts)?;
+        self.games.follow((records, source.index), decoded, tickets, facts)?;
         if records.len() > records_read {
             self.progress.note_rows_made(records_read, records.len());
         }
@@ -149,7 +149,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         self.reader.check_sides(records, evaluation)?;
         self.counter.auditor.judge(records, evaluation, (&self.games, tickets), facts)?;
         let rows =
-            self.counter.count((records, facts), part.index, &mut self.reader, &self.evaluator, tickets);
+            self.counter.count((records, facts), source.index, &mut self.reader, &self.evaluator, tickets);
         if W::WRITES_ROWS {
             self.filter.select(evaluation, self.counter.auditor.audits(), rows < records.len(), selected);
         }
@@ -159,7 +159,7 @@ impl<'a, W: Writer> Worker<'a, W> {
     fn write(
         &mut self,
         index: usize,
-        part: &SourceInfo,
+        source: &SourceInfo,
         done: &mut Done<W::Product>,
     ) -> Result<(), InputError> {
         if !W::WRITES_ROWS {
@@ -173,7 +173,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         }
         done.rows_written += rows.answer_ids.len() as u64;
         records.drop_derived();
-        self.writer.write(records, part.syntax, rows, &mut done.product)
+        self.writer.write(records, source.syntax, rows, &mut done.product)
     }
 
     /// Its tally, and what it has gathered to confirm the reading.

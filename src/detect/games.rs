@@ -1,6 +1,7 @@
 //! The columns that make games of rows, and files that have moves in place of boards.
 
 use super::candidate::Candidate;
+use super::evidence::most;
 use super::{Given, Reading, Sample};
 use crate::audit::Audits;
 use crate::input::{CellOrder, Form, InputError, Layout, Records, SideRole};
@@ -66,11 +67,14 @@ impl GameColumns {
 /// 0 or 1, if several games count up from that by ones. Times, and ids that run through the file, don't.
 fn first_ply(rows: &Records, column: usize) -> Option<i64> {
     let plies = Vec::from_iter(rows.column(column).filter_map(|field| field?.token().whole_number()));
-    let first = plies.iter().copied().min().filter(|first| (0..=1).contains(first))?;
-    // Seconds may start at 0 too, but seldom take each of the next values about as often.
     let count = |ply: i64| plies.iter().filter(|&&it| it == ply).count();
-    let is_common = |ply| count(ply) > 1 && 3 * count(ply) >= 2 * count(first);
-    (first..first + 3).all(is_common).then_some(first)
+    // Seconds may start at 0 too, but seldom take each of the next values about as often. A few stray
+    // numbers, as of games that never began, change nothing.
+    let is_first = |&first: &i64| {
+        let is_common = |ply| count(ply) > 1 && most(count(ply), count(first));
+        (first..first + 3).all(is_common) && most(count(first), count(first + 1))
+    };
+    (0..=1).find(is_first)
 }
 
 /// Of the `roles` that a column's name suggests, those that it can have beside boards made from moves.

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use super::candidate::Candidate;
 use super::evidence::Fared;
 use super::lines::{Line, Lines};
+use super::paths::Settled;
 use super::{Sample, evidence};
 use crate::input::{
     Flags, Form, InputError, Layout, Listed, MoveParser, Numbers, Question, Token, is_formula_error,
@@ -100,15 +101,12 @@ fn numbers_cells(line: &Line, found: &Candidate) -> bool {
             == found.layout.columns.len()
 }
 
-/// A table, and the readings that are left standing in it.
-type Table = (Sample, Vec<Candidate>);
-
 /// The table in `lines`, and the readings that `find` leaves standing in it.
 pub fn settle(
     lines: &Lines,
     has_header: Option<bool>,
     find: impl Fn(&Sample) -> Result<Vec<Candidate>, InputError>,
-) -> Result<Table, InputError> {
+) -> Result<Settled, InputError> {
     let trial = HeaderTrial { lines, may_be_named: has_header != Some(false), find: &find };
     match (has_header, lines.header_candidate(true)) {
         (Some(false), _) | (_, None) => trial.headerless(usize::MAX),
@@ -126,20 +124,22 @@ struct HeaderTrial<'a> {
 
 impl HeaderTrial<'_> {
     /// There is a header. It is `line`, unless tables are joined and the boards start above that.
-    fn stated(&self, line: &Line) -> Result<Table, InputError> {
+    fn stated(&self, line: &Line) -> Result<Settled, InputError> {
         let table = self.under(line).map_err(|error| self.blame(error, line));
         let Some(earlier) = self.earlier_than(line) else { return table };
         match table {
             Ok((_, found)) if self.first_row(&found[0], line.index + 1, Reads::Wholly).is_some() => {
                 self.stated(&earlier)
             }
-            Err(error @ InputError::NoBoardIn { .. }) => self.stated(&earlier).map_err(|_| error),
+            Err(error @ (InputError::NoBoardIn { .. } | InputError::NoColumn { .. })) => {
+                self.stated(&earlier).map_err(|_| error)
+            }
             table => table,
         }
     }
 
     /// `line` is the header if there is one.
-    fn unstated(&self, line: &Line) -> Result<Table, InputError> {
+    fn unstated(&self, line: &Line) -> Result<Settled, InputError> {
         if self.lines.is_like_rows(line) {
             let table = line.has_distinct_numbers().then(|| self.under(line).ok()).flatten();
             let numbered = table.filter(|(_, found)| numbers_cells(line, &found[0]));
@@ -155,7 +155,7 @@ impl HeaderTrial<'_> {
     }
 
     /// Keeps the `table` under `line`, unless its layout shows that the rows start earlier.
-    fn confirm(&self, line: &Line, table: Table) -> Result<Table, InputError> {
+    fn confirm(&self, line: &Line, table: Settled) -> Result<Settled, InputError> {
         let (found, is_named) = (&table.1[0], self.lines.names_board(line));
         // A word such as `square` makes no header of a line that holds a board, if another stands above it.
         if reads(line, found) == Reads::Wholly
@@ -177,7 +177,7 @@ impl HeaderTrial<'_> {
     }
 
     /// Nothing under `line` can be read, as `error` says. The line itself may hold the only board.
-    fn retry_as_row(&self, line: &Line, error: InputError) -> Result<Table, InputError> {
+    fn retry_as_row(&self, line: &Line, error: InputError) -> Result<Settled, InputError> {
         match self.headerless(line.index) {
             Ok(table) if self.is_row(line, &table.1[0]) => Ok(table),
             // A lone line is no header unless it has names.
@@ -186,12 +186,12 @@ impl HeaderTrial<'_> {
         }
     }
 
-    fn under(&self, header: &Line) -> Result<Table, InputError> {
+    fn under(&self, header: &Line) -> Result<Settled, InputError> {
         self.read(self.lines.under(header)?)
     }
 
     /// The table whose rows start no later than line `latest`.
-    fn headerless(&self, latest: usize) -> Result<Table, InputError> {
+    fn headerless(&self, latest: usize) -> Result<Settled, InputError> {
         let from = |latest| self.read(self.lines.without_header(latest, self.may_be_named)?);
         let (sample, found) = from(latest)?;
         // What looked like a title or a comment may hold a board.
@@ -202,7 +202,7 @@ impl HeaderTrial<'_> {
         }
     }
 
-    fn read(&self, sample: Sample) -> Result<Table, InputError> {
+    fn read(&self, sample: Sample) -> Result<Settled, InputError> {
         (self.find)(&sample).map(|found| (sample, found))
     }
 

@@ -11,6 +11,8 @@ use super::file_part::FilePart;
 use super::{Chunk, InputError, RecordCutter};
 use crate::buffer::Buffer;
 
+const MIN_LOOK_BACK: usize = 1024;
+
 /// The blocks of a file that are yet to be handed out.
 pub(crate) struct Blocks {
     text: FilePart,
@@ -36,7 +38,13 @@ pub(crate) struct Guess([Cut; 2]);
 
 impl Blocks {
     pub(super) fn new(text: FilePart, cutting: Cutting, first: Cut, row_bytes: usize) -> Blocks {
-        Blocks { text, cutting, first: Some(first), next_byte: first.byte, look_back: 1024 + 4 * row_bytes }
+        Blocks {
+            text,
+            cutting,
+            first: Some(first),
+            next_byte: first.byte,
+            look_back: MIN_LOOK_BACK + 4 * row_bytes,
+        }
     }
 
     /// The length of the text, with the line end that its last record may lack.
@@ -50,9 +58,11 @@ impl Blocks {
     }
 
     pub fn next(&mut self, bytes: usize) -> Option<Block> {
+        // Looking further back than a block is long would make long records take quadratic time.
+        let look_back = self.look_back.min(bytes.max(MIN_LOOK_BACK));
         let bytes = self.next_byte..self.len().min(self.next_byte + bytes as u64);
         self.next_byte = bytes.end;
-        let Blocks { cutting, look_back, .. } = *self;
+        let cutting = self.cutting;
         (!bytes.is_empty()).then(|| Block {
             text: self.text.clone(),
             cutting,
@@ -94,7 +104,8 @@ impl Block {
         window.clear();
         let mut before = self.text.after(from).take(self.bytes.start - from);
         window.fill(&mut before, self.look_back).ok()?;
-        let (offset, array) = RecordCutter::guess(self.cutting.syntax, window)?;
+        let (offset, array) =
+            RecordCutter::guess(self.cutting.syntax, window).filter(|&(offset, _)| offset > 0)?;
         Some(Cut { byte: from + offset as u64, line: 0, array })
     }
 

@@ -77,7 +77,7 @@ pub(crate) struct BoardSlice {
 }
 
 impl BoardSlice {
-    /// Places the boards at `last`, and moves that on to their end. Returns the length of their text.
+    /// Places the boards at `last`, and moves that on to their end, at a line a board. Returns the length of their text.
     pub fn settle(&mut self, last: &mut Cut) -> u64 {
         self.rows_before = last.line;
         last.line += self.rows();

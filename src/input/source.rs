@@ -45,7 +45,7 @@ pub(crate) enum Opened<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// The file at `path`, which is opened when its turn comes.
+    /// The file at `path`, which is opened when its turn is near.
     pub fn path(path: impl Into<PathBuf>) -> Source<'a> {
         let path = path.into();
         let bytes = path.metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
@@ -173,7 +173,7 @@ impl<'a> Source<'a> {
     }
 
     /// Opens it now, so that [`Source::table`] also sees Parquet that is compressed or comes through a pipe.
-    pub(crate) fn open_ahead(&mut self) -> io::Result<()> {
+    pub(crate) fn look_inside(&mut self) -> io::Result<()> {
         if matches!(self.kind, SourceKind::Path(_) | SourceKind::Reader(_)) {
             let kind = std::mem::replace(&mut self.kind, SourceKind::Reader(Box::new(io::empty())));
             let (stream, start) = Source { name: String::new(), bytes: None, kind }.start()?;

@@ -106,7 +106,7 @@ fn a_lost_row_spoils_only_the_rest_of_its_game() {
 
 #[test]
 fn a_gap_in_the_plies_is_a_lost_move() {
-    let reasons = |plies: &[&[usize]]| {
+    let reasons = |plies: &[&[i64]]| {
         let rows = plies
             .iter()
             .flat_map(|game| game.iter().zip([4, 0, 8, 2]).map(|(ply, cell)| format!("{ply},{cell}")));
@@ -115,6 +115,10 @@ fn a_gap_in_the_plies_is_a_lost_move() {
     let (sound, lost) = (",best", "bad_move,");
     let rows = reasons(&[&[1, 2, 3], &[1, 2, 4, 5], &[2, 3], &[1, 2, 3]]);
     assert_eq!(rows[3..], [sound, sound, lost, lost, lost, lost, sound, sound, sound]);
+    for strays in [&[&[0][..]][..], &[&[0], &[0]], &[&[-1]]] {
+        let rows = reasons(&[&[&[1, 2, 3][..]; 5], &[&[1, 2, 4][..]][..], strays].concat());
+        assert_eq!(rows[..18], [&[sound; 17][..], &[lost]].concat());
+    }
     assert_eq!(reasons(&[&[1, 1, 2], &[1, 1, 2]]), [sound; 6]);
     assert_eq!(reasons(&[&[0, 7, 9], &[0, 1, 30], &[0, 12, 13]]), [sound; 9]);
 }

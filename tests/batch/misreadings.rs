@@ -364,6 +364,9 @@ fn totals_and_remarks_are_no_empty_boards() {
         }
     }
     assert_eq!(counts("--each-move", "id,moves\n1,4 0\nTotal,\n", keys), [2, 1]);
+    for time in ["2024-01-01 10:07:00", "1/2/2024 10:07 AM", "Mon Jan 1 10:07:00 UTC 2024"] {
+        assert_eq!(counts("", &format!("started,moves,winner\n{time},4 0,\n{time},,\n"), keys), [2, 0]);
+    }
     assert_eq!(counts("", "opening,moves\nthe centre,4 0\nthe start,\n", keys), [2, 0]);
 }
 
@@ -382,8 +385,10 @@ fn a_list_that_is_cut_short_is_no_shorter_game() {
     for (flags, list) in
         [("--base 0", "[4, 0, 8]"), ("--base 0", "[(1, 1), (0, 0)]"), ("--gravity --budget 1", "['d', 'e']")]
     {
-        let input = table("id\tmoves", (1..=list.len()).map(|end| format!("{end}\t{}", &list[..end])));
-        assert_eq!(counts(&format!("--history moves {flags}"), &input, keys), [1, list.len() as u64 - 1]);
+        let starts = (1..=list.len()).map(|end| &list[..end]);
+        let parts = starts.chain((1..list.len()).map(|start| &list[start..]));
+        let input = table("id\tmoves", parts.map(|part| format!("1\t{part}")));
+        assert_eq!(counts(&format!("--history moves {flags}"), &input, keys), [1, 2 * list.len() as u64 - 2]);
     }
     assert_eq!(counts("", "id,m1,m2,m3\n1,[4, 0, 8]\n", keys), [1, 0]);
     let graded = "board\tmove\nx........\t[4]\nx........\t[4\n";
@@ -493,6 +498,12 @@ fn a_word_for_a_board_makes_no_header_of_a_row() {
     }
     assert_eq!(counts("", "no reply\nxo.......\nx........\n", ["rows"]), [3]);
     assert_eq!(stats("", "Title\t\t\nid\tboard\n").code, 2);
+}
+
+#[test]
+fn a_stated_header_is_the_first_that_fits() {
+    let input = format!("a,board,b\n1,xo.......,1\nboard\n{}", "x........\n".repeat(9));
+    assert_eq!(counts("--header -d , --board 2", &input, ["status/in_play", "status/unreadable"]), [1, 10]);
 }
 
 #[test]

@@ -28,5 +28,8 @@ fn has_footer_text(records: &Records, row: usize, board_columns: usize) -> bool 
     // Beside the board alone, a few words may well be the name of an agent or of an opening.
     let is_no_name =
         records.width() > board_columns + 1 || first.as_str().contains(": ") || words.first() == Some(&"#");
-    is_total || (words.len() > 1 && is_no_name && filled.next().is_none())
+    // A date and a time are none.
+    let is_phrase =
+        words.len() > 1 && words.iter().any(|word| word.len() > 3 && word.chars().all(char::is_alphabetic));
+    is_total || (is_phrase && is_no_name && filled.next().is_none())
 }

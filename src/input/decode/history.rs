@@ -187,9 +187,10 @@ impl HistoryReader {
 fn parse_single_move(parser: &mut MoveParser, value: &[u8]) -> Listed {
     let mut moves = Vec::new();
     let is_padding = matches!(Token::new(value).as_str(), "" | "?" | "-" | "." | "_");
-    // The commas of a list without quotes part it into fields, of which the first has the bracket.
-    let value = value.trim_ascii_start();
+    // The commas of a list without quotes part it into fields, of which the first and last have a bracket.
+    let value = value.trim_ascii();
     let value = value.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(value);
+    let value = value.strip_suffix(b"]").filter(|rest| !rest.contains(&b'[')).unwrap_or(value);
     match (is_padding || parser.parse(value, &mut moves).is_some(), &moves[..]) {
         (true, []) => Listed::on(Listed::PADDING),
         (true, &[listed]) => listed,

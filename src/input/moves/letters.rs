@@ -26,6 +26,6 @@ pub(crate) fn lettered_columns(value: &[u8], size: Size) -> Option<Vec<u8>> {
         // A gap keeps its place.
         columns.extend((columns.len() == before && index + 1 < items.len()).then_some(Listed::PADDING));
     }
-    let is_cut_short = value.contains(&b'[') && !value.contains(&b']');
-    (!is_cut_short).then_some(columns)
+    let is_cut = value.contains(&b'[') != value.contains(&b']');
+    (!is_cut).then_some(columns)
 }

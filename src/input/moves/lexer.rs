@@ -33,7 +33,7 @@ pub fn tokenize(text: &[u8], sides: SideWords, allows_bad: bool, out: &mut MoveT
     while lexer.at < text.len() {
         lexer.step(out)?;
     }
-    out.is_unclosed = lexer.open > 0;
+    out.is_cut |= lexer.open > 0;
     lexer.end_lone_column(out);
     out.close_object(0, false)?;
     out.drop_ordinals(lexer.needs_ordinals)?;
@@ -132,6 +132,7 @@ impl<'a> Lexer<'a> {
                 if bracket == b'}' {
                     self.end_lone_column(out);
                 }
+                out.is_cut |= self.open == 0 && bracket != b')';
                 if self.open > 0 {
                     out.close_object(self.open, bracket == b'}')?;
                 }

@@ -99,11 +99,11 @@ impl MoveParser {
                 b'0'..=b'9' if digits < 2 => {
                     (number, digits) = (10 * number + usize::from(byte - b'0'), digits + 1)
                 }
-                b' ' | b',' | b']' | b';' | b'|' | b'-' if digits > 0 => {
+                b' ' | b',' | b';' | b'|' | b'-' if digits > 0 => {
                     moves.push(Listed::on(self.cells[number]));
                     (number, digits) = (0, 0);
                 }
-                b' ' | b']' => {}
+                b' ' => {}
                 _ => return false,
             }
         }
@@ -114,7 +114,7 @@ impl MoveParser {
     fn parse_any(&mut self, value: &[u8], moves: &mut Vec<Listed>, allows_bad: bool) -> Option<()> {
         moves.clear();
         tokenize(value, self.notation.sides, allows_bad, &mut self.tokens)
-            .filter(|()| !self.tokens.is_unclosed)?;
+            .filter(|()| !self.tokens.is_cut)?;
         let is_padding = |item: &Item| match *item {
             Item::Number(number, _) => whole(number).is_some_and(|it| self.notation.padding.covers(it)),
             _ => *item == Item::Missing,

@@ -42,8 +42,8 @@ pub struct MoveTokens {
     pub names: Vec<Range<usize>>,
     /// The deepest nesting of brackets.
     pub depth: usize,
-    /// Whether one is still open at the end, as in a list that was cut short.
-    pub is_unclosed: bool,
+    /// Whether one lacks its other half, as in a list that has lost its start or its end.
+    pub is_cut: bool,
     /// The items that are written as the number of a move would be: `1.`, `1)` or `1: `.
     pub ordinals: Vec<usize>,
     /// The keys of moves in the brackets that are open.
@@ -70,7 +70,7 @@ impl MoveTokens {
         self.sides.clear();
         self.names.clear();
         self.ordinals.clear();
-        self.depth = 0;
+        (self.depth, self.is_cut) = (0, false);
     }
 
     /// Keeps only the move under the surest key of the brackets that end here.
