@@ -242,10 +242,8 @@ impl<'a> Games<'a> {
                 (*board, *found) = made;
             }
         }
-        let rows = decoded.boards.iter().zip(&mut decoded.found).zip(&mut tickets.starters);
-        for ((_, found), starter) in
-            rows.filter(|((board, found), _)| **found == Found::Board && board.lead() == 0)
-        {
+        let rows = decoded.found.iter_mut().zip(&mut tickets.starters);
+        for (found, starter) in rows.filter(|(found, _)| **found == Found::Board) {
             *found = starter.map_or(Found::Board, Found::Starter);
         }
         decoded.is_mixed = is_mixed(&decoded.found);
