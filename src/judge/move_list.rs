@@ -1,7 +1,7 @@
 //! Cases that are lists of moves, and how they are written.
 
 use super::number_pattern::{NumberTemplate, Placeholder};
-use crate::game::{Board, Cells, Game, Player, Size};
+use crate::game::{Board, Game, Player, Size};
 use crate::text::excerpt;
 
 /// The cells that were played, in order. A cell may repeat, which no legal game does.
@@ -55,12 +55,11 @@ impl MoveFormat {
     /// The list that puts marks on `cells`. Under gravity each falls to the lowest free cell of its
     /// column, or in a full column stays on the top one, which is taken.
     pub fn list(&self, cells: &[usize]) -> MoveList {
-        let mut taken = Cells::NONE;
+        let mut heights = [0; Size::MAX_CELLS];
         let mut fall = |cell| {
-            let column = self.size.locate(cell).1;
-            let cell = (self.size.column(column) - taken).iter().last().unwrap_or(column);
-            taken |= Cells::only(cell);
-            cell
+            let (_, column) = self.size.locate(cell);
+            heights[column] += 1;
+            self.size.rows().saturating_sub(heights[column]) * self.size.columns() + column
         };
         MoveList(cells.iter().map(|&cell| if self.gravity { fall(cell) } else { cell } as u8).collect())
     }
@@ -90,7 +89,7 @@ impl MoveFormat {
             (line.len() - rest.len(), format!("expected {what}, found {found}"))
         };
         let skip = |text: &NumberTemplate, rest| {
-            text.read(rest, 0).map(|(_, rest)| rest).ok_or_else(|| expected(format!("\"{text}\""), rest))
+            text.skip(rest).ok_or_else(|| expected(format!("\"{text}\""), rest))
         };
         let (mut moves, mut rest) = (Vec::with_capacity(self.size.cells()), skip(&self.before, line)?);
         loop {
@@ -105,7 +104,7 @@ impl MoveFormat {
                 expected(format!("a move from {first} to {last}"), rest)
             })?;
             moves.push(cell);
-            if self.after.read(after_move, 0).is_some_and(|(_, rest)| rest.is_empty()) {
+            if self.after.skip(after_move).is_some_and(<[u8]>::is_empty) {
                 return Ok(self.list(&moves));
             }
             rest = skip(if after_move.is_empty() { &self.after } else { &self.between }, after_move)?;
@@ -114,13 +113,16 @@ impl MoveFormat {
 
     /// The cell that the move at the start of `text` names, and the text after it.
     fn read_move<'t>(&self, text: &'t [u8]) -> Option<(usize, &'t [u8])> {
-        let (numbers, rest) = self.each.read(text, self.max_digits)?;
-        let from_0 =
-            |placeholder| numbers[placeholder].map_or(Some(0), |number: usize| number.checked_sub(self.base));
-        let cell = match numbers[Placeholder::Cell] {
-            Some(_) => from_0(Placeholder::Cell).filter(|&cell| cell < self.size.cells()),
-            None => self.size.cell(from_0(Placeholder::Row)?, from_0(Placeholder::Column)?),
-        };
+        let (mut row, mut column, mut cell) = (0, 0, None);
+        // A number below the base wraps to one far off the grid.
+        let rest = self.each.read(text, self.max_digits, |name, number| {
+            match (name, number.wrapping_sub(self.base)) {
+                (Placeholder::Row, number) => row = number,
+                (Placeholder::Column, number) => column = number,
+                (_, number) => cell = Some(number),
+            }
+        })?;
+        let cell = cell.or_else(|| self.size.cell(row, column)).filter(|&cell| cell < self.size.cells());
         Some((cell?, rest))
     }
 }

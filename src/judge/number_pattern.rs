@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use enum_map::{Enum, EnumMap};
+use enum_map::Enum;
 use strum::{Display, EnumString};
 
 /// A name in braces. docs/judge-problems.md says what each stands for.
@@ -99,10 +99,15 @@ impl NumberTemplate {
         text
     }
 
-    /// Reads the template at the start of `text`, whatever the white space. Returns its numbers, of
-    /// up to `max_digits` each, and the text after it.
-    pub fn read<'t>(&self, mut text: &'t [u8], max_digits: usize) -> Option<(Numbers, &'t [u8])> {
-        let mut numbers = Numbers::default();
+    /// Reads the template at the start of `text`, whatever the white space. Hands its numbers, of
+    /// up to `max_digits` each, to `take`, and returns the text after it.
+    #[inline]
+    pub fn read<'t>(
+        &self,
+        mut text: &'t [u8],
+        max_digits: usize,
+        mut take: impl FnMut(Placeholder, usize),
+    ) -> Option<&'t [u8]> {
         for piece in &self.pieces {
             text = text.trim_ascii_start();
             match *piece {
@@ -113,17 +118,23 @@ impl NumberTemplate {
                 TemplatePiece::Number(placeholder) => {
                     let digits =
                         text.iter().take(max_digits).take_while(|byte| byte.is_ascii_digit()).count();
-                    numbers[placeholder] = Some(str::from_utf8(&text[..digits]).ok()?.parse().ok()?);
+                    let append = |number: usize, digit: &u8| {
+                        number.checked_mul(10)?.checked_add((digit - b'0').into())
+                    };
+                    take(placeholder, text[..digits].iter().try_fold(0, append).filter(|_| digits > 0)?);
                     text = &text[digits..];
                 }
             }
         }
-        Some((numbers, text.trim_ascii_start()))
+        Some(text.trim_ascii_start())
+    }
+
+    /// The text after the template, which has no placeholders.
+    #[inline]
+    pub fn skip<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
+        self.read(text, 0, |_, _| {})
     }
 }
-
-/// The numbers that were read for a template's placeholders.
-pub(super) type Numbers = EnumMap<Placeholder, Option<usize>>;
 
 impl fmt::Display for NumberTemplate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -35,12 +35,14 @@ impl SizeLine {
 
     /// The allowed shape that `line` gives, whatever its white space.
     pub fn read(&self, line: &[u8]) -> Option<Shape> {
-        let (numbers, _) = self.template.read(line, usize::MAX).filter(|(_, rest)| rest.is_empty())?;
-        let given: Vec<_> = self.template.placeholders().collect();
+        let mut given = Vec::new();
+        self.template
+            .read(line, usize::MAX, |name, number| given.push((name, number)))
+            .filter(|rest| rest.is_empty())?;
         self.shapes
             .iter()
             .copied()
-            .find(|shape| given.iter().all(|&name| numbers[name] == Some(shape.value(name))))
+            .find(|shape| given.iter().all(|&(name, number)| shape.value(name) == number))
     }
 
     /// The smallest shape and the largest.

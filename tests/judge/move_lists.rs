@@ -75,6 +75,14 @@ fn dwite_connect_four_on_random_games() {
 }
 
 #[test]
+fn gravity_means_connect_four_unless_the_file_says_more() {
+    let problem = "gravity = true\nframing = 'end_of_file'\neach_move = '{column}'\nquestion = 'status'\n\
+                   [answers]\nlegal = 'on'\nx_won = 'x'\nillegal = 'no'\n";
+    let desk = Desk::with(&[("p.toml", problem), ("a.in", "6 0 6 0 6 0 6\n6 0 6 0 6\n")]);
+    assert_eq!(desk.judge("solve p.toml a.in").stdout, "x\non\n");
+}
+
+#[test]
 fn a_bad_list_gets_its_column_and_cause() {
     for (problem, input, fault) in [
         (

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::keys::{Description, DescriptionError, QuestionName, allow_if, is_set, value};
 use crate::game::{First, Game, Size, Turn};
+use crate::input::GameOptions;
 use crate::judge::answer::{AnswerKind, OutputFormat};
 use crate::judge::case::{Promise, Promises};
 use crate::judge::format::InputFormat;
@@ -41,15 +42,14 @@ impl Description {
     }
 
     fn game(&self) -> Result<Game, DescriptionError> {
-        let game = match (&self.size, &self.line) {
-            (size, Some(line)) => Game::new(value(size).unwrap_or(Size::CLASSIC), *line.get_ref())
-                .map_err(|error| DescriptionError::at(line, error))?,
-            (Some(size), None) => {
-                Game::on(*size.get_ref()).map_err(|error| DescriptionError::at(size, error))?
-            }
-            (None, None) => Game::default(),
-        };
-        Ok(game.with_misere(self.misere))
+        let (size, line, gravity) = (value(&self.size), value(&self.line), is_set(&self.gravity));
+        let options = GameOptions { size, line, gravity, ..GameOptions::default() };
+        let game = options.game(options.usual_size()).map_err(|error| match (&self.line, &self.size) {
+            (Some(line), _) => DescriptionError::at(line, error),
+            (None, size) => DescriptionError::at(size.as_ref().expect("the defaults make a game"), error),
+        })?;
+        // The marks fall as a list of moves is read, so the rules need no gravity.
+        Ok(game.with_gravity(false).with_misere(self.misere))
     }
 
     fn games(&self, format: &InputFormat) -> HashMap<Shape, Game> {
