@@ -18,8 +18,9 @@ pub(crate) fn join_values(name: &mut Vec<u8>, count: usize, mut write: impl FnMu
 
 /// The `count` values that a name is made of.
 pub(crate) fn split_values(name: &str, count: usize) -> Vec<String> {
-    if count == 1 {
-        return vec![name.to_owned()];
+    // Making a reader takes as long as counting a thousand rows.
+    if count == 1 || !name.contains('"') {
+        return name.splitn(count, ',').chain(std::iter::repeat("")).take(count).map(String::from).collect();
     }
     let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(name.as_bytes());
     let record = reader.records().next().and_then(Result::ok).unwrap_or_default();

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from datetime import time
 from decimal import Decimal
 from itertools import accumulate
+from types import NoneType
 from typing import Any
 
 import pyarrow as pa
@@ -35,9 +37,11 @@ class PlainFrame(Frame):
 
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> pa.Table:
         arrays = {}
-        for name, column in self.columns.items():
+        for (name, column), read in zip(self.columns.items(), self.readable.table.columns, strict=True):
+            # Strings were read as they are, unless something among them became a null.
+            is_exact = read.type == pa.string() and read.null_count == 0
             try:
-                arrays[name] = _exact(column)
+                arrays[name] = read if is_exact else _exact(column)
             except _NO_TYPE as cause:
                 raise _engine.Error(
                     f"column {name} has a value that a PyArrow table can't hold ({cause}); give a pandas frame"
@@ -54,6 +58,10 @@ def _exact(values: Any) -> pa.Array | pa.ChunkedArray:  # noqa: ANN401
         return as_arrow(values)
     if getattr(values, "dtype", object) != object and getattr(values, "ndim", 1) == 1:
         return pa.array(values)
+    # The passes below take ten times as long as PyArrow does.
+    if set(map(type, values)) - {NoneType} in ({str}, {int}, {float}, {bool}):
+        with suppress(OverflowError, pa.ArrowInvalid):
+            return pa.array(values if isinstance(values, list) else list(values))
     # PyArrow takes no array of several dimensions.
     values = [list(value) if getattr(value, "ndim", 0) > 1 else value for value in values]
     kinds = list(dict.fromkeys(_kind(value) for value in values if value is not None))
