@@ -203,6 +203,7 @@ pub fn cut_fault(head: &Head) -> Option<InputError> {
     let is_stuck = text.len() - RecordCutter::new(syntax).cut(text, false).ok()? > head.max_record_bytes;
     let fault = match RecordCutter::new(syntax).cut(text, true) {
         Err(fault @ (_, LineError::UnclosedQuote)) if head.complete || is_stuck => fault,
+        Err(fault @ (_, LineError::Json(_))) if is_stuck => fault,
         _ if is_stuck && syntax == Syntax::JsonValues => return Some(InputError::LongDocument),
         _ if is_stuck => (RecordCutter::new(syntax).cut(text, false).ok()?, LineError::LongRecord),
         _ => return None,

@@ -116,13 +116,11 @@ impl<R: Read> Chunker<R> {
                 return Ok(cut > 0);
             }
             if wanted > max_record_bytes {
-                if max_record_bytes > MAX_RECORD_BYTES {
-                    return Err(InputError::LongDocument);
-                }
-                let unclosed = cutter.cut(&chunk.text, true).err();
-                let unclosed = unclosed.filter(|(_, fault)| *fault == LineError::UnclosedQuote);
-                let (at, fault) = unclosed.unwrap_or((0, LineError::LongRecord));
-                return Err(fault.at(chunk.line_at(at)));
+                return Err(match cutter.cut(&chunk.text, true) {
+                    Err((at, cause)) if cause != LineError::CutShort => cause.at(chunk.line_at(at)),
+                    _ if max_record_bytes > MAX_RECORD_BYTES => InputError::LongDocument,
+                    _ => LineError::LongRecord.at(chunk.first_line),
+                });
             }
             wanted = (wanted * 2).min(max_record_bytes + "\r\n".len());
         }

@@ -1,7 +1,7 @@
 use std::io;
 
 use super::{
-    Flags, MAX_COLUMNS, MAX_DOCUMENT_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MAX_ROWS_BYTES, Question,
+    Flags, MAX_COLUMNS, MAX_DOCUMENT_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MAX_ROWS_BYTES, Question, RowPath,
 };
 use crate::game::GameError;
 use crate::text::OptionStyle;
@@ -145,11 +145,13 @@ impl InputError {
                 format!("it has no rows at {}: {hint}", Flags::of("rows", path).render(style))
             }
             InputError::LongDocument => format!(
-                "a record is longer than the limit of {} MiB, or of {} MiB for a JSON document with {}. \
+                "a record is longer than the limit of {} MiB, or of {} MiB for a JSON document with {} \
+                 (a path to its rows, or {} for a column under each key). \
                  JSON Lines and an array of records may have any length",
                 MAX_RECORD_BYTES >> 20,
                 MAX_DOCUMENT_BYTES >> 20,
-                style.name("rows")
+                style.name("rows"),
+                RowPath::COLUMNS,
             ),
             InputError::Question(question) => question.render(|flags| flags.render(style)),
             InputError::ShortHeader { fields, names } => format!(
@@ -182,9 +184,14 @@ pub enum LineError {
     /// A quoted field runs to the end of the file, or past the size limit.
     #[error("a quote is not closed (within the limit of {} MiB a record)", MAX_RECORD_BYTES >> 20)]
     UnclosedQuote,
-    /// A quoted field runs over several lines, and ends in the middle of some text or takes in whole rows.
+    /// A quoted field runs over several lines, and ends in the middle of some text.
     #[error("a quote is not closed, so the next lines would be taken for part of its field")]
     StrayQuote,
+    /// A quoted field holds lines that are whole rows, as two stray quotes would make it.
+    #[error(
+        "a quoted field holds lines that are whole rows, with boards. Remove its quotes if they are stray; if it is one value, save the file as JSON Lines"
+    )]
+    QuotedRows,
     /// A record is past the size limit.
     #[error("a record is longer than the limit of {} MiB", MAX_RECORD_BYTES >> 20)]
     LongRecord,
@@ -197,9 +204,12 @@ pub enum LineError {
     /// JSON is nested too deeply.
     #[error("JSON is nested deeper than the limit of {MAX_NESTING}")]
     DeepNesting,
-    /// A JSON array of records is malformed or cut short.
+    /// A JSON array of records is malformed.
     #[error("bad JSON: {0}")]
     Json(String),
+    /// The file ends inside JSON that is sound so far.
+    #[error("bad JSON: the file is cut short")]
+    CutShort,
     /// The rows of a game don't follow each other.
     #[error(
         "the game of this row has no id, or began before other games. Give each row its id, and sort the rows by game"

@@ -122,6 +122,31 @@ fn a_damaged_json_array() {
 }
 
 #[test]
+fn a_missing_sign_in_a_json_array_is_named_on_its_line() {
+    let record = "{\n\"b\": \"xo.......\",\n\"n\": [1]\n}";
+    let damage = [
+        ("\n}", "\n", 4, "key must be a string"),
+        (".\"", ".", 1, "control character"),
+        ("]", "", 3, "expected"),
+    ];
+    // Few records, many, and so many that one seems to pass the size limit.
+    for (before, after) in [(1, 3), (20_000, 20_000), (1, 600_000), (20_000, 600_000)] {
+        for (sign, rest, offset, cause) in damage {
+            let records = [
+                vec![record; before].join(",\n"),
+                record.replace(sign, rest),
+                vec![record; after].join(",\n"),
+            ];
+            let line = 2 + 4 * before + offset;
+            assert_refuses(
+                format!("[\n{}\n]\n", records.join(",\n")),
+                &format!("line {line}: bad JSON: {cause}"),
+            );
+        }
+    }
+}
+
+#[test]
 fn files_whose_columns_differ() {
     let folder = folder_with(&[("a", b"id,board\n1,xo.......\n"), ("b", b"board,id\nxo.......,1\n")]);
     inarow_in(folder.path(), "analyze a b -o out.csv", "")

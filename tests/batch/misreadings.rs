@@ -308,6 +308,21 @@ fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
 }
 
 #[test]
+fn a_quoted_reply_may_have_lines_that_read_as_rows() {
+    let lists = ["Free cells:\n1, 2, 3\nI play 2", "Free:\n1,2,3\nI play 2", "Free:\n1, 2, 3"];
+    let prose = ["Hm\nwell, xo......., I think"];
+    for (column, value, replies) in [("moves", "4 0", &lists[..]), ("board", "xo.......", &prose)] {
+        for reply in replies {
+            let input = format!("id,{column},reply\n1,{value},\"{reply}\"\n2,{value},ok\n");
+            assert_eq!(counts("", &input, ["rows", "status/in_play"]), [2, 2], "{reply}");
+        }
+    }
+    // Where the rows themselves are spaced so, such a line is one of them.
+    stats("", "note, board\nok, x........\n\"a, xo.......\nb\", x........\n")
+        .assert_refused("line 3: a quote");
+}
+
+#[test]
 fn stray_quotes_do_not_swallow_games_that_are_illegal_or_name_their_sides() {
     for moves in ["4 4", "O4 X0"] {
         stats("", &format!("id,moves,note\n1,4 0 8,\"a\n2,{moves},b\"\n")).assert_refused("line 2: a quote");
@@ -628,6 +643,11 @@ fn the_other_boards_of_a_game_tell_who_started_it() {
         "oxoxox"
     );
     assert_eq!(counts("--first either --game id", input, ["assumed_mover"]), [1]);
+
+    // Each of these boards is legal alone, but not after the other.
+    let input = "id,board\n1,....x....\n1,o...x...o\n2,....o....\n2,x...o...x\n";
+    let reasons = ["status/in_play", "reasons/too_many_o", "reasons/too_many_x"];
+    assert_eq!(counts("--first either --game id", input, reasons), [2, 1, 1]);
 }
 
 #[test]

@@ -19,7 +19,10 @@ pub fn check_against_csv(body: &[u8], chunk_bytes: usize) {
             let extended = records(&[&input[..], b"\nend\n"].concat());
             return assert_ne!(extended.last().unwrap(), &[b"end"]);
         }
-        Err(Error::Input { cause: InputError::At { fault: LineError::StrayQuote, .. }, .. }) => {
+        Err(Error::Input {
+            cause: InputError::At { fault: LineError::StrayQuote | LineError::QuotedRows, .. },
+            ..
+        }) => {
             return assert!(
                 records(&input).concat().iter().any(|field| field.contains(&b'\n') || field.contains(&b'\r'))
             );

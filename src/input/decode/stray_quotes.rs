@@ -23,6 +23,12 @@ fn may_be_move(field: Field) -> bool {
     text.len() == 1 || (text.contains(char::is_numeric) && text.split_whitespace().count() <= 2)
 }
 
+/// Whether a line has delimiters, each with a space after it as in a sentence.
+fn is_prose(line: &[u8], delimiter: u8) -> bool {
+    let mut followers = memchr::memchr_iter(delimiter, line).map(|at| line.get(at + 1)).peekable();
+    delimiter != b' ' && followers.peek().is_some() && followers.all(|byte| byte == Some(&b' '))
+}
+
 /// The lines of a record as records of their own: without the quotes that hold several lines together.
 fn bare_lines(records: &Records, row: usize, delimiter: u8) -> Records {
     let bare = |field: Field| match memchr::memchr2(b'\n', b'\r', field.raw()) {
@@ -50,8 +56,11 @@ impl Decoder {
         }
         let suspects = if records.has_text_after_quotes { 0..records.len() } else { 0..0 };
         let broken = suspects.into_iter().find(|&row| records.all_fields(row).any(ends_badly));
-        let row = broken.or_else(|| self.record_of_several_boards(records, delimiter, deriver));
-        row.map_or(Ok(()), |row| Err(LineError::StrayQuote.at(records.line(row))))
+        if let Some(row) = broken {
+            return Err(LineError::StrayQuote.at(records.line(row)));
+        }
+        let row = self.record_of_several_boards(records, delimiter, deriver);
+        row.map_or(Ok(()), |row| Err(LineError::QuotedRows.at(records.line(row))))
     }
 
     /// The first record that is sound CSV, but whose lines would be whole rows with boards without its quotes.
@@ -74,16 +83,20 @@ impl Decoder {
             if bytecount::count(record, delimiter) < 2 * (width - 1) {
                 continue;
             }
-            let (mut filled, mut whole, mut start) = (0, 0, 0);
+            let (mut filled, mut whole, mut start, mut ends_as_row) = (0, 0, 0, false);
+            let is_spaced = || records.all_fields(row).any(|field| field.raw().starts_with(b" "));
             let ends = memchr::memchr_iter(chunk.line_break, record).chain([record.len()]);
             let lines_of_record = ends.map(|end| &record[std::mem::replace(&mut start, end + 1)..end]);
             for line in lines_of_record.filter(|line| line.len() > 1) {
                 filled += 1;
                 let is_long = width > 1 || line.len() >= self.game.size().cells();
-                whole += usize::from(is_long && bytecount::count(line, delimiter) + 1 == width);
+                let fields = bytecount::count(line, delimiter) + 1;
+                let is_whole = is_long && fields == width && (!is_prose(line, delimiter) || is_spaced());
+                whole += usize::from(is_whole);
+                ends_as_row = fields >= width;
             }
             // Prose over several lines seldom gets past this, and so costs little.
-            if whole < 2 || 2 * whole < filled {
+            if whole < 2 || 2 * whole < filled || !ends_as_row {
                 continue;
             }
             let (mut lines, mut decoded) = (bare_lines(records, row, delimiter), Decoded::default());

@@ -43,7 +43,10 @@ impl RecordCutter {
             Syntax::Table => Ok(text.len()),
             Syntax::JsonLines if is_last => Ok(text.len()),
             Syntax::JsonLines => Ok(memchr::memrchr(b'\n', text.bytes()).map_or(0, |at| at + 1)),
-            Syntax::JsonValues => self.json.cut(text.bytes(), is_last),
+            Syntax::JsonValues => {
+                let (before, text) = (self.json, text.bytes());
+                self.json.cut(text, is_last).map_err(|fault| before.first_syntax_error(text).unwrap_or(fault))
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! What stands between the records of a JSON file that is not JSON Lines. Such a file is one or more
 //! arrays of records, or objects one after another.
 
+use super::valid::{locate, validate};
 use super::walk::{TooDeep, value_end};
 use crate::input::LineError;
 
@@ -91,19 +92,40 @@ impl ArrayState {
 
     /// Reads the whole records at the start of `text`, and returns their length.
     pub fn cut(&mut self, text: &[u8], is_last: bool) -> Result<usize, (usize, LineError)> {
-        const CUT_SHORT: &str = "the file is cut short";
         let (mut state, mut cut) = (*self, 0);
         while let Some(start) = state.next_record(text, cut)? {
             match value_end(text, start).map_err(|TooDeep(at)| (at, LineError::DeepNesting))? {
                 Some(end) => (cut, *self) = (end, state),
-                None if is_last => return bad(start, CUT_SHORT),
+                None if is_last => return Err((start, LineError::CutShort)),
                 None => return Ok(cut),
             }
         }
         if is_last && state.last != Last::Outside {
-            return bad(text.trim_ascii_end().len(), CUT_SHORT);
+            return Err((text.trim_ascii_end().len(), LineError::CutShort));
         }
         *self = state;
         Ok(text.len())
+    }
+
+    /// The first syntax error in the records of `text`. [`ArrayState::cut`] goes by quotes and brackets alone,
+    /// so it notices that one is missing only much later.
+    #[cold]
+    pub fn first_syntax_error(mut self, text: &[u8]) -> Option<(usize, LineError)> {
+        let mut end = 0;
+        while let Some(start) = self.next_record(text, end).ok()? {
+            let found = value_end(text, start).map_or_else(|TooDeep(at)| Some(at), |end| end);
+            // The text may stop in the middle of a word or a character, which is no fault of the record.
+            let last_sign = || text.iter().rposition(|byte| b",:[]{}\"".contains(byte)).map(|at| at + 1);
+            end = found.or_else(last_sign).filter(|&end| end > start)?;
+            match validate(&text[start..end]) {
+                Ok(()) => {}
+                Err(error) if error.is_syntax() => {
+                    let (at, fault) = locate(&error, &text[start..end]);
+                    return Some((start + at, fault));
+                }
+                Err(_) => break,
+            }
+        }
+        None
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::array::{ArrayState, NO_RECORD};
 use super::skeleton::Skeleton;
-use super::valid::validate;
+use super::valid::{locate, validate};
 use super::walk::{children, is_object, range_in, text_of, value_end};
 use crate::input::{Chunk, InputError, LineError, Syntax};
 
@@ -97,9 +97,9 @@ impl<'a> JsonReader<'a> {
     fn parse(&mut self, place: Range<usize>) -> Result<Record, InputError> {
         let (chunk, text) = (self.chunk, self.chunk.text.bytes());
         let (record, is_line) = (&text[place.clone()], self.syntax == Syntax::JsonLines);
-        let fault = |error: LineError, lines: usize| error.at(chunk.line_at(place.start) + lines as u64);
+        let fault = |(at, error): (usize, LineError)| error.at(chunk.line_at(place.start + at));
         if is_line && value_end(record, 0).is_err() {
-            return Err(fault(LineError::DeepNesting, 0));
+            return Err(fault((0, LineError::DeepNesting)));
         }
         self.keys.clear();
         self.values.clear();
@@ -114,13 +114,9 @@ impl<'a> JsonReader<'a> {
                 Ok(Record::Fresh)
             }
             _ if is_line => Ok(Record::Broken),
-            (_, false) if !self.takes_any_item => Err(fault(LineError::Json(NO_RECORD.into()), 0)),
+            (_, false) if !self.takes_any_item => Err(fault((0, LineError::Json(NO_RECORD.into())))),
             (Ok(()), false) => Ok(Record::Fresh),
-            (Err(error), _) => {
-                let message = error.to_string();
-                let message = message.split(" at line ").next().unwrap_or_default();
-                Err(fault(LineError::Json(message.into()), error.line().saturating_sub(1)))
-            }
+            (Err(error), _) => Err(fault(locate(&error, record))),
         }
     }
 }

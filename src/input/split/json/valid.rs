@@ -3,6 +3,7 @@
 use serde::de::{Error as _, IgnoredAny};
 
 use super::walk::string_end;
+use crate::input::LineError;
 
 pub fn validate(value: &[u8]) -> serde_json::Result<()> {
     let parse = |value: &[u8]| {
@@ -10,6 +11,14 @@ pub fn validate(value: &[u8]) -> serde_json::Result<()> {
         serde_json::from_str(text).map(|IgnoredAny| ())
     };
     parse(value).or_else(|_| parse(&without_python_words(value)))
+}
+
+/// The offset of the line on which `validate` found an error in `value`, and the error.
+pub fn locate(error: &serde_json::Error, value: &[u8]) -> (usize, LineError) {
+    let lines_before = value.split_inclusive(|&byte| byte == b'\n').take(error.line().saturating_sub(1));
+    let message = error.to_string();
+    let message = message.split(" at line ").next().unwrap_or_default();
+    (lines_before.map(<[u8]>::len).sum(), LineError::Json(message.into()))
 }
 
 /// A copy with an empty list in place of each `NaN`, `Infinity` and `-Infinity`. A list is valid just
