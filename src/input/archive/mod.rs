@@ -11,24 +11,41 @@ use self::workbook::Workbook;
 use super::{InputError, TextStream};
 use crate::text::excerpt;
 
-type CsvWriter = csv::Writer<File>;
+/// Records of any length, in a file without a name.
+pub(crate) struct TemporaryCsv(csv::Writer<File>);
+
+impl TemporaryCsv {
+    fn new() -> io::Result<TemporaryCsv> {
+        let mut builder = csv::WriterBuilder::new();
+        Ok(TemporaryCsv(builder.flexible(true).buffer_capacity(1 << 16).from_writer(tempfile::tempfile()?)))
+    }
+
+    fn write(&mut self, record: &csv::ByteRecord) -> io::Result<()> {
+        Ok(self.0.write_byte_record(record)?)
+    }
+
+    /// The file, to be read from its start.
+    fn finish(self) -> io::Result<File> {
+        let mut file = self.0.into_inner().map_err(csv::IntoInnerError::into_error)?;
+        file.rewind()?;
+        Ok(file)
+    }
+}
 
 /// A file with one or more tables.
 pub(crate) trait Archive {
     /// The names of its tables.
     fn tables(&self) -> Vec<String>;
 
-    fn write_csv(&mut self, table: &str, csv: &mut CsvWriter) -> Result<(), InputError>;
+    fn write_csv(&mut self, table: &str, csv: &mut TemporaryCsv) -> Result<(), InputError>;
 }
 
 impl dyn Archive {
     /// One table as text. `stored` is the length of the whole file.
     pub fn open(&mut self, table: &str, stored: u64) -> Result<TextStream<'static>, InputError> {
-        let mut csv = csv::WriterBuilder::new().flexible(true).from_writer(tempfile::tempfile()?);
+        let mut csv = TemporaryCsv::new()?;
         self.write_csv(table, &mut csv)?;
-        let mut file = csv.into_inner().map_err(csv::IntoInnerError::into_error)?;
-        file.rewind()?;
-        Ok(TextStream::converted(file, stored)?)
+        Ok(TextStream::converted(csv.finish()?, stored)?)
     }
 }
 

@@ -1,11 +1,11 @@
 //! NumPy arrays, whose first axis is the rows. Arrays with as many rows stand side by side in one table.
 
 use std::fmt::{Debug, Display, Write};
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
-use npyz::{Deserialize, NpyFile, NpyHeader};
+use npyz::{Deserialize, NpyHeader, TypeRead};
 
-use super::{Archive, CsvWriter, damaged, no_table};
+use super::{Archive, TemporaryCsv, damaged, no_table};
 use crate::input::{InputError, MAX_ROWS_BYTES};
 use crate::text::excerpt;
 
@@ -17,10 +17,11 @@ struct Array {
     header: NpyHeader,
     /// The whole of its `.npy` file.
     bytes: Vec<u8>,
+    data_start: usize,
 }
 
 /// Writes the element at an index. A string that is an item of a list gets quotes.
-type Elements<'a> = Box<dyn FnMut(u64, bool, &mut String) -> io::Result<()> + 'a>;
+type Elements<'a> = Box<dyn FnMut(u64, &mut String) -> io::Result<()> + 'a>;
 
 impl Arrays {
     pub fn add(&mut self, name: &str, file: impl Read) -> io::Result<()> {
@@ -32,8 +33,9 @@ impl Arrays {
                 MAX_ROWS_BYTES >> 20
             )));
         }
-        let header = NpyHeader::from_reader(&bytes[..]).map_err(damaged)?;
-        self.0.push(Array { name: name.into(), header, bytes });
+        let mut data = &bytes[..];
+        let header = NpyHeader::from_reader(&mut data).map_err(damaged)?;
+        self.0.push(Array { name: name.into(), header, data_start: bytes.len() - data.len(), bytes });
         Ok(())
     }
 }
@@ -50,7 +52,7 @@ impl Archive for Arrays {
         tables.into_iter().map(|(_, names)| names).collect()
     }
 
-    fn write_csv(&mut self, names: &str, csv: &mut CsvWriter) -> Result<(), InputError> {
+    fn write_csv(&mut self, names: &str, csv: &mut TemporaryCsv) -> Result<(), InputError> {
         let named = |name: &str| {
             let array = self.0.iter().find(|array| array.name == name);
             array.ok_or_else(|| no_table(name, "arrays", self.0.iter().map(|array| &array.name)))
@@ -66,23 +68,24 @@ impl Archive for Arrays {
             return Err(InputError::Empty);
         }
         let mut elements = arrays.iter().map(|array| array.elements()).collect::<io::Result<Vec<_>>>()?;
-        let mut text = String::new();
+        let axes = Vec::from_iter(arrays.iter().map(|array| Vec::from_iter(array.axes())));
+        let (mut text, mut record) = (String::new(), csv::ByteRecord::new());
         let mut write = || -> io::Result<()> {
-            csv.write_record(arrays.iter().flat_map(|array| array.column_names()))?;
+            csv.write(&arrays.iter().flat_map(|array| array.column_names()).collect())?;
             for row in 0..arrays[0].rows() {
-                for (array, elements) in arrays.iter().zip(&mut elements) {
-                    let axes = Vec::from_iter(array.axes().skip(1));
-                    let start = row * array.axes().next().map_or(0, |(_, stride)| stride);
+                record.clear();
+                for (axes, elements) in axes.iter().zip(&mut elements) {
+                    let (start, axes) =
+                        axes.split_first().map_or((0, &[][..]), |((_, stride), rest)| (row * stride, rest));
                     let ((columns, stride), inner) =
-                        if let [axis] = axes[..] { (axis, &[][..]) } else { ((1, 0), &axes[..]) };
+                        if let [axis] = axes[..] { (axis, &[][..]) } else { ((1, 0), axes) };
                     for column in 0..columns {
                         text.clear();
-                        write_nested(elements, start + column * stride, inner, false, &mut text)
-                            .map_err(damaged)?;
-                        csv.write_field(&text)?;
+                        write_nested(elements, start + column * stride, inner, &mut text).map_err(damaged)?;
+                        record.push_field(text.as_bytes());
                     }
                 }
-                csv.write_record(None::<&str>)?;
+                csv.write(&record)?;
             }
             Ok(())
         };
@@ -95,14 +98,13 @@ fn write_nested(
     elements: &mut Elements,
     start: u64,
     axes: &[(u64, u64)],
-    is_item: bool,
     text: &mut String,
 ) -> io::Result<()> {
-    let Some((&(len, stride), inner)) = axes.split_first() else { return elements(start, is_item, text) };
+    let Some((&(len, stride), inner)) = axes.split_first() else { return elements(start, text) };
     text.push('[');
     for index in 0..len {
         text.push_str(if index == 0 { "" } else { "," });
-        write_nested(elements, start + index * stride, inner, true, text)?;
+        write_nested(elements, start + index * stride, inner, text)?;
     }
     text.push(']');
     Ok(())
@@ -146,11 +148,25 @@ impl Array {
     }
 
     fn elements_as<T: Deserialize + Display + Debug + 'static>(&self) -> Option<Elements<'_>> {
-        let mut reader = NpyFile::new(Cursor::new(&self.bytes[..])).ok()?.data::<T>().ok()?;
-        Some(Box::new(move |index, is_item, text| {
-            let element = reader.read_at(index)?;
-            if is_item { write!(text, "{element:?}") } else { write!(text, "{element}") }
-                .map_err(io::Error::other)
+        let (data, size) = (&self.bytes[self.data_start..], self.header.dtype().num_bytes()?);
+        let reader = T::reader(&self.header.dtype()).ok()?;
+        let is_item = self.header.shape().len() > 2;
+        // Cells have few values, and formatting one takes far longer than looking it up.
+        let mut recent = vec![(None, String::new()); 256];
+        Some(Box::new(move |index, text| {
+            let bytes = data.get((index as usize).saturating_mul(size)..).and_then(|rest| rest.get(..size));
+            let bytes = bytes.ok_or(io::ErrorKind::UnexpectedEof)?;
+            let slot = bytes.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
+            let (known, spelled) = &mut recent[usize::from(slot)];
+            if !known.is_some_and(|known: &[u8]| known.iter().eq(bytes)) {
+                let element = reader.read_one(bytes)?;
+                spelled.clear();
+                if is_item { write!(spelled, "{element:?}") } else { write!(spelled, "{element}") }
+                    .map_err(io::Error::other)?;
+                *known = Some(bytes);
+            }
+            text.push_str(spelled);
+            Ok(())
         }))
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufReader};
 
 use calamine::{DataRef, Reader, Xlsx};
 
-use super::{Archive, CsvWriter, damaged, no_table};
+use super::{Archive, TemporaryCsv, damaged, no_table};
 use crate::input::{InputError, LineError, MAX_COLUMNS};
 
 /// The most rows that the format allows in a sheet.
@@ -41,6 +41,7 @@ fn text_of(value: &DataRef) -> String {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
             format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
         }
+        DataRef::SharedString(text) => (*text).to_owned(),
         other => calamine::Data::from(other.clone()).to_string(),
     }
 }
@@ -50,34 +51,45 @@ impl Archive for Workbook {
         self.0.sheet_names()
     }
 
-    fn write_csv(&mut self, sheet: &str, csv: &mut CsvWriter) -> Result<(), InputError> {
+    fn write_csv(&mut self, sheet: &str, csv: &mut TemporaryCsv) -> Result<(), InputError> {
         if !self.tables().iter().any(|name| name == sheet) {
             return Err(no_table(sheet, "sheets", self.tables().iter()));
         }
-        // A sheet leaves out its blank cells, and the size that it states may be wrong.
-        let (mut width, mut last_row) = (0, 0);
-        self.for_each_cell(sheet, |row, column, _| {
+        // A sheet leaves out its blank cells, and the size that it states may be wrong. So the rows wait
+        // in a file until the widest is known, which is quicker than parsing the sheet twice.
+        let mut ragged = TemporaryCsv::new()?;
+        let (mut fields, mut width, mut last_row) = (Vec::new(), 0, 0);
+        self.for_each_cell(sheet, |row, column, text| {
             if row < last_row || row >= MAX_ROWS {
                 return Err(damaged("its rows are out of order").into());
+            } else if column >= MAX_COLUMNS {
+                return Err(LineError::ManyColumns.at(row as u64 + 1));
+            }
+            for _ in last_row..row {
+                ragged.write(&fields.drain(..).collect())?;
             }
             (width, last_row) = (width.max(column + 1), row);
-            if width > MAX_COLUMNS { Err(LineError::ManyColumns.at(row as u64 + 1)) } else { Ok(()) }
-        })?;
-
-        let mut write =
-            |fields: &mut Vec<String>| csv.write_record(fields.drain(..)).map_err(io::Error::from);
-        let (mut fields, mut rows_written) = (Vec::new(), 0);
-        self.for_each_cell(sheet, |row, column, text| {
-            for _ in rows_written..row {
-                // A record without fields would be written as `""`, which is a value.
-                fields.resize(fields.len().max(1), " ".into());
-                write(&mut fields)?;
-            }
-            rows_written = row;
-            fields.resize(width, String::new());
+            fields.resize(fields.len().max(column + 1), String::new());
             fields[column] = text;
             Ok(())
         })?;
-        if width == 0 { Err(InputError::Empty) } else { Ok(write(&mut fields)?) }
+        if width == 0 {
+            return Err(InputError::Empty);
+        }
+        ragged.write(&fields.into())?;
+
+        let mut rows =
+            csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(ragged.finish()?);
+        let mut record = csv::ByteRecord::new();
+        while rows.read_byte_record(&mut record).map_err(io::Error::from)? {
+            if record.as_slice().is_empty() {
+                // A record without fields would be written as `""`, which is a value.
+                record = vec![" "].into();
+            } else {
+                (record.len()..width).for_each(|_| record.push_field(b""));
+            }
+            csv.write(&record)?;
+        }
+        Ok(())
     }
 }
