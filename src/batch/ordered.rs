@@ -45,24 +45,24 @@ impl<P, E> Drop for StopOnPanic<'_, P, E> {
     }
 }
 
-/// Runs the stages on so many workers, one of them on this thread. Returns the workers, or the
-/// error of the earliest task that failed. `serial` times the two stages that run on one thread at a time.
-pub fn run<W: Send, T, P: Default + Send, E: Send>(
+/// Runs the stages on so many workers, one of them on this thread. Returns what `finish` makes of each
+/// worker, or the error of the earliest task that failed. `serial` times the two stages that run on one thread at a time.
+pub fn run<W, R: Send, T, P: Default + Send, E: Send>(
     threads: usize,
     serial: &Stopwatch,
-    new_worker: impl Fn() -> W + Sync,
+    (new_worker, finish): (impl Fn() -> W + Sync, impl Fn(W) -> R + Sync),
     stages: Stages<
         impl FnMut(&mut W) -> Result<Option<T>, E> + Send,
         impl Fn(&mut W, T, &mut P) -> Result<(), E> + Sync,
         impl FnMut(&mut P) -> Result<(), E> + Send,
     >,
-) -> Result<Vec<W>, E> {
+) -> Result<Vec<R>, E> {
     let spare = (0..2 * threads + 2).map(|_| P::default()).collect();
     let queue = Queue { due: 0, waiting: BTreeMap::new(), spare, error: None, is_stopped: false };
     let shared = Shared { queue: Mutex::new(queue), has_spare: Condvar::new() };
     // The number of the next task, until there are none.
     let fetcher = Mutex::new((stages.fetch, Some(0)));
-    let (work, deliver, workers) = (stages.work, Mutex::new(stages.deliver), Mutex::new(Vec::new()));
+    let (work, deliver, results) = (stages.work, Mutex::new(stages.deliver), Mutex::new(Vec::new()));
 
     let work_loop = || {
         let _guard = StopOnPanic(&shared);
@@ -80,10 +80,11 @@ pub fn run<W: Send, T, P: Default + Send, E: Send>(
             shared.submit(number, made, |product| serial.time(|| lock(&deliver)(product)));
             // Its caches may be half updated. Earlier tasks all have their workers, and later ones don't matter.
             if has_failed {
-                break;
+                return;
             }
         }
-        lock(&workers).push(worker);
+        let result = finish(worker);
+        lock(&results).push(result);
     };
     if threads == 1 {
         // Without starting the pool.
@@ -94,7 +95,7 @@ pub fn run<W: Send, T, P: Default + Send, E: Send>(
             work_loop();
         });
     }
-    lock(&shared.queue).error.take().map_or_else(|| Ok(std::mem::take(&mut *lock(&workers))), Err)
+    lock(&shared.queue).error.take().map_or_else(|| Ok(std::mem::take(&mut *lock(&results))), Err)
 }
 
 impl<P, E> Shared<P, E> {

@@ -122,9 +122,10 @@ impl PreparedRun<'_> {
             Ok(())
         };
         let serial = Stopwatch::default();
-        let workers = ordered::run(threads, &serial, new_worker, Stages { fetch, work, deliver })?;
+        let results =
+            ordered::run(threads, &serial, (new_worker, Worker::finish), Stages { fetch, work, deliver })?;
         monitor.serial(serial.total() + handover.time_held());
-        Ok((workers.into_iter().map(Worker::finish).collect(), totals))
+        Ok((results, totals))
     }
 
     /// Adds to a summary what no worker knows.
