@@ -97,6 +97,8 @@ impl OutputFile {
                 encoder.include_checksum(true)?;
                 // With no threads of its own, it compresses on the one that writes.
                 encoder.multithread(if threads() > 1 { threads() as u32 } else { 0 })?;
+                // A quarter of the usual size, so that threads start sooner and end closer together.
+                encoder.set_parameter(zstd::zstd_safe::CParameter::JobSize(2 << 20))?;
                 Encoder::Zstd(encoder)
             }
             None => Encoder::Plain(file),
