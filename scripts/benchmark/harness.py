@@ -36,7 +36,9 @@ class Bench:
         shares = []
         for _ in range(self.rounds):
             words = [str(word) for word in (self.inarow, *arguments, "-j1", "--timings")]
-            told = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False).stderr
+            told = subprocess.run(
+                words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+            ).stderr
             ((whole, serial),) = re.findall(rb"Took (\S+) ms. For (\S+) ms", told)
             shares.append(float(serial) / float(whole))
         return f"{statistics.median(shares):.1%}"

@@ -11,7 +11,12 @@ def run(bench: Bench) -> None:
     answers()[draw(bench.scaled(2_000_000), bench.seed)].select(pl.row_index("id"), "board").write_csv(source)
     jobs: dict[str, list[object]] = {
         "`enumerate`, all of 4x4": ["enumerate", "--size=4x4"],
-        "`enumerate`, Connect Four up to 10 discs, unsolved": ["enumerate", "--gravity", "--stones=0-10", "--columns=status"],
+        "`enumerate`, Connect Four up to 10 discs, unsolved": [
+            "enumerate",
+            "--gravity",
+            "--stones=0-10",
+            "--columns=status",
+        ],
         "`analyze` to `.gz`": ["analyze", source, "-o", bench.scratch / "out.csv.gz"],
         "`analyze` to `.zst`": ["analyze", source, "-o", bench.scratch / "out.csv.zst"],
     }
