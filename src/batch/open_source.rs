@@ -6,7 +6,7 @@ use super::task::{SourceInfo, Task, TaskOptions, TaskRows};
 use crate::detect::{Sample, Start};
 use crate::input::{
     BoardList, CellOrder, Chunk, Flags, Head, InputError, Opened, Question, ReadOptions, Request, Source,
-    Table, TableSlices, TextRecords, TextStream,
+    Table, TableSlices, TextRecords,
 };
 
 pub enum OpenSource<'a> {
@@ -73,19 +73,30 @@ pub fn open<'a, T>(
     find: impl Fn(Start) -> Result<(Sample, T), InputError>,
 ) -> Opening<'a, T> {
     let bytes = source.bytes.unwrap_or(0);
-    let open_text = |stream: TextStream<'a>, path| {
-        let mut head = Head::new(stream, read.max_record_bytes());
-        head.path = path;
+    let head_of = |stream| Head::new(stream, read.max_record_bytes());
+    let open_text = |mut head: Head<'a>| {
         let (sample, found) = find(Start::Text(&mut head))?;
         let records = head.into_records(sample.syntax, sample.preamble.len(), sample.row_bytes as usize);
         Ok((sample, found, OpenSource::Text(records)))
     };
     Ok(match source.open_rows()? {
-        Opened::Text(stream) => open_text(stream, None)?,
+        Opened::Text(stream) => open_text(head_of(stream))?,
         Opened::Archive(mut archive) => {
             let names = read.rows.as_ref().map_or_else(|| archive.tables(), |path| vec![path.to_string()]);
             let is_choice = read.rows.is_some() || names.len() > 1;
-            only_table(&names, |name| open_text(archive.open(name, bytes)?, is_choice.then(|| name.into())))?
+            only_table(&names, |name, header| {
+                let mut head = head_of(archive.open(name, bytes)?);
+                head.path = is_choice.then(|| name.into());
+                head.extend(4096)?;
+                let mut lines = head
+                    .chunk
+                    .text
+                    .bytes()
+                    .split(|&byte| byte == b'\n')
+                    .filter(|line| !line.trim_ascii().is_empty());
+                *header = lines.next().filter(|_| lines.next().is_some()).map(<[u8]>::to_vec);
+                open_text(head)
+            })?
         }
         Opened::Boards(list) => {
             let (sample, found) = find(Start::Boards(&list))?;
@@ -100,14 +111,25 @@ pub fn open<'a, T>(
 }
 
 /// The one of some sheets or sets of arrays that holds boards, or the question that several make.
-fn only_table<'a, T>(names: &[String], mut open: impl FnMut(&str) -> Opening<'a, T>) -> Opening<'a, T> {
-    let tables =
-        names.iter().map(|name| (name, open(name))).filter(|(_, it)| !matches!(it, Err(InputError::Empty)));
-    let (found, failed): (Vec<_>, Vec<_>) =
-        tables.partition(|(_, it)| matches!(it, Ok(_) | Err(InputError::Question(_))));
+/// `open` also fills in a table's first line, if it has more.
+fn only_table<'a, T>(
+    names: &[String],
+    mut open: impl FnMut(&str, &mut Option<Vec<u8>>) -> Opening<'a, T>,
+) -> Opening<'a, T> {
+    let tables = names.iter().map(|name| {
+        let mut header = None;
+        (name, open(name, &mut header), header)
+    });
+    let (mut found, mut failed): (Vec<_>, Vec<_>) = tables
+        .filter(|(_, it, _)| !matches!(it, Err(InputError::Empty)))
+        .partition(|(_, it, _)| matches!(it, Ok(_) | Err(InputError::Question(_))));
+    // Under the same header, it is a table of boards even if none of them can be read.
+    let headers = Vec::from_iter(found.iter().filter_map(|(.., header)| header.clone()));
+    found
+        .extend(failed.extract_if(.., |(.., header)| header.as_ref().is_some_and(|it| headers.contains(it))));
     if found.len() > 1 {
-        let offers = found.iter().map(|(name, _)| (Flags::of("rows", name), format!("the rows of {name}")));
+        let offers = found.iter().map(|(name, ..)| (Flags::of("rows", name), format!("the rows of {name}")));
         return Err(Question::new("it has more than one table of boards", offers).into());
     }
-    found.into_iter().chain(failed).next().map_or(Err(InputError::Empty), |(_, only)| only)
+    found.into_iter().chain(failed).next().map_or(Err(InputError::Empty), |(_, only, _)| only)
 }

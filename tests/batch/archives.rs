@@ -27,6 +27,10 @@ fn workbook(sheets: &[(&str, &str)]) -> Vec<u8> {
         let row = |(row, line): (usize, &str)| {
             let cell = |(column, value): (char, &str)| match value.parse::<f64>() {
                 Ok(_) => format!(r#"<c r="{column}{row}"><v>{value}</v></c>"#),
+                Err(_) if value == "=none" => format!(r#"<c r="{column}{row}"><f>A1</f><v/></c>"#),
+                Err(_) if value == "=blank" => {
+                    format!(r#"<c r="{column}{row}" t="str"><f>A1</f><v></v></c>"#)
+                }
                 Err(_) => format!(r#"<c r="{column}{row}" t="inlineStr"><is><t>{value}</t></is></c>"#),
             };
             let cells = ('A'..).zip(line.split(',')).filter(|(_, value)| !value.is_empty());
@@ -76,6 +80,20 @@ fn two_sheets_with_boards_are_a_question() {
     let book = workbook(&[("A", "board\nxo......."), ("B", "board\nxo..x....")]);
     inarow("analyze", book.clone()).assert_refused("\n  --rows B ");
     assert_boards("--rows B", book, &TWO[1..]);
+    let broken = workbook(&[("A", "id,board\n1,xo......."), ("B", "id,board\n2,what")]);
+    inarow("analyze", broken).assert_refused("\n  --rows B ");
+    assert_boards("", workbook(&[("A", "id,board\n1,xo......."), ("Template", "id,board")]), &TWO[..1]);
+}
+
+#[test]
+fn a_formula_without_a_result_is_no_blank() {
+    let statuses = |sheet: &str| {
+        let ran = inarow("analyze --columns status", workbook(&[("S", sheet)]));
+        Vec::from_iter(ran.output(1).lines().skip(1).map(|line| line.ends_with(",unreadable")))
+    };
+    assert_eq!(statuses("id,moves\n1,4 0\n2,=none\n3,=blank\n4,0 4"), [false, true, false, false]);
+    let cells = "a,b,c,d,e,f,g,h,i\nx,o\nx,o,=none\nx,o,=blank\nx,o,x\nx,,o";
+    assert_eq!(statuses(cells), [false, true, false, false, false]);
 }
 
 #[test]
@@ -117,6 +135,7 @@ fn pickles_and_damaged_files_are_refused() {
     for shape in ["3, 9", "2, 90000000000"] {
         inarow("analyze", cells(shape)).assert_refused("cut short");
     }
+    inarow("analyze", cells("2, 9").repeat(2)).assert_refused("more bytes after it");
     inarow("analyze", zipped([("a.csv", "board\n")])).assert_refused("unpack it");
 }
 

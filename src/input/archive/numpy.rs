@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display, Write};
 use std::io::{self, Read};
 
-use npyz::{Deserialize, NpyHeader, TypeRead};
+use npyz::{DType, Deserialize, NpyHeader, TypeRead};
 
 use super::{Archive, TemporaryCsv, damaged, no_table};
 use crate::input::{InputError, MAX_ROWS_BYTES};
@@ -64,10 +64,10 @@ impl Archive for Arrays {
                 hint: "those arrays differ in length".into(),
             });
         }
+        let mut elements = arrays.iter().map(|array| array.elements()).collect::<io::Result<Vec<_>>>()?;
         if arrays[0].rows() == 0 {
             return Err(InputError::Empty);
         }
-        let mut elements = arrays.iter().map(|array| array.elements()).collect::<io::Result<Vec<_>>>()?;
         let axes = Vec::from_iter(arrays.iter().map(|array| Vec::from_iter(array.axes())));
         let (mut text, mut record) = (String::new(), csv::ByteRecord::new());
         let mut write = || -> io::Result<()> {
@@ -139,6 +139,20 @@ impl Array {
         let elements = self.header.shape().iter().fold(1, |product: u64, &len| product.saturating_mul(len));
         if elements > self.bytes.len() as u64 {
             return Err(refusal("is cut short"));
+        }
+        if matches!(self.header.dtype(), DType::Record(_)) {
+            return Err(refusal("is structured; save each of its fields as an array, with `np.savez`"));
+        }
+        let data_bytes = (self.bytes.len() - self.data_start) as u64;
+        if self
+            .header
+            .dtype()
+            .num_bytes()
+            .is_some_and(|size| elements.saturating_mul(size as u64) < data_bytes)
+        {
+            return Err(refusal(
+                "has more bytes after it, as when `np.save` writes to one file again; join the arrays, or use `np.savez`",
+            ));
         }
         macro_rules! first_of {
             ($($element:ty),*) => { None$(.or_else(|| self.elements_as::<$element>()))* };

@@ -25,8 +25,11 @@ impl Workbook {
         mut visit: impl FnMut(usize, usize, String) -> Result<(), InputError>,
     ) -> Result<(), InputError> {
         let mut cells = self.0.worksheet_cells_reader(sheet).map_err(damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            let ((row, column), text) = (cell.get_position(), text_of(cell.get_value()));
+        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+            // Libraries write formulas without working them out, and a blank may pass for an empty cell or game.
+            let lacks_result = cell.formula.is_some() && cell.value == DataRef::Empty;
+            let ((row, column), text) =
+                (cell.pos, if lacks_result { "#N/A".into() } else { text_of(&cell.value) });
             if !text.is_empty() {
                 visit(row as usize, column as usize, text)?;
             }
