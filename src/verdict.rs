@@ -66,8 +66,8 @@ pub enum Unreadable {
     /// The side to move is neither x nor o.
     #[error("an unknown side to move")]
     BadTurn,
-    /// The line is not a JSON object.
-    #[error("not a JSON object")]
+    /// The line is not a JSON object, or the record repeats a key.
+    #[error("not a JSON object, or one that repeats a key")]
     BadJson,
 }
 

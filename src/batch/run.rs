@@ -169,11 +169,12 @@ impl PreparedRun<'_> {
     /// Which values of JSON records are needed, and which keys would be lost or doubled in the output.
     fn keys(&self, needs: Needs) -> Keys {
         let mut keys = Keys::new(self.plan.header.keys(), self.feed.reading.sample.path.clone());
+        keys.read = self.stored_columns_read(true);
         if matches!(needs, Needs::Values | Needs::Arrays) {
             keys.barred = None;
         } else {
             keys.wanted.fill(false);
-            self.stored_columns_read(true).into_iter().for_each(|column| keys.wanted[column] = true);
+            keys.read.iter().for_each(|&column| keys.wanted[column] = true);
             keys.barred =
                 Some(if self.goal == Goal::Rows { self.plan.added.names.clone() } else { Vec::new() });
         }

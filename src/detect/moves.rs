@@ -63,7 +63,16 @@ fn form_of(
             let telling = legal.iter().filter(|(_, it)| is_after || !has_any || it.position().is_some());
             let values: Vec<Cow<[u8]>> =
                 telling.filter_map(|&(row, _)| Some(rows.field(row, column)?.value())).collect();
-            match MoveForm::of_values(&values, game) {
+            let mut form = MoveForm::of_values(&values, game);
+            if matches!(form, MoveForm::Field(_))
+                && reading.sample.extracts.iter().any(|(own, _)| *own == column)
+            {
+                // A reply may name its move twice, which must not pass for a row and a column.
+                let matches =
+                    Vec::from_iter(values.iter().flat_map(|value| value.split(|&byte| byte == b';')));
+                form = MoveForm::Field(Notation::of_moves(&matches, game));
+            }
+            match form {
                 MoveForm::Field(it)
                     if it.sides.are_colours() && is_yellow_x(reading, legal, (column, it), is_after) =>
                 {

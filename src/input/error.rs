@@ -218,6 +218,11 @@ pub enum LineError {
     /// A key first appears after the output's columns were fixed.
     #[error("the key `{0}` is not in the first records, so the output has no place for it")]
     LateKey(String),
+    /// A record has two values for a column of the output.
+    #[error(
+        "the key `{0}` comes twice, so the output has no place for one of its values; write JSON to keep both"
+    )]
+    RepeatedKey(String),
     /// The output format has only the header's columns.
     #[error(
         "Parquet and frames have no place for surplus fields or for a line that is no record; write CSV or JSON Lines to keep them"

@@ -45,7 +45,8 @@ pub fn assumed_mover(summary: &Summary) -> Option<String> {
 pub fn other_starter(summary: &Summary) -> Option<String> {
     let (rows, counts) = (summary.legal_with_other_starter, &summary.counts);
     let other = if summary.rules.first == First::O { First::X } else { First::O };
-    (rows * 7 > counts.status[Status::Illegal] && rows * 20 >= counts.rows).then(|| {
+    let explains_many = rows * 7 > counts.status[Status::Illegal] && rows * 20 >= counts.rows;
+    (explains_many && summary.rules.first != First::Either).then(|| {
         let (rows, flag) = (counted(rows, "illegal row"), value(&format!("--first {other}")));
         format!("{rows} would be legal if {other} had started: see {flag} and {}", value("--first either"))
     })

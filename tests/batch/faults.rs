@@ -147,6 +147,12 @@ fn a_missing_sign_in_a_json_array_is_named_on_its_line() {
 }
 
 #[test]
+fn a_json_error_is_found_whatever_the_line_ends_and_later_bytes() {
+    assert_refuses("[{\"b\":\"xo.......\"},\r{\r\"b\":\r\"x\" 1}\r]\r", "line 4: bad JSON: expected");
+    assert_refuses(b"[{\"b\":\"xo.......\",\n{\"b\":\"\xe9\"}\n]\n", "line 2: bad JSON: key must be");
+}
+
+#[test]
 fn files_whose_columns_differ() {
     let folder = folder_with(&[("a", b"id,board\n1,xo.......\n"), ("b", b"board,id\nxo.......,1\n")]);
     inarow_in(folder.path(), "analyze a b -o out.csv", "")

@@ -309,7 +309,7 @@ fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
 
 #[test]
 fn a_quoted_reply_may_have_lines_that_read_as_rows() {
-    let lists = ["Free cells:\n1, 2, 3\nI play 2", "Free:\n1,2,3\nI play 2", "Free:\n1, 2, 3"];
+    let lists = ["Free cells:\n1, 2, 3\nI play 2", "Free:\n1, 2, 3"];
     let prose = ["Hm\nwell, xo......., I think"];
     for (column, value, replies) in [("moves", "4 0", &lists[..]), ("board", "xo.......", &prose)] {
         for reply in replies {
@@ -318,6 +318,11 @@ fn a_quoted_reply_may_have_lines_that_read_as_rows() {
         }
     }
     // Where the rows themselves are spaced so, such a line is one of them.
+    let spaced = "board,note\nx........, ok\nxo.......,\"a\nxxxxxxxxx, b\nx........, 5\"\n";
+    let short_end = "board,a,b\nx........,p,q\nxo.......,p,\"q\nxxxxxxxxx,p,q\nx........,5\"\n";
+    for input in [spaced, short_end] {
+        stats("", input).assert_refused("line 3: a quote");
+    }
     stats("", "note, board\nok, x........\n\"a, xo.......\nb\", x........\n")
         .assert_refused("line 3: a quote");
 }
@@ -648,6 +653,38 @@ fn the_other_boards_of_a_game_tell_who_started_it() {
     let input = "id,board\n1,....x....\n1,o...x...o\n2,....o....\n2,x...o...x\n";
     let reasons = ["status/in_play", "reasons/too_many_o", "reasons/too_many_x"];
     assert_eq!(counts("--first either --game id", input, reasons), [2, 1, 1]);
+    assert!(!inarow("analyze --first either --game id", input).stderr.contains("would be legal"));
+}
+
+#[test]
+fn a_record_that_repeats_a_key_is_unreadable() {
+    let sound = r#"{"id":1,"board":"x........"}"#;
+    let joined = r#"{"id":2,"board":"xxx......","id":3,"board":"x........"}"#;
+    let records = [sound, sound, joined, joined, sound];
+    let array = format!("[{}]", records.join(",").replace(',', ",\n"));
+    for (flags, input) in
+        [("", records.join("\n")), ("--rows rows", format!("{{\"rows\":{array}}}")), ("", array)]
+    {
+        assert_eq!(counts(flags, &input, ["status/in_play", "reasons/bad_json"]), [3, 2], "{input}");
+        for format in ["csv", "json"] {
+            let written =
+                inarow(format!("analyze --format {format} {flags}").trim(), &*input).output(1).to_owned();
+            assert_eq!(written.matches("xxx......").count(), 2, "{written}");
+        }
+    }
+    let two_ids = r#"{"id":1,"board":"x........","id":2}"#;
+    assert_eq!(counts("", two_ids, ["status/in_play"]), [1]);
+    inarow("analyze --format csv", two_ids).assert_refused("the key `id` comes twice");
+    let games = format!(r#"{{"games":[{{"steps":[{sound}],"steps":[{sound},{sound}]}}]}}"#);
+    assert_eq!(counts("--rows games.*.steps.*", &games, ["rows"]), [3]);
+}
+
+#[test]
+fn two_matches_of_a_pattern_are_no_row_and_column() {
+    let input = "board,reply\nxo.......,I play 1. Yes: play 1\nxo.......,I play 1. Or play 1\n";
+    let flags = r"--extract reply=play.(\d) --grade reply --base 0";
+    assert_eq!(counts(flags, input, ["grades/occupied"]), [2]);
+    assert_eq!(counts(r"--extract reply=(\d).*(\d) --grade reply --base 0", input, ["grades/best"]), [2]);
 }
 
 #[test]

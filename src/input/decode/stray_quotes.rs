@@ -23,12 +23,6 @@ fn may_be_move(field: Field) -> bool {
     text.len() == 1 || (text.contains(char::is_numeric) && text.split_whitespace().count() <= 2)
 }
 
-/// Whether a line has delimiters, each with a space after it as in a sentence.
-fn is_prose(line: &[u8], delimiter: u8) -> bool {
-    let mut followers = memchr::memchr_iter(delimiter, line).map(|at| line.get(at + 1)).peekable();
-    delimiter != b' ' && followers.peek().is_some() && followers.all(|byte| byte == Some(&b' '))
-}
-
 /// The lines of a record as records of their own: without the quotes that hold several lines together.
 fn bare_lines(records: &Records, row: usize, delimiter: u8) -> Records {
     let bare = |field: Field| match memchr::memchr2(b'\n', b'\r', field.raw()) {
@@ -83,27 +77,30 @@ impl Decoder {
             if bytecount::count(record, delimiter) < 2 * (width - 1) {
                 continue;
             }
-            let (mut filled, mut whole, mut start, mut ends_as_row) = (0, 0, 0, false);
-            let is_spaced = || records.all_fields(row).any(|field| field.raw().starts_with(b" "));
+            let (mut filled, mut whole, mut start) = (0, 0, 0);
             let ends = memchr::memchr_iter(chunk.line_break, record).chain([record.len()]);
             let lines_of_record = ends.map(|end| &record[std::mem::replace(&mut start, end + 1)..end]);
             for line in lines_of_record.filter(|line| line.len() > 1) {
                 filled += 1;
                 let is_long = width > 1 || line.len() >= self.game.size().cells();
-                let fields = bytecount::count(line, delimiter) + 1;
-                let is_whole = is_long && fields == width && (!is_prose(line, delimiter) || is_spaced());
-                whole += usize::from(is_whole);
-                ends_as_row = fields >= width;
+                whole += usize::from(is_long && bytecount::count(line, delimiter) + 1 == width);
             }
             // Prose over several lines seldom gets past this, and so costs little.
-            if whole < 2 || 2 * whole < filled || !ends_as_row {
+            if whole < 2 || 2 * whole < filled {
                 continue;
             }
             let (mut lines, mut decoded) = (bare_lines(records, row, delimiter), Decoded::default());
             deriver.apply(&mut lines);
             self.decode(&lines, &mut decoded);
+            // A sentence has a space after its commas, which tells it from rows that have none.
+            let column = self.header.stored_column(self.layout.columns[0]);
+            let is_spaced = |field: Field| field.raw().starts_with(b" ");
+            let are_rows_tight = records
+                .field(row, column)
+                .is_some_and(|own| !is_spaced(own) && !own.raw().contains(&chunk.line_break));
             let is_row = |&(line, found): &(usize, &Found)| match found {
                 Found::Unreadable(_) | Found::Skipped(_) => false,
+                _ if are_rows_tight && lines.stored().field(line, column).is_some_and(is_spaced) => false,
                 // Any line has the board that earlier moves made, so its own move must tell.
                 _ if self.layout.form == Form::Moves => {
                     lines.field(line, self.layout.columns[0]).is_some_and(may_be_move)

@@ -117,7 +117,7 @@ impl ArrayState {
             // The text may stop in the middle of a word or a character, which is no fault of the record.
             let last_sign = || text.iter().rposition(|byte| b",:[]{}\"".contains(byte)).map(|at| at + 1);
             end = found.or_else(last_sign).filter(|&end| end > start)?;
-            match validate(&text[start..end]) {
+            match validate(String::from_utf8_lossy(&text[start..end]).as_bytes()) {
                 Ok(()) => {}
                 Err(error) if error.is_syntax() => {
                     let (at, fault) = locate(&error, &text[start..end]);

@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
 use crate::input::{LineError, RowPath};
@@ -8,6 +10,8 @@ use crate::text::excerpt;
 pub struct Keys {
     names: Vec<String>,
     columns: HashMap<Vec<u8>, usize>,
+    /// The columns that answers depend on.
+    pub read: Vec<usize>,
     /// The columns whose values are needed.
     pub wanted: Vec<bool>,
     /// New keys that are an error in a later record, since the output would lose or double them.
@@ -21,16 +25,46 @@ impl Keys {
     /// Wants every value, and lets later records bring any key.
     pub fn new(names: Vec<String>, path: Option<RowPath>) -> Keys {
         let columns = names.iter().cloned().map(String::into_bytes).zip(0..).collect();
-        Keys { wanted: vec![true; names.len()], names, columns, barred: Some(Vec::new()), path }
+        Keys {
+            read: Vec::new(),
+            wanted: vec![true; names.len()],
+            names,
+            columns,
+            barred: Some(Vec::new()),
+            path,
+        }
     }
 
     pub fn len(&self) -> usize {
         self.names.len()
     }
 
+    /// Fills in which of a record's `keys` each wanted column is. Returns whether one that is read comes twice,
+    /// as where two records have run together: the first of them would go unseen.
+    pub(super) fn find_members(
+        &self,
+        keys: &[Cow<[u8]>],
+        members: &mut [Option<usize>],
+    ) -> Result<bool, LineError> {
+        members.fill(None);
+        let (mut repeats_read, mut other_repeat) = (false, None);
+        for (member, key) in keys.iter().enumerate() {
+            if let Some(column) = self.column(key, member)?.filter(|&column| self.wanted[column])
+                && members[column].replace(member).is_some()
+            {
+                repeats_read |= self.read.contains(&column);
+                other_repeat = Some(key);
+            }
+        }
+        match other_repeat {
+            Some(key) if !repeats_read && self.barred.is_none() => Err(LineError::RepeatedKey(excerpt(key))),
+            _ => Ok(repeats_read),
+        }
+    }
+
     /// Records mostly list their keys in one order, so `guess` is tried first.
     #[inline]
-    pub(super) fn column(&self, key: &[u8], guess: usize) -> Result<Option<usize>, LineError> {
+    fn column(&self, key: &[u8], guess: usize) -> Result<Option<usize>, LineError> {
         if self.names.get(guess).is_some_and(|name| name.as_bytes() == key) {
             return Ok(Some(guess));
         }

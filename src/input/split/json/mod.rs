@@ -95,19 +95,13 @@ fn push_records(
 ) -> Result<(), InputError> {
     let (mut reader, text) = (JsonReader::new(source, syntax), source.text.bytes());
     // For each column, which member of the record it is.
-    let mut members = vec![None; keys.len()];
+    let (mut members, mut repeats_key) = (vec![None; keys.len()], false);
     while let Some((place, record)) = reader.next()? {
         if record == Record::Fresh {
-            members.fill(None);
-            for (member, key) in reader.keys.iter().enumerate() {
-                let column =
-                    keys.column(key, member).map_err(|fault| fault.at(source.line_at(place.start)))?;
-                if let Some(column) = column.filter(|&column| keys.wanted[column]) {
-                    members[column] = Some(member);
-                }
-            }
+            let found = keys.find_members(&reader.keys, &mut members);
+            repeats_key = found.map_err(|fault| fault.at(source.line_at(place.start)))?;
         }
-        if record == Record::Broken {
+        if record == Record::Broken || repeats_key {
             records.push_row(std::iter::repeat_n(None, keys.len()).chain([Some(&text[place.clone()])]));
         } else {
             let value = |member: usize| text_of(&text[reader.values[member].clone()]);

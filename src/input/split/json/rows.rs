@@ -99,14 +99,16 @@ impl<'a> PathWalker<'a> {
     fn descend(&mut self, value: &'a [u8], steps: &[Step]) -> Walked {
         self.within(|walker| match steps {
             [Step::Key(key, index), rest @ ..] => {
-                let mut found = None;
+                // A key may be repeated, where two records have run together.
+                let (mut found, mut earlier) = (None, Vec::new());
                 for (at, child) in children(value).enumerate() {
                     if child.is_named(key) || (child.name.is_none() && Some(at) == *index) {
-                        found = Some(child.value);
+                        earlier.extend(found.replace(child.value));
                     } else {
                         walker.add_if_plain(child);
                     }
                 }
+                earlier.into_iter().try_for_each(|found| walker.descend(found, rest))?;
                 match found {
                     Some(found) => walker.descend(found, rest),
                     // A record that lacks the key is still a row, and so a finding.

@@ -13,12 +13,14 @@ pub fn validate(value: &[u8]) -> serde_json::Result<()> {
     parse(value).or_else(|_| parse(&without_python_words(value)))
 }
 
-/// The offset of the line on which `validate` found an error in `value`, and the error.
+/// The offset at which `validate` found an error in `value`, and the error.
 pub fn locate(error: &serde_json::Error, value: &[u8]) -> (usize, LineError) {
-    let lines_before = value.split_inclusive(|&byte| byte == b'\n').take(error.line().saturating_sub(1));
+    let mut lines = value.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::len);
+    let line_start: usize = lines.by_ref().take(error.line().saturating_sub(1)).sum();
+    let column = error.column().min(lines.next().unwrap_or(0)).saturating_sub(1);
     let message = error.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
-    (lines_before.map(<[u8]>::len).sum(), LineError::Json(message.into()))
+    (line_start + column, LineError::Json(message.into()))
 }
 
 /// A copy with an empty list in place of each `NaN`, `Infinity` and `-Infinity`. A list is valid just
