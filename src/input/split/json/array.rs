@@ -113,7 +113,7 @@ impl ArrayState {
     pub fn first_syntax_error(mut self, text: &[u8]) -> Option<(usize, LineError)> {
         let mut end = 0;
         while let Some(start) = self.next_record(text, end).ok()? {
-            let found = value_end(text, start).map_or_else(|TooDeep(at)| Some(at), |end| end);
+            let found = value_end(text, start).unwrap_or_else(|TooDeep(at)| Some(at));
             // The text may stop in the middle of a word or a character, which is no fault of the record.
             let last_sign = || text.iter().rposition(|byte| b",:[]{}\"".contains(byte)).map(|at| at + 1);
             end = found.or_else(last_sign).filter(|&end| end > start)?;
