@@ -116,7 +116,7 @@ impl Sample {
         self.header.nested = match earlier {
             Some(earlier) if !earlier.is_like(&self.header) => return Ok(self),
             Some(earlier) => earlier.nested.clone(),
-            None => super::nested::keys_in(&self),
+            None => super::nested::keys_in(&self).into(),
         };
         for extract in extracts {
             let columns = earlier.unwrap_or(&self.header).resolve(&extract.column)?;

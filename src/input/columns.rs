@@ -1,6 +1,7 @@
 use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::{InputError, NestedKey};
 use crate::text::excerpt;
@@ -29,27 +30,29 @@ impl fmt::Display for Columns {
     }
 }
 
-/// The names of a file's columns.
+/// The names of a file's columns. It is cheap to clone, as a reading is tried on each of thousands of columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Header {
     /// As the file has them, or `column1` and so on.
-    pub values: Vec<Vec<u8>>,
+    pub values: Arc<[Vec<u8>]>,
     /// Whether they come from the file.
     pub is_given: bool,
     /// Further columns, which can be read like the others but are not written.
-    pub nested: Vec<NestedKey>,
+    pub nested: Arc<[NestedKey]>,
     /// Whether a short row is unreadable: had it lost a cell, the next column would pass for one.
     pub needs_all_fields: bool,
+    /// The column that has the name which inarow gives its reasons.
+    pub reason_column: Option<usize>,
 }
 
 impl Header {
     pub fn given(values: impl IntoIterator<Item = impl Into<Vec<u8>>>) -> Header {
-        Header {
-            values: values.into_iter().map(Into::into).collect(),
-            is_given: true,
-            nested: Vec::new(),
-            needs_all_fields: false,
-        }
+        let values: Arc<[Vec<u8>]> = values.into_iter().map(Into::into).collect();
+        let is_reason = |name: &Vec<u8>| {
+            String::from_utf8_lossy(name.trim_ascii()).trim_start_matches("inarow_") == "reason"
+        };
+        let reason_column = values.iter().position(is_reason);
+        Header { values, is_given: true, nested: Arc::default(), needs_all_fields: false, reason_column }
     }
 
     pub fn numbered(width: usize) -> Header {

@@ -89,9 +89,8 @@ impl Decoder {
             _ => FormReader::Cells(CellReader::new(game.size())),
         };
         let (layout, header) = (layout.clone(), header.clone());
-        let is_reason = |&column: &usize| header.name(column).trim_start_matches("inarow_") == "reason";
         let hides_short_rows = layout.reads_blanks() || layout.base().is_some() || header.needs_all_fields;
-        let reason_column = (0..header.values.len()).filter(|_| hides_short_rows).find(is_reason);
+        let reason_column = header.reason_column.filter(|_| hides_short_rows);
         let first_name = header.values[0].trim_ascii().first().filter(|_| header.is_given);
         let row_starts = std::array::from_fn(|byte| {
             let byte = byte as u8;
