@@ -194,9 +194,12 @@ impl Game {
     /// For each direction, the first cells of the lines that `marks` complete.
     #[inline(always)]
     fn line_starts(&self, marks: Cells) -> [Cells; 4] {
-        let lengthen =
-            |runs: [u64; 4], by: u32| std::array::from_fn(|i| runs[i] & runs[i] >> (by * self.steps[i]));
-        let runs = run_starts([marks.0; 4], self.line as u32, lengthen);
+        let runs = run_starts(
+            [marks.0; 4],
+            self.line as u32,
+            #[inline(always)]
+            |runs, by| std::array::from_fn(|i| runs[i] & runs[i] >> (by * self.steps[i])),
+        );
         std::array::from_fn(|i| Cells(runs[i]) & self.starts[i])
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
+
 use super::{Flaw, Found};
 use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Game, Illegal, Player};
@@ -40,6 +42,7 @@ pub struct HistoryReader {
     /// Whether the moves are only listed, and left for the caller to play.
     pub only_lists: bool,
     game: Game,
+    level: Level,
     first: Player,
     has_names: bool,
     parser: MoveParser,
@@ -52,6 +55,7 @@ impl HistoryReader {
         HistoryReader {
             only_lists: false,
             game,
+            level: Level::new(),
             first,
             has_names: notation.has_names,
             parser: MoveParser::new(game, notation, base),
@@ -122,9 +126,11 @@ impl HistoryReader {
         if self.only_lists {
             return Ok((Board::EMPTY, starter.map_or(Found::Board, Found::Starter)));
         }
+        let (game, [one, other]) = (&self.game, marks.map(|marks| Cells(marks & !last)));
+        // Counting bits and looking in four directions take a fraction of the instructions on a modern processor.
         let is_clean = have_landed
-            && (marks[0] | marks[1]).count_ones() as usize == played
-            && !(self.game.has_line(Cells(marks[0] & !last)) | self.game.has_line(Cells(marks[1] & !last)));
+            && dispatch!(self.level, _simd => (marks[0] | marks[1]).count_ones() as usize == played
+                && !(game.has_line(one) | game.has_line(other)));
         if !is_clean || starter.is_some() {
             return Ok(self.replay(starter));
         }
