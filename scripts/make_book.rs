@@ -2,76 +2,105 @@
 //!
 //!     cargo run --release --example make_book -- FILE
 //!
-//! It saves as it goes, and goes on with what FILE lacks. The built-in book is
-//! `src/solve/search/gravity/book/outcomes.bin`.
+//! It saves as it goes, and goes on with what FILE lacks. Only the last ply is searched; the earlier
+//! ones follow from it by minimax. The built-in book is `src/solve/search/gravity/book/scores.bin`.
 
 #[path = "../src/solve/search/gravity/book/index.rs"]
 mod index;
 
-use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::error::Error;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 
 use inarow::solve::Limits;
-use inarow::{Board, Detail, Game, Outcome, Player, Position, Solver};
+use inarow::{Board, Detail, Game, Outcome, Player, Position, Solver, State};
 
-const POSITIONS_PER_SAVE: usize = 1000;
+const POSITIONS_PER_SAVE: usize = 4000;
+/// Openings share many proofs. A table that keeps them all makes the run about three times as fast.
+const TABLE_BYTES: u64 = 9 << 30;
 
-/// The positions of the book, one of each mirror pair. Those with the same opening stay together,
-/// so that the solver meets again what it has just proved.
-fn positions(game: &Game) -> Vec<Position> {
-    let (symmetries, mut seen) = (game.symmetries(), HashSet::new());
-    let children = |position: Position| {
+/// The positions of each ply of the book, one of each mirror pair. Those with the same opening stay
+/// together, so that the solver meets again what it has just proved.
+fn positions_by_ply(game: &Game) -> Vec<Vec<Position>> {
+    let (symmetries, mut plies) = (game.symmetries(), vec![vec![game.start(Player::X)]]);
+    let children = |&position: &Position| {
         game.moves(position.board()).iter().filter_map(move |cell| game.play(position, cell).position())
     };
-    (0..index::PLIES).fold(vec![game.start(Player::X)], |parents, _| {
-        let all = parents.into_iter().flat_map(children);
-        all.filter(|child| seen.insert(symmetries.canonical(child.board()))).collect()
-    })
+    for ply in 0..index::PLIES {
+        let (all, mut seen) = (plies[ply].iter().flat_map(children), HashSet::new());
+        let distinct = all.filter(|child| seen.insert(symmetries.canonical(child.board()))).collect();
+        plies.push(distinct);
+    }
+    plies
 }
 
-fn marks(board: Board) -> [u64; 2] {
-    Player::BOTH.map(|player| board.marks(player).0)
+fn look_up(book: &[u8], board: Board) -> Option<i8> {
+    index::get(book, board.marks(Player::X).0, board.marks(Player::O).0)
+}
+
+/// Stores the score of a board and of its mirror image.
+fn store(book: &mut Vec<u8>, images: impl Iterator<Item = Board>, score: i8) {
+    for image in images {
+        index::set(book, image.marks(Player::X).0, image.marks(Player::O).0, score);
+    }
+}
+
+/// The score of a win that comes so many `plies` after `position`.
+fn win_score(game: &Game, position: Position, plies: u8) -> i8 {
+    1 + (game.empty_cells(position.board()).len() as i8 - plies as i8) / 2
+}
+
+/// The score of a position, from those of the later ones in the book.
+fn minimax(game: &Game, book: &[u8], position: Position) -> i8 {
+    let score = |cell| match game.play(position, cell) {
+        State::InPlay(next) => -look_up(book, next.board()).unwrap_or_else(|| minimax(game, book, next)),
+        _ => win_score(game, position, 1),
+    };
+    game.moves(position.board()).iter().map(score).max().expect("a position has a move")
+}
+
+/// A rename leaves the old book whole if the script is stopped.
+fn save(book: &[u8], path: &str) -> io::Result<()> {
+    let draft = format!("{path}.part");
+    fs::write(&draft, book)?;
+    fs::rename(draft, path)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("name the file to write")?;
     let mut book = match fs::read(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => [0; index::BYTES],
-        bytes => bytes?.try_into().map_err(|_| format!("{path} is not a book"))?,
+        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        bytes => bytes?,
     };
-    let (game, mut limits) = (Game::connect_four(), Limits::default());
-    limits.no_book = true;
+    let (game, mut limits, mut detail) = (Game::connect_four(), Limits::default(), Detail::OUTCOME);
+    (limits.no_book, limits.memory, detail.plies) = (true, Some(TABLE_BYTES), true);
     let (solver, symmetries) = (Solver::with_limits(game, limits), game.symmetries());
 
-    let mut lacking = positions(&game);
-    lacking.retain(|position| {
-        let [x, o] = marks(position.board());
-        index::get(&book, x, o).is_none()
-    });
+    let mut plies = positions_by_ply(&game);
+    let mut lacking = plies.remove(index::PLIES);
+    lacking.retain(|position| look_up(&book, position.board()).is_none());
     let mut left = lacking.len();
     for part in lacking.chunks(POSITIONS_PER_SAVE) {
         let mut solutions = Vec::new();
-        solver.solve_all(part, Detail::OUTCOME, &mut solutions, &|| {});
-        for (position, solution) in part.iter().zip(solutions) {
-            let value = match solution.outcome {
-                Outcome::X => Ordering::Greater,
-                Outcome::Draw => Ordering::Equal,
-                Outcome::O => Ordering::Less,
-                Outcome::Unknown => return Err("a search gave up".into()),
+        solver.solve_all(part, detail, &mut solutions, &|| {});
+        for (&position, solution) in part.iter().zip(solutions) {
+            let size = win_score(&game, position, solution.plies.ok_or("a search gave up")?);
+            let score = match solution.outcome {
+                Outcome::X => size,
+                Outcome::O => -size,
+                _ => 0,
             };
-            for [x, o] in symmetries.images(position.board()).map(marks) {
-                index::set(&mut book, x, o, value);
-            }
+            store(&mut book, symmetries.images(position.board()), score);
         }
-        // A rename leaves the old book whole if the script is stopped.
-        let draft = format!("{path}.part");
-        fs::write(&draft, book)?;
-        fs::rename(draft, &path)?;
+        save(&book, &path)?;
         left -= part.len();
         eprintln!("{left} positions left, {} nodes so far", solver.nodes());
     }
-    Ok(())
+
+    for &position in plies.iter().step_by(2).rev().flatten() {
+        let score = minimax(&game, &book, position);
+        store(&mut book, symmetries.images(position.board()), score);
+    }
+    Ok(save(&book, &path)?)
 }

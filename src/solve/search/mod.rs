@@ -1,9 +1,9 @@
 //! Exact search. Every part of a solution comes from one question, asked of the position or of
 //! its children: can this side force a win within so many plies?
 //!
-//! `root` asks the questions and `prover` answers them, depth first. At each node, `normal`,
-//! `misere` or `gravity` tries to tell without search, and `proofs` remembers what was proved.
-//! The rules in `normal` and `misere` rely on every empty cell being playable.
+//! `root` asks the questions and `prover` answers them, depth first. At each node, `normal` or
+//! `misere` tries to tell without search, and `proofs` remembers what was proved. Their rules rely on
+//! every empty cell being playable. Where marks fall, the prover hands its nodes to `gravity`.
 //!
 //! The work on one node is all `inline(always)`. Only what is inlined into a `dispatch!` is compiled
 //! for the processor at hand, with its instructions for counting bits, and that saves a fifth.

@@ -48,6 +48,12 @@ impl Node {
         }
     }
 
+    /// How many marks both sides have.
+    #[inline(always)]
+    pub fn marks(self) -> usize {
+        (self.attacker | self.defender).len()
+    }
+
     /// The marks of the side to move, and of the other.
     #[inline(always)]
     pub fn marks_by_turn(self) -> [Cells; 2] {

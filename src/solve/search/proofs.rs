@@ -7,18 +7,29 @@ use std::num::NonZero;
 use std::sync::OnceLock;
 use std::thread::available_parallelism;
 
+use super::gravity::History;
 use super::transposition::TranspositionTable;
 
 /// A proof of up to so many plies is small.
-const SMALL_PLIES: u8 = 18;
+const SMALL_PLIES: u8 = 16;
 /// The most bytes of a thread's own table, which should stay in its cache.
 const OWN_BYTES: u64 = 2 << 20;
+/// A table grows to hold about so many searches like the present one.
+const SEARCHES_REMEMBERED: u64 = 256;
+/// Under gravity, a search of more nodes makes room for the large proofs of all earlier ones.
+const HARD_NODES: u64 = 1 << 18;
+
+/// What a thread keeps to itself.
+struct Own {
+    table: TranspositionTable,
+    history: Box<History>,
+}
 
 /// All the tables of a search.
 pub(super) struct ProofStore {
     shared: TranspositionTable,
     /// One for each core, or none.
-    own: Vec<OnceLock<TranspositionTable>>,
+    own: Vec<OnceLock<Own>>,
     own_bytes: u64,
 }
 
@@ -26,7 +37,7 @@ pub(super) struct ProofStore {
 #[derive(Clone, Copy)]
 pub(super) struct Proofs<'a> {
     shared: &'a TranspositionTable,
-    own: Option<&'a TranspositionTable>,
+    own: Option<&'a Own>,
 }
 
 impl ProofStore {
@@ -41,7 +52,8 @@ impl ProofStore {
     /// Threads beyond the number of cores share a table, which is safe.
     pub fn for_this_thread(&self) -> Proofs<'_> {
         let index = rayon::current_thread_index().unwrap_or(0).checked_rem(self.own.len());
-        let own = index.map(|index| self.own[index].get_or_init(|| TranspositionTable::new(self.own_bytes)));
+        let new = || Own { table: TranspositionTable::new(self.own_bytes), history: History::new() };
+        let own = index.map(|index| self.own[index].get_or_init(new));
         Proofs { shared: &self.shared, own }
     }
 }
@@ -50,14 +62,25 @@ impl<'a> Proofs<'a> {
     /// The table for a question about so many plies.
     #[inline(always)]
     pub fn table(self, plies: u8) -> &'a TranspositionTable {
-        self.own.filter(|_| plies <= SMALL_PLIES).unwrap_or(self.shared)
+        match self.own {
+            Some(own) if plies <= SMALL_PLIES => &own.table,
+            _ => self.shared,
+        }
     }
 
-    /// Makes room for the proofs of a search of so many `nodes`.
-    pub fn grow_for(self, nodes: u64) {
+    /// What has lately succeeded on this thread.
+    #[inline(always)]
+    pub fn history(self) -> &'a History {
+        &self.own.expect("a search under gravity").history
+    }
+
+    /// Makes room for more proofs, after `all` searches have taken so many nodes and the `present` one
+    /// so many. Easy positions then need little memory, however many there are.
+    pub fn grow_for(self, all: u64, present: u64) {
+        let nodes = all.min(present.saturating_mul(SEARCHES_REMEMBERED));
         let Some(own) = self.own else { return self.shared.grow_for(nodes) };
-        own.grow_for(nodes);
-        // Few proofs are large.
-        self.shared.grow_for(nodes / 16);
+        own.table.grow_for(nodes);
+        // Few proofs are large, but openings meet them again long after.
+        self.shared.grow_for(if present > HARD_NODES { all } else { nodes } / 8);
     }
 }

@@ -12,14 +12,12 @@ use super::node::{Node, StaticCheck};
 use super::proofs::Proofs;
 use super::transposition::Key;
 use super::{Search, SearchLimits, misere, normal};
+use crate::game::Cells;
 
 /// Nodes between two looks at the budget and the cancel flag.
 const NODES_PER_REPORT: u64 = 256;
 /// A node's remaining moves are offered to other threads once it has cost this many nodes.
 const NODES_BEFORE_SHARING: u64 = 1000;
-/// The table grows to hold about so many searches like the present one. So easy positions need little
-/// memory, however many there are.
-const SEARCHES_REMEMBERED: u64 = 256;
 
 /// One thread's part in a search.
 pub(super) struct Prover<'a> {
@@ -27,7 +25,7 @@ pub(super) struct Prover<'a> {
     limits: SearchLimits<'a>,
     budget: &'a NodeBudget<'a>,
     level: Level,
-    proofs: Proofs<'a>,
+    pub proofs: Proofs<'a>,
     sides: LinesBySide,
     nodes: u64,
     reported: u64,
@@ -35,10 +33,10 @@ pub(super) struct Prover<'a> {
 }
 
 /// A node that takes search.
-pub(super) struct Branching {
-    pub node: Node,
-    pub key: Key,
-    pub moves: OrderedMoves,
+struct Branching {
+    node: Node,
+    key: Key,
+    moves: OrderedMoves,
 }
 
 impl<'a> Prover<'a> {
@@ -67,35 +65,45 @@ impl<'a> Prover<'a> {
 
     /// Whether the attacker wins.
     pub fn wins(&mut self, node: Node) -> Result<bool, Stopped> {
-        if self.nodes >= self.next_report {
-            self.report()?;
+        let start = self.visit()?;
+        if let Some(gravity) = &self.search.gravity {
+            return gravity.wins(self, node);
         }
-        let expanded = match &self.search.gravity {
-            Some(gravity) => {
-                self.nodes += 1;
-                dispatch!(self.level, simd => gravity.expand(simd, &self.search.symmetries, self.proofs, node))
-            }
-            None => dispatch!(self.level, _ => self.expand(node)),
-        };
-        let Branching { node, key, mut moves } = match expanded {
+        let Branching { node, key, mut moves } = match dispatch!(self.level, _ => self.expand(node)) {
             Break(wins) => return Ok(wins),
             Continue(branching) => branching,
         };
-        let (start, wanted) = (self.nodes, node.attacker_to_move);
-        let mut found = false;
+        let (wanted, mut found) = (node.attacker_to_move, false);
         while !found && let Some(cell) = moves.next() {
             found = self.wins(node.after(cell))? == wanted;
-            if !found
-                && self.limits.parallel
-                && self.nodes - start > NODES_BEFORE_SHARING
-                && moves.cells.len() > 1
-            {
-                found = self.share(node, moves)?;
-                break;
+            if !found && self.should_share(start, moves.cells) {
+                found = self.share(node, moves.by_ref().collect())?;
             }
         }
-        self.proofs.table(node.plies).put(key, node.plies, found == wanted, self.nodes - start);
+        self.remember(node, key, found == wanted, start);
         Ok(found == wanted)
+    }
+
+    /// Counts a node, and gives the count so far.
+    #[inline(always)]
+    pub fn visit(&mut self) -> Result<u64, Stopped> {
+        if self.nodes >= self.next_report {
+            self.report()?;
+        }
+        self.nodes += 1;
+        Ok(self.nodes)
+    }
+
+    /// Keeps the answer for a node that was visited when the count was `start`.
+    #[inline(always)]
+    pub fn remember(&self, node: Node, key: Key, wins: bool, start: u64) {
+        self.proofs.table(node.plies).put(key, node.plies, wins, self.nodes - start);
+    }
+
+    /// Whether a node that was visited when the count was `start` is worth [sharing](Prover::share).
+    #[inline(always)]
+    pub fn should_share(&self, start: u64, untried: Cells) -> bool {
+        self.nodes - start > NODES_BEFORE_SHARING && self.limits.parallel && untried.len() > 1
     }
 
     /// Follows forced moves until the answer is plain or known, or there is a choice.
@@ -105,7 +113,6 @@ impl<'a> Prover<'a> {
         let (is_misere, sides) = (game.is_misere(), &mut self.sides);
         let mut node = node.trimmed(is_misere);
         let (node, cells) = loop {
-            self.nodes += 1;
             match if is_misere {
                 misere::examine(node, game.size(), lines, sides)
             } else {
@@ -115,6 +122,7 @@ impl<'a> Prover<'a> {
                 StaticCheck::Forced(cell) => node = node.after(cell),
                 StaticCheck::Open(node, cells) => break (node, cells),
             }
+            self.nodes += 1;
         };
         let open = [(node.attacker | node.empty).0, (node.defender | node.empty).0];
         let key = Key::new(open, node.attacker_to_move).least_image(symmetries);
@@ -129,7 +137,7 @@ impl<'a> Prover<'a> {
     /// Whether one of `moves` succeeds for the side to move. Idle threads take some of them, and the
     /// first to succeed stops the others.
     #[inline(never)]
-    fn share(&mut self, node: Node, moves: OrderedMoves) -> Result<bool, Stopped> {
+    pub fn share(&mut self, node: Node, moves: Vec<usize>) -> Result<bool, Stopped> {
         self.report()?;
         let (search, limits) = (self.search, self.limits);
         let budget = NodeBudget::new(u64::MAX, Some(self.budget));
@@ -141,7 +149,7 @@ impl<'a> Prover<'a> {
             }
             (succeeds, prover.nodes)
         };
-        let tried: Vec<_> = moves.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(try_move).collect();
+        let tried: Vec<_> = moves.into_par_iter().with_max_len(1).map(try_move).collect();
         let nodes: u64 = tried.iter().map(|(_, nodes)| nodes).sum();
         (self.nodes, self.reported) = (self.nodes + nodes, self.reported + nodes);
         if tried.iter().any(|(succeeds, _)| matches!(succeeds, Ok(true))) {
@@ -156,7 +164,7 @@ impl<'a> Prover<'a> {
         let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
         if nodes > 0 {
             let all = self.search.nodes.fetch_add(nodes, Relaxed);
-            self.proofs.grow_for(all.min(self.nodes.saturating_mul(SEARCHES_REMEMBERED)));
+            self.proofs.grow_for(all, self.nodes);
         }
         let left = self.budget.spend(nodes);
         self.next_report = self.nodes + left.min(NODES_PER_REPORT);

@@ -1,5 +1,6 @@
 //! A transposition table, which any number of threads can use at once.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
@@ -16,7 +17,7 @@ const FIRST_BUCKETS: usize = 1 << 12;
 const NODES_PER_BUCKET: u64 = 32;
 
 /// A node without its plies. It is stored whole, so no two nodes can be mistaken for each other.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Key {
     /// The cells open to each side.
     open: [u64; 2],
@@ -37,6 +38,13 @@ impl Key {
         let images = highs.into_iter().zip(lows).map(|(high, low)| u128::from(high) << 64 | u128::from(low));
         let least = images.fold(u128::MAX, u128::min);
         Key { open: [(least >> 64) as u64, least as u64], ..self }
+    }
+
+    /// Equality, without the branches that `==` would take.
+    #[inline(always)]
+    fn is(self, other: Key) -> bool {
+        let turns_differ = u64::from(self.attacker_to_move != other.attacker_to_move);
+        (self.open[0] ^ other.open[0]) | (self.open[1] ^ other.open[1]) | turns_differ == 0
     }
 
     #[inline(always)]
@@ -110,13 +118,6 @@ impl Bucket {
             .then_some((open, packed, version))
     }
 
-    /// The entries and their version, unless a write got in the way.
-    #[inline(always)]
-    fn read(&self) -> Option<([Entry; SLOTS], u64)> {
-        let (open, packed, version) = self.load()?;
-        Some((std::array::from_fn(|slot| Entry::unpack(open[slot], packed >> (slot * Entry::BITS))), version))
-    }
-
     /// What is known of `key`. Which slot has it is unpredictable, so it uses masks in place of branches.
     #[inline(always)]
     fn find(&self, key: Key) -> Entry {
@@ -124,10 +125,7 @@ impl Bucket {
         let mut found = 0;
         for (slot, open) in open.into_iter().enumerate() {
             let bits = packed >> (slot * Entry::BITS);
-            let differs = (open[0] ^ key.open[0])
-                | (open[1] ^ key.open[1])
-                | (bits & 1 ^ u64::from(key.attacker_to_move));
-            found |= std::hint::select_unpredictable(differs == 0, bits, 0);
+            found |= select_unpredictable(Entry::unpack(open, bits).key.is(key), bits, 0);
         }
         Entry::unpack(key.open, found)
     }
@@ -148,16 +146,19 @@ impl Bucket {
     /// Adds to what is known of a key, or else replaces the entry that was cheapest to prove.
     #[inline(always)]
     fn insert(&self, mut new: Entry) {
-        let Some((entries, version)) = self.read() else { return };
-        let same = entries.iter().position(|old| old.key == new.key);
-        if let Some(old) = same.map(|slot| entries[slot]) {
-            new.wins_in =
-                [old.wins_in, new.wins_in].into_iter().filter(|&plies| plies > 0).min().unwrap_or(0);
-            new.no_win_in = new.no_win_in.max(old.no_win_in);
-            new.cost = new.cost.max(old.cost);
-        }
-        let cheapest = || (0..SLOTS).min_by_key(|&slot| entries[slot].cost).unwrap_or(0);
-        self.write(version, same.unwrap_or_else(cheapest), new);
+        let Some((open, packed, version)) = self.load() else { return };
+        let entry = |slot: usize| Entry::unpack(open[slot], packed >> (slot * Entry::BITS));
+        let rank =
+            |slot| select_unpredictable(entry(slot).key.is(new.key), 0, usize::from(entry(slot).cost) + 1);
+        let least = (0..SLOTS).map(|slot| rank(slot) * 4 + slot).min().unwrap_or(0);
+        let (slot, is_same) = (least % 4, least < 4);
+        let old =
+            Entry::unpack(new.key.open, select_unpredictable(is_same, packed >> (slot * Entry::BITS), 0));
+        // Less one, a 0 for "unknown" wraps around to the most plies.
+        new.wins_in = new.wins_in.wrapping_sub(1).min(old.wins_in.wrapping_sub(1)).wrapping_add(1);
+        new.no_win_in = new.no_win_in.max(old.no_win_in);
+        new.cost = new.cost.max(old.cost);
+        self.write(version, slot, new);
     }
 }
 
@@ -209,9 +210,10 @@ impl TranspositionTable {
         if is_crowded && self.in_use.compare_exchange(old, 2 * old, Relaxed, Relaxed).is_ok() {
             for (from, to) in buckets[..old].iter().zip(&buckets[old..]) {
                 for slot in 0..SLOTS {
-                    let Some((entries, version)) = from.read() else { continue };
-                    if entries[slot].key.hash() & old != 0 {
-                        to.insert(entries[slot]);
+                    let Some((open, packed, version)) = from.load() else { continue };
+                    let entry = Entry::unpack(open[slot], packed >> (slot * Entry::BITS));
+                    if entry.key.hash() & old != 0 {
+                        to.insert(entry);
                         from.write(version, slot, Entry::default());
                     }
                 }

@@ -2,6 +2,7 @@
 
 use fearless_simd::{mask64x8, prelude::*, u64x8};
 
+use super::OpenNode;
 use super::grid::{Grid, Side};
 
 /// How many columns one vector holds.
@@ -23,11 +24,12 @@ pub(super) struct Children<S: Simd> {
 
 impl<S: Simd> Children<S> {
     #[inline(always)]
-    pub fn new(grid: &Grid, moved: u64x8<S>, [mover, waiter]: [Side<u64>; 2], empty: u64) -> Children<S> {
-        let (none, empty) = (u64x8::splat(moved.simd, 0), moved ^ empty);
+    pub fn new(grid: &Grid, moved: u64x8<S>, open: &OpenNode) -> Children<S> {
+        let ([mover, waiter], none) = (open.node.marks_by_turn(), u64x8::splat(moved.simd, 0));
+        let empty = moved ^ open.node.empty.0;
         // A move blocks none of its own side's lines, and makes no threat for the other side.
-        let mover = Side { cover: none | mover.cover, ..Side::new(grid, moved | mover.marks, empty) };
-        let waiter = Side { threats: empty & waiter.threats, ..Side::new(grid, none | waiter.marks, empty) };
+        let mover = Side { cover: none | open.cover, ..Side::new(grid, moved | mover.0, empty) };
+        let waiter = Side { threats: empty & open.threats, ..Side::new(grid, none | waiter.0, empty) };
         let playable = grid.playable(empty);
         let blocks = playable & mover.threats;
         let replies = blocks.simd_eq(0).select(playable, blocks) & !grid.down(mover.threats);

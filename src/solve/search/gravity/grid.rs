@@ -100,14 +100,17 @@ impl Grid {
         }
     }
 
-    /// This grid, if it is that of Connect Four. Its distances are then constants, so the compiler
-    /// unrolls every loop over them.
+    pub fn is_connect_four(&self) -> bool {
+        (self.rows, self.columns, self.directions[0].length) == (6, 7, 4)
+    }
+
+    /// Connect Four's grid again, with its distances as constants. The compiler then unrolls every
+    /// loop over them.
     #[inline(always)]
-    pub fn as_connect_four(&self) -> Option<Grid> {
+    pub fn with_connect_four_constants(&self) -> Grid {
         let fixed = |i: usize, step| Direction { step, length: 4, starts: self.directions[i].starts };
         let directions = [fixed(0, 1), fixed(1, 7), fixed(2, 8), fixed(3, 6)];
-        let is_same = (self.rows, self.columns, self.directions[0].length) == (6, 7, 4);
-        is_same.then_some(Grid { rows: 6, columns: 7, directions, ..*self })
+        Grid { rows: 6, columns: 7, directions, ..*self }
     }
 
     /// The cells directly above `cells`.

@@ -1,4 +1,4 @@
-//! What is known without search when marks fall.
+//! The search when marks fall.
 //!
 //! All the moves of a node are looked at together, in the lanes of one vector. So each gets a
 //! [follow-up](follow_up) proof attempt, a look in the table and a weight for about the cost of one.
@@ -7,31 +7,48 @@ mod book;
 mod children;
 mod follow_up;
 mod grid;
+mod history;
+mod moves;
 mod order;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::lines::OrderedMoves;
+use super::budget::Stopped;
 use super::node::Node;
-use super::proofs::Proofs;
-use super::prover::Branching;
+use super::prover::Prover;
 use super::transposition::Key;
 use crate::game::{Cells, Game, Symmetries};
-use children::{Children, LANES};
-use follow_up::FollowUp;
+use children::LANES;
 use grid::{Grid, Side};
+pub(super) use history::History;
+use moves::{ANY_GRID, CONNECT_FOUR, Moves};
 
 /// Up to so many marks, a position shares its key with its mirror image. Later the two rarely meet.
-const MIRRORED_MARKS: usize = 11;
+const MIRRORED_MARKS: usize = 16;
 
-/// The shortcuts for one game with gravity.
+/// The search of one game with gravity.
 pub(super) struct Gravity {
     grid: Grid,
     /// The cells of each column, a vector at a time.
     columns: Vec<[u64; LANES]>,
+    mirror: Symmetries,
     has_book: bool,
+    level: Level,
+}
+
+/// A node that the next two plies don't settle, with what was worked out on the way to it.
+struct OpenNode {
+    node: Node,
+    key: Key,
+    /// The cells of the lines that are open to the side to move.
+    cover: u64,
+    /// The empty cells that complete a line for the side that has just moved.
+    threats: u64,
+    /// The moves that don't lose at once.
+    moves: u64,
+    last_move: u8,
 }
 
 impl Gravity {
@@ -42,101 +59,81 @@ impl Gravity {
         (game.has_gravity() && size.rows() > 1).then(|| Gravity {
             grid: Grid::new(game),
             columns: (0..size.columns()).step_by(LANES).map(group).collect(),
+            mirror: game.symmetries(),
             has_book: use_book && *game == Game::connect_four(),
+            level: Level::new(),
         })
     }
 
-    /// Whether the attacker wins, if that is plain or known, or else the moves to try.
-    #[inline(always)]
-    pub fn expand<S: Simd>(
-        &self,
-        simd: S,
-        symmetries: &Symmetries,
-        proofs: Proofs,
-        node: Node,
-    ) -> ControlFlow<bool, Branching> {
-        match self.grid.as_connect_four() {
-            Some(grid) => self.expand_on(simd, &grid, &self.columns[..1], symmetries, proofs, node),
-            None => self.expand_on(simd, &self.grid, &self.columns, symmetries, proofs, node),
+    /// Whether the attacker wins.
+    pub fn wins(&self, prover: &mut Prover, node: Node) -> Result<bool, Stopped> {
+        let (node, empty) = (node.trimmed(false), node.empty.0);
+        let [mover, waiter] = node.marks_by_turn().map(|marks| Side::new(&self.grid, marks.0, empty));
+        let moves = match sensible_moves(&self.grid, node, [mover, waiter]) {
+            Break(wins) => return Ok(wins),
+            Continue(moves) => moves,
+        };
+        let mut useful = [mover.useful(empty), waiter.useful(empty)];
+        if node.marks() <= MIRRORED_MARKS {
+            useful = self.least_image(useful);
         }
+        let key = Key::new(useful, node.attacker_to_move);
+        if let Some(wins) = prover.proofs.table(node.plies).get(key, node.plies) {
+            return Ok(wins);
+        }
+        let open = OpenNode { node, key, cover: mover.cover, threats: waiter.threats, moves, last_move: 0 };
+        dispatch!(self.level, simd => match self.grid.is_connect_four() {
+            true => self.search::<_, CONNECT_FOUR>(simd, prover, &open),
+            false => self.search::<_, ANY_GRID>(simd, prover, &open),
+        })
     }
 
+    /// The cells of a key or their mirror image, whichever is less.
+    fn least_image(&self, cells: [u64; 2]) -> [u64; 2] {
+        cells.min(cells.map(|cells| self.mirror.image_of(Cells(cells), 1).0))
+    }
+
+    /// Whether the attacker wins, on a grid of at most `WIDTH` columns.
     #[inline(always)]
-    fn expand_on<S: Simd>(
+    fn search<S: Simd, const WIDTH: usize>(
         &self,
         simd: S,
-        grid: &Grid,
-        columns: &[[u64; LANES]],
-        symmetries: &Symmetries,
-        proofs: Proofs,
-        node: Node,
-    ) -> ControlFlow<bool, Branching> {
-        let node = node.trimmed(false);
-        let (is_attacker, empty, empty_count) = (node.attacker_to_move, node.empty.0, node.empty.len());
-        let [mover, waiter] = node.marks_by_turn();
-        let sides @ [mover, waiter] = [Side::new(grid, mover.0, empty), Side::new(grid, waiter.0, empty)];
-        let moves = sensible_moves(grid, node, sides)?;
-
-        let marks = (grid.rows * grid.columns) as usize - empty_count;
-        if self.has_book && marks == book::PLIES {
-            book::answer(node)?;
-        }
-        let key = |useful: [u64; 2], attacker_to_move, marks| {
-            let key = Key::new(useful, attacker_to_move);
-            if marks <= MIRRORED_MARKS { key.least_image(symmetries) } else { key }
-        };
-        let own_key = key([mover.useful(empty), waiter.useful(empty)], is_attacker, marks);
-        if let Some(wins) = proofs.table(node.plies).get(own_key, node.plies) {
-            return Break(wins);
-        }
-
-        let child_proofs = proofs.table(node.plies - 1);
-        let (mut ordered, is_even) = (OrderedMoves::new(Cells::NONE), empty_count % 2 == 1);
-        for &columns in columns {
-            let children = Children::new(grid, u64x8::load_array(simd, columns) & moves, sides, empty);
-            if (children.exist() & children.replies.simd_eq(0)).any_true() {
-                return Break(is_attacker);
-            }
-            if node.plies == 3 {
-                continue;
-            }
-            let useful = [children.waiter.useful(children.empty), children.mover.useful(children.empty)];
-            let child_key = |lane: usize| key([useful[0][lane], useful[1][lane]], !is_attacker, marks + 1);
-            let lanes = Cells(children.exist().to_bitmask()).iter().map(|lane| lane % LANES);
-            for lane in lanes.clone() {
-                child_proofs.prefetch(child_key(lane));
-            }
-            let follow_up = FollowUp::new(grid, &children, is_even);
-            // An attacker wins on a ply of its own, so one more than the plies is still in time.
-            let to_spare = (empty_count - usize::from(node.plies)).saturating_sub(1) as u64;
-            let succeeds = match is_attacker {
-                true => follow_up.wins & follow_up.unreached.simd_ge(to_spare),
-                false => follow_up.holds | children.waiter.cover.simd_eq(0),
-            };
-            if (children.exist() & succeeds).any_true() {
-                return Break(is_attacker);
-            }
-
-            let weights = order::weights(grid, &children, &follow_up, is_even, is_attacker);
-            for lane in lanes {
-                let known = child_proofs.get(child_key(lane), node.plies - 1);
-                if known == Some(is_attacker) {
-                    return Break(is_attacker);
+        prover: &mut Prover,
+        open: &OpenNode,
+    ) -> Result<bool, Stopped> {
+        simd.vectorize(
+            #[inline(always)]
+            move || {
+                let (node, start, mut moves) = (open.node, prover.visit()?, Moves::<WIDTH>::NONE);
+                if node.marks() <= book::PLIES
+                    && self.has_book
+                    && let Some(wins) = book::wins(node)
+                {
+                    return Ok(wins);
                 }
-                let cell = children.moved[lane].trailing_zeros() as usize % 64;
-                ordered.weights[cell] = weights[lane];
-                ordered.cells.0 |= u64::from(known.is_none()) << cell;
-            }
-        }
-        if ordered.cells.is_empty() {
-            return Break(!is_attacker);
-        }
-        Continue(Branching { node, key: own_key, moves: ordered })
+                if let Break(wins) = moves.find(simd, self, prover.proofs, open) {
+                    return Ok(wins);
+                }
+                let (wanted, mut found) = (node.attacker_to_move, false);
+                while !found && let Some(child) = moves.take_best(open) {
+                    found = self.search::<S, WIDTH>(simd, prover, &child)? == wanted;
+                    if found && Cells(open.moves).len() > 1 {
+                        let columns = if WIDTH == CONNECT_FOUR { WIDTH } else { self.grid.columns as usize };
+                        let successes = prover.proofs.history().after(open.last_move, wanted);
+                        successes.note(&moves.cells[..columns], child.last_move);
+                    } else if !found && prover.should_share(start, moves.untried) {
+                        let rest = std::iter::from_fn(|| moves.take_best(open));
+                        found = prover.share(node, rest.map(|child| child.last_move.into()).collect())?;
+                    }
+                }
+                prover.remember(node, open.key, found == wanted, start);
+                Ok(found == wanted)
+            },
+        )
     }
 }
 
 /// The moves that don't let the other side win at once, unless the next two plies settle the node.
-#[inline(always)]
 fn sensible_moves(grid: &Grid, node: Node, [mover, waiter]: [Side<u64>; 2]) -> ControlFlow<bool, u64> {
     let (is_attacker, playable) = (node.attacker_to_move, grid.playable(node.empty.0));
     let blocks = playable & waiter.threats;

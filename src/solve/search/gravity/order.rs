@@ -1,6 +1,6 @@
 //! Move ordering: which child is likely to succeed, and to be quick to prove.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::{i32x16, prelude::*, u64x8};
 
 use super::children::Children;
 use super::follow_up::FollowUp;
@@ -9,7 +9,7 @@ use super::grid::Grid;
 /// What each feature in [`weights`] is worth to the defender, and to the attacker. The factors were
 /// fitted to the nodes searched on positions of seeded random games. They can't change an answer.
 const FACTORS: [[i32; 10]; 2] =
-    [[80, 48, 88, 107, 18, 34, -19, -14, -9, -27], [95, 33, 37, 89, 84, 34, -7, -12, -8, -23]];
+    [[200, 110, 95, 115, -42, 34, -21, -22, -11, -62], [130, 130, 55, 90, -40, 32, -2, -18, -6, -41]];
 
 /// A weight for each child; the heaviest is tried first.
 #[inline(always)]
@@ -37,16 +37,17 @@ pub(super) fn weights<S: Simd>(
         (later & !undercut & !own_rows).count_ones(),
         (mover.threats & playable).count_ones(),
         (later & grid.up(playable)).count_ones(),
-        (mover.threats & grid.up(mover.threats)).count_ones(),
+        playable.count_ones(),
         two_short,
         open_to_waiter,
         follow_up.unstopped,
         grid.above(moved).count_ones(),
         replies.count_ones(),
     ];
-    let mut weights = zero;
+    // The counts are small, so the low half of each lane will do. Those multiply faster.
+    let mut weights: i32x16<S> = zero.bitcast();
     for (feature, factor) in features.into_iter().zip(FACTORS[usize::from(is_attacker)]) {
-        weights += feature * factor as u64;
+        weights += feature.bitcast::<i32x16<S>>() * factor;
     }
-    weights.to_array().map(|weight| weight as i32)
+    weights.bitcast::<u64x8<S>>().to_array().map(|weight| weight as i32)
 }

@@ -1,23 +1,20 @@
-//! The opening book: the outcome of every Connect Four position of eight plies. A search from an
-//! earlier position ends there. `scripts/make_book.rs` makes the file.
+//! The opening book: the score of every Connect Four position of up to twelve plies. It stores the
+//! even plies, and the search finds the others one move later. `scripts/make_book.rs` makes the file.
 
 mod index;
-
-use std::cmp::Ordering::{Greater, Less};
-use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::solve::search::node::Node;
 pub(super) use index::PLIES;
 
-static BOOK: &[u8; index::BYTES] = include_bytes!("outcomes.bin");
+/// The system loads only the pages that are read, so other games pay nothing for it.
+static BOOK: &[u8] = include_bytes!("scores.bin");
 
-/// Whether the attacker wins a node with [`PLIES`] marks, if its outcome tells. A win does not tell
-/// how soon it comes.
+/// Whether the attacker wins in time, if the book has the position.
 #[inline(never)]
-pub(super) fn answer(node: Node) -> ControlFlow<bool> {
+pub(super) fn wins(node: Node) -> Option<bool> {
     let [mover, waiter] = node.marks_by_turn();
-    let Some(value) = index::get(BOOK, mover.0, waiter.0) else { return Continue(()) };
-    let wins = value == if node.attacker_to_move { Greater } else { Less };
-    let has_all_plies = usize::from(node.plies) + 1 >= node.empty.len();
-    if !wins || has_all_plies { Break(wins) } else { Continue(()) }
+    let score = index::get(BOOK, mover.0, waiter.0)?;
+    let score = if node.attacker_to_move { score } else { -score };
+    // A score of 1 is a win with one's last mark, and each point more is two plies sooner.
+    Some(score > 0 && node.empty.len() < usize::from(node.plies) + 2 * score as usize)
 }
