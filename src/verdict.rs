@@ -7,7 +7,7 @@ use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
-use crate::game::{Board, Cells, Game, Illegal, Outcome, Player, State, Turn};
+use crate::game::{Board, Cells, Game, Illegal, Outcome, Player, Position, State, Turn};
 use crate::solve::{Detail, Solution, Solver};
 
 /// What kind of board a row holds.
@@ -218,6 +218,11 @@ impl BoardVerdict {
         },
         turn: None,
     };
+
+    /// The position, if the game is in play.
+    pub fn position(&self, game: &Game) -> Option<Position> {
+        game.state(self.board, self.verdict.to_move?).ok()?.position()
+    }
 }
 
 impl Solver {

@@ -6,7 +6,7 @@ use crate::input::{Decoded, Found, are_weights, landing, weights};
 use crate::input::{Flags, Listed, Memo, MoveParser, Notation, Numbers, Question, Records, Token};
 
 /// The cells that a row plays, or why it names none.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Move {
     pub cells: Cells,
     /// Its [`Fault`] in two bits, and above them its side counted from 1. With only two fields, a move

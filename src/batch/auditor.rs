@@ -77,7 +77,7 @@ impl<'a> Auditor<'a> {
         let before =
             moves.as_ref().filter(|moves| moves.is_after).map(|_| EarlierBoards::new(plan, progress));
         let (boards, expected, turns, read, audits, played, groups) = Default::default();
-        let grader = Grader::new(plan);
+        let grader = Grader::new(plan, progress);
         Auditor { plan, labels, moves, before, grader, boards, expected, turns, read, audits, played, groups }
     }
 
@@ -97,7 +97,7 @@ impl<'a> Auditor<'a> {
         self.played.resize(records.len(), Cells::NONE);
         self.check_labels(records, evaluation.ids);
         match games.moves() {
-            Some(moves) => self.grader.grade(evaluation, moves, &mut self.audits, &mut self.played),
+            Some(moves) => self.grader.grade([evaluation; 2], moves, &mut self.audits, &mut self.played),
             None => self.grade_moves(records, evaluation, &facts.rows)?,
         }
         let (judged, facts) = ((&self.audits[..], &self.played[..]), &mut facts.rows);
@@ -176,6 +176,11 @@ impl<'a> Auditor<'a> {
         (self.labels.is_some() || self.plan.scope.rules.grade.is_some()).then_some(&self.audits)
     }
 
+    /// Those of the last records whose own boards have a move that the search gave up on.
+    pub fn unsettled(&self) -> &[usize] {
+        if self.before.is_some() { &[] } else { &self.grader.unsettled }
+    }
+
     /// The results that fit every label of an entry. Labels must be checked.
     pub fn fitting_results(&self, id: usize) -> Results {
         self.expected[id].1
@@ -245,10 +250,10 @@ impl<'a> Auditor<'a> {
         match before {
             Some(before) => {
                 before.take_back(&plan.checker.game, boards, facts, read);
-                grader.grade(before.evaluation(), read, audits, played);
+                grader.grade([before.evaluation(), boards], read, audits, played);
                 before.mark_faults(audits);
             }
-            None => grader.grade(boards, read, audits, played),
+            None => grader.grade([boards; 2], read, audits, played),
         }
         Ok(())
     }

@@ -7,12 +7,11 @@
 use enum_map::Enum;
 use fearless_simd::{Level, dispatch};
 
-use super::plan::Plan;
 use super::progress::RowProgress;
 use super::solve_many::Solving;
-use crate::game::{Board, Position, Size};
+use crate::game::{Board, Outcome, Position, Size};
 use crate::input::{Checked, Checker, Decoded, Found};
-use crate::solve::Solution;
+use crate::solve::{Detail, Solution};
 use crate::verdict::{BoardVerdict, Verdict};
 
 /// The id of a board that has no entry yet.
@@ -62,11 +61,11 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(plan: &'a Plan, checker: Checker) -> Evaluator<'a> {
+    pub fn new(solving: Option<Solving<'a>>, checker: Checker) -> Evaluator<'a> {
         let fillings = checker.game.size().fillings_within(Size::SMALL_CELLS).unwrap_or(0);
         Evaluator {
             checker,
-            solving: plan.solving(),
+            solving,
             ids: Vec::new(),
             // Room that is never touched costs nothing, but growing into it would.
             entries: Vec::with_capacity(fillings),
@@ -88,7 +87,32 @@ impl<'a> Evaluator<'a> {
             (true, false) => self.look_up(&decoded.boards, |_| Found::Board),
             (false, _) => dispatch!(Level::new(), _simd => self.check_each(decoded)),
         }
-        self.solve(&|share| progress.searched(share * decoded.boards.len() as f64));
+        self.solve(self.solving, progress);
+    }
+
+    /// Solves some of the last records again, in more `detail`. The game must not be small.
+    pub fn solve_further(
+        &mut self,
+        detail: Detail,
+        is_wanted: impl Fn(usize, &Verdict) -> bool,
+        progress: &RowProgress,
+    ) {
+        for (record, entry) in self.entries.iter().enumerate() {
+            if let Some(entry) = entry
+                && entry.verdict.outcome != Some(Outcome::Unknown)
+                && is_wanted(record, &entry.verdict)
+                && let Some(position) = entry.position(&self.checker.game)
+            {
+                self.unsolved.push(record);
+                self.positions.push(position);
+            }
+        }
+        self.solve(self.solving.map(|solving| Solving { detail, ..solving }), progress);
+    }
+
+    /// Makes the outcome of one of the last records unknown. The game must not be small.
+    pub fn give_up(&mut self, record: usize) {
+        self.entries[record].iter_mut().for_each(|entry| entry.verdict.add_solution(&Solution::UNKNOWN));
     }
 
     /// The result of the last call to [`Evaluator::evaluate`].
@@ -165,9 +189,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Solves the new entries together, which a table and a search both do faster than one by one.
-    fn solve(&mut self, searched: &(dyn Fn(f64) + Sync)) {
-        if let Some(solving) = self.solving {
-            solving.solve_all(&self.positions, &mut self.solutions, searched);
+    fn solve(&mut self, solving: Option<Solving>, progress: &RowProgress) {
+        if let Some(solving) = solving {
+            let records = self.ids.len() as f64;
+            solving
+                .solve_all(&self.positions, &mut self.solutions, &|share| progress.searched(share * records));
             for (&id, solution) in self.unsolved.iter().zip(&self.solutions) {
                 self.entries[id].as_mut().expect("only rows are solved").verdict.add_solution(solution);
             }

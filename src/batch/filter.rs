@@ -5,9 +5,9 @@ use enum_map::Enum;
 use super::evaluator::Evaluation;
 use crate::audit::{Audit, BlunderKind, Facts, Grade, LabelCheck};
 use crate::game::{Board, Game, Player, Symmetries};
-use crate::output::{Answers, Keep, Rows, Unique, WriteOptions};
+use crate::output::{Answers, Rows, Unique, WriteOptions};
 use crate::stats::{PREFETCH_DISTANCE, PositionSet, bin};
-use crate::verdict::BoardVerdict;
+use crate::verdict::{BoardVerdict, Verdict};
 
 /// In place of an answer's index: such rows are not written.
 const DROPPED: u32 = 1 << 31;
@@ -94,6 +94,13 @@ impl<'a> Filter<'a> {
             Some(audits) => self.look_up::<AUDITS>(evaluation, ids.zip(audits.iter().copied()), selected),
             None => self.look_up::<1>(evaluation, ids.map(|id| (id, Audit::default())), selected),
         }
+    }
+
+    /// Whether `--keep` wants such a row.
+    #[inline]
+    pub fn keeps(&self, verdict: &Verdict, (label, grade, _): Audit) -> bool {
+        let keep = &self.options.keep;
+        keep.is_empty() || keep.iter().any(|kind| kind.admits(verdict.status, label, grade))
     }
 
     /// Drops the candidates whose positions are in `earlier`, and adds the others to it.
@@ -194,9 +201,7 @@ impl<'a> Filter<'a> {
     /// Returns the index of the new answer, or [`DROPPED`] if `--keep` wants no such row.
     #[inline]
     fn add_answer(&mut self, entry: &Option<BoardVerdict>, audit: Audit) -> u32 {
-        let (Some(BoardVerdict { verdict, .. }), keep) = (entry, &self.options.keep) else { return DROPPED };
-        let admits = |kind: &Keep| kind.admits(verdict.status, audit.0, audit.1);
-        if !keep.is_empty() && !keep.iter().any(admits) {
+        if !entry.as_ref().is_some_and(|entry| self.keeps(&entry.verdict, audit)) {
             return DROPPED;
         }
         self.boards.push(*entry);

@@ -38,8 +38,8 @@ impl GameRecord {
             return None;
         }
         let BoardVerdict { board, verdict, .. } = *step.entry;
-        let mover = verdict.to_move?;
-        let position = game.state(board, mover).ok()?.position()?;
+        let position = step.entry.position(game)?;
+        let mover = position.to_move();
         self.is_broken =
             step.cells.len() != 1 || self.state.is_some_and(|state| state.position() != Some(position));
         let cell = step.cells.first().filter(|_| !self.is_broken)?;

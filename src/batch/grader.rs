@@ -1,19 +1,27 @@
 //! Grades moves and finds what each gave away. In a small game, it works out each move of a board once.
 
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
 use super::evaluator::Evaluation;
 use super::plan::Plan;
+use super::played_moves::PlayedMoves;
+use super::progress::RowProgress;
 use crate::audit::{Audit, Choices, Grade, Move, MoveFlags};
-use crate::game::{Cells, Outcome, Size};
-use crate::solve::Detail;
+use crate::game::{Cells, Game, Outcome, Position, Size};
+use crate::solve::{Detail, Solution};
 use crate::verdict::BoardVerdict;
 
 pub struct Grader<'a> {
     plan: &'a Plan,
+    progress: &'a RowProgress<'a>,
     /// For each entry of a small game and each [slot](Move::slot), a place in `graded`, or 0 if the move
     /// is new. At a byte a move, all of 3x3 stays in the processor's cache.
     known: Vec<[u8; Move::SLOTS]>,
     /// The few ways in which those moves have come out, after one that is not used.
     graded: Vec<Graded>,
+    /// Those of the last rows whose moves got no grade, since a search gave up.
+    pub unsettled: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -24,16 +32,29 @@ struct Graded {
 }
 
 impl<'a> Grader<'a> {
-    pub fn new(plan: &'a Plan) -> Grader<'a> {
-        Grader { plan, known: Vec::new(), graded: vec![Graded::default()] }
+    pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> Grader<'a> {
+        Grader { plan, progress, known: Vec::new(), graded: vec![Graded::default()], unsettled: Vec::new() }
     }
 
     /// Fills in each row's grade, its flags, and the cells that it plays. `boards` are those on which
-    /// the moves were made.
+    /// the moves were made, and `own` those that the rows hold.
     #[inline(never)]
-    pub fn grade(&mut self, boards: Evaluation, moves: &[Move], audits: &mut [Audit], played: &mut [Cells]) {
-        let Grader { plan, known, graded } = self;
+    pub fn grade(
+        &mut self,
+        [boards, own]: [Evaluation; 2],
+        moves: &[Move],
+        audits: &mut [Audit],
+        played: &mut [Cells],
+    ) {
+        if let Some(solving) = self.plan.solving().filter(|_| self.plan.demand.follows_moves) {
+            let solved = boards.entries.iter().chain(own.entries).flatten();
+            return self.grade_by_search(&PlayedMoves::new(solving, solved), boards, moves, audits, played);
+        }
+        let Grader { plan, known, graded, .. } = self;
         let game = &plan.checker.game;
+        let solve = |position| {
+            plan.solving().map_or(Outcome::Unknown, |it| it.solve(position, Detail::OUTCOME).outcome)
+        };
         // Under gravity, a move's cells depend on its board.
         let is_small = game.size().cells() <= Size::SMALL_CELLS && !game.has_gravity();
         if is_small {
@@ -41,7 +62,7 @@ impl<'a> Grader<'a> {
             known.resize(boards.entries.len(), [0; _]);
         }
         for (((&id, &read), audit), played) in boards.ids.iter().zip(moves).zip(audits).zip(played) {
-            let work_out = || work_out(plan, &boards.entries[id as usize], read);
+            let work_out = || work_out(game, boards.entries[id as usize].as_ref(), read, solve);
             let result;
             (result, *played) = match read.slot().filter(|_| is_small) {
                 Some(slot) => {
@@ -57,6 +78,37 @@ impl<'a> Grader<'a> {
             (audit.1, audit.2) = (result.grade, result.flags);
         }
     }
+
+    /// The same for boards that may lack their best and safe moves. Rows that are alike share a search.
+    fn grade_by_search(
+        &mut self,
+        search: &PlayedMoves,
+        boards: Evaluation,
+        moves: &[Move],
+        audits: &mut [Audit],
+        played: &mut [Cells],
+    ) {
+        let (game, progress, is_a_pass) =
+            (&self.plan.checker.game, self.progress, self.plan.is_grading_a_pass());
+        let key = |row: usize| (boards.of(row).map(|entry| (entry.board, entry.verdict)), moves[row]);
+        let mut seen = HashSet::default();
+        let distinct = Vec::from_iter((0..moves.len()).filter(|&row| seen.insert(key(row))));
+        let grade = |&row: &usize| {
+            let result = search_out(game, boards.of(row), moves[row], search);
+            if is_a_pass {
+                progress.searched(moves.len() as f64 / distinct.len() as f64);
+            }
+            (key(row), result)
+        };
+        let results: HashMap<_, _> = distinct.par_iter().with_max_len(1).map(grade).collect();
+        self.unsettled.clear();
+        for (row, (audit, played)) in audits.iter_mut().zip(played).enumerate() {
+            let result;
+            (result, *played) = results[&key(row)];
+            (audit.1, audit.2) = (result.grade, result.flags);
+            self.unsettled.extend((result.is_played && result.grade.is_none()).then_some(row));
+        }
+    }
 }
 
 #[cold]
@@ -66,14 +118,35 @@ fn place_of(result: Graded, graded: &mut Vec<Graded>) -> u8 {
     u8::try_from(place).expect("only three grades come with flags")
 }
 
+/// Like [`work_out`], but first searches for what the verdict must tell of the move.
+fn search_out(
+    game: &Game,
+    entry: Option<&BoardVerdict>,
+    read: Move,
+    search: &PlayedMoves,
+) -> (Graded, Cells) {
+    let mut entry = entry.copied().unwrap_or(BoardVerdict::NO_ROW);
+    let playable = game.moves(entry.board);
+    let cells = read.landed(game, playable).cells;
+    if let Some(position) = entry.position(game).filter(|_| !cells.is_empty() && playable.covers(cells)) {
+        match search.judged(position, entry.verdict, cells) {
+            Some(verdict) => entry.verdict = verdict,
+            None => entry.verdict.add_solution(&Solution::UNKNOWN),
+        }
+    }
+    work_out(game, Some(&entry), read, |position| search.outcome(position))
+}
+
+/// `solve` gives the outcome after a blunder.
 #[inline(never)]
-fn work_out(plan: &Plan, entry: &Option<BoardVerdict>, read: Move) -> (Graded, Cells) {
-    let (game, entry) = (&plan.checker.game, entry.as_ref().unwrap_or(&BoardVerdict::NO_ROW));
+fn work_out(
+    game: &Game,
+    entry: Option<&BoardVerdict>,
+    read: Move,
+    solve: impl Fn(Position) -> Outcome,
+) -> (Graded, Cells) {
+    let entry = entry.unwrap_or(&BoardVerdict::NO_ROW);
     let (grade, played) = Choices::new(game, entry.board, &entry.verdict).judge(game, read);
-    let solve = |position| match &plan.solving {
-        Some((solver, _)) => solver.solve_until(position, Detail::OUTCOME, &plan.cancel).outcome,
-        None => Outcome::Unknown,
-    };
     let is_played = !played.is_empty();
     let is_playable = is_played && grade.is_some_and(Grade::is_playable);
     let flags = if is_playable { MoveFlags::of(game, entry, played, solve) } else { MoveFlags::default() };

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::input::Flags;
+use crate::output::Column;
 
 /// Hears how a run goes, from any thread.
 pub trait Monitor: Sync {
@@ -20,6 +21,9 @@ pub trait Monitor: Sync {
 
     /// So much of a table is built.
     fn table(&self, _done: u64, _total: u64) {}
+
+    /// The rows are about to be searched. A run that only wrote these columns would search much less.
+    fn cheaper_columns(&self, _columns: &[Column]) {}
 
     /// So many rows are done, of about so many.
     fn rows(&self, _done: u64, _expected: Option<u64>) {}

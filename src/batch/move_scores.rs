@@ -26,7 +26,7 @@ impl<'a> MoveScorer<'a> {
     /// `None` unless the column is written.
     pub fn new(plan: &'a Plan) -> Option<MoveScorer<'a>> {
         let solving = plan.solving().filter(|_| plan.uses(Column::MoveScores))?;
-        let solving = Solving { detail: Detail { plies: true, ..Detail::OUTCOME }, ..solving };
+        let solving = Solving { detail: Detail::PLIES, ..solving };
         let (scores, positions, places, solutions) = Default::default();
         Some(MoveScorer { solving, scores, positions, places, solutions })
     }
@@ -48,9 +48,7 @@ impl<'a> MoveScorer<'a> {
         let (game, start) = (self.solving.solver.game(), self.scores.len());
         self.scores.resize(start + game.move_count(), NO_SCORE);
         let solved = entry.filter(|entry| entry.verdict.outcome != Some(Outcome::Unknown));
-        let position =
-            solved.and_then(|entry| game.state(entry.board, entry.verdict.to_move?).ok()?.position());
-        let Some(position) = position else { return };
+        let Some(position) = solved.and_then(|entry| entry.position(game)) else { return };
         for cell in game.moves(position.board()).iter() {
             let place = start + game.move_number(cell);
             match game.play(position, cell) {

@@ -80,6 +80,8 @@ pub struct Run<'a> {
     pub solvers: Option<&'a SolverCache>,
     /// Setting this, from any thread, ends the run with [`Error::Cancelled`](super::Error::Cancelled).
     pub cancel: Arc<AtomicBool>,
+    /// Whether only the summary's counts will be read, so that its examples and best moves are worth no search.
+    pub(crate) counts_only: bool,
 }
 
 impl<'a> Run<'a> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Batch;
+use super::demand::Demand;
 use super::group_keys::GroupKeys;
 use super::listing::PlayedMove;
 use super::solve_many::Solving;
@@ -28,7 +29,8 @@ pub struct Plan {
     pub checker: Checker,
     pub header: Header,
     /// `None` if the rules alone answer all that is asked.
-    pub solving: Option<(Arc<Solver>, Detail)>,
+    pub solver: Option<Arc<Solver>>,
+    pub demand: Demand,
     pub cancel: Arc<AtomicBool>,
     pub added: AddedColumns,
     pub scope: TallyScope,
@@ -73,22 +75,30 @@ impl Plan {
     }
 
     pub fn solving(&self) -> Option<Solving<'_>> {
-        self.solving.as_ref().map(|(solver, detail)| Solving {
-            solver,
-            detail: *detail,
-            cancel: &self.cancel,
-        })
+        Some(Solving { solver: self.solver.as_ref()?, detail: self.demand.every_row, cancel: &self.cancel })
     }
 
-    /// How many times each row goes to the solver: for its board, for the one before its move, and for
-    /// its moves' scores.
+    /// How many times each row goes to the solver: for its board, and for each of the later steps.
     pub fn solving_passes(&self) -> u8 {
-        1 + u8::from(self.scope.rules.after_move) + u8::from(self.uses(Column::MoveScores))
+        let later_steps = [
+            self.scope.rules.after_move,
+            self.is_grading_a_pass(),
+            self.demand.kept_rows.is_some(),
+            self.uses(Column::MoveScores),
+        ];
+        1 + later_steps.into_iter().map(u8::from).sum::<u8>()
+    }
+
+    /// Whether grading takes about as much search as the rows' own boards. It takes little if the position
+    /// after each move is a row's, or if the best moves are known.
+    pub fn is_grading_a_pass(&self) -> bool {
+        let has_next_positions = self.games.are_known() || self.scope.rules.after_move;
+        self.demand.follows_moves && !has_next_positions && !self.demand.every_row.best_moves
     }
 
     /// Whether the solver spreads its own work over the threads.
     pub fn searches(&self) -> bool {
-        self.solving.as_ref().is_some_and(|(solver, _)| solver.searches())
+        self.solver.as_ref().is_some_and(|solver| solver.searches())
     }
 
     /// The flags for what was worked out about the audits.

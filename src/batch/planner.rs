@@ -3,15 +3,18 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::demand::Demand;
 use super::group_keys::GroupKeys;
 use super::plan::{Goal, Plan, solve_until};
 use super::{Batch, Monitor};
 use crate::detect::{AuditReaders, GameColumns, Reading};
+use crate::game::Size;
 use crate::input::{InputError, SideRole};
 use crate::memory::MemoryBudget;
-use crate::output::{AddedColumns, Column};
+use crate::output::{AddedColumns, Column, Keep};
 use crate::solve::{Detail, Solver, SolverCache, Workload};
 use crate::stats::{Positions, Rules, TallyScope};
+use crate::verdict::Status;
 
 /// How many rows a stream of unknown length is taken to have.
 const LONG_STREAM_ROWS: u64 = 1 << 32;
@@ -20,6 +23,7 @@ const LONG_STREAM_ROWS: u64 = 1 << 32;
 pub struct PlanInputs<'a> {
     pub goal: Goal,
     pub full_statistics: bool,
+    pub counts_only: bool,
     pub expected_rows: Option<u64>,
     pub against: Option<ComparedFile>,
     pub monitor: &'a dyn Monitor,
@@ -46,11 +50,13 @@ struct Planner<'a> {
 impl Plan {
     pub fn new(batch: &Batch, reading: &Reading, inputs: PlanInputs) -> Result<Plan, InputError> {
         let mut planner = Planner::new(batch, reading, inputs)?;
-        let mut solving = planner.prepare_solver();
-        let readers = planner.fit_audits(solving.as_ref().map(|(solver, _)| &**solver))?;
-        solving.iter_mut().for_each(|(_, detail)| detail.plies |= readers.has_scores());
+        let (solver, mut detail) = planner.prepare_solver().unzip();
+        let readers = planner.fit_audits(solver.as_deref())?;
+        detail.iter_mut().for_each(|detail| detail.plies |= readers.has_scores());
         let against = planner.inputs.against.take();
+        let unreadable_against = against.as_ref().map_or(0, |other| other.unreadable_rows);
         let added = planner.added_columns();
+        let scope = planner.tally_scope(&readers, detail, against);
         Ok(Plan {
             checker: reading.checker,
             header: reading.sample.header.clone(),
@@ -59,12 +65,13 @@ impl Plan {
             played: batch.played.clone(),
             has_facts: planner.needs_facts(&added),
             grade_base: planner.batch.audits.grade_base,
-            unreadable_against: against.as_ref().map_or(0, |other| other.unreadable_rows),
-            scope: planner.tally_scope(&readers, solving.as_ref().map(|&(_, detail)| detail), against),
+            demand: planner.demand(solver.as_deref().zip(detail), &readers, &scope),
             cancel: planner.inputs.cancel,
             games: planner.games,
             groups: planner.groups,
-            solving,
+            unreadable_against,
+            scope,
+            solver,
             readers,
             added,
         })
@@ -114,7 +121,7 @@ impl<'a> Planner<'a> {
         columns
     }
 
-    /// The solver that suits rows like the sample's, and what to ask it.
+    /// The solver that suits rows like the sample's, and all that may be wanted of a row.
     fn prepare_solver(&self) -> Option<(Arc<Solver>, Detail)> {
         let Planner { batch, reading, inputs, .. } = self;
         let columns = [&self.columns(), self.grouped_by()].concat();
@@ -139,6 +146,33 @@ impl<'a> Planner<'a> {
         let is_known = reading.game().has_gravity() && detail.best_moves;
         let is_cheap = inputs.full_statistics && (is_known || !solver.searches());
         Some((solver, if is_cheap { Detail { plies: true, best_moves: true, ..detail } } else { detail }))
+    }
+
+    /// What to ask the solver, which is less than all the `detail` where it searches.
+    fn demand(
+        &self,
+        solving: Option<(&Solver, Detail)>,
+        readers: &AuditReaders,
+        scope: &TallyScope,
+    ) -> Demand {
+        let Some((solver, detail)) = solving else { return Demand::default() };
+        let is_small = solver.game().size().cells() <= Size::SMALL_CELLS;
+        // Which rows show conflicting labels is known only after the run, when no solver is at hand.
+        let shows_conflicts = scope.tracks_positions && readers.labels.is_some() && !self.inputs.counts_only;
+        if !solver.searches() || is_small || shows_conflicts {
+            return Demand::uniform(detail);
+        }
+        let mut counted = self.grouped_by().to_vec();
+        counted.extend(self.batch.audits.grades_moves().then_some(Column::Grade));
+        counted.extend(readers.has_scores().then_some(Column::Score));
+        if scope.has_distances {
+            counted.extend([Column::WinIn, Column::BestMoves]);
+        }
+        let keep = &self.batch.write.keep;
+        let keeps_all_in_play =
+            keep.is_empty() || keep.contains(&Keep::Legal) || keep.contains(&Keep::Status(Status::InPlay));
+        let demand = Demand::least(&counted, &self.columns(), !keeps_all_in_play);
+        Demand { examples: demand.examples.filter(|_| !self.inputs.counts_only), ..demand }
     }
 
     /// Finds out what the labels mean and how the moves are written, which may take a search.
@@ -169,12 +203,13 @@ impl<'a> Planner<'a> {
         detail: Option<Detail>,
         against: Option<ComparedFile>,
     ) -> TallyScope {
-        let PlanInputs { goal, full_statistics, .. } = self.inputs;
+        let PlanInputs { goal, full_statistics, counts_only, .. } = self.inputs;
+        let shows_distances = full_statistics && !counts_only;
         let (against_name, against) = against.map(|other| (other.name, other.positions)).unzip();
         TallyScope {
             rules: self.rules(readers, against_name),
             has_outcomes: detail.is_some(),
-            has_distances: full_statistics && detail.is_some_and(|detail| detail.best_moves && detail.plies),
+            has_distances: shows_distances && detail.is_some_and(|detail| detail.best_moves && detail.plies),
             tracks_positions: full_statistics || goal == Goal::Positions,
             against,
             memory: MemoryBudget::new(self.batch.limits.set_memory()),

@@ -1,5 +1,6 @@
 //! The first half of a run: all that is settled before a row is judged.
 
+use super::demand::cheaper_columns;
 use super::feed::Feed;
 use super::plan::{Goal, Plan};
 use super::planner::{ComparedFile, PlanInputs};
@@ -46,6 +47,7 @@ impl<'a> PreparedRun<'a> {
         let inputs = PlanInputs {
             goal,
             full_statistics: run.full_statistics,
+            counts_only: run.counts_only,
             expected_rows: feed.expected_rows(),
             against,
             monitor,
@@ -57,6 +59,11 @@ impl<'a> PreparedRun<'a> {
             check_options(batch, groups.added_columns())?;
         }
         monitor.reading(name, &reading.flags_for(&reading.sample, &reading.layout).and(plan.audit_flags()));
+        let mut columns = plan.added.columns.clone();
+        columns.extend(plan.scope.has_distances.then_some(Column::BestMoves));
+        if let Some(cheaper) = cheaper_columns(&columns).filter(|_| plan.searches()) {
+            monitor.cheaper_columns(&cheaper);
+        }
         Ok(PreparedRun { batch, monitor, goal, feed, plan })
     }
 }

@@ -30,6 +30,7 @@ impl<'a> RowProgress<'a> {
         let mut rows = lock(&self.rows);
         if rows.done == 0.0 && records > 0 {
             rows.expected = self.expected_records.map(|all| all.saturating_mul(made as u64) / records as u64);
+            self.monitor.rows(0, rows.expected);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The second half of a run: the feed, the workers and the output, put together.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::Error;
 use super::handover::{Assignment, Handover};
@@ -8,6 +9,7 @@ use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
 use super::prepare::PreparedRun;
 use super::progress::RowProgress;
+use super::shown_rows;
 use super::starters::Scout;
 use super::task::TaskOptions;
 use super::worker::{Done, Worker};
@@ -57,7 +59,7 @@ impl PreparedRun<'_> {
         memory.check()?;
 
         let PreparedRun { batch, monitor, goal, feed, plan } = &self;
-        let (solver, solve) = (plan.solving.as_ref().map(|(solver, _)| &**solver), solve_until(&plan.cancel));
+        let (solver, solve) = (plan.solver.as_deref(), solve_until(&plan.cancel));
         reviews.into_iter().for_each(|part| review.add(part));
         review
             .confirm(
@@ -68,6 +70,10 @@ impl PreparedRun<'_> {
                 &solve,
             )
             .map_err(Error::in_source(&feed.source.name))?;
+        shown_rows::complete(plan, &mut partial.summary);
+        if plan.cancel.load(Relaxed) {
+            return Err(Error::Cancelled);
+        }
         sink.finish().map_err(Error::Output)?;
         monitor.searched(solver.map_or(0, |solver| solver.nodes()));
         self.complete(&mut partial.summary, totals);

@@ -16,6 +16,11 @@ pub struct Solving<'a> {
 }
 
 impl Solving<'_> {
+    /// Solves one position, in a `detail` of its own.
+    pub fn solve(self, position: Position, detail: Detail) -> Solution {
+        self.solver.solve_until(position, detail, self.cancel)
+    }
+
     /// Replaces `solutions` by those of `positions`. After each search, `searched` hears what share
     /// of the work that was.
     pub fn solve_all(

@@ -6,6 +6,7 @@ use super::progress::RowProgress;
 use crate::audit::{Audit, Grade, Move, RowFacts, take_back};
 use crate::game::{Board, Game};
 use crate::input::{Checker, Decoded, Found, SkippedLine};
+use crate::solve::Detail;
 use crate::verdict::{BoardVerdict, Status};
 
 /// The boards of a batch of rows as they were one move earlier.
@@ -19,9 +20,14 @@ pub struct EarlierBoards<'a> {
 
 impl<'a> EarlierBoards<'a> {
     pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> EarlierBoards<'a> {
+        let mut solving = plan.solving();
+        // No column is about these boards.
+        if plan.demand.follows_moves {
+            solving.iter_mut().for_each(|solving| solving.detail = Detail::PLIES);
+        }
         EarlierBoards {
             decoded: Decoded::default(),
-            evaluator: Evaluator::new(plan, Checker { is_history: false, ..plan.checker }),
+            evaluator: Evaluator::new(solving, Checker { is_history: false, ..plan.checker }),
             progress,
             faults: Vec::new(),
         }

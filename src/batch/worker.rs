@@ -13,11 +13,12 @@ use super::move_scores::MoveScorer;
 use super::plan::Plan;
 use super::progress::RowProgress;
 use super::task::{SourceInfo, Task};
-use crate::audit::Facts;
+use crate::audit::{Audit, Facts};
 use crate::detect::Review;
 use crate::input::{Checker, Chunk, Deriver, InputError, Records, Splitter};
 use crate::output::{WriteOptions, Writer};
 use crate::stats::PartialSummary;
+use crate::verdict::Verdict;
 
 pub struct Worker<'a, W> {
     plan: &'a Plan,
@@ -66,7 +67,7 @@ impl<'a, W: Writer> Worker<'a, W> {
             deriver,
             reader: BoardReader::new(plan, review),
             games: Games::new(plan),
-            evaluator: Evaluator::new(plan, Checker { is_history, ..plan.checker }),
+            evaluator: Evaluator::new(plan.solving(), Checker { is_history, ..plan.checker }),
             counter: Counter::new(plan, progress),
             filter: Filter::new(options, plan.checker.game, plan.readers.labels.is_some()),
             move_scorer: MoveScorer::new(plan),
@@ -148,9 +149,17 @@ impl<'a, W: Writer> Worker<'a, W> {
         let evaluation = self.evaluator.evaluation();
         self.reader.check_sides(records, evaluation)?;
         self.counter.auditor.judge(records, evaluation, (&self.games, tickets), facts)?;
+        self.counter.auditor.unsettled().iter().for_each(|&record| self.evaluator.give_up(record));
+        let audits = self.counter.auditor.audits();
+        if let Some(detail) = self.plan.demand.kept_rows {
+            let audit = |record| audits.map_or(Audit::default(), |audits| audits[record]);
+            let is_kept = |record, verdict: &Verdict| self.filter.keeps(verdict, audit(record));
+            self.evaluator.solve_further(detail, is_kept, self.progress);
+        }
         let rows =
             self.counter.count((records, facts), source.index, &mut self.reader, &self.evaluator, tickets);
         if W::WRITES_ROWS {
+            let evaluation = self.evaluator.evaluation();
             self.filter.select(evaluation, self.counter.auditor.audits(), rows < records.len(), selected);
         }
         Ok(rows)

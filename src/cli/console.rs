@@ -18,6 +18,10 @@ impl Console {
         Console { quiet, started: timings.then(Instant::now) }
     }
 
+    pub fn is_quiet(self) -> bool {
+        self.quiet
+    }
+
     pub fn timings(self, serial: Duration) {
         if let Some(started) = self.started {
             let [all, serial] = [started.elapsed(), serial].map(|time| time.as_secs_f64() * 1e3);

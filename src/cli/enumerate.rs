@@ -50,7 +50,7 @@ impl Enumerate {
         let mut job = Job { strict, ..Job::new(batch, Vec::new(), console) }.writing(&self.output);
         let listing =
             Listing { all, classes, stones, sample, games, mistakes, balance, seed: job.batch.write.seed };
-        let progress = Progress::new(console, false);
+        let progress = Progress::new(console);
         let run = Run { monitor: Some(&progress), solvers: Some(&job.solvers), ..Run::default() };
         let OpenListing { source, game, total } = listing.open(&mut job.batch, &run)?;
         drop(run);

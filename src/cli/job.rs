@@ -119,7 +119,8 @@ impl<'a> Job<'a> {
         if files.iter().any(|file| file == "-") && std::io::stdin().is_terminal() {
             console.note("Waiting for rows on stdin; end them with Ctrl-D, or name a FILE");
         }
-        let progress = Progress::new(console, !files.is_empty());
+        let mut progress = Progress::new(console);
+        (progress.tells_reading, progress.has_report) = (!files.is_empty(), report.is_some());
         let mut writer = output.as_mut().map(|output| {
             let mut writer: Box<dyn Write + Send> = Box::new(output.writer());
             if rows.is_some_and(Place::is_terminal) {
@@ -135,6 +136,7 @@ impl<'a> Job<'a> {
             sources,
             output: writer.as_mut().map(|writer| writer as _),
             full_statistics: report.is_some(),
+            counts_only: report.is_none_or(|report| report.format() == ReportFormat::Csv),
             against: against.map(paths::source),
             monitor: Some(&progress),
             solvers: Some(&solvers),

@@ -11,11 +11,13 @@ mod job;
 mod judge;
 mod output_file;
 mod output_name;
+mod pace;
 mod paths;
 mod pipe;
 mod progress;
 mod show;
 mod signals;
+mod stage;
 mod stats;
 
 use std::ffi::OsString;

@@ -1,35 +1,41 @@
 //! Shows how a batch goes.
 
-use std::io::{self, IsTerminal, Write};
-use std::sync::Mutex;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, Weak};
+use std::thread;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressState};
-
 use super::Console;
+use super::stage::{ROWS, Stage};
 use crate::batch::Monitor;
 use crate::input::Flags;
+use crate::output::Column;
 use crate::sync::lock;
-use crate::text::{counted, grouped, printable};
-
-const SAMPLE: &str = "{spinner} Drawing the sample {wide_bar:.cyan/dim} {percent:>3}%  {elapsed}";
-const GAMES: &str = "{spinner} Playing the games {wide_bar:.cyan/dim} {percent:>3}%  {elapsed}";
-const BALANCE: &str = "{spinner} Balancing the values {wide_bar:.cyan/dim} {percent:>3}%  {eta} left";
-const TABLE: &str = "Solving the game {wide_bar:.cyan/dim} {percent:>3}%  {eta} left";
-const ROWS: &str = "{spinner} {wide_bar:.cyan/dim} {human_pos} rows  {rate}/s  {eta} left";
-const ROWS_OF_UNKNOWN: &str = "{spinner} {human_pos} rows  {rate}/s  {elapsed}";
+use crate::text::{counted, printable};
 
 pub struct Progress {
     console: Console,
-    tells_reading: bool,
-    has_bars: bool,
-    /// The bar on show, and its template.
-    bar: Mutex<Option<(&'static str, ProgressBar)>>,
+    pub tells_reading: bool,
+    pub has_report: bool,
+    shown: Arc<Mutex<Shown>>,
+}
+
+#[derive(Default)]
+struct Shown {
+    stage: Option<Stage>,
+    /// What to say, once, if the rows take long.
+    advice: Option<String>,
 }
 
 impl Progress {
-    pub fn new(console: Console, tells_reading: bool) -> Progress {
-        Progress { console, tells_reading, has_bars: io::stderr().is_terminal(), bar: Mutex::default() }
+    pub fn new(console: Console) -> Progress {
+        let shown = Arc::default();
+        if !console.is_quiet() {
+            let shown = Arc::downgrade(&shown);
+            // If the system has no thread to spare, the job can do without this one.
+            _ = thread::Builder::new().spawn(move || tick_each_second(console, &shown));
+        }
+        Progress { console, tells_reading: false, has_report: false, shown }
     }
 
     /// For rows that go to the bar's own terminal: they scroll by above it.
@@ -39,33 +45,35 @@ impl Progress {
 
     /// Takes the bar off the screen while `print` runs.
     fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        match &*lock(&self.bar) {
-            Some((_, bar)) => bar.suspend(print),
+        match &lock(&self.shown).stage {
+            Some(stage) => stage.bar.suspend(print),
             None => print(),
         }
     }
 
-    fn show(&self, template: &'static str, done: u64, total: Option<u64>) {
-        if !self.has_bars {
+    fn show(&self, name: &'static str, done: u64, total: Option<u64>) {
+        if self.console.is_quiet() {
             return;
         }
-        let mut shown = lock(&self.bar);
-        shown.take_if(|(other, _)| *other != template);
-        let (_, bar) = shown.get_or_insert_with(|| {
-            let bar = self.console.bar(total, template);
-            let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| match state.per_sec() {
-                rate @ ..10.0 => _ = write!(out, "{rate:.1}"),
-                rate => _ = out.write_str(&grouped(rate as u64)),
-            };
-            bar.set_style(bar.style().with_key("rate", rate));
-            // A search may take long over one row.
-            bar.enable_steady_tick(Duration::from_millis(100));
-            (template, bar)
-        });
+        let stage = &mut lock(&self.shown).stage;
+        stage.take_if(|stage| stage.name != name || stage.bar.length().is_some() != total.is_some());
+        let Stage { bar, .. } = stage.get_or_insert_with(|| Stage::start(self.console, name, total));
         if let Some(total) = total {
             bar.set_length(total.max(done));
         }
         bar.set_position(done);
+    }
+}
+
+/// Goes by the clock, since a long search reports nothing. Ends with the [`Progress`].
+fn tick_each_second(console: Console, shown: &Weak<Mutex<Shown>>) {
+    loop {
+        thread::sleep(Duration::from_secs(1));
+        let Some(shown) = shown.upgrade() else { return };
+        let Shown { stage: Some(stage), advice } = &mut *lock(&shown) else { continue };
+        let elapsed = stage.bar.elapsed();
+        let lines = [advice.take_if(|_| stage.is_long(elapsed)), stage.tick(elapsed)];
+        lines.into_iter().flatten().for_each(|line| stage.bar.suspend(|| console.note(line)));
     }
 }
 
@@ -77,15 +85,15 @@ impl Monitor for Progress {
     }
 
     fn sample(&self, done: u64, total: u64) {
-        self.show(SAMPLE, done, Some(total));
+        self.show("Drawing the sample", done, Some(total));
     }
 
     fn games(&self, done: u64, total: u64) {
-        self.show(GAMES, done, Some(total));
+        self.show("Playing the games", done, Some(total));
     }
 
     fn balance(&self, done: u64, total: u64) {
-        self.show(BALANCE, done, Some(total));
+        self.show("Balancing the values", done, Some(total));
     }
 
     fn serial(&self, time: Duration) {
@@ -93,18 +101,25 @@ impl Monitor for Progress {
     }
 
     fn searched(&self, nodes: u64) {
-        lock(&self.bar).take();
+        lock(&self.shown).stage.take();
         if nodes > 0 {
             self.console.note(format_args!("Searched {}", counted(nodes, "node")));
         }
     }
 
     fn table(&self, done: u64, total: u64) {
-        self.show(TABLE, done, Some(total));
+        self.show("Solving the game", done, Some(total));
+    }
+
+    fn cheaper_columns(&self, columns: &[Column]) {
+        let columns = Vec::from_iter(columns.iter().map(Column::to_string)).join(",");
+        let instead = if self.has_report { "analyze with no report, and " } else { "" };
+        let advice = format!("This may take long. For less search, try {instead}--columns {columns}");
+        lock(&self.shown).advice = Some(advice);
     }
 
     fn rows(&self, done: u64, expected: Option<u64>) {
-        self.show(if expected.is_some() { ROWS } else { ROWS_OF_UNKNOWN }, done, expected);
+        self.show(ROWS, done, expected);
     }
 }
 

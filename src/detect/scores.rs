@@ -47,7 +47,7 @@ pub fn kind(
     let mut rows = Vec::new();
     for claims in claims.chunks(claims.len().div_ceil(3).max(SCORED_ROWS / 3)) {
         let positions = Vec::from_iter(claims.iter().map(|&(position, _)| position));
-        let solutions = solve(solver, &positions, Detail { plies: true, ..Detail::OUTCOME });
+        let solutions = solve(solver, &positions, Detail::PLIES);
         rows.extend(claims.iter().zip(solutions).filter_map(|(&(position, label), solution)| {
             let (mover, board) = (position.to_move(), position.board());
             let score = score(&game, board, solution.outcome.value_for(mover)?, solution.plies?);

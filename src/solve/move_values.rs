@@ -8,8 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::{Detail, Solver};
 use crate::game::{Outcome, Player, Position, State};
 
-const PLIES: Detail = Detail { plies: true, ..Detail::OUTCOME };
-
 /// What perfect play makes of the game after one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MoveValue {
@@ -44,7 +42,7 @@ impl Solver {
     /// Best moves by both sides in turn, to the end of the game. If a search runs out of budget,
     /// the line stops short.
     pub fn best_line(&self, position: Position) -> Vec<usize> {
-        let solution = self.solve(position, PLIES);
+        let solution = self.solve(position, Detail::PLIES);
         let (mut state, mut line) = (State::InPlay(position), Vec::new());
         while let (State::InPlay(position), Some(plies)) = (state, solution.plies) {
             let (outcome, plies) = (solution.outcome, Some(plies - line.len() as u8));
@@ -62,11 +60,26 @@ impl Solver {
             State::Won(winner) => (Outcome::win_for(winner), Some(0)),
             State::Drawn => (Outcome::Draw, Some(0)),
             State::InPlay(next) => {
-                let solution = self.solve(next, PLIES);
+                let solution = self.solve(next, Detail::PLIES);
                 (solution.outcome, solution.plies)
             }
         };
         MoveValue { cell, outcome, plies: later.map(|plies| plies + 1) }
+    }
+
+    /// The moves, the likeliest blunders first: those that lose at once, and then the least natural.
+    pub(crate) fn worst_moves_first(&self, position: Position) -> Vec<usize> {
+        let (game, loss) = (self.game(), State::Won(!position.to_move()));
+        let loses_at_once = |cell| match game.play(position, cell) {
+            State::InPlay(next) => {
+                game.moves(next.board()).iter().any(|reply| game.play(next, reply) == loss)
+            }
+            end => end == loss,
+        };
+        let mut moves = self.natural_moves(position);
+        moves.reverse();
+        moves.sort_by_cached_key(|&cell| !loses_at_once(cell));
+        moves
     }
 
     /// The moves, those on the most advanced open lines first, or in misère last. Of equally good

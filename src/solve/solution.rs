@@ -17,6 +17,8 @@ pub struct Detail {
 impl Detail {
     /// Only who wins.
     pub const OUTCOME: Detail = Detail { plies: false, best_moves: false, safe_moves: false };
+    /// Who wins, and how soon.
+    pub(crate) const PLIES: Detail = Detail { plies: true, ..Detail::OUTCOME };
     /// Everything.
     pub const FULL: Detail = Detail { plies: true, best_moves: true, safe_moves: true };
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::audit::BlunderKind;
-use crate::game::{Board, Cells, Game, Player};
+use crate::game::{Board, Cells, Game, Player, Position};
 
 /// A game that one side could have held, and lost.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +49,12 @@ impl LostGame {
             Some(board)
         };
         self.moves.iter().map(play).collect::<Option<_>>().filter(|_| self.turning_point < self.moves.len())
+    }
+
+    /// The position in which the loser went wrong.
+    pub(crate) fn before_turning_point(&self, game: Game) -> Option<Position> {
+        let (after, cell) = (self.boards(game)?[self.turning_point], self.moves[self.turning_point].into());
+        game.state(after.with(cell, None), after.at(cell)?).ok()?.position()
     }
 
     /// One game is shown for each agent that loses, or without agents, for each list of moves.

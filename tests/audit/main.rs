@@ -13,6 +13,7 @@ mod moves;
 mod play;
 mod repeats;
 mod reports;
+mod searching;
 mod sharing_out;
 
 use serde_json::Value;

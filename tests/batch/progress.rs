@@ -110,3 +110,39 @@ fn moves_are_not_scored_for_rows_that_unique_drops() {
     assert!(for_moves(&alone) > 0);
     assert_eq!(for_moves(&both), for_moves(&alone));
 }
+
+struct Cheaper(Mutex<Vec<Column>>);
+
+impl Monitor for Cheaper {
+    fn cheaper_columns(&self, columns: &[Column]) {
+        *self.0.lock().unwrap() = columns.to_vec();
+    }
+}
+
+#[test]
+fn a_search_names_the_columns_that_cost_less() {
+    use Column::*;
+    let cheaper = |gravity, each_move, columns: &[Column]| {
+        let (mut batch, cheaper) = (Batch::default(), Cheaper(Mutex::default()));
+        (batch.game.gravity, batch.game.size, batch.game.line) = (gravity, "4x4".parse().ok(), Some(3));
+        (batch.read.history, batch.read.base) = (Some("moves".into()), Some(0));
+        (batch.audits.each_move, batch.write.columns) = (each_move, Some(columns.to_vec()));
+        let (mut output, mut run) = (Vec::new(), Run::new([Source::reader("games", &b"moves\n0 1 2\n"[..])]));
+        run.output = Some(&mut output);
+        run.monitor = Some(&cheaper);
+        batch.run(run).unwrap();
+        cheaper.0.into_inner().unwrap()
+    };
+    assert_eq!(cheaper(true, false, &Column::DEFAULT), [Status, Reason, ToMove, Outcome]);
+    assert_eq!(cheaper(true, false, &[MoveScores]), [Outcome]);
+    assert_eq!(cheaper(true, true, &[Score, BestMoves]), [Score, Grade]);
+    assert_eq!(cheaper(true, false, &[Value]), []);
+    // Without gravity this grid has a table, in which all columns cost the same.
+    assert_eq!(cheaper(false, false, &Column::DEFAULT), []);
+}
+
+#[test]
+fn a_short_job_has_no_lines_of_progress() {
+    let ran = inarow("analyze positions.csv", "");
+    assert!(ran.stderr.starts_with("Reading") && !ran.stderr.contains("Rows:"), "{ran:?}");
+}

@@ -118,7 +118,7 @@ impl Show {
                 }
                 bar.finish_and_clear();
             });
-            let solution = solver.solve(position, Detail { plies: true, ..Detail::OUTCOME });
+            let solution = solver.solve(position, Detail::PLIES);
             let (moves, best_line) = match solution.outcome {
                 Outcome::Unknown => Default::default(),
                 _ => (solver.move_values(position), solver.best_line(position)),
