@@ -1,7 +1,7 @@
 """The flags that a user has to give: the job, and what the file's layout doesn't show."""
 
 from . import layouts
-from .ambiguity import has_both_sides
+from .ambiguity.boards import has_both_sides
 
 
 def needed_flags(recipe, rows, table):
@@ -32,7 +32,10 @@ def board_flags(recipe, rows, table):
         return ["--board", columns, "--code", layout.code, *marks]
     if layout.spell is layouts.prompt:
         return ["--extract", "prompt=<(.*)>"]
-    return [] if has_both_sides(rows) else ["--board", columns]
+    if has_both_sides(rows):
+        return []
+    # Printed grids become a column of this name.
+    return ["--board", "board" if recipe.format.name == "printed" else columns]
 
 
 def are_plainly_games(recipe, rows):

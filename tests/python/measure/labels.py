@@ -15,12 +15,16 @@ class LabelKind:
     words: tuple
     # Words such as x and o can't be meant from the mover's side.
     names_sides: bool = False
-    # The label is the exact score, of which `words` only give the sign.
-    is_score: bool = False
+    # If not 0, the label is the exact score times this, and `words` only give its sign.
+    scale: int = 0
+
+    @property
+    def is_score(self):
+        return self.scale != 0
 
     @property
     def name(self):
-        words = "scores" if self.is_score else "/".join(map(str, self.words))
+        words = f"scores times {self.scale}" if self.is_score else "/".join(map(str, self.words))
         return f"{self.means} as {words}"
 
     def word(self, result):
@@ -30,6 +34,8 @@ class LabelKind:
 
     def stated_values(self):
         """The words as --label-values takes them."""
+        if self.is_score:
+            return ">0=win,<0=loss,0=draw"
         win, loss, draw, *in_play = self.words
         meanings = {win: "win", loss: "loss", draw: "draw"}
         if loss == draw:
@@ -48,13 +54,14 @@ LABEL_KINDS = [
     LabelKind("outcome", (1, -1, 0)),
     LabelKind("outcome", (1.0, 0.0, 0.5)),
     LabelKind("outcome", (1, 0, 0)),
-    LabelKind("outcome", (1, -1, 0), is_score=True),
+    LabelKind("outcome", (1, -1, 0), scale=1),
+    LabelKind("outcome", (1, -1, 0), scale=10),
     LabelKind("mover", ("win", "loss", "draw")),
     LabelKind("mover", ("W", "L", "D")),
     LabelKind("mover", (1, -1, 0)),
     LabelKind("mover", (1.0, 0.0, 0.5)),
     LabelKind("mover", (True, False, False)),
-    LabelKind("mover", (1, -1, 0), is_score=True),
+    LabelKind("mover", (1, -1, 0), scale=1),
     LabelKind("winner", ("x", "o", "draw", "ongoing"), names_sides=True),
     LabelKind("winner", ("X", "O", "none"), names_sides=True),
     LabelKind("winner", (1, 2, 0), names_sides=True),
@@ -88,6 +95,6 @@ def add_labels(rows, kind, wrong_share, chance):
         word = kind.word(result(row, kind.means))
         if number in wrong:
             word = chance.choice([other for other in kind.words if other != word])
-            row.label = word * chance.randint(1, 3) if kind.is_score else word
+            row.label = word * chance.randint(1, 3) * kind.scale if kind.is_score else word
         else:
-            row.label = score(row, kind.means) if kind.is_score else word
+            row.label = score(row, kind.means) * kind.scale if kind.is_score else word

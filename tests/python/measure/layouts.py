@@ -11,8 +11,8 @@ class Marks:
     x: object
     o: object
     empty: object
-    # Of symbols that are not the usual ones: what the usual reading would take x, o and empty for.
-    mistaken_for: str | None = None
+    # Of symbols that are not the usual ones: what each likely misreading takes x, o and empty for.
+    mistaken_for: tuple = ()
 
     @property
     def name(self):
@@ -22,9 +22,9 @@ class Marks:
 PLAIN = Marks("x", "o", ".")
 DIGITS = Marks(1, 2, 0)
 SIGNS = Marks(1, -1, 0)
-COLOURS = Marks("R", "Y", ".", mistaken_for="ox.")
+COLOURS = Marks("R", "Y", ".", mistaken_for=("ox.",))
 CHARACTERS = (PLAIN, Marks("X", "O", "-"), Marks("X", "O", "_"), Marks("x", "o", "b"), DIGITS, COLOURS)
-NUMBERS = (SIGNS, DIGITS, Marks(1.0, -1.0, 0.0), Marks(0, 1, -1, mistaken_for=".xo"))
+NUMBERS = (SIGNS, DIGITS, Marks(1.0, -1.0, 0.0), Marks(0, 1, -1, mistaken_for=(".xo", "ox.")))
 SPACED = Marks("X", "O", " ")
 BLANK = Marks("X", "O", "")
 

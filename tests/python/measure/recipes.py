@@ -149,6 +149,8 @@ def draw_boards(recipe, chance):
     recipe.illegal_share = pick(chance, ILLEGAL_SHARES)
     if recipe.marks is None or not recipe.marks.mistaken_for:
         recipe.view = pick(chance, VIEWS)
+    if recipe.view == "mover is x" and recipe.source == "final":
+        recipe.source = "games"
     if recipe.layout.is_flat and chance.random() < (0.3 if recipe.game.gravity else 0.03):
         recipe.order = chance.choice(ORDERS[1:])
 
@@ -168,7 +170,10 @@ def draw_audits(recipe, chance):
 def suits_label(kind, recipe):
     if recipe.view == "mover is x" and kind.means != "mover":
         return False
-    if recipe.source == "final" and kind.is_score:
+    # These would be the same on every row.
+    if recipe.source == "final" and (kind.means == "mover" or kind.is_score):
+        return False
+    if "moves" in recipe.job and kind.means == "winner":
         return False
     # Beside boards with 0 for x, nobody writes 1 for a win of x.
     if recipe.marks and recipe.marks.x == 0 and kind.means != "mover":

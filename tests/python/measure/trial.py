@@ -9,8 +9,8 @@ from collections import deque
 from dataclasses import dataclass
 
 SECONDS = 20
-# A user gives up after so many answers to questions.
-MOST_ANSWERS = 12
+# The most runs that are spent on following the offers of one file's questions.
+MOST_ANSWERS = 40
 VERDICTS = ["right", "asked", "refused", "wrong"]
 
 
