@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument(
         "--peer", action="append", default=[], metavar="NAME=PATH", help="another solver, for connect_four"
     )
-    parser.add_argument("--data", type=Path, help="a folder of public test sets, for connect_four")
+    parser.add_argument("--data", type=Path, help="a folder of public test sets of Connect Four")
     parser.add_argument("--list", action="store_true", help="only name the suites that would run")
     options = parser.parse_args()
     if unknown := set(options.suites) - set(names):

@@ -96,27 +96,35 @@ fn the_book_gives_the_published_counts_of_outcomes() {
 #[test]
 fn a_sample_of_the_book_is_solved_again() {
     let (game, mut rng) = (Game::connect_four(), fastrand::Rng::with_seed(1));
-    let positions = Vec::from_iter((0..40).map(|_| random_position(game, 8, true, &mut rng)));
-    let solvers = [Solver::new(game), without_book(game)];
-    let [looked_up, searched] =
-        solvers.each_ref().map(|solver| solve_all(solver, &positions, Detail::OUTCOME));
-    assert_eq!(looked_up, searched);
-    assert!(solvers[0].nodes() <= 80 && solvers[1].nodes() > 10_000);
+    let positions = Vec::from_iter((0..150).map(|i| random_position(game, 10 + i % 3, true, &mut rng)));
+    let (looked_up, searched) = (Solver::new(game), without_book(game));
+    assert_eq!(
+        solve_all(&looked_up, &positions, with_plies()),
+        solve_all(&searched, &positions, with_plies())
+    );
+    assert!(searched.nodes() > 50 * looked_up.nodes());
 }
 
-/// The book knows who wins but not how soon.
+/// A position of an even ply is one look in the book for each question, and an odd one a look for each move.
 #[test]
-fn the_book_changes_no_distance() {
+fn the_book_lacks_no_opening() {
     let (game, mut rng) = (Game::connect_four(), fastrand::Rng::with_seed(2));
-    let positions = Vec::from_iter((0..400).map(|_| random_position(game, rng.usize(6..=8), true, &mut rng)));
-    let [with, without] = [false, true].map(|no_book| {
-        let mut limits = limits(None, Some(4000));
-        limits.no_book = no_book;
-        solve_all(&Solver::with_limits(game, limits), &positions, with_plies())
-    });
-    let known = with.iter().zip(&without).filter(|(with, without)| with.plies.and(without.plies).is_some());
-    known.clone().for_each(|(with, without)| assert_eq!(with, without));
-    assert!(known.filter(|(with, _)| with.plies > Some(3)).count() >= 5);
+    let solver = Solver::with_limits(game, limits(None, Some(300)));
+    for plies in 0..=12 {
+        let positions = Vec::from_iter((0..1000).map(|_| random_position(game, plies, true, &mut rng)));
+        let solutions = solve_all(&solver, &positions, with_plies());
+        assert!(solutions.iter().all(|solution| solution.plies.is_some()), "ply {plies}");
+    }
+}
+
+/// As BitBully scores them.
+#[test]
+fn the_first_moves_have_their_known_results() {
+    use Outcome::{Draw, O, X};
+    let game = Game::connect_four();
+    let values = Solver::new(game).move_values(game.start(Player::X));
+    let results = Vec::from_iter(values.iter().map(|value| (value.outcome, value.plies.unwrap())));
+    assert_eq!(results, [(O, 40), (O, 42), (Draw, 42), (X, 41), (Draw, 42), (O, 42), (O, 40)]);
 }
 
 #[test]

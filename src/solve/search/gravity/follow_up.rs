@@ -21,7 +21,7 @@ pub(super) struct FollowUp<S: Simd> {
     pub wins: mask64x8<S>,
     /// How many cells stay empty, as they are above one on which the follower wins.
     pub unreached: u64x8<S>,
-    /// How many of the leader's lines it fails to stop.
+    /// The first cells of the leader's lines that it fails to stop.
     pub unstopped: u64x8<S>,
 }
 
@@ -48,7 +48,7 @@ impl<S: Simd> FollowUp<S> {
             let lines = direction.lines_in(follower_cells);
             made |= lines;
             // A line right above one of the follower's comes too late (Allis's aftereven).
-            unstopped += (direction.lines_in(leader_cells) & !grid.above(lines)).count_ones();
+            unstopped |= direction.lines_in(leader_cells) & !grid.above(lines);
         }
         let holds = is_paired & unstopped.simd_eq(0);
         FollowUp { holds, wins: holds & made.simd_ne(0), unreached: unreached.count_ones(), unstopped }

@@ -9,7 +9,7 @@ use super::grid::Grid;
 /// What each feature in [`weights`] is worth to the defender, and to the attacker. The factors were
 /// fitted to the nodes searched on positions of seeded random games. They can't change an answer.
 const FACTORS: [[i32; 10]; 2] =
-    [[200, 110, 95, 115, -42, 34, -21, -22, -11, -62], [130, 130, 55, 90, -40, 32, -2, -18, -6, -41]];
+    [[200, 110, 95, 115, -42, 38, -15, -30, -11, -62], [130, 130, 55, 90, -40, 36, -2, -22, -6, -41]];
 
 /// A weight for each child; the heaviest is tried first.
 #[inline(always)]
@@ -26,11 +26,11 @@ pub(super) fn weights<S: Simd>(
     let later = mover.threats & !playable;
     let undercut = grid.above(waiter.threats);
     let zero = u64x8::splat(empty.simd, 0);
-    let (mut two_short, mut open_to_waiter) = (zero, zero);
+    // Lines that start on the same cell count once, which is close enough and saves counting.
+    let mut two_short = zero;
     for direction in grid.directions {
         let open = direction.lines_in(mover.marks | empty);
-        two_short += direction.nearly_full(open, mover.marks).1.count_ones();
-        open_to_waiter += direction.lines_in(waiter.marks | empty).count_ones();
+        two_short |= direction.nearly_full(open, mover.marks).1;
     }
     let features = [
         (later & !undercut & own_rows).count_ones(),
@@ -38,9 +38,9 @@ pub(super) fn weights<S: Simd>(
         (mover.threats & playable).count_ones(),
         (later & grid.up(playable)).count_ones(),
         playable.count_ones(),
-        two_short,
-        open_to_waiter,
-        follow_up.unstopped,
+        two_short.count_ones(),
+        (waiter.cover & empty).count_ones(),
+        follow_up.unstopped.count_ones(),
         grid.above(moved).count_ones(),
         replies.count_ones(),
     ];
