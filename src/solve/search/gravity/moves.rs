@@ -101,7 +101,7 @@ impl<const WIDTH: usize> Moves<WIDTH> {
             store(&mut self.covers[first..], children.waiter.cover);
             store(&mut self.threats[first..], children.mover.threats);
             store(&mut self.replies[first..], children.replies);
-            self.untried = self.untried | lanes;
+            self.untried |= lanes;
         }
         for column in self.untried.iter() {
             let known = table.get(self.key(column, node), node.plies - 1);
