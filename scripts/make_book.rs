@@ -17,7 +17,7 @@ use inarow::solve::Limits;
 use inarow::{Board, Detail, Game, Outcome, Player, Position, Solver, State};
 
 const POSITIONS_PER_SAVE: usize = 4000;
-/// Openings share many proofs. A table that keeps them all makes the run about three times as fast.
+/// Openings share many proofs, even far apart in the run, so the table is large.
 const TABLE_BYTES: u64 = 9 << 30;
 
 /// The positions of each ply of the book, one of each mirror pair. Those with the same opening stay
