@@ -8,7 +8,7 @@ use super::evidence::most;
 use super::names::Name;
 use super::{Given, Reading};
 use crate::game::{Board, First, Game, Player, State, Turn};
-use crate::input::{Decoded, Flags, Form, Found, Memo, Question, Records, SideRole, Token};
+use crate::input::{Decoded, Flags, Form, Found, Memo, Question, Records, SideRole, Token, lexicon};
 use crate::verdict::{Status, Unreadable, Verdict};
 
 /// A column whose values stand for x and o.
@@ -26,12 +26,12 @@ pub(crate) struct SideColumn {
     memo: Memo<Option<Player>>,
 }
 
+/// The side that a value names, where `own` has the file's own values.
 fn side(own: &[(Token, Player)], token: &Token) -> Option<Player> {
-    let usual = || match token.as_str().trim_start_matches("player").trim_start_matches([' ', '_', '-']) {
-        _ if token.as_str() == "-1" => Some(Player::O),
+    let usual = || match token.as_str() {
         "1" => Some(Player::X),
-        "2" => Some(Player::O),
-        word => Token::from(word).side(),
+        "2" | "-1" => Some(Player::O),
+        _ => token.side_word().map(|word| word.side),
     };
     own.iter().find(|(value, _)| value == token).map(|&(_, side)| side).or_else(usual)
 }
@@ -65,7 +65,7 @@ impl SideColumn {
         let holds_sides = are_mostly(&|token| {
             token.flag().is_some()
                 || side(&own, token).is_some()
-                || matches!(token.as_str(), "white" | "black")
+                || lexicon::is_either_side(token.as_str().as_bytes())
         });
         // Rarer values are damage, which must not change what the common ones mean.
         let mut counts: BTreeMap<&Token, usize> = BTreeMap::new();
@@ -84,7 +84,9 @@ impl SideColumn {
             && are_mostly(&|token| common.contains(&token))
         {
             let known = [a, b].map(|token| side(&own, token));
-            if known == [None, None] || (a.flag().and(b.flag()).is_some() && known.contains(&None)) {
+            let are_flags = a.flag().and(b.flag()).is_some();
+            let are_colours = a.colour().and(b.colour()).is_some();
+            if known == [None, None] || (are_flags && known.contains(&None)) || are_colours {
                 // Of values such as 0 and 1, the boards on which a side is ahead tell which is which.
                 let is_shown = i64::from(!is_history || role != SideRole::Starter);
                 let for_x = |board: Board| {
@@ -95,19 +97,19 @@ impl SideColumn {
                     .filter(|(token, _)| common.contains(&token))
                     .map(|(token, board)| if token == a { for_x(*board) } else { -for_x(*board) })
                     .sum();
-                // With no boards to tell, players are numbered from 0.
-                let votes = match has_moves_alone {
-                    // Of colours, x is the one that makes the first move.
-                    true if a.colour().and(b.colour()).is_some() => {
-                        if values[0].0 == *a {
-                            1
-                        } else {
-                            -1
+                let has_coloured_marks = reading.layout.marks().is_some_and(|it| it.x.colour().is_some());
+                let votes =
+                    match a.side_word() {
+                        // Coloured marks tell which colour is x. Where nothing does, it is red.
+                        Some(word)
+                            if are_colours && (has_coloured_marks || has_moves_alone || votes == 0) =>
+                        {
+                            if word.side_given(reading.layout.red_side()) == Player::X { 1 } else { -1 }
                         }
-                    }
-                    true => i64::from(a.as_str() == "0"),
-                    false => votes,
-                };
+                        // With no boards to tell, players are numbered from 0.
+                        _ if has_moves_alone => i64::from(a.as_str() == "0"),
+                        _ => votes,
+                    };
                 let first = if votes > 0 { Player::X } else { Player::O };
                 (own, is_certain) = (vec![(a.clone(), first), (b.clone(), !first)], votes != 0);
             }

@@ -1,5 +1,6 @@
 use super::spelling::Spelling;
 use super::{CellOrder, Flags, Header, Marks, Notation};
+use crate::game::Player;
 
 /// Where a row keeps its board, and in what form.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +32,12 @@ impl Layout {
             Form::Text(_, marks) | Form::Cells(marks) => Some(marks),
             Form::OneHot | Form::Sides(_) | Form::History { .. } | Form::Moves => None,
         }
+    }
+
+    /// The side that plays red. That is x, unless the board's own mark for x is yellow.
+    pub fn red_side(&self) -> Player {
+        let is_yellow_x = self.marks().is_some_and(|marks| marks.x.colour() == Some("yellow"));
+        if is_yellow_x { Player::O } else { Player::X }
     }
 
     /// The number of the first cell, if the board is given as moves.

@@ -19,6 +19,7 @@ mod file_part;
 mod gzip;
 mod head;
 mod layout;
+pub(crate) mod lexicon;
 mod marks;
 mod memo;
 mod moves;

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::lexicon::{self, Naming, SideWord};
 use crate::game::Player;
 
 /// A short value with its spelling evened out: no padding, quotes or capitals, `1` for `+1` and
@@ -15,7 +16,7 @@ impl Token {
         let text = text
             .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\'' | '"' | '\u{feff}' | '\u{fe0f}'));
         let text = text.to_lowercase();
-        if matches!(&*text, "null" | "none" | "nil" | "nan" | "na" | "n/a" | "<na>") {
+        if lexicon::is_null(text.as_bytes()) {
             return Token::default();
         }
         let is_canonical =
@@ -51,19 +52,20 @@ impl Token {
         self.0.starts_with(char::is_alphabetic) && self.0.ends_with(char::is_numeric)
     }
 
-    /// The side that it names by a letter, a sign or a word.
-    pub fn side(&self) -> Option<Player> {
-        match &*self.0 {
-            "x" | "×" | "✕" | "✗" | "❌" | "cross" | "crosses" => Some(Player::X),
-            "o" | "○" | "◯" | "⭕" | "nought" | "noughts" | "naught" | "circle" => Some(Player::O),
-            _ => None,
-        }
+    /// The side that it names in any way, as `x`, `crosses`, `red` and `P1` do.
+    pub fn side_word(&self) -> Option<SideWord> {
+        SideWord::parse(self.0.as_bytes())
     }
 
-    /// The colour of discs that it names by a word, a letter or an emoji.
+    /// The side that it names by its mark, as `x` and `crosses` do.
+    pub fn side(&self) -> Option<Player> {
+        self.side_word().filter(|word| word.naming == Naming::Mark).map(|word| word.side)
+    }
+
+    /// The colour of discs that it names.
     pub fn colour(&self) -> Option<&'static str> {
-        const COLOURS: [[&str; 3]; 2] = [["red", "r", "🔴"], ["yellow", "y", "🟡"]];
-        COLOURS.iter().find(|names| names.contains(&&*self.0)).map(|names| names[0])
+        let word = self.side_word().filter(|word| word.naming == Naming::Colour)?;
+        Some(["red", "yellow"][word.side as usize])
     }
 
     /// Whether it is set, if it is a flag.

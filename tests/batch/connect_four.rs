@@ -568,7 +568,7 @@ fn colours_name_the_sides_in_labels_and_turns() {
     let flags = "--size 4x7 --budget 1 --grade column --game id --turn player --columns to_move,status";
     let ran = inarow(&format!("analyze --gravity {flags}"), table("id,player,column", moves));
     assert!(
-        ran.output(0).contains("1,Yellow,3,x,in_play") && ran.stdout.contains("1,Red,6,o,in_play"),
+        ran.output(0).contains("1,Yellow,3,o,in_play") && ran.stdout.contains("1,Red,6,x,in_play"),
         "{ran:#?}"
     );
 }

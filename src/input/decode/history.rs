@@ -9,6 +9,7 @@ use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Game, Illegal, Player};
 use crate::input::{
     Header, Listed, MAX_GAME_MOVES, Memo, MoveParser, Notation, Records, Token, is_json_null, land_all,
+    lexicon,
 };
 use crate::verdict::Unreadable;
 
@@ -192,7 +193,7 @@ impl HistoryReader {
 
 fn parse_single_move(parser: &mut MoveParser, value: &[u8]) -> Listed {
     let mut moves = Vec::new();
-    let is_padding = matches!(Token::new(value).as_str(), "" | "?" | "-" | "." | "_");
+    let is_padding = lexicon::is_padding(Token::new(value).as_str().as_bytes());
     // The commas of a list without quotes part it into fields, of which the first and last have a bracket.
     let value = value.trim_ascii();
     let value = value.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(value);
