@@ -183,6 +183,19 @@ def test_a_forked_child_can_work():
         assert pool.apply_async(outcome_of, ["x" + "." * 15]).get(timeout=60) == "draw"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_searches_keep_their_threads():
+    script = """
+import os, inarow
+def threads_after_a_search():
+    assert inarow.solve("xxxx....oooo" + "." * 52, line=5, threads=3).best_moves == [4]
+    return sorted(os.listdir("/proc/self/task"))
+first = threads_after_a_search()
+print(len(first), all(threads_after_a_search() == first for _ in range(100)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=60) == b"4 True\n"
+
+
 def test_one_position_needs_no_other_library():
     script = "import sys, inarow; inarow.solve('x........'); print({'pyarrow', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script]) == b"set()\n"
