@@ -4,8 +4,8 @@ use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr};
 
-use super::moves::Move;
 use crate::game::{Board, Cells, Game, Outcome};
+use crate::input::Move;
 use crate::verdict::{Status, Verdict};
 
 /// How good a move is. Of several moves on one row, the worst counts.
@@ -42,7 +42,8 @@ impl Grade {
 pub(crate) struct Choices {
     /// The moves that can be played, that keep the outcome, and that are best. Each set lies within the last.
     sets: [Cells; 3],
-    /// The grade of a move that so many of the sets hold, then of each kind of fault.
+    /// By index: the grade of a move that is unplayable, only playable, also safe, or also best. Then that of
+    /// one that is off the board, unreadable or absent.
     grades: [Option<Grade>; 7],
     is_in_play: bool,
 }
@@ -80,8 +81,8 @@ impl Choices {
     /// The grade of a move, if it can be judged.
     #[inline]
     fn grade(&self, played: Move) -> Option<Grade> {
-        // A faulty move has no cells, so all three sets hold it.
+        // A move that is not on the board has no cells, so it is within all three sets, and its kind counts on.
         let holding: usize = self.sets.iter().map(|set| usize::from(set.covers(played.cells))).sum();
-        self.grades[holding + played.fault() as usize]
+        self.grades[holding + played.kind() as usize]
     }
 }

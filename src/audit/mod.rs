@@ -17,7 +17,7 @@ pub(crate) use grade::Choices;
 pub(crate) use label::{Expected, LabelCounts, LabelReader, Meaning, Standing};
 pub(crate) use label_values::{Claim, Results};
 pub(crate) use mistake::MoveFlags;
-pub(crate) use moves::{Move, MoveForm, MoveReader, Weights, take_back};
+pub(crate) use moves::{MoveForm, MoveReader, take_back};
 
 use crate::input::Columns;
 

@@ -1,130 +1,21 @@
-//! How a file writes its moves.
+//! Reads the moves to grade.
 
 use super::Grade;
-use crate::game::{Board, Cells, Game, Player, Size};
-use crate::input::{Decoded, Found, are_weights, landing, weights};
-use crate::input::{Flags, Listed, Memo, MoveParser, Notation, Numbers, Question, Records, Token};
-
-/// The cells that a row plays, or why it names none.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Move {
-    pub cells: Cells,
-    /// Its [`Fault`] in two bits, and above them its side counted from 1. With only two fields, a move
-    /// stays in registers.
-    note: u8,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Fault {
-    None,
-    OffBoard,
-    Unreadable,
-    /// The row is a game without moves.
-    Absent,
-}
-
-impl Move {
-    const OFF_BOARD: Move = Move { cells: Cells::NONE, note: Fault::OffBoard as u8 };
-    const UNREADABLE: Move = Move { cells: Cells::NONE, note: Fault::Unreadable as u8 };
-    pub const ABSENT: Move = Move { cells: Cells::NONE, note: Fault::Absent as u8 };
-    pub const SLOTS: usize = 16;
-
-    /// On a small grid: a number below [`Move::SLOTS`] for its cell or its fault. `None` if it has several cells.
-    #[inline]
-    pub fn slot(self) -> Option<usize> {
-        let cell = (self.cells.0.trailing_zeros() as usize).min(Size::SMALL_CELLS);
-        (self.cells.0 & self.cells.0.wrapping_sub(1) == 0).then_some(cell + self.fault() as usize)
-    }
-
-    pub fn is_readable(self) -> bool {
-        self.fault() != Fault::Unreadable
-    }
-
-    #[inline]
-    pub(super) fn fault(self) -> Fault {
-        match self.note & 3 {
-            0 => Fault::None,
-            1 => Fault::OffBoard,
-            2 => Fault::Unreadable,
-            _ => Fault::Absent,
-        }
-    }
-
-    /// The side that is said to make it.
-    #[inline]
-    pub fn side(self) -> Option<Player> {
-        (self.note >= 4).then_some(if self.note >= 8 { Player::O } else { Player::X })
-    }
-
-    #[inline]
-    pub fn made_by(self, side: Option<Player>) -> Move {
-        Move { note: self.note & 3 | side.map_or(0, |side| 4 << side as u8), ..self }
-    }
-
-    /// Under gravity, the move with each of its columns as the one of `places` that is in it.
-    #[inline(always)]
-    pub fn landed(self, game: &Game, places: Cells) -> Move {
-        if !game.has_gravity() {
-            return self;
-        }
-        Move { cells: self.cells.iter().map(|cell| landing(cell, places, game.size())).collect(), ..self }
-    }
-
-    /// The same for a move that `board` already holds.
-    #[inline]
-    pub fn landed_last(self, game: &Game, board: Board) -> Move {
-        self.landed(game, game.size().tops(board.occupied()))
-    }
-
-    #[inline]
-    fn on(cells: Cells) -> Move {
-        Move { cells, note: Fault::None as u8 }
-    }
-
-    /// The cells with the greatest weight. If all have 0, nothing was chosen, unless that is the score of a draw.
-    #[inline]
-    fn likeliest(kind: Weights, weights: impl Iterator<Item = Option<f64>>) -> Move {
-        let (mut cells, mut most, mut is_set) = (0, f64::NEG_INFINITY, kind == Weights::Scores);
-        for (cell, weight) in weights.enumerate() {
-            let Some(weight) = weight.filter(|&weight| kind.admit(weight)) else { return Move::UNREADABLE };
-            cells = if weight > most { 0 } else { cells } | u64::from(weight >= most) << cell;
-            most = if weight > most { weight } else { most };
-            is_set |= weight != 0.0;
-        }
-        if is_set && most > f64::NEG_INFINITY { Move::on(Cells(cells)) } else { Move::UNREADABLE }
-    }
-
-    /// All the moves of one field.
-    fn of_all(moves: &[Listed]) -> Move {
-        let played = moves.iter().filter(|it| it.cell != Listed::PADDING).map(|&it| Move::from(it));
-        let both = |all: Move, next: Move| match (all.fault(), next.fault()) {
-            (Fault::None, Fault::None) => Move { cells: all.cells | next.cells, ..all },
-            _ => Move::OFF_BOARD,
-        };
-        played.reduce(both).unwrap_or(Move::UNREADABLE)
-    }
-}
-
-impl From<Listed> for Move {
-    #[inline]
-    fn from(Listed { cell, side }: Listed) -> Move {
-        let played = match cell {
-            ..Listed::OFF_BOARD => Move::on(Cells::only(cell.into())),
-            Listed::UNREADABLE => Move::UNREADABLE,
-            _ => Move::OFF_BOARD,
-        };
-        played.made_by(side)
-    }
-}
+use crate::game::{Board, Cells, Game, Player};
+use crate::input::{
+    BoardCode, CellOrder, Decoded, Flags, Found, Memo, Move, MoveKind, MoveParser, Notation, Numbers,
+    Question, Records, Token, Weights, are_weights, weights,
+};
 
 /// The board before a move that `board` already holds, and the side that made it; or else the move's grade.
 #[inline]
 pub(crate) fn take_back(board: Board, played: Move) -> Result<(Board, Player), Grade> {
-    let cell = played.cells.first().filter(|_| played.cells.len() == 1);
-    match cell.and_then(|cell| Some((board.with(cell, None), board.at(cell)?))) {
-        Some(before) => Ok(before),
-        None if played.fault() == Fault::OffBoard => Err(Grade::OffBoard),
-        None => Err(Grade::Unreadable),
+    match played.cells.first() {
+        Some(cell) if !played.has_several_cells() => {
+            Ok((board.with(cell, None), board.at(cell).ok_or(Grade::Unreadable)?))
+        }
+        _ if played.kind() == MoveKind::OffBoard => Err(Grade::OffBoard),
+        _ => Err(Grade::Unreadable),
     }
 }
 
@@ -133,61 +24,48 @@ pub(crate) fn take_back(board: Board, played: Move) -> Result<(Board, Player), G
 pub(crate) enum MoveForm {
     /// One field with a move, or a list of them.
     Field(Notation),
+    /// The matches of `--extract` in one field, which must all be the same move.
+    Matches(Notation),
+    /// A bitboard of one bit, whose bits are laid out like those of the board.
+    Bit(BoardCode, CellOrder),
     /// One field with a flag or a probability for each cell or, under gravity, each column of the grid.
     WeightList(Weights),
-    /// A column for the row and one for the column.
-    TwoColumns,
     /// The same in a field each.
     WeightColumns(Weights),
-}
-
-/// What a file has for each cell.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Weights {
-    /// Mostly 0 and 1, among which a number outside that range is damage.
-    Flags,
-    /// Whole numbers, some of which are negative.
-    Scores,
-    /// Probabilities, counts or estimates.
-    Any,
-}
-
-impl Weights {
-    /// `rows` has the text of all the weights of each row.
-    pub fn of(rows: &[impl AsRef<[u8]>]) -> Weights {
-        let lists = Vec::from_iter(rows.iter().filter_map(|row| weights(row.as_ref())));
-        let flags = lists.iter().filter(|list| list.iter().all(|&weight| weight == 0.0 || weight == 1.0));
-        let given = || lists.iter().flatten().filter(|weight| weight.is_finite());
-        match () {
-            _ if 3 * flags.count() > 2 * lists.len() => Weights::Flags,
-            _ if given().all(|it| it.fract() == 0.0) && given().any(|&it| it < 0.0) => Weights::Scores,
-            _ => Weights::Any,
-        }
-    }
-
-    #[inline]
-    fn admit(self, weight: f64) -> bool {
-        self != Weights::Flags || (0.0..=1.0).contains(&weight)
-    }
+    /// A column for the row and one for the column.
+    TwoColumns,
 }
 
 impl MoveForm {
-    /// The form of most values of one column.
-    pub fn of_values(values: &[impl AsRef<[u8]>], game: Game) -> MoveForm {
+    /// The form of most values of one column. `red` is the side that plays red.
+    pub fn of_values(values: &[impl AsRef<[u8]>], game: Game, red: Player, is_extracted: bool) -> MoveForm {
         let lists = values.iter().filter(|value| weights(value.as_ref()).is_some_and(|it| !it.is_empty()));
-        match values.iter().filter(|value| are_weights(value.as_ref(), game)).count() {
-            weighted if 2 * weighted > lists.count() => MoveForm::WeightList(Weights::of(values)),
-            _ => MoveForm::Field(Notation::of_moves(values, game)),
+        let weighted = values.iter().filter(|value| are_weights(value.as_ref(), game));
+        if 2 * weighted.count() > lists.count() {
+            MoveForm::WeightList(Weights::of(values))
+        } else if is_extracted {
+            let matches = Vec::from_iter(values.iter().flat_map(|value| matches_in(value.as_ref())));
+            MoveForm::Matches(Notation { red, ..Notation::of_moves(&matches, game) })
+        } else {
+            MoveForm::Field(Notation { red, ..Notation::of_moves(values, game) })
         }
     }
 
-    pub fn has_numbers(self) -> bool {
-        let has_weights = matches!(self, MoveForm::WeightList(_) | MoveForm::WeightColumns(_));
-        !has_weights && self.notation().numbers != Numbers::Letters
+    /// Whether its moves count from 0 or from 1.
+    pub fn has_base(self) -> bool {
+        self.numbers().is_some_and(|numbers| numbers != Numbers::Letters)
     }
 
-    fn notation(self) -> Notation {
-        if let MoveForm::Field(notation) = self { notation } else { Notation::plain(Numbers::RowsAndColumns) }
+    fn numbers(self) -> Option<Numbers> {
+        self.notation().map(|notation| notation.numbers)
+    }
+
+    fn notation(self) -> Option<Notation> {
+        match self {
+            MoveForm::Field(notation) | MoveForm::Matches(notation) => Some(notation),
+            MoveForm::TwoColumns => Some(Notation::plain(Numbers::RowsAndColumns)),
+            MoveForm::Bit(..) | MoveForm::WeightList(_) | MoveForm::WeightColumns(_) => None,
+        }
     }
 }
 
@@ -222,7 +100,11 @@ impl MoveReader {
             base,
             is_after,
             has_sides: false,
-            parser: MoveParser::new(game, form.notation(), base.unwrap_or(0)),
+            parser: MoveParser::new(
+                game,
+                form.notation().unwrap_or(Notation::plain(Numbers::Cells)),
+                base.unwrap_or(0),
+            ),
             moves: Memo::new(Move::UNREADABLE),
             numbers: Memo::new(None),
         }
@@ -235,7 +117,7 @@ impl MoveReader {
 
     /// Whether moves are numbers, but what they count from is not known.
     pub fn lacks_base(&self) -> bool {
-        self.base.is_none() && self.form.has_numbers()
+        self.base.is_none() && self.form.has_base()
     }
 
     pub fn ask_for_base() -> Question {
@@ -264,24 +146,28 @@ impl MoveReader {
         let MoveReader { columns, form, parser, numbers, .. } = self;
         let mut number = |column: usize| {
             numbers.get(records.field(row, column)?, |value| {
-                let is_flag =
-                    *form == MoveForm::TwoColumns && Token::new(value).as_str().parse::<bool>().is_ok();
-                // As in a list, a missing weight is never the greatest.
                 let token = Token::new(value);
-                let plain =
-                    if token.is_blank() { Some(f64::NEG_INFINITY) } else { token.as_str().parse().ok() };
-                plain.or_else(|| weights(value).filter(|all| all.len() == 1 && !is_flag).map(|all| all[0]))
+                if token.is_blank() {
+                    // As in a list, a missing weight is the lowest.
+                    return Some(f64::NEG_INFINITY);
+                }
+                if let Ok(number) = token.as_str().parse() {
+                    return Some(number);
+                }
+                let is_place_a_flag = *form == MoveForm::TwoColumns && token.flag().is_some();
+                match weights(value)?[..] {
+                    [number] if !is_place_a_flag => Some(number),
+                    _ => None,
+                }
             })
         };
         match *form {
-            MoveForm::WeightColumns(kind) => {
-                Move::likeliest(kind, columns.iter().map(|&column| number(column)))
-            }
+            MoveForm::WeightColumns(kind) => kind.greatest(columns.iter().map(|&column| number(column))),
             _ => {
                 let mut whole =
                     |column| number(column).filter(|&it| it as i64 as f64 == it).map(|it| it as i64);
                 let place = whole(columns[0]).zip(whole(columns[1]));
-                place.map_or(Move::UNREADABLE, |(row, column)| Listed::on(parser.at(row, column)).into())
+                place.map_or(Move::UNREADABLE, |(row, column)| parser.at(row, column))
             }
         }
     }
@@ -300,36 +186,57 @@ impl MoveReader {
     pub fn spell(&self, cells: Cells) -> Option<String> {
         const SHOWN: usize = 4;
         let base = usize::from(self.base.unwrap_or(0));
-        let spell = |cell| match (self.form, self.game.size().locate(cell)) {
-            (form, (_, column)) if form.notation().numbers == Numbers::Letters => {
-                char::from(b'a' + column as u8).to_string()
+        let spell = |cell| {
+            let (row, column) = self.game.size().locate(cell);
+            match self.form.numbers() {
+                Some(Numbers::Letters) => char::from(b'a' + column as u8).to_string(),
+                _ if self.game.has_gravity() => (column + base).to_string(),
+                Some(Numbers::DigitPairs) => format!("{}{}", row + base, column + base),
+                Some(Numbers::RowsAndColumns) => format!("{},{}", row + base, column + base),
+                _ => (cell + base).to_string(),
             }
-            (_, (_, column)) if self.game.has_gravity() => (column + base).to_string(),
-            (form, (row, column)) if form.notation().numbers == Numbers::DigitPairs => {
-                format!("{}{}", row + base, column + base)
-            }
-            (form, (row, column))
-                if form.has_numbers() && form.notation().numbers == Numbers::RowsAndColumns =>
-            {
-                format!("{},{}", row + base, column + base)
-            }
-            _ => (cell + base).to_string(),
         };
         let cells = self.game.move_numbers(cells);
         (!cells.is_empty()).then(|| cells.iter().take(SHOWN).map(spell).collect::<Vec<_>>().join(" "))
     }
 }
 
+fn matches_in(value: &[u8]) -> impl Iterator<Item = &[u8]> {
+    value.split(|&byte| byte == b';')
+}
+
 fn read_field(form: MoveForm, parser: &mut MoveParser, game: Game, value: &[u8]) -> Option<Move> {
-    if let MoveForm::WeightList(kind) = form {
-        let weights = weights(value).filter(|weights| weights.len() == game.move_count())?;
-        return Some(Move::likeliest(kind, weights.into_iter().map(Some)));
+    match form {
+        MoveForm::WeightList(kind) => {
+            let weights = weights(value).filter(|weights| weights.len() == game.move_count())?;
+            Some(kind.greatest(weights.into_iter().map(Some)))
+        }
+        MoveForm::Bit(code, order) => {
+            let cells = code.cells(game.size(), value)?;
+            let set = (0..cells.len()).filter(|&index| cells[index] == b'1');
+            let cells = Cells::from_iter(set.map(|index| order.cell(index, game.size())));
+            (!cells.is_empty()).then(|| Move::on(cells))
+        }
+        MoveForm::Matches(notation) => {
+            let mut moves = matches_in(value).map(|text| read_listed(notation, parser, game, text));
+            let first = moves.next()?;
+            if moves.all(|other| other == first) { first } else { None }
+        }
+        _ => read_listed(form.notation()?, parser, game, value),
     }
+}
+
+/// The move or moves that a text lists, as one.
+fn read_listed(notation: Notation, parser: &mut MoveParser, game: Game, text: &[u8]) -> Option<Move> {
     let mut moves = Vec::new();
-    parser.parse(value, &mut moves)?;
+    parser.parse(text, &mut moves)?;
     // Where moves are pairs, `1 2 0 1` is more likely damage than two of them.
     let are_pairs = |notation: Notation| notation.numbers == Numbers::RowsAndColumns;
-    let is_unpaired =
-        moves.len() > 1 && are_pairs(form.notation()) && !are_pairs(Notation::of_moves(&[value], game));
-    (!is_unpaired).then(|| Move::of_all(&moves))
+    if moves.len() > 1 && are_pairs(notation) && !are_pairs(Notation::of_moves(&[text], game)) {
+        return None;
+    }
+    moves.into_iter().filter(|it| !it.is_absent()).reduce(|all, next| {
+        let are_on_board = all.is_on_board() && next.is_on_board();
+        if are_on_board { Move::on(all.cells | next.cells).made_by(all.side()) } else { Move::OFF_BOARD }
+    })
 }

@@ -5,21 +5,18 @@
 
 use enum_map::EnumMap;
 
-use super::evaluator::Evaluation;
+use super::evaluator::{Evaluation, PerEntry};
 use super::example_row::ExampleRow;
-use super::game_counter::GradedRows;
-use super::games::{GameTickets, Games};
 use super::grader::Grader;
 use super::group_keys::GroupKeys;
 use super::plan::Plan;
 use super::progress::RowProgress;
 use super::take_back::EarlierBoards;
 use crate::audit::{
-    Audit, Expected, Facts, Grade, LabelCheck, LabelCounts, LabelReader, Move, MoveReader, Results, RowFacts,
-    TurnFacts,
+    Audit, Expected, Facts, Grade, LabelCheck, LabelCounts, LabelReader, MoveReader, Results, RowFacts,
 };
 use crate::game::Cells;
-use crate::input::{InputError, Records};
+use crate::input::{InputError, Move, Records};
 use crate::output::Answer;
 use crate::stats::{Example, Finding, GroupTable, Tally, VerdictBins, bin};
 use crate::verdict::{BoardVerdict, Status};
@@ -31,17 +28,25 @@ pub struct Auditor<'a> {
     /// Where each board already holds its move.
     before: Option<EarlierBoards<'a>>,
     grader: Grader<'a>,
-    /// For each of the evaluator's entries.
-    boards: Vec<BoardFacts>,
-    /// For each entry: what a right label says, and the results that fit all its labels so far.
-    expected: Vec<(Expected, Results)>,
-    /// For each entry, if rows have facts.
-    turns: Vec<TurnFacts>,
+    boards: PerEntry<BoardFacts>,
+    /// What a right label says, and the results that fit all of the board's labels so far.
+    expected: PerEntry<(Expected, Results)>,
     /// For each record.
     read: Vec<Move>,
     audits: Vec<Audit>,
     played: Vec<Cells>,
     groups: Vec<usize>,
+}
+
+/// What the auditor has made of some records. Each list has an item for each.
+#[derive(Clone, Copy)]
+pub struct Judged<'a> {
+    /// The boards on which the moves were made.
+    pub boards: Evaluation<'a>,
+    pub audits: &'a [Audit],
+    pub played: &'a [Cells],
+    /// The index of each one's group, if there are groups and they have been counted.
+    pub groups: &'a [usize],
 }
 
 struct BoardFacts {
@@ -74,36 +79,30 @@ fn bits_where(test: impl Fn(Finding) -> bool) -> u16 {
 impl<'a> Auditor<'a> {
     pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> Auditor<'a> {
         let (labels, moves) = (plan.readers.labels.clone(), plan.readers.moves.clone());
-        let before =
-            moves.as_ref().filter(|moves| moves.is_after).map(|_| EarlierBoards::new(plan, progress));
-        let (boards, expected, turns, read, audits, played, groups) = Default::default();
+        let is_after = moves.as_ref().is_some_and(|moves| moves.is_after);
+        let before = is_after.then(|| EarlierBoards::new(plan, progress));
+        let (boards, expected, read, audits, played, groups) = Default::default();
         let grader = Grader::new(plan, progress);
-        Auditor { plan, labels, moves, before, grader, boards, expected, turns, read, audits, played, groups }
+        Auditor { plan, labels, moves, before, grader, boards, expected, read, audits, played, groups }
     }
 
-    /// Checks the labels and grades the moves of some records, and completes their `facts`.
+    /// Checks the labels and grades the moves of some records. `moves` has those if they were read already.
     pub fn judge(
         &mut self,
         records: &Records,
         evaluation: Evaluation,
-        (games, tickets): (&Games, &mut GameTickets),
-        facts: &mut Facts,
+        moves: Option<&[Move]>,
+        facts: &[RowFacts],
     ) -> Result<(), InputError> {
         if self.audits().is_none() && self.plan.groups.is_none() && !self.plan.has_facts {
             return Ok(());
         }
-        self.add_entries(evaluation);
         self.audits.resize(records.len(), Audit::default());
         self.played.resize(records.len(), Cells::NONE);
-        self.check_labels(records, evaluation.ids);
-        match games.moves() {
+        self.check_labels(records, evaluation);
+        match moves {
             Some(moves) => self.grader.grade([evaluation; 2], moves, &mut self.audits, &mut self.played),
-            None => self.grade_moves(records, evaluation, &facts.rows)?,
-        }
-        let (judged, facts) = ((&self.audits[..], &self.played[..]), &mut facts.rows);
-        match &self.before {
-            Some(before) => games.complete(|row| TurnFacts::of(before.of(row)), judged, tickets, facts),
-            None => games.complete(|row| self.turns[evaluation.ids[row] as usize], judged, tickets, facts),
+            None => self.grade_moves(records, evaluation, facts)?,
         }
         Ok(())
     }
@@ -159,19 +158,13 @@ impl<'a> Auditor<'a> {
         }
     }
 
-    /// The records that were last counted, with their grades.
-    pub fn graded_rows<'s>(
-        &'s self,
-        (records, facts): (&'s Records, &'s Facts),
-        input: usize,
-        evaluation: Evaluation<'s>,
-    ) -> GradedRows<'s> {
-        let Auditor { plan, audits, played, groups, .. } = self;
+    /// The result for the last records, whose own boards are in `evaluation`.
+    pub fn judged<'s>(&'s self, evaluation: Evaluation<'s>) -> Judged<'s> {
         let boards = self.before.as_ref().map_or(evaluation, EarlierBoards::evaluation);
-        GradedRows { game: &plan.checker.game, records, input, facts, boards, audits, played, groups }
+        Judged { boards, audits: &self.audits, played: &self.played, groups: &self.groups }
     }
 
-    /// How each of the last records fared, if labels or moves are checked.
+    /// The audit of each of the last records, if labels or moves are checked.
     pub fn audits(&self) -> Option<&[Audit]> {
         (self.labels.is_some() || self.plan.scope.rules.grade.is_some()).then_some(&self.audits)
     }
@@ -196,34 +189,22 @@ impl<'a> Auditor<'a> {
             tally.examples.wants(finding) || (finding == Finding::WrongLabel && tally.conflicts.is_some())
         };
         let worth_noting = bits_where(is_wanted);
-        self.boards.truncate(evaluation.first_new);
-        for entry in evaluation.new_entries() {
-            let BoardVerdict { board, verdict, .. } = entry.as_ref().unwrap_or(&BoardVerdict::NO_ROW);
-            let (bins, marks) =
-                (entry.as_ref().map(|_| VerdictBins::of(verdict)), board.occupied().len() as u8);
-            self.boards.push(BoardFacts { bins, marks, worth_noting });
-        }
-    }
-
-    /// Brings up to date what each entry's label is held against, and whose turn it is.
-    fn add_entries(&mut self, evaluation: Evaluation) {
-        self.expected.truncate(evaluation.first_new);
-        self.turns.truncate(evaluation.first_new);
-        if self.plan.has_facts {
-            self.turns.extend(evaluation.new_entries().iter().map(|entry| TurnFacts::of(entry.as_ref())));
-        }
-        let Some(labels) = &self.labels else { return };
-        for entry in evaluation.new_entries() {
-            let BoardVerdict { board, verdict, .. } = entry.as_ref().unwrap_or(&BoardVerdict::NO_ROW);
-            self.expected.push((labels.expected(*board, verdict), Results::ANY));
-        }
+        self.boards.update(evaluation, |entry| BoardFacts {
+            bins: entry.map(|entry| VerdictBins::of(&entry.verdict)),
+            marks: entry.map_or(0, |entry| entry.board.occupied().len() as u8),
+            worth_noting,
+        });
     }
 
     #[inline(never)]
-    fn check_labels(&mut self, records: &Records, ids: &[u32]) {
+    fn check_labels(&mut self, records: &Records, evaluation: Evaluation) {
         let Some(labels) = &mut self.labels else { return };
+        self.expected.update(evaluation, |entry| {
+            let BoardVerdict { board, verdict, .. } = entry.unwrap_or(&BoardVerdict::NO_ROW);
+            (labels.expected(*board, verdict), Results::ANY)
+        });
         let boards = &mut self.expected[..];
-        for (row, (&id, audit)) in ids.iter().zip(&mut self.audits).enumerate() {
+        for (row, (&id, audit)) in evaluation.ids.iter().zip(&mut self.audits).enumerate() {
             let (expected, fitting) = &mut boards[id as usize];
             let (check, admitted) = labels.check(records, row, expected);
             (audit.0, *fitting) = (check, fitting.common_with(admitted));

@@ -6,7 +6,6 @@ use super::task::SourceInfo;
 use crate::audit::MoveReader;
 use crate::detect::{Review, SideColumn, Watch};
 use crate::input::{Checker, Decoded, Decoder, Deriver, InputError, Records, Syntax};
-use crate::verdict::Unreadable;
 
 pub struct BoardReader<'a> {
     plan: &'a Plan,
@@ -67,14 +66,5 @@ impl<'a> BoardReader<'a> {
             watch.check(false)?;
         }
         Ok(())
-    }
-
-    /// The column that makes one of the last records unreadable, if a single one does.
-    pub fn faulty_column(&mut self, records: &Records, record: usize, reason: Unreadable) -> Option<usize> {
-        match reason {
-            Unreadable::BadTurn => self.sides.as_ref().map(|sides| sides.column),
-            Unreadable::SurplusFields | Unreadable::BadJson => None,
-            _ => self.decoder.as_mut()?.faulty_column(records, record),
-        }
     }
 }

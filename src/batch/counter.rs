@@ -1,26 +1,24 @@
 //! From verdicts to one worker's tally: the counts, the audits and the examples.
 
 use super::auditor::Auditor;
-use super::board_reader::BoardReader;
 use super::evaluator::{Evaluation, Evaluator};
 use super::example_row::ExampleRow;
+use super::game_counter::GradedRows;
 use super::games::GameTickets;
 use super::plan::Plan;
-use super::progress::RowProgress;
 use crate::audit::Facts;
-use crate::input::{Found, Records, SkippedLine};
+use crate::input::{Decoded, Found, Records, SkippedLine};
 use crate::stats::{Finding, PartialSummary, Tally};
 use crate::verdict::Reason;
 
 pub struct Counter<'a> {
     plan: &'a Plan,
     tally: Tally<'a>,
-    pub auditor: Auditor<'a>,
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> Counter<'a> {
-        Counter { plan, tally: Tally::new(&plan.scope), auditor: Auditor::new(plan, progress) }
+    pub fn new(plan: &'a Plan) -> Counter<'a> {
+        Counter { plan, tally: Tally::new(&plan.scope) }
     }
 
     /// Counts the records that were last read, evaluated and judged, which are from the source
@@ -29,8 +27,8 @@ impl<'a> Counter<'a> {
         &mut self,
         (records, facts): (&Records, &Facts),
         input: usize,
-        reader: &mut BoardReader,
-        evaluator: &Evaluator,
+        decoded: &Decoded,
+        (evaluator, auditor): (&Evaluator, &mut Auditor),
         tickets: &mut GameTickets,
     ) -> usize {
         let evaluation = evaluator.evaluation();
@@ -40,34 +38,35 @@ impl<'a> Counter<'a> {
             }
         }
         let mut skipped = 0;
-        if reader.decoded.is_mixed {
-            skipped = self.count_skipped(&reader.decoded.found);
-            self.note_unreadable(records, input, reader, evaluation);
+        if decoded.is_mixed {
+            skipped = self.count_skipped(&decoded.found);
+            self.note_unreadable(records, input, decoded, evaluation);
         }
         self.tally.summary.skipped.empty += records.empty_lines();
-        self.auditor.count((records, facts), input, evaluation, &mut self.tally);
+        auditor.count((records, facts), input, evaluation, &mut self.tally);
         if self.plan.scope.rules.counts_games() {
-            let rows = self.auditor.graded_rows((records, facts), input, evaluation);
+            let (game, judged) = (&self.plan.checker.game, auditor.judged(evaluation));
+            let rows = GradedRows { game, records, input, facts, judged };
             rows.count_games(self.plan.games.span_rows(), &mut self.tally);
             tickets.count_on(|open| rows.carry_on(open, &mut self.tally));
         }
         if let Some(groups) = &mut self.tally.groups {
             groups.make_room();
         }
-        self.add_final_counts(evaluator, false);
+        self.add_final_counts(evaluator, auditor, false);
         records.len() - skipped
     }
 
-    pub fn finish(mut self, evaluator: &Evaluator) -> PartialSummary {
-        self.add_final_counts(evaluator, true);
+    pub fn finish(mut self, evaluator: &Evaluator, auditor: &Auditor) -> PartialSummary {
+        self.add_final_counts(evaluator, auditor, true);
         self.tally.finish()
     }
 
-    fn add_final_counts(&mut self, evaluator: &Evaluator, is_end: bool) {
+    fn add_final_counts(&mut self, evaluator: &Evaluator, auditor: &Auditor, is_end: bool) {
         evaluator.final_counts(is_end).for_each(|(_, entry, rows)| self.tally.count(entry, rows));
         if let Some(conflicts) = &mut self.tally.conflicts {
             for (id, entry, _) in evaluator.final_counts(is_end) {
-                conflicts.admit(entry, self.auditor.fitting_results(id));
+                conflicts.admit(entry, auditor.fitting_results(id));
             }
         }
     }
@@ -92,18 +91,18 @@ impl<'a> Counter<'a> {
         &mut self,
         records: &Records,
         input: usize,
-        reader: &mut BoardReader,
+        decoded: &Decoded,
         evaluation: Evaluation,
     ) {
         for row in 0..records.len() {
             if !self.tally.examples.wants(Finding::Unreadable) {
                 return;
             }
-            if matches!(reader.decoded.found[row], Found::Unreadable(_) | Found::BadTurn)
+            if matches!(decoded.found[row], Found::Unreadable(_) | Found::BadTurn)
                 && let Some(entry) = evaluation.of(row)
-                && let Some(Reason::Unreadable(reason)) = entry.verdict.reason
+                && matches!(entry.verdict.reason, Some(Reason::Unreadable(_)))
             {
-                let column = reader.faulty_column(records, row, reason);
+                let column = decoded.faulty_column(records.source(row));
                 let example =
                     || ExampleRow { plan: self.plan, records, input, row }.example(entry, column.as_slice());
                 self.tally.examples.offer(Finding::Unreadable, records.place(input, row), example);

@@ -4,13 +4,17 @@
 //! and a count. In a larger game a board rarely comes twice, so each row is worked out by itself.
 //! Both give the same kind of [`Evaluation`], and nothing outside this file tells them apart.
 
+use std::ops::{Deref, DerefMut};
+
 use enum_map::Enum;
 use fearless_simd::{Level, dispatch};
 
 use super::progress::RowProgress;
 use super::solve_many::Solving;
+use crate::audit::Audit;
 use crate::game::{Board, Outcome, Position, Size};
 use crate::input::{Checked, Checker, Decoded, Found};
+use crate::output::Answers;
 use crate::solve::{Detail, Solution};
 use crate::verdict::{BoardVerdict, Verdict};
 
@@ -24,9 +28,8 @@ pub struct Evaluation<'a> {
     pub ids: &'a [u32],
     /// `None` stands for lines that are no rows.
     pub entries: &'a [Option<BoardVerdict>],
-    /// The entries before this index are as they were in the last evaluation. To keep a list with
-    /// an item for each entry, cut it to this length and extend it from [`Evaluation::new_entries`].
-    pub first_new: usize,
+    /// The entries before this index are as they were in the last evaluation.
+    first_new: usize,
     /// For each new entry, the first record that has it.
     pub first_records: &'a [usize],
 }
@@ -39,6 +42,59 @@ impl<'a> Evaluation<'a> {
 
     pub fn new_entries(&self) -> &'a [Option<BoardVerdict>] {
         &self.entries[self.first_new..]
+    }
+
+    /// Whether no entry of an earlier evaluation is left.
+    pub fn is_all_new(&self) -> bool {
+        self.first_new == 0
+    }
+
+    /// The entries as a writer's answers, with an item of `audits` for each or none at all.
+    pub fn answers(&self, audits: &'a [Audit]) -> Answers<'a> {
+        Answers { boards: self.entries, audits, move_scores: &[], first_new: self.first_new }
+    }
+}
+
+/// What a later stage keeps for each of an evaluator's entries. It must be updated with every evaluation.
+pub struct PerEntry<T>(Vec<T>);
+
+impl<T> PerEntry<T> {
+    /// Forgets the items of entries that are gone, and has `make` give that of each new one.
+    #[inline]
+    pub fn update(&mut self, evaluation: Evaluation, make: impl FnMut(Option<&BoardVerdict>) -> T) {
+        self.0.truncate(evaluation.first_new);
+        self.0.extend(evaluation.new_entries().iter().map(Option::as_ref).map(make));
+    }
+
+    /// The same with `slots` items for each entry, which start out `blank`.
+    pub fn update_slots(&mut self, evaluation: Evaluation, slots: usize, blank: T)
+    where
+        T: Clone,
+    {
+        self.0.truncate(evaluation.first_new * slots);
+        self.0.resize(evaluation.entries.len() * slots, blank);
+    }
+}
+
+impl<T> Default for PerEntry<T> {
+    fn default() -> PerEntry<T> {
+        PerEntry(Vec::new())
+    }
+}
+
+impl<T> Deref for PerEntry<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for PerEntry<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
     }
 }
 

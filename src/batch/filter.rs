@@ -2,7 +2,7 @@
 
 use enum_map::Enum;
 
-use super::evaluator::Evaluation;
+use super::evaluator::{Evaluation, PerEntry};
 use crate::audit::{Audit, BlunderKind, Facts, Grade, LabelCheck};
 use crate::game::{Board, Game, Player, Symmetries};
 use crate::output::{Answers, Rows, Unique, WriteOptions};
@@ -28,7 +28,7 @@ pub struct Filter<'a> {
     /// are kept, and no two rows share an entry but differ in their audits.
     entries_are_answers: bool,
     /// For each entry and each audit, the index of its answer.
-    answer_ids: Vec<u32>,
+    answer_ids: PerEntry<u32>,
     /// The two halves of each answer.
     boards: Vec<Option<BoardVerdict>>,
     audits: Vec<Audit>,
@@ -56,7 +56,7 @@ impl<'a> Filter<'a> {
             has_labels,
             symmetries: (options.unique == Some(Unique::Class)).then(|| game.symmetries()),
             entries_are_answers: false,
-            answer_ids: Vec::new(),
+            answer_ids: PerEntry::default(),
             boards: Vec::new(),
             audits: Vec::new(),
             answers_written: 0,
@@ -75,7 +75,7 @@ impl<'a> Filter<'a> {
     ) {
         selected.is_partial = false;
         selected.answer_ids.clear();
-        let is_entry_each = evaluation.first_new == 0 && evaluation.entries.len() == evaluation.ids.len();
+        let is_entry_each = evaluation.is_all_new() && evaluation.entries.len() == evaluation.ids.len();
         let keeps_all = self.options.keep.is_empty() && self.options.unique.is_none();
         self.entries_are_answers = keeps_all && (audits.is_none() || is_entry_each);
         let ids = evaluation.ids.iter().map(|&id| id as usize);
@@ -132,12 +132,7 @@ impl<'a> Filter<'a> {
     ) -> Rows<'s> {
         let records = selected.is_partial.then_some(&selected.records[..]);
         if self.entries_are_answers {
-            let answers = Answers {
-                boards: last.entries,
-                audits: audits.unwrap_or_default(),
-                move_scores: &[],
-                first_new: last.first_new,
-            };
+            let answers = last.answers(audits.unwrap_or_default());
             return Rows {
                 records,
                 answer_ids: records.map_or(last.ids, |_| &selected.answer_ids),
@@ -158,14 +153,13 @@ impl<'a> Filter<'a> {
         rows: impl Iterator<Item = (usize, Audit)> + Clone,
         selected: &mut Selected,
     ) {
-        if evaluation.first_new == 0 && self.unwritten == 0 {
+        if evaluation.is_all_new() && self.unwritten == 0 {
             self.boards.clear();
             self.audits.clear();
             self.answers_written = 0;
         }
         self.unwritten += 1;
-        self.answer_ids.truncate(evaluation.first_new * KINDS);
-        self.answer_ids.resize(evaluation.entries.len() * KINDS, UNSEEN);
+        self.answer_ids.update_slots(evaluation, KINDS, UNSEEN);
 
         let slot = |entry: usize, (label, grade, flags): Audit| {
             let of_move = flags.mistake().map_or(BlunderKind::LENGTH + bin(grade), BlunderKind::into_usize);
@@ -181,10 +175,10 @@ impl<'a> Filter<'a> {
                 if *id == UNSEEN {
                     let entry = &evaluation.entries[entry];
                     *id = self.add_answer(entry, audit);
-                    let position = entry
-                        .as_ref()
-                        .filter(|_| *id != DROPPED)
-                        .and_then(|entry| self.unique_position(entry));
+                    let position = match entry {
+                        Some(entry) if *id != DROPPED => self.unique_position(entry),
+                        _ => None,
+                    };
                     // Later rows like a candidate are repeats, whether or not it is one itself.
                     self.answer_ids[slot] = if position.is_some() { DROPPED } else { *id };
                     if let Some((board, to_move)) = position {

@@ -5,10 +5,10 @@
 
 use std::ops::Range;
 
-use super::evaluator::Evaluation;
+use super::auditor::Judged;
 use super::game_record::{GameRecord, Step};
-use crate::audit::{Audit, BlunderKind, Facts, Grade};
-use crate::game::{Cells, Game};
+use crate::audit::{BlunderKind, Facts, Grade};
+use crate::game::Game;
 use crate::input::Records;
 use crate::stats::{GroupsInGame, LostGame, Tally, add_lost_games};
 use crate::text::excerpt;
@@ -20,7 +20,7 @@ pub struct CountedGame {
     record: GameRecord,
 }
 
-/// Some records whose moves have been graded. Each list has an item for each.
+/// Some records whose moves have been graded.
 #[derive(Clone, Copy)]
 pub struct GradedRows<'a> {
     pub game: &'a Game,
@@ -28,12 +28,7 @@ pub struct GradedRows<'a> {
     /// The number of their source.
     pub input: usize,
     pub facts: &'a Facts,
-    /// The boards on which the moves were made.
-    pub boards: Evaluation<'a>,
-    pub audits: &'a [Audit],
-    pub played: &'a [Cells],
-    /// The index of each one's group, if there are groups.
-    pub groups: &'a [usize],
+    pub judged: Judged<'a>,
 }
 
 impl GradedRows<'_> {
@@ -42,7 +37,7 @@ impl GradedRows<'_> {
         let (facts, [first, last]) = (&self.facts.rows, self.outer_starts());
         tally.games += facts.iter().filter(|row| row.starts_game).count() as u64;
         if let Some(table) = &mut tally.groups {
-            (first..facts.len()).for_each(|row| table.count_game(self.groups[row], facts[row].game));
+            (first..facts.len()).for_each(|row| table.count_game(self.judged.groups[row], facts[row].game));
         }
         let (kept, mut start) = (&mut tally.summary.lost_games, first);
         let end = if spans_rows { last } else { facts.len() };
@@ -62,11 +57,11 @@ impl GradedRows<'_> {
     pub fn carry_on(self, open: &mut CountedGame, tally: &mut Tally) {
         let ([first, last], end) = (self.outer_starts(), self.facts.rows.len());
         if let Some(table) = &mut tally.groups {
-            table.carry_game_on(&self.groups[..first], &mut open.groups);
+            table.carry_game_on(&self.judged.groups[..first], &mut open.groups);
         }
         self.record(0..first, &mut open.record, &mut tally.summary.lost_games);
         if last < end {
-            let groups = tally.groups.as_ref().map(|table| table.groups_in_game(&self.groups[last..]));
+            let groups = tally.groups.as_ref().map(|table| table.groups_in_game(&self.judged.groups[last..]));
             *open = CountedGame { groups: groups.unwrap_or_default(), record: GameRecord::default() };
             self.record(last..end, &mut open.record, &mut tally.summary.lost_games);
         }
@@ -81,7 +76,7 @@ impl GradedRows<'_> {
     /// Whether a move may be the turning point of a game unlike those `kept`. This spares most games a record.
     #[inline]
     fn may_lose_anew(self, row: usize, kept: &[LostGame]) -> bool {
-        let (_, grade, flags) = self.audits[row];
+        let (_, grade, flags) = self.judged.audits[row];
         let is_kept =
             |name: &[u8]| kept.iter().flat_map(|game| &game.losing_agent).any(|it| it.as_bytes() == name);
         grade == Some(Grade::Blunder)
@@ -92,12 +87,12 @@ impl GradedRows<'_> {
     #[inline(never)]
     fn record(self, rows: Range<usize>, record: &mut GameRecord, kept: &mut Vec<LostGame>) {
         for row in rows {
-            let (_, grade, flags) = self.audits[row];
-            let Some((entry, grade)) = self.boards.of(row).zip(grade) else { continue };
+            let (_, grade, flags) = self.judged.audits[row];
+            let Some((entry, grade)) = self.judged.boards.of(row).zip(grade) else { continue };
             let step = Step {
                 place: self.records.place(self.input, row),
                 entry,
-                cells: self.played[row],
+                cells: self.judged.played[row],
                 grade,
                 mistake: flags.mistake(),
                 agent: self.facts.agent(self.records, row).map(|agent| excerpt(agent.value().trim_ascii())),

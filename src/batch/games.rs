@@ -3,16 +3,18 @@
 //! A game may begin in one task and end in another. Each task therefore takes a ticket, with which it
 //! learns how the open game stands and leaves how its own last game does. All else runs in parallel.
 
+use super::auditor::Judged;
+use super::evaluator::PerEntry;
 use super::game_boundaries::{Boundaries, LastRow};
 use super::game_counter::CountedGame;
+use super::made_boards::{LoggedGame, Referee};
 use super::plan::Plan;
-use super::replay::{Referee, Replay};
 use super::tickets::{Ticket, TicketLock};
-use crate::audit::{Audit, Facts, Grade, Move, MoveReader, RowFacts, TurnFacts};
-use crate::game::{Board, Cells, Player};
-use crate::input::{Decoded, Found, InputError, Records};
+use crate::audit::{Audit, Facts, Grade, MoveReader, RowFacts, TurnFacts};
+use crate::game::{Board, Cells, First, Player};
+use crate::input::{Decoded, Found, InputError, LineError, Move, Records};
 use crate::output::Column;
-use crate::verdict::Unreadable;
+use crate::verdict::{BoardVerdict, Unreadable};
 
 /// The last game of the rows so far.
 #[derive(Clone, Copy)]
@@ -21,9 +23,10 @@ struct OpenGame {
     plies: u32,
     /// The highest number that its next row can have under `--ply`, unless a row is lost.
     next_ply: i64,
-    replay: Replay,
-    /// The board of its last row, where rows have their own.
+    replay: LoggedGame,
+    /// Where rows have their own boards: the last, and who started if one has shown that.
     board: Board,
+    starter: Option<Player>,
 }
 
 /// What passes from task to task.
@@ -42,13 +45,18 @@ pub struct GameTickets<'a> {
     counted: Option<Ticket<'a, CountedGame>>,
     /// Whether the records at hand are the task's last, so that each ticket can be dropped as soon as it is used.
     pub is_ending: bool,
-    /// What the [scout](super::starters) has found for the records that are yet to come.
-    pub starters: std::vec::IntoIter<Option<Player>>,
 }
 
 impl GameHandover {
     pub fn new() -> GameHandover {
-        let open = OpenGame { number: 0, plies: 0, next_ply: 0, replay: Replay::EMPTY, board: Board::EMPTY };
+        let open = OpenGame {
+            number: 0,
+            plies: 0,
+            next_ply: 0,
+            replay: LoggedGame::EMPTY,
+            board: Board::EMPTY,
+            starter: None,
+        };
         GameHandover {
             games: TicketLock::new((open, LastRow::default())),
             blunders: TicketLock::new([false; 2]),
@@ -62,17 +70,18 @@ impl GameHandover {
 
     /// The tickets of each task in order. Call this once.
     pub fn tickets<'a>(&'a self, plan: &Plan) -> impl Iterator<Item = GameTickets<'a>> + use<'a> {
-        let mut games = plan.games.are_known().then(|| self.games.tickets()).into_iter().flatten();
-        let mut blunders = (plan.games.span_rows() && plan.uses(Column::FirstBlunder))
-            .then(|| self.blunders.tickets())
-            .into_iter()
-            .flatten();
-        let mut counted = plan.games.span_rows().then(|| self.counted.tickets()).into_iter().flatten();
+        fn tickets_if<T: Send>(is_used: bool, lock: &TicketLock<T>) -> impl Iterator<Item = Ticket<'_, T>> {
+            is_used.then(|| lock.tickets()).into_iter().flatten()
+        }
+        let span_rows = plan.games.span_rows();
+        let mut games = tickets_if(plan.games.are_known(), &self.games);
+        let mut blunders = tickets_if(span_rows && plan.uses(Column::FirstBlunder), &self.blunders);
+        let mut counted = tickets_if(span_rows, &self.counted);
         std::iter::repeat_with(move || GameTickets {
             games: games.next(),
             blunders: blunders.next(),
             counted: counted.next(),
-            ..GameTickets::default()
+            is_ending: false,
         })
     }
 }
@@ -90,7 +99,9 @@ fn use_ticket<T, R>(
     step: impl FnOnce(&mut T) -> R,
 ) -> Option<R> {
     let result = ticket.as_ref().map(|ticket| ticket.with(step));
-    ticket.take_if(|_| is_ending);
+    if is_ending {
+        *ticket = None;
+    }
     result
 }
 
@@ -99,6 +110,8 @@ pub struct Games<'a> {
     plan: &'a Plan,
     referee: Referee,
     boundaries: Boundaries<'a>,
+    /// Whether only the boards of a game can tell who started it.
+    infers_starter: bool,
     /// Where rows have a move and no board.
     reader: Option<MoveReader>,
     /// Where boards are made from moves: each row's move.
@@ -106,14 +119,18 @@ pub struct Games<'a> {
     /// Under `--each-move`: the record that each row repeats, and the rows' boards as they are made.
     sources: Vec<u32>,
     made: Decoded,
+    turns: PerEntry<TurnFacts>,
 }
 
 impl<'a> Games<'a> {
     pub fn new(plan: &'a Plan) -> Games<'a> {
-        let reader = plan.readers.moves.clone().filter(|_| plan.games.makes_boards);
-        let (moves, sources, made) = Default::default();
+        let reader = if plan.games.makes_boards { plan.readers.moves.clone() } else { None };
+        let infers_starter =
+            plan.checker.turn == First::Either.into() && plan.sides.is_none() && !plan.checker.is_history;
+        let boundaries = Boundaries::new(&plan.games);
+        let (moves, sources, made, turns) = Default::default();
         let referee = Referee::new(plan.checker.game, plan.checker.turn.first.assumed());
-        Games { plan, referee, boundaries: Boundaries::new(&plan.games), reader, moves, sources, made }
+        Games { plan, referee, boundaries, infers_starter, reader, moves, sources, made, turns }
     }
 
     /// The move of each row, if it has been read to make the boards.
@@ -190,8 +207,7 @@ impl<'a> Games<'a> {
                 row += 1;
             }
             let mut replay = referee.start(if let Found::Starter(side) = own { Some(side) } else { None });
-            for (&listed, ply) in lists.moves[listed].iter().zip(1..) {
-                let played = Move::from(listed);
+            for (&played, ply) in lists.moves[listed].iter().zip(1..) {
                 let mover;
                 (boards[row], found[row], mover) = replay.play(referee, played);
                 (moves[row], sources[row]) = (played, record as u32);
@@ -238,19 +254,25 @@ impl<'a> Games<'a> {
         self.boundaries.refuse_scattered_games(records, facts, fewest_moves, open.number == 0)?;
         let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
         for (row, (facts, (board, found))) in rows.enumerate() {
+            let was_unknown = open.starter.is_none();
             if let Some(made) = self.step(&mut open, row, (*board, *found), facts) {
                 (*board, *found) = made;
             }
-        }
-        let rows = decoded.found.iter_mut().zip(&mut tickets.starters);
-        for (found, starter) in rows.filter(|(found, _)| **found == Found::Board) {
-            *found = starter.map_or(Found::Board, Found::Starter);
+            // The game's earlier rows have been counted for the agent of x.
+            if self.plan.games.has_agents()
+                && was_unknown
+                && open.starter == Some(Player::O)
+                && open.plies > 1
+            {
+                return Err(LineError::LateStarter.at(records.line(row)));
+            }
         }
         decoded.is_mixed = is_mixed(&decoded.found);
         Ok(())
     }
 
-    /// Adds a row to the open game, or starts the next with it. Returns its board, if that is made here.
+    /// Adds a row to the open game, or starts the next with it. Returns its board and what else it holds,
+    /// if the game tells more of those than the row does.
     #[inline(always)]
     fn step(
         &self,
@@ -269,7 +291,18 @@ impl<'a> Games<'a> {
         let Some(mut played) = self.moves.get(row).copied() else {
             facts.is_unchanged = board == if facts.starts_game { Board::EMPTY } else { open.board };
             open.board = board;
-            return None;
+            if facts.starts_game {
+                open.starter = None;
+            }
+            if !self.infers_starter || found != Found::Board {
+                return None;
+            }
+            open.starter = match board.lead() {
+                1 => open.starter.or(Some(Player::X)),
+                -1 => open.starter.or(Some(Player::O)),
+                _ => open.starter,
+            };
+            return open.starter.map(|side| (board, Found::Starter(side)));
         };
         if let Found::Turn(side) = found {
             played = played.made_by(Some(side));
@@ -299,16 +332,12 @@ impl<'a> Games<'a> {
         Some((Board::EMPTY, Found::Unreadable(cause)))
     }
 
-    /// Adds the facts that depend on the verdicts. `graded` gives those of the board on which a row's
-    /// move was made.
-    #[inline]
-    pub fn complete(
-        &self,
-        graded: impl Fn(usize) -> TurnFacts,
-        (audits, played): (&[Audit], &[Cells]),
-        tickets: &mut GameTickets,
-        facts: &mut [RowFacts],
-    ) {
+    /// Adds the facts that depend on the verdicts and the grades.
+    pub fn complete(&mut self, graded: Judged, tickets: &mut GameTickets, facts: &mut [RowFacts]) {
+        if !self.plan.has_facts {
+            return;
+        }
+        let Judged { audits, played, .. } = graded;
         if self.plan.uses(Column::Move) && self.plan.played.is_none() {
             let cell = |Cells(cells)| {
                 if cells.is_power_of_two() { cells.trailing_zeros() as u8 } else { RowFacts::NO_CELL }
@@ -321,9 +350,13 @@ impl<'a> Games<'a> {
             }
         }
         if !self.plan.games.makes_boards {
+            // A move that can't be taken back has no board before it.
+            let is_after = self.plan.readers.moves.as_ref().is_some_and(|moves| moves.is_after);
+            let is_known = |it: &&BoardVerdict| !is_after || it.verdict.status.is_legal();
+            self.turns.update(graded.boards, |entry| TurnFacts::of(entry.filter(is_known)));
             let has_plies = self.plan.games.are_known();
-            for (row, facts) in facts.iter_mut().enumerate() {
-                let TurnFacts { mover, ply } = graded(row);
+            for (facts, &id) in facts.iter_mut().zip(graded.boards.ids) {
+                let TurnFacts { mover, ply } = self.turns[id as usize];
                 (facts.mover, facts.ply) = (mover, if has_plies { facts.ply } else { ply.into() });
             }
         }

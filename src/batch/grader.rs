@@ -3,22 +3,23 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::evaluator::Evaluation;
+use super::evaluator::{Evaluation, PerEntry};
 use super::plan::Plan;
 use super::played_moves::PlayedMoves;
 use super::progress::RowProgress;
-use crate::audit::{Audit, Choices, Grade, Move, MoveFlags};
+use crate::audit::{Audit, Choices, Grade, MoveFlags};
 use crate::game::{Cells, Game, Outcome, Position, Size};
+use crate::input::Move;
 use crate::solve::{Detail, Solution};
 use crate::verdict::BoardVerdict;
 
 pub struct Grader<'a> {
     plan: &'a Plan,
     progress: &'a RowProgress<'a>,
-    /// For each entry of a small game and each [slot](Move::slot), a place in `graded`, or 0 if the move
+    /// For each entry of a small game and each [`slot`], a place in `graded`, or 0 if the move
     /// is new. At a byte a move, all of 3x3 stays in the processor's cache.
-    known: Vec<[u8; Move::SLOTS]>,
-    /// The few ways in which those moves have come out, after one that is not used.
+    known: PerEntry<[u8; SLOTS]>,
+    /// The few different results of those moves. Place 0 is not used.
     graded: Vec<Graded>,
     /// Those of the last rows whose moves got no grade, since a search gave up.
     pub unsettled: Vec<usize>,
@@ -33,7 +34,13 @@ struct Graded {
 
 impl<'a> Grader<'a> {
     pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> Grader<'a> {
-        Grader { plan, progress, known: Vec::new(), graded: vec![Graded::default()], unsettled: Vec::new() }
+        Grader {
+            plan,
+            progress,
+            known: PerEntry::default(),
+            graded: vec![Graded::default()],
+            unsettled: Vec::new(),
+        }
     }
 
     /// Fills in each row's grade, its flags, and the cells that it plays. `boards` are those on which
@@ -46,7 +53,9 @@ impl<'a> Grader<'a> {
         audits: &mut [Audit],
         played: &mut [Cells],
     ) {
-        if let Some(solving) = self.plan.solving().filter(|_| self.plan.demand.follows_moves) {
+        if self.plan.demand.follows_moves
+            && let Some(solving) = self.plan.solving()
+        {
             let solved = boards.entries.iter().chain(own.entries).flatten();
             return self.grade_by_search(&PlayedMoves::new(solving, solved), boards, moves, audits, played);
         }
@@ -58,22 +67,20 @@ impl<'a> Grader<'a> {
         // Under gravity, a move's cells depend on its board.
         let is_small = game.size().cells() <= Size::SMALL_CELLS && !game.has_gravity();
         if is_small {
-            known.truncate(boards.first_new);
-            known.resize(boards.entries.len(), [0; _]);
+            known.update(boards, |_| [0; _]);
         }
         for (((&id, &read), audit), played) in boards.ids.iter().zip(moves).zip(audits).zip(played) {
             let work_out = || work_out(game, boards.entries[id as usize].as_ref(), read, solve);
             let result;
-            (result, *played) = match read.slot().filter(|_| is_small) {
-                Some(slot) => {
-                    let place = &mut known[id as usize][slot];
-                    if *place == 0 {
-                        *place = place_of(work_out().0, graded);
-                    }
-                    let result = graded[usize::from(*place)];
-                    (result, Cells(read.cells.0 * u64::from(result.is_played)))
+            (result, *played) = if is_small && !read.has_several_cells() {
+                let place = &mut known[id as usize][slot(read)];
+                if *place == 0 {
+                    *place = place_of(work_out().0, graded);
                 }
-                None => work_out(),
+                let result = graded[usize::from(*place)];
+                (result, Cells(read.cells.0 * u64::from(result.is_played)))
+            } else {
+                work_out()
             };
             (audit.1, audit.2) = (result.grade, result.flags);
         }
@@ -106,15 +113,27 @@ impl<'a> Grader<'a> {
             let result;
             (result, *played) = results[&key(row)];
             (audit.1, audit.2) = (result.grade, result.flags);
-            self.unsettled.extend((result.is_played && result.grade.is_none()).then_some(row));
+            if result.is_played && result.grade.is_none() {
+                self.unsettled.push(row);
+            }
         }
     }
+}
+
+const SLOTS: usize = 16;
+
+/// On a small grid: a number below [`SLOTS`] for the cell of a move or, if it has none, for its kind.
+#[inline]
+fn slot(played: Move) -> usize {
+    (played.cells.0.trailing_zeros() as usize).min(Size::SMALL_CELLS) + played.kind() as usize
 }
 
 #[cold]
 fn place_of(result: Graded, graded: &mut Vec<Graded>) -> u8 {
     let place = graded.iter().skip(1).position(|&other| other == result).map_or(graded.len(), |at| at + 1);
-    graded.extend((place == graded.len()).then_some(result));
+    if place == graded.len() {
+        graded.push(result);
+    }
     u8::try_from(place).expect("only three grades come with flags")
 }
 
@@ -128,7 +147,10 @@ fn search_out(
     let mut entry = entry.copied().unwrap_or(BoardVerdict::NO_ROW);
     let playable = game.moves(entry.board);
     let cells = read.landed(game, playable).cells;
-    if let Some(position) = entry.position(game).filter(|_| !cells.is_empty() && playable.covers(cells)) {
+    if !cells.is_empty()
+        && playable.covers(cells)
+        && let Some(position) = entry.position(game)
+    {
         match search.judged(position, entry.verdict, cells) {
             Some(verdict) => entry.verdict = verdict,
             None => entry.verdict.add_solution(&Solution::UNKNOWN),

@@ -3,9 +3,9 @@
 use super::evaluator::{Evaluation, Evaluator};
 use super::plan::Plan;
 use super::progress::RowProgress;
-use crate::audit::{Audit, Grade, Move, RowFacts, take_back};
+use crate::audit::{Audit, Grade, RowFacts, take_back};
 use crate::game::{Board, Game};
-use crate::input::{Checker, Decoded, Found, SkippedLine};
+use crate::input::{Checker, Decoded, Found, Move, SkippedLine};
 use crate::solve::Detail;
 use crate::verdict::{BoardVerdict, Status};
 
@@ -51,7 +51,7 @@ impl<'a> EarlierBoards<'a> {
                 // A move that left the board as it was has been refused, and was the next side's.
                 let is_unchanged = facts.get(row).is_some_and(|facts| facts.is_unchanged);
                 let is_refused = is_unchanged && board.occupied().covers(read.cells);
-                if let Some(side) = verdict.to_move.filter(|_| is_refused) {
+                if is_refused && let Some(side) = verdict.to_move {
                     return Ok((board, side));
                 }
                 let last = if is_unchanged { read } else { read.landed_last(game, board) };

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Error;
+use super::auditor::Auditor;
 use super::board_reader::BoardReader;
 use super::counter::Counter;
 use super::evaluator::Evaluator;
@@ -28,6 +29,7 @@ pub struct Worker<'a, W> {
     reader: BoardReader<'a>,
     games: Games<'a>,
     evaluator: Evaluator<'a>,
+    auditor: Auditor<'a>,
     counter: Counter<'a>,
     filter: Filter<'a>,
     move_scorer: Option<MoveScorer<'a>>,
@@ -68,7 +70,8 @@ impl<'a, W: Writer> Worker<'a, W> {
             reader: BoardReader::new(plan, review),
             games: Games::new(plan),
             evaluator: Evaluator::new(plan.solving(), Checker { is_history, ..plan.checker }),
-            counter: Counter::new(plan, progress),
+            auditor: Auditor::new(plan, progress),
+            counter: Counter::new(plan),
             filter: Filter::new(options, plan.checker.game, plan.readers.labels.is_some()),
             move_scorer: MoveScorer::new(plan),
             writer,
@@ -117,7 +120,9 @@ impl<'a, W: Writer> Worker<'a, W> {
                 self.write(0, &source, done).map_err(&in_source)?;
             }
         }
-        if let Some(ticket) = positions.filter(|_| waiting > 0) {
+        if waiting > 0
+            && let Some(ticket) = positions
+        {
             let selections = self.held[..waiting].iter_mut().map(|(_, selected, _)| selected);
             ticket
                 .with(|earlier| selections.for_each(|selected| self.filter.drop_repeats(selected, earlier)));
@@ -148,19 +153,25 @@ impl<'a, W: Writer> Worker<'a, W> {
         self.evaluator.evaluate(decoded, self.progress);
         let evaluation = self.evaluator.evaluation();
         self.reader.check_sides(records, evaluation)?;
-        self.counter.auditor.judge(records, evaluation, (&self.games, tickets), facts)?;
-        self.counter.auditor.unsettled().iter().for_each(|&record| self.evaluator.give_up(record));
-        let audits = self.counter.auditor.audits();
+        self.auditor.judge(records, evaluation, self.games.moves(), &facts.rows)?;
+        self.games.complete(self.auditor.judged(evaluation), tickets, &mut facts.rows);
+        self.auditor.unsettled().iter().for_each(|&record| self.evaluator.give_up(record));
+        let audits = self.auditor.audits();
         if let Some(detail) = self.plan.demand.kept_rows {
             let audit = |record| audits.map_or(Audit::default(), |audits| audits[record]);
             let is_kept = |record, verdict: &Verdict| self.filter.keeps(verdict, audit(record));
             self.evaluator.solve_further(detail, is_kept, self.progress);
         }
-        let rows =
-            self.counter.count((records, facts), source.index, &mut self.reader, &self.evaluator, tickets);
+        let rows = self.counter.count(
+            (records, facts),
+            source.index,
+            &self.reader.decoded,
+            (&self.evaluator, &mut self.auditor),
+            tickets,
+        );
         if W::WRITES_ROWS {
             let evaluation = self.evaluator.evaluation();
-            self.filter.select(evaluation, self.counter.auditor.audits(), rows < records.len(), selected);
+            self.filter.select(evaluation, self.auditor.audits(), rows < records.len(), selected);
         }
         Ok(rows)
     }
@@ -175,8 +186,7 @@ impl<'a, W: Writer> Worker<'a, W> {
             return Ok(());
         }
         let (records, selected, facts) = &mut self.held[index];
-        let mut rows =
-            self.filter.rows(self.evaluator.evaluation(), self.counter.auditor.audits(), selected, facts);
+        let mut rows = self.filter.rows(self.evaluator.evaluation(), self.auditor.audits(), selected, facts);
         if let Some(scorer) = &mut self.move_scorer {
             rows.answers.move_scores = scorer.update(rows.answers, records.len(), self.progress);
         }
@@ -188,7 +198,7 @@ impl<'a, W: Writer> Worker<'a, W> {
     /// Its tally, and what it has gathered to confirm the reading.
     pub fn finish(self) -> (PartialSummary, Review) {
         let mut review = self.reader.review;
-        review.label_counts = self.counter.auditor.label_counts();
-        (self.counter.finish(&self.evaluator), review)
+        review.label_counts = self.auditor.label_counts();
+        (self.counter.finish(&self.evaluator, &self.auditor), review)
     }
 }

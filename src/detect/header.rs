@@ -9,7 +9,7 @@ use super::lines::{Line, Lines};
 use super::paths::Settled;
 use super::{Sample, evidence};
 use crate::input::{
-    Flags, Form, InputError, Layout, Listed, MoveParser, Numbers, Question, Token, is_formula_error,
+    Flags, Form, InputError, Layout, Move, MoveParser, Numbers, Question, Token, is_formula_error,
     lettered_columns,
 };
 
@@ -29,9 +29,8 @@ enum Reads {
 fn has_tagged_moves(line: &Line, Candidate { layout, game, .. }: &Candidate) -> bool {
     let Form::History { notation, base } = layout.form else { return false };
     let (mut parser, mut moves) = (MoveParser::new(*game, notation, base), Vec::new());
-    let is_tagged = |it: &Listed| {
-        it.cell < Listed::OFF_BOARD && (it.side.is_some() || notation.numbers == Numbers::ColumnsAfterC)
-    };
+    let is_tagged =
+        |it: &Move| it.is_on_board() && (it.side().is_some() || notation.numbers == Numbers::ColumnsAfterC);
     let mut values = layout.columns.iter().filter_map(|&column| line.values.get(column)).peekable();
     game.has_gravity()
         && values.peek().is_some()

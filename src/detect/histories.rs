@@ -3,32 +3,10 @@
 use std::borrow::Cow;
 
 use super::candidate::{Candidate, distinct};
-use super::evidence::{FEWEST_ROWS, Fared, Fit, most, unrefuted};
+use super::evidence::{Fared, Fit, most, unrefuted};
 use super::forms::Finder;
 use super::places::Candidates;
-use super::{Given, Sample};
-use crate::input::{Flags, Form, Listed, MoveParser, Notation, Numbers, Question};
-
-/// Asks if strings of digits have passed through integers, which drops each first move that is a 0.
-pub fn check_first_moves(candidate: &Candidate, sample: &Sample, given: Given) -> Result<(), Question> {
-    let Form::History { notation, base: 0 } = candidate.layout.form else { return Ok(()) };
-    let fields = sample.rows.column(candidate.layout.columns[0]).flatten();
-    let firsts = Vec::from_iter(fields.filter_map(|field| field.value().trim_ascii().first().copied()));
-    let starts = |number: usize| firsts.iter().filter(|&&first| first == b'0' + number as u8).count();
-    let moves = candidate.game.move_count();
-    let is_open = notation.numbers == Numbers::Digits && given.read.base.is_none();
-    // The last number is the mirror image of 0, so about as many games start with each.
-    if !(is_open && starts(0) == 0 && starts(moves - 1) >= FEWEST_ROWS && (1..moves).all(|it| starts(it) > 0))
-    {
-        return Ok(());
-    }
-    let doubt =
-        "its games start with every number but 0, so they may have lost their leading zeros as integers";
-    Err(Question::new(
-        doubt,
-        [(Flags::of("base", 0), "no move was lost; otherwise export them again as text".into())],
-    ))
-}
+use crate::input::{Form, Move, MoveParser, Notation};
 
 impl Finder<'_> {
     /// The moves played, in one column or one each.
@@ -74,10 +52,9 @@ impl Finder<'_> {
         parser.keeps_bad_moves = true;
         for value in self.lists(&candidate.layout.columns).iter().flatten() {
             if parser.parse(value, &mut moves).is_none() {
-                moves = vec![Listed::on(Listed::UNREADABLE)];
+                moves = vec![Move::UNREADABLE];
             }
-            let fared =
-                |it: &Listed| if it.cell < Listed::OFF_BOARD { Fared::Sound } else { Fared::Unreadable };
+            let fared = |it: &Move| if it.is_on_board() { Fared::Sound } else { Fared::Unreadable };
             fit.extend(moves.iter().map(fared));
         }
         Fit(fit)

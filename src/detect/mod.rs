@@ -162,7 +162,6 @@ impl Reading {
         gravity::check_order(&candidate)?;
         rules::check_line(&candidate, &sample, given)?;
         variants::check_line(&candidate, &sample, given)?;
-        histories::check_first_moves(&candidate, &sample, given)?;
         if rules::has_other_view(&candidate, given) {
             return Err(InputError::OtherView);
         }

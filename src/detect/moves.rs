@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use super::evidence::{FEWEST_ROWS, Fared, Fit, Lead, nearly_all, unrefuted};
 use super::names::{Axis, Name};
 use super::{Given, Reading};
-use crate::audit::{MoveForm, MoveReader, Weights, take_back};
+use crate::audit::{MoveForm, MoveReader, take_back};
 use crate::game::{Game, Size};
-use crate::input::{CellOrder, Checked, Flags, Form, Found, InputError, Notation, Question};
+use crate::input::{
+    CellOrder, Checked, Flags, Form, Found, InputError, Question, Spelling, Weights, digits_in,
+};
 
 /// The rows of the sample whose boards are legal, each by its number.
 fn legal_rows(reading: &Reading) -> Vec<(usize, Checked)> {
@@ -18,31 +20,14 @@ fn axes(reading: &Reading, columns: &[usize]) -> Vec<Option<Axis>> {
     columns.iter().map(|&column| Name::new(&reading.sample.header.name(column)).axis()).collect()
 }
 
-/// Whether yellow is x among moves that name their colours. Boards that have colours tell. Otherwise red is x,
-/// unless the turns clearly show the opposite.
-fn is_yellow_x(
-    reading: &Reading,
-    legal: &[(usize, Checked)],
-    (column, red_as_x): (usize, Notation),
-    is_after: bool,
-) -> bool {
-    if let Some(colour) = reading.layout.marks().and_then(|marks| marks.x.colour()) {
-        return colour == "yellow";
-    }
-    if let Form::History { notation, .. } = reading.layout.form
-        && notation.sides.are_colours()
-    {
-        return notation.sides != red_as_x.sides;
-    }
-    let mut reader = MoveReader::new(vec![column], reading.game(), MoveForm::Field(red_as_x), None, is_after);
-    let is_out_of_turn = |(row, checked): &(usize, Checked)| {
-        let (side, next) = (reader.read(&reading.sample.rows, *row).side()?, checked.position()?.to_move());
-        Some((side == next) == is_after)
-    };
-    // Where moves make the boards, only the first row's is known.
-    let known = if reading.layout.form == Form::Moves { 1 } else { legal.len() };
-    let turns = Vec::from_iter(legal.iter().filter_map(is_out_of_turn).take(known));
-    4 * turns.iter().filter(|&&is_out| is_out).count() > 3 * turns.len()
+/// Beside bitboards, the form of moves that are all a single bit, if some is too large for the number of a move.
+fn one_bit_form(reading: &Reading, values: &[Cow<[u8]>]) -> Option<MoveForm> {
+    let Form::Sides(Spelling::Number(code, _)) = reading.layout.form else { return None };
+    let number = |value: &Cow<[u8]>| str::from_utf8(&digits_in(value)?).ok()?.parse::<u128>().ok();
+    let numbers = Vec::from_iter(values.iter().filter_map(number).filter(|&number| number > 0));
+    let are_bits = numbers.iter().all(|number| number.is_power_of_two())
+        && numbers.iter().any(|&number| number > reading.game().move_count() as u128);
+    are_bits.then_some(MoveForm::Bit(code, reading.layout.order))
 }
 
 /// The form of the moves in `columns`. It puts a column for the row before one for the column.
@@ -63,23 +48,10 @@ fn form_of(
             let telling = legal.iter().filter(|(_, it)| is_after || !has_any || it.position().is_some());
             let values: Vec<Cow<[u8]>> =
                 telling.filter_map(|&(row, _)| Some(rows.field(row, column)?.value())).collect();
-            let mut form = MoveForm::of_values(&values, game);
-            if matches!(form, MoveForm::Field(_))
-                && reading.sample.extracts.iter().any(|(own, _)| *own == column)
-            {
-                // A reply may name its move twice, which must not pass for a row and a column.
-                let matches =
-                    Vec::from_iter(values.iter().flat_map(|value| value.split(|&byte| byte == b';')));
-                form = MoveForm::Field(Notation::of_moves(&matches, game));
-            }
-            match form {
-                MoveForm::Field(it)
-                    if it.sides.are_colours() && is_yellow_x(reading, legal, (column, it), is_after) =>
-                {
-                    MoveForm::Field(Notation { sides: it.sides.swapped(), ..it })
-                }
-                form => form,
-            }
+            let is_extracted = reading.sample.extracts.iter().any(|(own, _)| *own == column);
+            one_bit_form(reading, &values).unwrap_or_else(|| {
+                MoveForm::of_values(&values, game, reading.layout.red_side(), is_extracted)
+            })
         }
         [_, _] => MoveForm::TwoColumns,
         _ if columns.len() == game.move_count() => {
@@ -161,12 +133,12 @@ pub fn fit(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<M
     let (legal, is_after) = (legal_rows(reading), given.audits.after_move == Some(true));
     let form = form_of(reading, &legal, &mut columns, is_after)?;
 
-    if form.has_numbers() {
+    if form.has_base() {
         check_base_of_lists(reading, given)?;
     }
     let stated_base = given.stated_base().or(reading.layout.base());
     let bases = match stated_base {
-        _ if !form.has_numbers() => vec![None],
+        _ if !form.has_base() => vec![None],
         Some(base) => vec![Some(base)],
         None => vec![Some(0), Some(1)],
     };

@@ -141,6 +141,9 @@ impl SideColumn {
                 }
                 (_, None) => Found::BadTurn,
             };
+            if matches!(found, Found::BadTurn | Found::Unreadable(_)) {
+                decoded.faulty_columns.push((row, self.column));
+            }
         }
     }
 }

@@ -36,7 +36,7 @@ impl CellOrder {
     }
 
     /// The cell that the file lists at `index`.
-    fn cell(self, index: usize, size: Size) -> usize {
+    pub(crate) fn cell(self, index: usize, size: Size) -> usize {
         let (rows, columns) = (size.rows(), size.columns());
         match self {
             CellOrder::Rows => index,

@@ -41,7 +41,7 @@ impl BoardCode {
     }
 
     /// The digit of each cell, unless `value` is no number or has digits that no cell does.
-    pub(super) fn cells(self, size: Size, value: &[u8]) -> Option<Vec<u8>> {
+    pub(crate) fn cells(self, size: Size, value: &[u8]) -> Option<Vec<u8>> {
         let (digits, cells) = (digits_in(value)?, size.cells());
         let base = match self {
             BoardCode::Base3 => 3,

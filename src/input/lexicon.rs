@@ -69,7 +69,7 @@ pub(super) fn is_among(word: &[u8], words: &[&str]) -> bool {
 }
 
 /// The most bytes in a word of this file.
-pub(super) const LONGEST_WORD: usize = "player_crosses".len();
+const LONGEST_WORD: usize = "player_crosses".len();
 
 fn lower_case<'a>(word: &[u8], buffer: &'a mut [u8]) -> Option<&'a str> {
     let copy = buffer.get_mut(..word.len())?;

@@ -2,6 +2,7 @@
 
 use super::number_pattern::{NumberTemplate, Placeholder};
 use crate::game::{Board, Game, Player, Size};
+use crate::input::{Move, Replay};
 use crate::text::excerpt;
 
 /// The cells that were played, in order. A cell may repeat, which no legal game does.
@@ -24,14 +25,13 @@ impl MoveList {
 
     /// The board once a line is made, or a taken cell is next, or the moves run out.
     pub fn replay(&self, game: &Game, first: Player) -> Board {
-        let mut board = Board::EMPTY;
-        for (cell, player) in self.turns(first) {
-            if board.occupied().contains(cell) || game.has_line(board.marks(!player)) {
+        let mut replay = Replay::new(first);
+        for cell in self.cells() {
+            if replay.play(game, Move::at(Some(cell))).is_err() {
                 break;
             }
-            board = board.with(cell, Some(player));
         }
-        board
+        replay.board
     }
 }
 

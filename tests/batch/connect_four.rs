@@ -533,14 +533,6 @@ fn other_grids_and_lines_are_a_question() {
 }
 
 #[test]
-fn games_that_lost_their_leading_zeros_are_a_question() {
-    let games = Vec::from_iter(random_games("-k 4").iter().map(|(_, columns)| digits(columns, 0)));
-    assert_eq!(counts("--gravity", &table("moves", games.clone()), ["status/illegal"]), [0]);
-    let damaged = table("moves", games.iter().map(|game| game.trim_start_matches('0').into()));
-    asked("--gravity --budget 1", &damaged, "--base 0");
-}
-
-#[test]
 fn short_games_with_a_field_for_each_move_are_no_small_boards() {
     let header = Vec::from_iter((1..=42).map(|ply| format!("m{ply}"))).join(",");
     let padded = |(_, columns): &(String, Vec<usize>)| {
@@ -588,19 +580,25 @@ fn a_move_to_grade_may_name_its_colour() {
     };
     let forms = [
         ("S#", ["R", "Y"]),
-        ("S#", ["y", "r"]),
+        ("S#", ["r", "y"]),
         ("S: #", ["P1", "P2"]),
-        ("('S', #)", ["Yellow", "Red"]),
+        ("('S', #)", ["Red", "Yellow"]),
         ("{'player': 'S', 'column': #}", ["red", "yellow"]),
     ];
     for (form, sides) in forms {
         assert_eq!(counts(flags, &file(form, sides, ["x", "o", "."], 2), keys), [2, 0, 0], "{form}");
     }
+    // Only the discs can make yellow x.
+    assert_eq!(counts(flags, &file("S#", ["Y", "R"], ["Y", "R", "."], 2), keys), [2, 0, 0]);
+    assert_eq!(
+        counts(&format!("{flags} --no-turn"), &file("S#", ["Y", "R"], ["x", "o", "."], 0), keys),
+        [0; 3]
+    );
     // Coloured discs leave no doubt, however many moves contradict them.
     assert_eq!(counts(flags, &file("S#", ["R", "Y"], ["R", "Y", "."], 19), keys), [19, 0, 0]);
     assert_eq!(counts(flags, &file("r1c#", ["", ""], ["x", "o", "."], 0), keys), [0, 0, 0]);
     let ran = inarow(&format!("analyze {flags} --game id --columns to_move,move"), "id,move\n1,Y4\n1,R5\n");
-    assert!(ran.output(0).contains("1,Y4,x,3,") && ran.stdout.contains("1,R5,o,4,"), "{ran:#?}");
+    assert!(ran.output(0).contains("1,Y4,o,3,") && ran.stdout.contains("1,R5,x,4,"), "{ran:#?}");
 }
 
 #[test]
@@ -674,14 +672,14 @@ fn lists_may_name_the_side_of_each_move() {
     let games = games(3..23);
     let forms = [
         ("S#", ["R", "Y"], " "),
-        ("S#", ["y", "r"], ""),
+        ("S#", ["r", "y"], ""),
         ("S#", ["X", "O"], " "),
         ("#S", ["R", "Y"], ","),
         ("S: #", ["Red", "Yellow"], ", "),
         ("S: col #", ["P1", "P2"], "; "),
         ("'S#'", ["R", "Y"], ", "),
         ("('S', #)", ["R", "Y"], ", "),
-        ("(#, 'S')", ["yellow", "red"], ", "),
+        ("(#, 'S')", ["red", "yellow"], ", "),
         ("{'player': 'S', 'column': #}", ["red", "yellow"], ", "),
         ("{'color': 'S', 'mark': 'S', 'col': #}", ["R", "Y"], ", "),
         ("S: #", ["Player 1", "Player 2"], ", "),

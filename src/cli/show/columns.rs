@@ -2,8 +2,8 @@
 
 use anyhow::{Context, bail};
 
-use crate::game::{Board, Game, Player, Turn};
-use crate::input::{Listed, MoveParser, Notation, landing};
+use crate::game::{Board, Game, Illegal, Player, Turn};
+use crate::input::{MoveParser, Notation, Replay};
 
 pub struct Drops {
     pub first: Player,
@@ -19,27 +19,22 @@ impl Drops {
             .parse(text.as_bytes(), &mut moves)
             .context("it is no list of moves")?;
         let by_turn = turn.to_move.map(|side| if moves.len() % 2 == 0 { side } else { !side });
-        let first = moves.first().and_then(|listed| listed.side).or(by_turn).unwrap_or(turn.first.assumed());
+        let first =
+            moves.first().and_then(|played| played.side()).or(by_turn).unwrap_or(turn.first.assumed());
 
-        let (mut board, mut mover, mut cells) = (Board::EMPTY, first, Vec::new());
-        for (&Listed { cell, side }, ply) in moves.iter().zip(1..) {
-            if cell >= Listed::OFF_BOARD {
-                bail!(
-                    "move {ply} is no column from {base} to {}; a wider grid needs --size",
-                    game.size().columns() - 1 + usize::from(base)
-                );
+        let (mut replay, mut cells) = (Replay::new(first), Vec::new());
+        for (&played, ply) in moves.iter().zip(1..) {
+            if !played.is_on_board() {
+                let last = game.size().columns() - 1 + usize::from(base);
+                bail!("move {ply} is no column from {base} to {last}; a wider grid needs --size");
             }
-            let cell = landing(cell.into(), game.moves(board), game.size());
-            match () {
-                _ if game.has_line(board.marks(!mover)) => bail!("move {ply} comes after {} has won", !mover),
-                _ if side == Some(!mover) => bail!("move {ply} is out of turn"),
-                _ if !game.moves(board).contains(cell) => {
-                    bail!("move {ply} is in a full column, or names the wrong row")
-                }
-                _ => cells.push(cell),
+            match replay.play(&game, played) {
+                Ok(cell) => cells.extend(cell.first()),
+                Err(Illegal::PlayedAfterWin) => bail!("move {ply} comes after {} has won", !replay.mover),
+                Err(Illegal::WrongTurn) => bail!("move {ply} is out of turn"),
+                Err(_) => bail!("move {ply} is in a full column, or names the wrong row"),
             }
-            (board, mover) = (board.with(cell, Some(mover)), !mover);
         }
-        Ok(Drops { first, cells, board })
+        Ok(Drops { first, cells, board: replay.board })
     }
 }

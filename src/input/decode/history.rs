@@ -6,17 +6,16 @@ use fearless_simd::{Level, dispatch};
 
 use super::{Flaw, Found};
 use crate::buffer::Buffer;
-use crate::game::{Board, Cells, Game, Illegal, Player};
+use crate::game::{Board, Cells, Game, Player};
 use crate::input::{
-    Header, Listed, MAX_GAME_MOVES, Memo, MoveParser, Notation, Records, Token, is_json_null, land_all,
-    lexicon,
+    Header, MAX_GAME_MOVES, Memo, Move, MoveParser, Notation, Records, Replay, Token, is_json_null, lexicon,
 };
 use crate::verdict::Unreadable;
 
 /// The lists of moves of some rows, end to end.
 #[derive(Debug, Default)]
 pub(crate) struct MoveLists {
-    pub moves: Vec<Listed>,
+    pub moves: Vec<Move>,
     /// Where the list of each row starts.
     starts: Vec<u32>,
     /// If the moves name their agents: all names, and where that of each move is among them.
@@ -44,11 +43,12 @@ pub struct HistoryReader {
     pub only_lists: bool,
     game: Game,
     level: Level,
+    first_column: Cells,
     first: Player,
     has_names: bool,
     parser: MoveParser,
-    single_moves: Memo<Listed>,
-    moves: Vec<Listed>,
+    single_moves: Memo<Move>,
+    moves: Vec<Move>,
 }
 
 impl HistoryReader {
@@ -57,10 +57,11 @@ impl HistoryReader {
             only_lists: false,
             game,
             level: Level::new(),
+            first_column: game.size().column(0),
             first,
             has_names: notation.has_names,
             parser: MoveParser::new(game, notation, base),
-            single_moves: Memo::new(Listed::on(0)),
+            single_moves: Memo::new(Move::ABSENT),
             moves: Vec::new(),
         }
     }
@@ -78,94 +79,93 @@ impl HistoryReader {
         if let [column] = *columns {
             // JSON's null is a blank field, as is the empty string that a game without moves may be.
             let is_null = first.len == 0 && is_json_null(records, header, row, column);
-            parser.parse(&first.value(), moves).filter(|()| !is_null).ok_or((Unreadable::BadMove, column))?;
+            if is_null || parser.parse(&first.value(), moves).is_none() {
+                return Err((Unreadable::BadMove, column));
+            }
         } else {
             // A row may simply stop after its last move.
             moves.clear();
             moves.extend(columns.iter().map(|&column| match records.field(row, column) {
                 Some(field) => single_moves.get(field, |value| parse_single_move(parser, value)),
-                None => Listed::on(Listed::PADDING),
+                None => Move::ABSENT,
             }));
         }
 
-        let have_landed =
-            !self.game.has_gravity() || self.only_lists || land_all(&mut self.moves, &self.game);
+        if !self.only_lists
+            && let Some(board) = dispatch!(self.level, _simd => self.sound_board())
+        {
+            return Ok((board, Found::Board));
+        }
 
-        let is_move = |cell: u8| cell < Listed::OFF_BOARD;
-        let (mut marks, mut played, mut last, mut is_sound) = ([0u64; 2], 0, 0, true);
-        for (ply, &Listed { cell, .. }) in self.moves.iter().enumerate() {
-            // No branch on the padding, whose length can't be predicted.
-            let is_move = is_move(cell);
-            let bit = u64::from(is_move) << (cell % 64);
-            is_sound &= cell == Listed::PADDING || (is_move && played == ply);
-            marks[ply % 2] |= bit;
-            last = if is_move { bit } else { last };
-            played += usize::from(is_move);
-        }
-        // A bad move spoils a list only if that is to make one board.
-        if !is_sound && self.only_lists && self.moves.iter().any(|listed| listed.cell < Listed::PADDING) {
-            played = self
-                .moves
-                .iter()
-                .rposition(|listed| listed.cell != Listed::PADDING)
-                .map_or(0, |last| last + 1);
-            let gaps = self.moves[..played].iter_mut().filter(|listed| listed.cell == Listed::PADDING);
-            gaps.for_each(|listed| listed.cell = Listed::OFF_BOARD);
-            is_sound = true;
-        }
-        if !is_sound || (self.only_lists && played > MAX_GAME_MOVES) {
-            let bad = self.moves.iter().position(|listed| !is_move(listed.cell)).unwrap_or(0);
-            return Err((Unreadable::BadMove, columns[bad.min(columns.len() - 1)]));
-        }
-        if played == 0 && records.is_text() && records.is_blank_line(row) {
+        let attempts = self.moves.iter().rposition(|it| !it.is_absent()).map_or(0, |last| last + 1);
+        self.moves.truncate(attempts);
+        if attempts == 0 && records.is_text() && records.is_blank_line(row) {
             return Err((Unreadable::MissingField, columns[0]));
         }
-        self.moves.truncate(played);
-        // A bad move may lack its tag, and leaves the turn as it was.
-        let opening = self.moves.iter().find(|listed| listed.side.is_some() || is_move(listed.cell));
-        let starter = opening.and_then(|listed| listed.side);
-        if self.only_lists {
-            return Ok((Board::EMPTY, starter.map_or(Found::Board, Found::Starter)));
+        let first_bad = self.moves.iter().position(|it| !it.is_on_board());
+        // A bad move spoils a list only if that is to make one board, or has no readable move.
+        let is_spoilt =
+            first_bad.is_some() && !(self.only_lists && self.moves.iter().any(|it| it.is_readable()));
+        if is_spoilt || (self.only_lists && attempts > MAX_GAME_MOVES) {
+            return Err((Unreadable::BadMove, columns[first_bad.unwrap_or(0).min(columns.len() - 1)]));
         }
-        let (game, [one, other]) = (&self.game, marks.map(|marks| Cells(marks & !last)));
-        // Counting bits and looking in four directions take a fraction of the instructions on a modern processor.
-        let is_clean = have_landed
-            && dispatch!(self.level, _simd => (marks[0] | marks[1]).count_ones() as usize == played
-                && !(game.has_line(one) | game.has_line(other)));
-        if !is_clean || starter.is_some() {
+        // A bad move may lack its side, and leaves the turn as it was.
+        let opening = self.moves.iter().find(|it| it.side().is_some() || it.is_on_board());
+        let starter = opening.and_then(|it| it.side());
+        if !self.only_lists {
             return Ok(self.replay(starter));
         }
-        let board = Board::new(Cells(marks[0]), Cells(marks[1]));
-        Ok((if self.first == Player::X { board } else { board.swapped() }, Found::Board))
+        if first_bad.is_some() {
+            for gap in self.moves.iter_mut().filter(|it| it.is_absent()) {
+                *gap = Move::OFF_BOARD.made_by(gap.side());
+            }
+        }
+        Ok((Board::EMPTY, starter.map_or(Found::Board, Found::Starter)))
     }
 
-    /// Plays the moves one by one, to find the first that breaks a rule and the board before it.
+    /// The board, if the moves plainly make a legal game. This only speeds up [`HistoryReader::replay`]: it looks
+    /// for lines once and not after each move, and has no branch on the padding, whose length can't be predicted.
+    #[inline(always)]
+    fn sound_board(&self) -> Option<Board> {
+        let game = &self.game;
+        let (mut marks, mut named, mut last) = ([0u64; 2], 0, 0);
+        let (mut occupied, mut played, mut is_sound) = (0, 0, true);
+        for (ply, listed) in self.moves.iter().enumerate() {
+            let mut cell = listed.cells.0;
+            if game.has_gravity() {
+                // The top cell of a column, times the first column, is that whole column.
+                let playable = game.moves(Board::new(Cells(occupied), Cells::NONE));
+                named |= cell;
+                cell = playable.0 & cell.wrapping_mul(self.first_column.0);
+                occupied |= cell;
+            }
+            is_sound &= listed.is_absent() | ((cell != 0) & (played == ply));
+            marks[ply % 2] |= cell;
+            last = if cell != 0 { cell } else { last };
+            played += usize::from(cell != 0);
+        }
+        let names_rows = named >> 1 >> (game.size().columns() - 1) != 0;
+        let names_sides = self.moves.first()?.side().is_some();
+        let repeats_cell = (marks[0] | marks[1]).count_ones() as usize != played;
+        let ended_early = game.has_line(Cells(marks[0] & !last)) | game.has_line(Cells(marks[1] & !last));
+        if !is_sound || played == 0 || names_rows || names_sides || repeats_cell || ended_early {
+            return None;
+        }
+        let board = Board::new(Cells(marks[0]), Cells(marks[1]));
+        Some(if self.first == Player::X { board } else { board.swapped() })
+    }
+
+    /// The board that the moves make, or else the first rule that one breaks and the board before it.
     fn replay(&self, starter: Option<Player>) -> (Board, Found) {
-        let (mut board, mut mover) = (Board::EMPTY, starter.unwrap_or(self.first));
-        for &Listed { cell, side } in &self.moves {
-            if self.game.has_line(board.marks(!mover)) {
-                return (board, Found::Illegal(Illegal::PlayedAfterWin));
+        let mut replay = Replay::new(starter.unwrap_or(self.first));
+        for &played in &self.moves {
+            if let Err(rule) = replay.play(&self.game, played) {
+                return (replay.board, Found::Illegal(rule));
             }
-            if side == Some(!mover) {
-                return (board, Found::Illegal(Illegal::WrongTurn));
-            }
-            if !self.game.moves(board).contains(cell.into()) {
-                return (board, Found::Illegal(self.why_unplayable(board, cell.into())));
-            }
-            (board, mover) = (board.with(cell.into(), Some(mover)), !mover);
         }
         // The checker takes a legal board as if the batch's starter had made the first move.
-        let board = if starter == Some(!self.first) { board.swapped() } else { board };
+        let board = if starter == Some(!self.first) { replay.board.swapped() } else { replay.board };
         (board, starter.map_or(Found::Board, Found::Starter))
-    }
-
-    fn why_unplayable(&self, board: Board, cell: usize) -> Illegal {
-        let is_full = || self.game.move_cell(board, self.game.move_number(cell)).is_none();
-        match board.at(cell) {
-            _ if self.game.has_gravity() && is_full() => Illegal::ColumnFull,
-            Some(_) => Illegal::CellTaken,
-            None => Illegal::Floating,
-        }
     }
 
     /// If moves are only listed, adds those that were last read, from `column` of `row`.
@@ -191,7 +191,7 @@ impl HistoryReader {
     }
 }
 
-fn parse_single_move(parser: &mut MoveParser, value: &[u8]) -> Listed {
+fn parse_single_move(parser: &mut MoveParser, value: &[u8]) -> Move {
     let mut moves = Vec::new();
     let is_padding = lexicon::is_padding(Token::new(value).as_str().as_bytes());
     // The commas of a list without quotes part it into fields, of which the first and last have a bracket.
@@ -199,8 +199,8 @@ fn parse_single_move(parser: &mut MoveParser, value: &[u8]) -> Listed {
     let value = value.strip_prefix(b"[").filter(|rest| !rest.contains(&b']')).unwrap_or(value);
     let value = value.strip_suffix(b"]").filter(|rest| !rest.contains(&b'[')).unwrap_or(value);
     match (is_padding || parser.parse(value, &mut moves).is_some(), &moves[..]) {
-        (true, []) => Listed::on(Listed::PADDING),
-        (true, &[listed]) => listed,
-        _ => Listed::on(Listed::UNREADABLE),
+        (true, []) => Move::ABSENT,
+        (true, &[played]) => played,
+        _ => Move::UNREADABLE,
     }
 }

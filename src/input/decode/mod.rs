@@ -54,6 +54,14 @@ pub(crate) struct Decoded {
     pub is_mixed: bool,
     /// From a decoder that is [listing](Decoder::listing): the moves of each row.
     pub lists: MoveLists,
+    /// The rows that one column makes unreadable, each with that column.
+    pub faulty_columns: Vec<(usize, usize)>,
+}
+
+impl Decoded {
+    pub fn faulty_column(&self, row: usize) -> Option<usize> {
+        self.faulty_columns.iter().find(|&&(own, _)| own == row).map(|&(_, column)| column)
+    }
 }
 
 /// A fault of a row, and the column where it is.
@@ -127,6 +135,7 @@ impl Decoder {
             decoded.found.clear();
         }
         decoded.found.resize(records.len(), Found::Board);
+        decoded.faulty_columns.clear();
         if records.has_boards {
             return decoded.boards.copy_from_slice(&records.boards);
         }
@@ -160,7 +169,10 @@ impl Decoder {
                         reader.hand_on((records, row, self.layout.columns[0]), &mut decoded.lists);
                     }
                 }
-                Err((cause, _)) => flag(decoded, row, self.without_board(records, row, cause)),
+                Err((cause, column)) => {
+                    flag(decoded, row, self.without_board(records, row, cause));
+                    decoded.faulty_columns.push((row, column));
+                }
             }
         }
         self.unmatched = unmatched;
@@ -200,6 +212,10 @@ impl Decoder {
                 flag(decoded, row, self.without_board(records, row, cause));
             }
         }
+        // No single column is to blame for the shape of a row.
+        let is_misshapen =
+            |found| matches!(found, Found::Unreadable(Unreadable::BadJson | Unreadable::SurplusFields));
+        decoded.faulty_columns.retain(|&(row, _)| !is_misshapen(decoded.found[row]));
     }
 
     /// The plain way to read a row, which the template only speeds up.
@@ -269,10 +285,5 @@ impl Decoder {
         } else {
             Found::Unreadable(cause)
         }
-    }
-
-    /// The column that makes a row unreadable, if one does.
-    pub fn faulty_column(&mut self, records: &Records, row: usize) -> Option<usize> {
-        self.read(records, row).err().map(|(_, column)| column)
     }
 }

@@ -1,31 +1,37 @@
 //! Under gravity, columns that are written as letters: `ddec`, `D E`, `['d', 'e']` or `1. d d 2. e`.
 
-use super::Listed;
+use super::played::Move;
 use crate::game::Size;
+use crate::input::lexicon;
 
-/// The columns that `value` lists, from 0. A letter past the last is [`Listed::OFF_BOARD`] if it stands
-/// alone, and otherwise part of a word, which makes the value no list.
-pub(crate) fn lettered_columns(value: &[u8], size: Size) -> Option<Vec<u8>> {
-    let (mut columns, mut round) = (Vec::new(), 1);
-    let is_sign = |byte: &u8| b",;|-".contains(byte);
-    let items = Vec::from_iter(value.split(is_sign));
-    for (index, item) in items.iter().enumerate() {
-        let before = columns.len();
-        for word in item.split(|byte| b" \t[]()'\"".contains(byte)) {
+/// The moves that `value` lists. A letter past the last column is off the board if it stands alone, and
+/// otherwise part of a word, which makes the value no list.
+pub(crate) fn lettered_columns(value: &[u8], size: Size) -> Option<Vec<Move>> {
+    let (mut moves, mut round) = (Vec::new(), 1);
+    let mut items = value.split(|byte| b",;|-".contains(byte)).peekable();
+    while let Some(item) = items.next() {
+        let before = moves.len();
+        for word in item.split(|byte| b" \t[]()'\"".contains(byte)).filter(|word| !word.is_empty()) {
             if word.ends_with(b".") && word == format!("{round}.").as_bytes() {
                 round += 1;
-                continue;
-            }
-            for letter in word {
-                let column = letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() - b'a')?;
-                let is_on_board = usize::from(column) < size.columns();
-                (is_on_board || word.len() == 1).then_some(())?;
-                columns.push(if is_on_board { column } else { Listed::OFF_BOARD });
+            } else if word.len() < value.len() && lexicon::is_padding(word) {
+                moves.push(Move::ABSENT);
+            } else {
+                for letter in word {
+                    let column = letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() - b'a')?;
+                    let cell = size.cell(0, column.into());
+                    if cell.is_none() && word.len() > 1 {
+                        return None;
+                    }
+                    moves.push(Move::at(cell));
+                }
             }
         }
         // A gap keeps its place.
-        columns.extend((columns.len() == before && index + 1 < items.len()).then_some(Listed::PADDING));
+        if moves.len() == before && items.peek().is_some() {
+            moves.push(Move::ABSENT);
+        }
     }
     let is_cut = value.contains(&b'[') != value.contains(&b']');
-    (!is_cut).then_some(columns)
+    (!is_cut).then_some(moves)
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::sides::SideWords;
 use super::tokens::{Item, MoveKey, MoveTokens, Separator, whole};
+use crate::input::lexicon::{self, Naming, SideWord, is_among};
 
 /// Keys whose value may be the move, the surest first: `move` and `index` may also count the moves.
 const MOVE_KEYS: [&[&str]; 3] =
@@ -11,25 +11,19 @@ const MOVE_KEYS: [&[&str]; 3] =
 const BOARD_KEYS: [&str; 2] = ["board", "state"];
 /// Keys whose value may be the side, the surest last.
 const SIDE_KEYS: [&str; 6] = ["color", "colour", "player", "side", "mark", "symbol"];
-const NULLS: [&str; 5] = ["null", "none", "nil", "nan", "na"];
 /// How the names start that Python prints around a number or a list, as in `np.int64(4)`.
 const WRAPPERS: [&str; 8] = ["np.", "numpy.", "torch.", "array", "tensor", "int", "uint", "float"];
 
 /// `None` if the text holds anything but moves.
 pub fn tokens_of(text: &[u8]) -> Option<MoveTokens> {
-    tokens_with(text, SideWords::LETTERS)
-}
-
-/// The same where the sides go by other words.
-pub fn tokens_with(text: &[u8], sides: SideWords) -> Option<MoveTokens> {
     let mut tokens = MoveTokens::default();
-    tokenize(text, sides, false, &mut tokens).map(|()| tokens)
+    tokenize(text, false, &mut tokens).map(|()| tokens)
 }
 
 /// The same into `out`. If `allows_bad`, a word may stand in the place of a move.
-pub fn tokenize(text: &[u8], sides: SideWords, allows_bad: bool, out: &mut MoveTokens) -> Option<()> {
+pub fn tokenize(text: &[u8], allows_bad: bool, out: &mut MoveTokens) -> Option<()> {
     out.clear();
-    let mut lexer = Lexer { text, sides, allows_bad, ..Lexer::default() };
+    let mut lexer = Lexer { text, allows_bad, ..Lexer::default() };
     while lexer.at < text.len() {
         lexer.step(out)?;
     }
@@ -37,11 +31,7 @@ pub fn tokenize(text: &[u8], sides: SideWords, allows_bad: bool, out: &mut MoveT
     lexer.end_lone_column(out);
     out.close_object(0, false)?;
     out.drop_ordinals(lexer.needs_ordinals)?;
-    out.read_side_numbers(text)?;
-    // `[('a1', 'b2')]` may be an agent and its move, or two moves.
-    if lexer.doubtful_names > 0 && lexer.doubtful_names == out.names.len() {
-        return None;
-    }
+    out.settle_sides(text)?;
     // A missing value is no game, though a list of them is one without moves.
     let is_missing = out.depth == 0 && out.items == [Item::Missing];
     let is_cut = lexer.axis.is_some() || lexer.place != [None; 2];
@@ -52,7 +42,6 @@ pub fn tokenize(text: &[u8], sides: SideWords, allows_bad: bool, out: &mut MoveT
 #[derive(Default)]
 struct Lexer<'a> {
     text: &'a [u8],
-    sides: SideWords,
     at: usize,
     separator: Separator,
     /// A bit for each open bracket, the innermost lowest, that is set if it belongs to a wrapper.
@@ -68,16 +57,10 @@ struct Lexer<'a> {
     has_side: bool,
     /// Whether some number can only be the number of a move.
     needs_ordinals: bool,
-    /// How many names might be moves instead.
-    doubtful_names: usize,
-    /// Whether this only looks ahead for another lexer, and so must not do so itself.
-    is_scout: bool,
+    /// How the last side outside quotes was named.
+    naming: Option<Naming>,
     allows_bad: bool,
     last_bad_word: Range<usize>,
-}
-
-pub fn is_among(word: &[u8], words: &[&str]) -> bool {
-    words.iter().any(|other| word.eq_ignore_ascii_case(other.as_bytes()))
 }
 
 fn axis_of(word: &[u8]) -> Option<usize> {
@@ -90,6 +73,18 @@ fn may_be_board(value: &[u8]) -> bool {
         && value.iter().all(|byte| byte.is_ascii_alphabetic() || b" _-".contains(byte))
         && value.iter().any(|byte| !b"xobe _-".contains(&byte.to_ascii_lowercase()));
     !is_word
+}
+
+/// Whether a string such as `o1`, which starts a tuple, names an agent. It does unless the `rest` of the tuple has
+/// only quoted moves and sides, as in `('b1', 'X')` and `('X4', 'O0')`.
+fn is_name_by_place(string: &[u8], rest: &[u8]) -> bool {
+    let tuple = rest.split(|byte| b")]".contains(byte)).next().unwrap_or_default();
+    let is_move_or_side = |(at, text): (usize, &[u8])| match at % 2 {
+        0 => !text.iter().any(u8::is_ascii_alphanumeric),
+        _ => SideWord::parse(text).is_some() || tokens_of(text).is_some(),
+    };
+    matches!(string, [letter, b'0'..=b'9', ..] if letter.is_ascii_alphabetic())
+        && !tuple.split(|byte| b"'\"".contains(byte)).enumerate().all(is_move_or_side)
 }
 
 impl<'a> Lexer<'a> {
@@ -109,7 +104,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn step(&mut self, out: &mut MoveTokens) -> Option<()> {
-        let starts_number = |byte: u8| byte.is_ascii_digit() || b".i".contains(&byte);
+        let starts_number = |byte: u8| byte.is_ascii_digit() || b".iI".contains(&byte);
         let follows_word = self.at > 0 && self.text[self.at - 1].is_ascii_alphanumeric();
         match self.peek(0) {
             b'0'..=b'9' => return self.number(out),
@@ -117,12 +112,10 @@ impl<'a> Lexer<'a> {
             // `1:4 2:3` are pairs.
             b':' if follows_word && self.peek(1).is_ascii_digit() => self.skip(1, Separator::Dash),
             sign @ (b',' | b';' | b'|' | b'/' | b':') => {
-                out.items.extend(self.follows_gap(sign).then_some(Item::Missing));
+                if self.follows_gap(sign) {
+                    out.items.push(Item::Missing);
+                }
                 self.skip(1, if sign == b',' { Separator::Comma } else { Separator::Break });
-            }
-            b'_' if !follows_word && !self.peek(1).is_ascii_alphanumeric() => {
-                out.items.push(Item::Missing);
-                self.skip(1, Separator::Break);
             }
             b'(' | b'[' | b'{' => {
                 self.open_bracket(false)?;
@@ -143,15 +136,51 @@ impl<'a> Lexer<'a> {
             // Within a word, a dash parts numbers.
             b'-' | b'+' if starts_number(self.peek(1)) && !follows_word => return self.number(out),
             b'.' if self.peek(1).is_ascii_digit() && !follows_word => return self.number(out),
+            b'?' | b'_' | b'.' | b'-' | b'<' | b'n' | b'N' if let Some(len) = self.padding() => {
+                out.items.push(Item::Missing);
+                self.skip(len, Separator::Break);
+            }
             b'-' => self.skip(1, Separator::Dash),
             b'=' | b'\\' | b'<' | b'>' => self.skip(1, Separator::Break),
             crate::input::records::BUILT_SEPARATOR => self.skip(1, Separator::Break),
             b'a'..=b'z' | b'A'..=b'Z' => return self.word(out),
             b'?' => return self.bad_word(self.at, out),
             _ if self.text[self.at..].starts_with("→".as_bytes()) => self.skip("→".len(), Separator::Break),
-            _ => return None,
+            // The first byte of a character such as 🔴 gives its length.
+            byte => {
+                let len = byte.leading_ones() as usize;
+                return self.side(self.side_ahead(len)?, len, out);
+            }
         }
         Some(())
+    }
+
+    /// The length of the padding that stands here by itself, such as `?` or `N/A`.
+    fn padding(&self) -> Option<usize> {
+        let (before, rest) = self.text.split_at(self.at);
+        // `...` is no padding, but shows that moves were cut off.
+        let is_joined =
+            |byte: Option<&u8>| byte.is_some_and(|it| it.is_ascii_alphanumeric() || *it == rest[0]);
+        // A dash parts moves, unless another sign has done that.
+        let parts_moves =
+            rest[0] == b'-' && !before.trim_ascii_end().last().is_some_and(|byte| b",;|[".contains(byte));
+        if is_joined(before.last()) || parts_moves {
+            return None;
+        }
+        (1..=rest.len().min(4)).find(|&len| !is_joined(rest.get(len)) && lexicon::is_padding(&rest[..len]))
+    }
+
+    /// The side that the next `len` bytes name.
+    fn side_ahead(&self, len: usize) -> Option<SideWord> {
+        SideWord::parse(self.text.get(self.at..self.at + len)?)
+    }
+
+    /// Takes a word for a side. All must be of one kind, so that `x1 y2` is not x against yellow.
+    fn side(&mut self, word: SideWord, len: usize, out: &mut MoveTokens) -> Option<()> {
+        out.sides.push(word);
+        self.skip(len, Separator::Break);
+        self.has_words = true;
+        (*self.naming.get_or_insert(word.naming) == word.naming).then_some(())
     }
 
     /// Whether a move is missing before the `sign` that parts moves, as in `4;;8` or `;4`.
@@ -182,7 +211,7 @@ impl<'a> Lexer<'a> {
         let start = self.at;
         self.at += usize::from(b"+-".contains(&self.peek(0)));
         if self.take_while(u8::is_ascii_digit).is_empty() {
-            // `-inf`, as on a cell that is masked.
+            // `-inf` or `-Infinity`, as on a cell that is masked.
             self.take_while(u8::is_ascii_alphabetic);
         }
         let mut is_ordinal = false;
@@ -211,13 +240,15 @@ impl<'a> Lexer<'a> {
         if is_key || matches!((self.peek(0), self.peek(1), self.open), (b')', _, 0) | (b':', b' ', _)) {
             (is_ordinal, self.needs_ordinals) = (true, true);
         }
-        out.ordinals.extend(is_ordinal.then_some(out.items.len()));
+        if is_ordinal {
+            out.ordinals.push(out.items.len());
+        }
         out.items.push(Item::Number(number, self.separator));
         self.separator = if is_ordinal && self.open == 0 { Separator::Break } else { Separator::Space };
         Some(())
     }
 
-    /// A string is a key, the name of an agent, or else read like any other text.
+    /// A string is a key, a side, padding, the name of an agent, or else read like any other text.
     fn quote(&mut self, out: &mut MoveTokens) -> Option<()> {
         let (start, quote) = (self.at + 1, self.peek(0));
         self.at = start;
@@ -236,68 +267,29 @@ impl<'a> Lexer<'a> {
         }
         let is_first = matches!((before, after), (Some(b'(' | b'['), Some(b',')));
         let starts_tuple = is_first && (self.open > 1 || before == Some(&b'('));
-        // A colour is both a side and the name of its agent.
-        let (sides, side) = (self.sides, self.sides.side(inside));
-        let is_word = || {
-            SideWords::LETTERS.side(inside).is_none()
-                && !is_among(inside, &NULLS)
-                && tokens_with(inside, sides).is_none()
-        };
+        let is_word = || !lexicon::is_null(inside) && tokens_of(inside).is_none();
         let may_be_name = starts_tuple || (is_first && !self.allows_bad);
-        if (may_be_name && is_word()) || (starts_tuple && self.is_name_like_move(start..end)) {
-            out.names.extend((starts_tuple || side.is_none()).then_some(start..end));
-            out.sides.extend(side.filter(|_| is_word()));
-        } else if self.allows_bad && side.is_none() && is_word() {
-            out.items.push(Item::Bad);
-        } else if inside.is_empty() && self.open > 0 && !starts_tuple {
+        if let Some(word) = SideWord::parse(inside) {
+            out.sides.push(word);
+            self.separator = Separator::Break;
+            // `Red` and `P1` also serve as the name of their agent.
+            if starts_tuple && word.naming != Naming::Mark {
+                out.names.push(start..end);
+            }
+        } else if self.open > 0 && !starts_tuple && lexicon::is_padding(inside) {
             out.items.push(Item::Missing);
+        } else if (may_be_name && is_word())
+            || (starts_tuple && is_name_by_place(inside, &self.text[end + 1..]))
+        {
+            out.names.push(start..end);
+        } else if self.allows_bad && is_word() {
+            out.items.push(Item::Bad);
         } else {
             self.closing_quote = Some(end);
             return Some(());
         }
         (self.at, self.has_words) = (end + 1, true);
         Some(())
-    }
-
-    /// Whether a string such as `o1` or `a1`, which starts a tuple, names the agent of a move after it.
-    fn is_name_like_move(&mut self, name: Range<usize>) -> bool {
-        let (text, at) = (self.text, name.end + 1);
-        let &[letter, b'0'..=b'9', ..] = &text[name] else { return false };
-        if self.is_scout || !letter.is_ascii_alphabetic() {
-            return false;
-        }
-        let mut scout = Lexer {
-            text,
-            at,
-            sides: self.sides,
-            open: 1,
-            is_scout: true,
-            allows_bad: self.allows_bad,
-            ..Lexer::default()
-        };
-        let mut rest = MoveTokens::default();
-        while scout.open > 0 {
-            if scout.step(&mut rest).is_none() {
-                return false;
-            }
-        }
-        let has_side = self.sides.side(&[letter]).is_some();
-        // `('X4', 'O0')` is a round of two moves.
-        let next = text[at..].iter().position(u8::is_ascii_alphanumeric).map(|len| &text[at + len..]);
-        if has_side && matches!(next, Some(&[next, b'0'..=b'9', ..]) if self.sides.side(&[next]).is_some()) {
-            return false;
-        }
-        let is_inner = self.open > 1;
-        match rest.items[..] {
-            [Item::Number(number, _)] => is_inner || number >= 0.0,
-            [Item::Number(..), Item::Number(..)] | [Item::Keyed(..)] => is_inner,
-            [Item::Lettered(..)] if has_side => is_inner,
-            [Item::Lettered(..) | Item::Missing | Item::Bad] => {
-                self.doubtful_names += usize::from(is_inner);
-                is_inner
-            }
-            _ => false,
-        }
     }
 
     /// Takes a word that stands by itself in the place of a move.
@@ -334,17 +326,23 @@ impl<'a> Lexer<'a> {
                 return self.axis.is_none().then_some(());
             }
         }
-        let value = self.value().filter(|_| open > 0)?;
+        if open == 0 {
+            return None;
+        }
+        let value = self.value()?;
         let bare = if let [b'\'' | b'"', bare @ .., _] = value { bare } else { value };
         // Listed moves that have their own boards need not make one game from an empty board.
         if open > 1 && is_among(key, &BOARD_KEYS) && may_be_board(bare) {
             return None;
         }
         if let Some(place) = SIDE_KEYS.iter().position(|name| is_among(key, &[name])) {
-            let side = self.sides.side(bare);
-            // `{"player": "red", "symbol": "R"}` names one side.
-            out.sides.extend(side.filter(|side| !self.has_side || out.sides.last() != Some(side)));
-            self.has_side |= side.is_some();
+            if let Some(word) = SideWord::parse(bare) {
+                // `{"player": "red", "symbol": "R"}` names one side.
+                if !self.has_side || out.sides.last() != Some(&word) {
+                    out.sides.push(word);
+                }
+                self.has_side = true;
+            }
             let number = str::from_utf8(bare).ok().and_then(|text| whole(text.parse().ok()?));
             out.side_numbers.extend(number.filter(|it| (-1..=2).contains(it)).map(|it| (place, it as i8)));
         }
@@ -357,7 +355,8 @@ impl<'a> Lexer<'a> {
         loop {
             match (*self.text.get(self.at)?, quote) {
                 (b'\\', Some(_)) => self.at += 1,
-                (byte, Some(open)) => quote = quote.filter(|_| byte != open),
+                (byte, Some(open)) if byte == open => quote = None,
+                (_, Some(_)) => {}
                 (byte @ (b'\'' | b'"'), None) => quote = Some(byte),
                 (b',' | b')' | b']' | b'}', None) if depth == 0 => break,
                 (b'(' | b'[' | b'{', None) => depth += 1,
@@ -380,34 +379,29 @@ impl<'a> Lexer<'a> {
             self.at += name.len();
             return self.open_bracket(true);
         }
-        let is_word = !name.iter().any(u8::is_ascii_digit);
-        if is_word && (sign == b'=' || (sign == b':' && self.sides.side(name).is_none())) {
+        let letters = name.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        let has_digit = self.peek(letters).is_ascii_digit();
+        if sign != b'=' && !self.is_row_key() {
+            // `Player 1`, `P1` and `Red4`; then `Xa1`, where a square follows at once.
+            let lengths = [name.len() + 2, name.len(), letters, usize::from(letters == 2 && has_digit)];
+            if let Some((word, len)) = lengths.into_iter().find_map(|len| Some((self.side_ahead(len)?, len)))
+            {
+                return self.side(word, len, out);
+            }
+        }
+        if b"=:".contains(&sign) && !name.iter().any(u8::is_ascii_digit) {
             self.at += name.len();
             return self.key(name, out);
         }
-        // The word for a side may end in a digit, as `P1` and `Player 1` do.
-        let mut words = rest.get(..name.len() + 2).into_iter().chain([name]);
-        let word = match words.find(|word| self.sides.side(word).is_some()) {
-            Some(word) => {
-                self.at += word.len();
-                word
-            }
-            None => self.take_while(u8::is_ascii_alphabetic),
-        };
-        let has_digit = self.peek(0).is_ascii_digit();
+        let word = self.take_while(u8::is_ascii_alphabetic);
         (self.separator, self.has_words) = (Separator::Break, true);
         match word {
-            _ if self.sides.side(word).is_some() => out.sides.extend(self.sides.side(word)),
-            [side, _] if has_digit && self.sides.side(&[*side]).is_some() => {
-                out.sides.extend(self.sides.side(&[*side]));
-                self.at = start + 1;
-            }
             &[letter @ (b'a'..=b'n' | b'A'..=b'N')] if has_digit && !self.is_column_key(letter) => {
                 let row = str::from_utf8(self.take_while(u8::is_ascii_digit)).ok()?.parse().ok()?;
                 out.items.push(Item::Lettered(row, (letter.to_ascii_lowercase() - b'a').into()));
             }
             _ if axis_of(word).is_some() => return self.key(word, out),
-            _ if is_among(word, &NULLS) => out.items.push(Item::Missing),
+            _ if lexicon::is_null(word) => out.items.push(Item::Missing),
             _ if is_among(word, &["true", "false"]) => out.items.push(Item::Flag(word.len() == 4)),
             _ if is_among(word, &["inf", "infinity"]) => {
                 out.items.push(Item::Number(f64::INFINITY, self.separator))
@@ -415,6 +409,14 @@ impl<'a> Lexer<'a> {
             _ => return self.bad_word(start, out),
         }
         Some(())
+    }
+
+    /// Whether `r2` stands here and goes with a column, as in `r2c1` and `c1, r2`, and so is not red's move.
+    fn is_row_key(&self) -> bool {
+        let [b'r' | b'R', rest @ ..] = &self.text[self.at..] else { return false };
+        let has_number = rest.iter().find(|byte| !b" :=-".contains(byte)).is_some_and(u8::is_ascii_digit);
+        let next_letter = || rest.iter().find(|byte| byte.is_ascii_alphabetic());
+        has_number && (self.place[1].is_some() || matches!(next_letter(), Some(b'c' | b'C')))
     }
 
     /// Whether `c1` goes with a row, as in `r2c1` and `c1, r2`, and so is no square.

@@ -1,17 +1,17 @@
 use proptest::prelude::*;
 
-use super::notation::Padding;
 use super::*;
+use crate::game::Game;
 
 /// The moves of a list in the notation that it shows, as `4 x0`, with `-` for padding and `!` for off the board.
 fn read(text: &str, base: u8) -> Option<String> {
     let notation = Notation::of_lists(&[vec![text]], 1, Game::default(), base);
     let mut moves = Vec::new();
     MoveParser::new(Game::default(), notation, base).parse(text.as_bytes(), &mut moves)?;
-    let spell = |Listed { cell, side }: Listed| match cell {
-        Listed::PADDING => "-".to_owned(),
-        Listed::OFF_BOARD => "!".to_owned(),
-        _ => format!("{}{cell}", side.map_or("", Into::into)),
+    let spell = |played: Move| match played.kind() {
+        MoveKind::OnBoard => format!("{}{}", played.side().map_or("", Into::into), played.cells),
+        MoveKind::Absent => "-".to_owned(),
+        _ => "!".to_owned(),
     };
     Some(Vec::from_iter(moves.into_iter().map(spell)).join(" "))
 }
@@ -57,6 +57,13 @@ fn every_notation_gives_the_same_moves() {
         "O4 X0",
         "o4x0",
         "O:4, X:0",
+        "Y4 R0",
+        "P2: 4, P1: 0",
+        "Player 2: 4, Player 1: 0",
+        "noughts 4, crosses 0",
+        "⭕4 ❌0",
+        "[('red', 'O', 4), ('yellow', 'X', 0)]",
+        "[{'player': 'p1', 'mark': 'O', 'cell': 4}, {'player': 'p2', 'mark': 'X', 'cell': 0}]",
         "o(1,1) x(0,0)",
         "[('O', (1, 1)), ('X', (0, 0))]",
         "[(4, 'O'), (0, 'X')]",
@@ -69,6 +76,10 @@ fn every_notation_gives_the_same_moves() {
 fn padding_is_no_move() {
     assert_eq!(read("2,8,0,0,0", 1).unwrap(), "1 7 - - -");
     assert_eq!(read("[2, 8, -1, None]", 1).unwrap(), "1 7 - -");
+    for padding in ["?", "-", ".", "_", "N/A", "<NA>", "nan"] {
+        assert_eq!(read(&format!("2,8,{padding},{padding}"), 1).unwrap(), "1 7 - -");
+        assert_eq!(read(&format!("['2', '{padding}', '8']"), 1).unwrap(), "1 - 7");
+    }
     assert_eq!(read("2 8 0", 1).unwrap(), "1 7 !");
     assert_eq!(read("2 0 8 0 0", 1).unwrap(), "1 ! 7 ! !");
 }
@@ -87,6 +98,8 @@ fn what_is_no_move_is_not_read_as_one() {
         "X4 0",
         "x",
         "row 1",
+        "x1 y2",
+        "4 0 ...",
         "1. 4 3. 0",
         "1: 4, 1: 0",
         "{'x': 1, 'y': 2}",
@@ -125,8 +138,8 @@ fn a_name_may_look_like_a_move() {
         ("[('a1', 4), ('b2', 5)]", Some("4 5")),
         ("[('o1', (1, 1)), ('o3', (0, 0))]", Some("4 0")),
         ("[('o1', 'X', 4), ('o3', 'O', 0)]", Some("x4 o0")),
-        ("[('a1', 'b1'), ('gpt', 'a0')]", Some("4 0")),
-        ("[('a1', 'b1'), ('c2', 'a0')]", None),
+        ("[('a1', 'b1'), ('gpt', 'a0')]", None),
+        ("[('a1', 'b1'), ('c2', 'a0')]", Some("3 4 8 0")),
         ("[('b1', 'X'), ('a0', 'O')]", Some("x4 o0")),
         ("[('X4', 'O0'), ('X8', 'O2')]", Some("x4 o0 x8 o2")),
         ("[['1', '1'], ['0', '0']]", Some("4 0")),
@@ -177,6 +190,7 @@ fn a_gap_keeps_its_place() {
 fn weights_may_be_masked() {
     let masked = f64::NEG_INFINITY;
     assert_eq!(weights(b"[0.   1e-2 -inf None 1.]").unwrap(), [0.0, 0.01, masked, masked, 1.0]);
+    assert_eq!(weights(b"[-Infinity, -Inf, Infinity]").unwrap(), [masked, masked, f64::INFINITY]);
     assert_eq!(weights(b"[0. 0.5 1. 0.25]").unwrap(), [0.0, 0.5, 1.0, 0.25]);
 }
 
@@ -190,7 +204,7 @@ proptest! {
 
     #[test]
     fn the_quick_way_agrees_with_the_lexer(text in r"[0-9 ,;|\[\]-]{0,12}", base in 0..2u8) {
-        let notation = Notation { padding: Padding::MinusOne, ..Notation::plain(Numbers::Cells) };
+        let notation = Notation { padding: &[-1], ..Notation::plain(Numbers::Cells) };
         let mut parser = MoveParser::new(Game::default(), notation, base);
         let (mut quick, mut slow) = (Vec::new(), Vec::new());
         let read = (parser.parse(text.as_bytes(), &mut quick), parser.parse_any(text.as_bytes(), &mut slow, false));

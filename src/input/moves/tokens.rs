@@ -3,7 +3,8 @@
 
 use std::ops::Range;
 
-use crate::game::Player;
+use crate::game::{Player, Size};
+use crate::input::lexicon::{Naming, SideWord};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Item {
@@ -38,11 +39,11 @@ pub enum Separator {
 pub struct MoveTokens {
     pub items: Vec<Item>,
     /// The tags, in order: sides, and where the names of agents are in the text.
-    pub sides: Vec<Player>,
+    pub sides: Vec<SideWord>,
     pub names: Vec<Range<usize>>,
     /// The deepest nesting of brackets.
     pub depth: usize,
-    /// Whether one lacks its other half, as in a list that has lost its start or its end.
+    /// Whether a bracket lacks its other half, as in a list that has lost its start or its end.
     pub is_cut: bool,
     /// The items that are written as the number of a move would be: `1.`, `1)` or `1: `.
     pub ordinals: Vec<usize>,
@@ -73,7 +74,25 @@ impl MoveTokens {
         (self.depth, self.is_cut) = (0, false);
     }
 
-    /// Keeps only the move under the surest key of the brackets that end here.
+    /// Its whole numbers.
+    pub fn numbers(&self) -> impl Iterator<Item = i64> + '_ {
+        self.items.iter().filter_map(|item| if let Item::Number(it, _) = item { whole(*it) } else { None })
+    }
+
+    /// How many pairs its numbers are grouped in: 0 unless all are.
+    pub fn pairs(&self, size: Size) -> usize {
+        let separator = |item: &Item| if let Item::Number(_, it) = item { Some(*it) } else { None };
+        let separators = Vec::from_iter(self.items.iter().filter_map(separator));
+        let are_bound_by = |bond| separators.chunk_by(|_, &it| it == bond).all(|run| run.len() == 2);
+        // Dashes also part whole moves, as in `4-0 8-2`.
+        let are_small = || self.numbers().all(|number| number <= size.rows().max(size.columns()) as i64);
+        let are_paired = are_bound_by(Separator::Comma)
+            || (are_bound_by(Separator::Dash) && are_small())
+            || (are_bound_by(Separator::Space) && self.depth > 1);
+        if are_paired { separators.len() / 2 } else { 0 }
+    }
+
+    /// An object is one move. Of `{"move": 1, "cell": 4}`, which ends here, this keeps the value of the surest key.
     pub fn close_object(&mut self, open: u32, is_braced: bool) -> Option<()> {
         let from = self.keys.partition_point(|key| key.open < open);
         let keys = &self.keys[from..];
@@ -94,12 +113,15 @@ impl MoveTokens {
         Some(())
     }
 
-    /// Takes the sides from their numbers, unless letters give them.
-    pub fn read_side_numbers(&mut self, text: &[u8]) -> Option<()> {
+    /// Keeps only the sides that are named in the surest way, as the `X` of `('red', 'X', 4)`. Without words for
+    /// them, it takes those that are bare numbers, as in `{"player": 2}`.
+    pub fn settle_sides(&mut self, text: &[u8]) -> Option<()> {
         let MoveTokens { side_numbers: numbers, sides, .. } = self;
-        let Some(surest) = numbers.iter().map(|&(key, _)| key).max().filter(|_| sides.is_empty()) else {
+        if let Some(surest) = sides.iter().map(|word| word.naming).max() {
+            sides.retain(|word| word.naming == surest);
             return Some(());
-        };
+        }
+        let surest = numbers.iter().map(|&(key, _)| key).max().unwrap_or(0);
         numbers.retain(|&(key, _)| key == surest);
         // Outside a list, nothing shows whether 1 goes with 0 or with 2.
         if matches!(numbers[..], [(_, 1)]) && !text.trim_ascii_start().starts_with(b"[") {
@@ -107,11 +129,12 @@ impl MoveTokens {
         }
         let has_zero = numbers.iter().any(|&(_, number)| number == 0);
         for &(_, number) in &*numbers {
-            sides.push(match (number, has_zero) {
+            let side = match (number, has_zero) {
                 (0, _) | (1, false) => Player::X,
                 (1, true) | (_, false) => Player::O,
                 _ => return None,
-            });
+            };
+            sides.push(SideWord { side, naming: Naming::Number });
         }
         Some(())
     }

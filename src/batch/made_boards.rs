@@ -1,0 +1,70 @@
+//! The boards that the moves of a log make, row by row.
+
+use crate::game::{Board, Cells, Game, Illegal, Player, Size};
+use crate::input::{Found, Move, Replay};
+use crate::verdict::Unreadable;
+
+/// The rules that a replay needs, in their quickest form.
+pub struct Referee {
+    game: Game,
+    /// Who starts, unless a game says otherwise.
+    starter: Player,
+    /// Whether each set of the first few cells has a line. That is every set of a small board.
+    lines: [bool; 1 << Size::SMALL_CELLS],
+}
+
+impl Referee {
+    pub fn new(game: Game, starter: Player) -> Referee {
+        Referee { game, starter, lines: std::array::from_fn(|marks| game.has_line(Cells(marks as u64))) }
+    }
+
+    /// `starter` is the side that the game itself says moves first.
+    #[inline]
+    pub fn start(&self, starter: Option<Player>) -> LoggedGame {
+        let found = starter.map_or(Found::Board, Found::Starter);
+        LoggedGame { replay: Replay::new(starter.unwrap_or(self.starter)), found }
+    }
+
+    #[inline]
+    fn has_line(&self, marks: Cells) -> bool {
+        let known = usize::try_from(marks.0).ok().and_then(|marks| self.lines.get(marks));
+        known.copied().unwrap_or_else(|| self.game.has_line(marks))
+    }
+}
+
+/// A replay that goes on after moves which can't be played.
+#[derive(Clone, Copy)]
+pub struct LoggedGame {
+    replay: Replay,
+    /// What each later row holds: a board, perhaps with its starter, or else a fault.
+    found: Found,
+}
+
+impl LoggedGame {
+    pub const EMPTY: LoggedGame = LoggedGame { replay: Replay::new(Player::X), found: Found::Board };
+
+    /// A row of the game is lost, so no later board is known.
+    #[inline]
+    pub fn lose_track(&mut self) {
+        (self.replay.board, self.found) = (Board::EMPTY, Found::Unreadable(Unreadable::BadMove));
+    }
+
+    /// Returns the board before a move, what else its row holds, and who makes it.
+    #[inline(always)]
+    pub fn play(&mut self, referee: &Referee, played: Move) -> (Board, Found, Option<Player>) {
+        let LoggedGame { replay: Replay { board, mover, .. }, found } = *self;
+        if !matches!(found, Found::Board | Found::Starter(_)) {
+            return (board, found, played.side());
+        }
+        let result = self.replay.play_with(&referee.game, played, |marks| referee.has_line(marks));
+        if result == Err(Illegal::WrongTurn) {
+            self.found = Found::Illegal(Illegal::WrongTurn);
+            return (board, self.found, played.side());
+        }
+        if played.has_several_cells() {
+            // Nothing tells which of them was played.
+            self.lose_track();
+        }
+        (board, found, played.side().or(Some(mover)))
+    }
+}
