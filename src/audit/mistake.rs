@@ -72,7 +72,7 @@ impl MoveFlags {
         let chance = MoveFlags::CHANCE * u8::from(verdict.safe_moves != game.moves(board));
         // Winning at once is best, and losing at once is best only if every move does.
         let worse = cells - verdict.best_moves;
-        let mover = verdict.to_move.filter(|_| !worse.is_empty());
+        let mover = if worse.is_empty() { None } else { verdict.to_move };
         let Some(position) = mover.and_then(|mover| game.state(board, mover).ok()?.position()) else {
             return MoveFlags(chance);
         };

@@ -54,7 +54,7 @@ fn are_alike(own: Option<Field>, other: Option<Field>) -> bool {
 #[inline]
 fn plain(field: Option<Field>) -> Option<u128> {
     let (first, last) = field.and_then(|field| field.raw().first().zip(field.raw().last()))?;
-    field.filter(|_| *first > b'"' && *last > b' ')?.packed()
+    if *first > b'"' && *last > b' ' { field?.packed() } else { None }
 }
 
 impl<'a> Boundaries<'a> {
@@ -116,7 +116,9 @@ impl<'a> Boundaries<'a> {
             if (cut_short.remove(&key) || key.iter().all(Vec::is_empty)) && ply.is_none_or(|ply| ply > 1) {
                 resumed.push(row);
             }
-            cut_short.extend((end - row < fewest_moves).then_some(key));
+            if end - row < fewest_moves {
+                cut_short.insert(key);
+            }
         }
         // A small file is judged by what it has. A few rows at the end of a long one prove little.
         let enough = if is_start { 2 } else { 24 };

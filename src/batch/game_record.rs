@@ -42,7 +42,10 @@ impl GameRecord {
         let mover = position.to_move();
         self.is_broken =
             step.cells.len() != 1 || self.state.is_some_and(|state| state.position() != Some(position));
-        let cell = step.cells.first().filter(|_| !self.is_broken)?;
+        if self.is_broken {
+            return None;
+        }
+        let cell = step.cells.first()?;
 
         let (place, start, first) = *self.start.get_or_insert((step.place, board, mover));
         if step.grade == Grade::Blunder {

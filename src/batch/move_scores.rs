@@ -25,8 +25,10 @@ pub struct MoveScorer<'a> {
 impl<'a> MoveScorer<'a> {
     /// `None` unless the column is written.
     pub fn new(plan: &'a Plan) -> Option<MoveScorer<'a>> {
-        let solving = plan.solving().filter(|_| plan.uses(Column::MoveScores))?;
-        let solving = Solving { detail: Detail::PLIES, ..solving };
+        if !plan.uses(Column::MoveScores) {
+            return None;
+        }
+        let solving = Solving { detail: Detail::PLIES, ..plan.solving()? };
         let (scores, positions, places, solutions) = Default::default();
         Some(MoveScorer { solving, scores, positions, places, solutions })
     }

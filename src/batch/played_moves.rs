@@ -34,7 +34,8 @@ impl<'a> PlayedMoves<'a> {
         if verdict.best_moves.is_empty() {
             verdict.best_moves = verdict.safe_moves;
             // All draws take equally long.
-            for cell in (played & verdict.safe_moves).iter().filter(|_| outcome != Outcome::Draw) {
+            let timed = if outcome == Outcome::Draw { Cells::NONE } else { played & verdict.safe_moves };
+            for cell in timed.iter() {
                 if self.plies_after(position, cell)? + 1 != verdict.plies? {
                     verdict.best_moves = verdict.best_moves - Cells::only(cell);
                 }

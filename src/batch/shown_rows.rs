@@ -12,14 +12,19 @@ pub fn complete(plan: &Plan, summary: &mut Summary) {
         Some(solving.solve(position, detail)).filter(|solution| solution.outcome != Outcome::Unknown)
     };
     let position_of = |example: &Example| {
-        let mover = example.verdict.to_move.filter(|_| example.verdict.outcome != Some(Outcome::Unknown))?;
+        if example.verdict.outcome == Some(Outcome::Unknown) {
+            return None;
+        }
+        let mover = example.verdict.to_move?;
         game.state(game.parse(example.board.as_ref()?).ok()?, mover).ok()?.position()
     };
     for (finding, examples) in &mut summary.examples {
         for example in examples {
             let Some(solution) = position_of(example).and_then(solve) else { continue };
             example.verdict.add_solution(&solution);
-            if let Some(moves) = plan.readers.moves.as_ref().filter(|_| finding.is_about_move()) {
+            if finding.is_about_move()
+                && let Some(moves) = &plan.readers.moves
+            {
                 example.better = moves.spell(solution.best_moves);
             }
         }

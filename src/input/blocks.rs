@@ -6,7 +6,8 @@
 
 use std::io::Read;
 
-use super::chunks::{Chunker, Cut, Cutting};
+use super::chunker::{Chunker, Cutting};
+use super::chunks::Cut;
 use super::file_part::FilePart;
 use super::{Chunk, InputError, RecordCutter};
 use crate::buffer::Buffer;

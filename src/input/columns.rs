@@ -3,7 +3,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{InputError, NestedKey};
+use super::InputError;
 use crate::text::excerpt;
 
 /// Some columns of a file: names or numbers from 1, comma-separated, with `A:B` for a range.
@@ -28,6 +28,18 @@ impl fmt::Display for Columns {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+/// A key or index inside the JSON values that a column holds, as a column of its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct NestedKey {
+    /// Its path, such as `state.board`.
+    pub name: Vec<u8>,
+    pub column: usize,
+    /// The keys and indexes that lead to it from that column.
+    pub keys: Vec<String>,
+    /// Whether it is in one of a list of objects. Those are likely rows, of which it would be only one.
+    pub is_in_series: bool,
 }
 
 /// The names of a file's columns. It is cheap to clone, as a reading is tried on each of thousands of columns.
@@ -164,9 +176,7 @@ impl Header {
     fn find(&self, name: &str, positions: bool) -> Result<usize, InputError> {
         let name = name.trim().as_bytes();
         let missing = || InputError::NoColumn { name: excerpt(name), known: self.to_string() };
-        if let Some(number) =
-            str::from_utf8(name).ok().and_then(|name| name.parse().ok()).filter(|_| positions)
-        {
+        if positions && let Ok(Ok(number)) = str::from_utf8(name).map(str::parse) {
             return (1..=self.len()).contains(&number).then(|| number - 1).ok_or_else(missing);
         }
         for same in [<[u8]>::eq, <[u8]>::eq_ignore_ascii_case] {

@@ -7,18 +7,6 @@ use super::json::walk::{children, is_object, text_of};
 use super::records::Origin;
 use super::{Extract, Header, Records};
 
-/// A key or index inside the JSON values that a column holds, as a column of its own.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct NestedKey {
-    /// Its path, such as `state.board`.
-    pub name: Vec<u8>,
-    pub column: usize,
-    /// The keys and indexes that lead to it from that column.
-    pub keys: Vec<String>,
-    /// Whether it is in one of a list of objects. Those are likely rows, of which it would be only one.
-    pub is_in_series: bool,
-}
-
 /// How to get the values of one column.
 #[derive(Clone)]
 struct DerivedColumn {

@@ -26,7 +26,10 @@ impl<R: Read> Read for GzipMembers<R> {
                 rest.consume(zeros);
             }
             let has_more = !rest.fill_buf()?.is_empty();
-            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+            let ended = self.0.take();
+            if has_more {
+                self.0 = ended.map(|member| GzDecoder::new(member.into_inner()));
+            }
         }
         Ok(0)
     }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Read};
 
-use super::chunks::{Chunker, Cut, Cutting};
-use super::source::BufferedText;
+use super::chunker::{Chunker, Cutting};
+use super::chunks::Cut;
+use super::text_stream::BufferedText;
 use super::{Blocks, Chunk, PrintedGrids, RowPath, Syntax, TextStream};
 
 /// The records of a text, in the way that it can be read.
@@ -83,7 +84,10 @@ impl<'a> Head<'a> {
     /// lines they stand for. It takes each line for a record, so it leaves out those with an open quote.
     pub fn probe(&self, places: u64, lines: usize) -> Option<(Chunk, u64)> {
         let read = self.chunk.text.len() as u64;
-        let file = self.stream.file.as_ref().filter(|_| !self.complete)?.after(read);
+        if self.complete {
+            return None;
+        }
+        let file = self.stream.file.as_ref()?.after(read);
         let (rest, line_bytes) = (file.len(), read / self.chunk.line_at(read as usize));
         let (each, mut probes) =
             (lines.div_ceil(places as usize), Chunk { line_break: b'\n', ..Chunk::default() });

@@ -137,7 +137,10 @@ impl<'a> Field<'a> {
     /// A field of under 16 bytes as one number, in which a set bit above the bytes tells the length.
     #[inline]
     pub fn packed(self) -> Option<u128> {
-        let bytes = self.padded.first_chunk().filter(|_| self.len < 16)?;
+        if self.len >= 16 {
+            return None;
+        }
+        let bytes = self.padded.first_chunk()?;
         // Shifting so wide a number takes longer than looking it up.
         const ENDS: [[u128; 2]; 16] = {
             let (mut ends, mut len) = ([[0; 2]; 16], 0);

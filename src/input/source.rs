@@ -1,17 +1,11 @@
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::file_part::FilePart;
-use super::gzip::GzipMembers;
+use super::text_stream::{BoxedRead, TextStream};
 use super::{Archive, BoardList, InputError, Table, archive};
-
-type BoxedRead<'a> = Box<dyn Read + Send + 'a>;
-pub(super) type BufferedText<'a> = io::BufReader<BoxedRead<'a>>;
 
 /// A file or stream of rows. It may be compressed with gzip or zstd, and may be UTF-16 with a BOM.
 /// It may also be a workbook, a NumPy file or, with the feature `parquet`, a Parquet file or a folder of those.
@@ -101,7 +95,7 @@ impl<'a> Source<'a> {
             SourceKind::Path(_) | SourceKind::Reader(_) => self.start()?,
         };
         Ok(match start[..] {
-            _ if is_parquet(&start) => Opened::Table(stream.into_parquet()?),
+            _ if is_parquet(&start) => Opened::Table(parquet_in(stream)?),
             [b'P', b'K', 3, 4, _] => Opened::Archive(archive::open_zip(stream.into_file()?)?),
             [0x93, b'N', b'U', b'M', b'P'] => Opened::Archive(archive::open_array(stream)?),
             _ => Opened::Text(stream),
@@ -112,40 +106,16 @@ impl<'a> Source<'a> {
     fn start(self) -> io::Result<(TextStream<'a>, Vec<u8>)> {
         let mut stream = self.open()?;
         let start = magic(&mut stream)?;
-        (stream.text, stream.decoded) = (Box::new(Cursor::new(start.clone()).chain(stream.text)), 0);
-        Ok((stream, start))
+        Ok((stream.unread(start.clone()), start))
     }
 
     pub(crate) fn open(self) -> io::Result<TextStream<'a>> {
-        let stored = Arc::new(AtomicU64::new(0));
         let (reader, file): (BoxedRead, _) = match self.kind {
             SourceKind::Path(path) => open_file(File::open(path)?)?,
             SourceKind::Reader(reader) => (reader, None),
             _ => return Err(io::Error::other("it is not text")),
         };
-        let mut reader = Metered { reader, count: Arc::clone(&stored) };
-        let mut magic = Vec::with_capacity(4);
-        reader.by_ref().take(4).read_to_end(&mut magic)?;
-        let reader = Cursor::new(magic.clone()).chain(reader);
-        let (reader, codec): (BoxedRead, _) = match magic[..] {
-            [0x1f, 0x8b, ..] => (Box::new(GzipMembers::new(reader)), Some("gzip")),
-            // The second is a skippable frame, with which pzstd starts its files.
-            [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-                let mut decoder = zstd::Decoder::new(reader)?;
-                // The largest window that `zstd --long` writes.
-                decoder.window_log_max(if usize::BITS < 64 { 30 } else { 31 })?;
-                (Box::new(decoder), Some("zstd"))
-            }
-            _ => (Box::new(reader), None),
-        };
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
-        let file = file.filter(|_| codec.is_none()).and_then(|file| match magic[..] {
-            // The BOMs: UTF-16 is not stored as it is read, and that of UTF-8 is left out.
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => None,
-            [0xef, 0xbb, 0xbf, ..] => Some(file.after(3)),
-            _ => Some(file),
-        });
-        Ok(TextStream { codec, stored, file, ..TextStream::plain(text) })
+        TextStream::decoding(reader, file)
     }
 }
 
@@ -178,7 +148,7 @@ impl<'a> Source<'a> {
             let kind = std::mem::replace(&mut self.kind, SourceKind::Reader(Box::new(io::empty())));
             let (stream, start) = Source { name: String::new(), bytes: None, kind }.start()?;
             self.kind = match is_parquet(&start) {
-                true => SourceKind::Table(stream.into_parquet()?),
+                true => SourceKind::Table(parquet_in(stream)?),
                 false => SourceKind::Started(stream, start),
             };
         }
@@ -223,101 +193,12 @@ fn open_parquet(file: File, partition: &super::arrow::Partition) -> io::Result<A
     Ok(Arc::new(super::arrow::ParquetFile::open(file, partition)?))
 }
 
-/// The text of an open source.
-pub(crate) struct TextStream<'a> {
-    text: BoxedRead<'a>,
-    /// The same text, if it can be read from any place.
-    pub(super) file: Option<FilePart>,
-    pub codec: Option<&'static str>,
-    /// Whether it is CSV that was made from another format.
-    pub(super) is_csv: bool,
-    stored: Arc<AtomicU64>,
-    decoded: u64,
-    /// False if `stored` and `decoded` are the totals from the start.
-    counts_decoded: bool,
+#[cfg(feature = "parquet")]
+fn parquet_in(stream: TextStream) -> io::Result<Arc<dyn Table>> {
+    open_parquet(stream.into_file()?, &Vec::new())
 }
 
-impl<'a> TextStream<'a> {
-    pub(super) fn plain(text: impl Read + Send + 'a) -> TextStream<'a> {
-        let stored = Arc::default();
-        TextStream {
-            text: Box::new(text),
-            file: None,
-            codec: None,
-            is_csv: false,
-            stored,
-            decoded: 0,
-            counts_decoded: true,
-        }
-    }
-
-    /// The CSV in `file`, which was made from so many `stored` bytes.
-    pub(super) fn converted(file: File, stored: u64) -> io::Result<TextStream<'a>> {
-        let (stored, decoded) = (Arc::new(stored.into()), file.metadata()?.len());
-        Ok(TextStream { is_csv: true, stored, decoded, counts_decoded: false, ..TextStream::plain(file) })
-    }
-
-    /// Parquet and zip files are read from their end, so what is not a plain file is first copied to one.
-    fn into_file(mut self) -> io::Result<File> {
-        match self.file.take() {
-            Some(whole) => whole.file.try_clone(),
-            None => tempfile::tempfile().and_then(|mut copy| io::copy(&mut self, &mut copy).map(|_| copy)),
-        }
-    }
-
-    #[cfg(feature = "parquet")]
-    fn into_parquet(self) -> io::Result<Arc<dyn Table>> {
-        open_parquet(self.into_file()?, &Vec::new())
-    }
-
-    #[cfg(not(feature = "parquet"))]
-    fn into_parquet(self) -> io::Result<Arc<dyn Table>> {
-        Err(io::Error::other(format!("it is Parquet, and {}", super::NO_PARQUET)))
-    }
-
-    /// Starts again at `read`, the text that was read so far, and reads all through `converter`.
-    pub(super) fn convert<R: Read + Send + 'a>(
-        &mut self,
-        read: Vec<u8>,
-        converter: impl FnOnce(BufferedText<'a>) -> R,
-    ) {
-        let rest = std::mem::replace(&mut self.text, Box::new(io::empty()));
-        let text = io::BufReader::with_capacity(64 << 10, Box::new(Cursor::new(read).chain(rest)) as _);
-        (self.text, self.file) = (Box::new(converter(text)), None);
-        self.decoded = if self.counts_decoded { 0 } else { self.decoded };
-    }
-
-    /// Lets go of the file, once all of it has been read.
-    pub(super) fn close(&mut self) {
-        (self.text, self.file) = (Box::new(io::empty()), None);
-    }
-
-    /// About how many stored bytes make `text_bytes` of text.
-    pub fn stored_bytes(&self, text_bytes: usize) -> u64 {
-        (text_bytes as f64 * self.stored.load(Relaxed) as f64 / self.decoded.max(1) as f64) as u64
-    }
-}
-
-impl Read for TextStream<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.text.read(buffer).map_err(|error| match (self.codec, error.raw_os_error()) {
-            (Some(codec), None) => {
-                io::Error::new(error.kind(), format!("its {codec} data is cut short or damaged ({error})"))
-            }
-            _ => error,
-        })?;
-        self.decoded += if self.counts_decoded { count as u64 } else { 0 };
-        Ok(count)
-    }
-}
-
-struct Metered<R> {
-    reader: R,
-    count: Arc<AtomicU64>,
-}
-
-impl<R: Read> Read for Metered<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.reader.read(buffer).inspect(|&count| _ = self.count.fetch_add(count as u64, Relaxed))
-    }
+#[cfg(not(feature = "parquet"))]
+fn parquet_in(_: TextStream) -> io::Result<Arc<dyn Table>> {
+    Err(io::Error::other(format!("it is Parquet, and {}", super::NO_PARQUET)))
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use npyz::{DType, Deserialize, NpyHeader, TypeRead};
 
-use super::{Archive, TemporaryCsv, damaged, no_table};
+use super::tables::{Archive, TemporaryCsv, damaged, no_table};
 use crate::input::{InputError, MAX_ROWS_BYTES};
 use crate::text::excerpt;
 

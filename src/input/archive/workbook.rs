@@ -5,7 +5,7 @@ use std::io::{self, BufReader};
 
 use calamine::{DataRef, Reader, Xlsx};
 
-use super::{Archive, TemporaryCsv, damaged, no_table};
+use super::tables::{Archive, TemporaryCsv, damaged, no_table};
 use crate::input::{InputError, LineError, MAX_COLUMNS};
 
 /// The most rows that the format allows in a sheet.

@@ -11,9 +11,11 @@ use arrow_schema::{DataType, Field, Fields, Schema, SchemaRef};
 use parquet::basic::LogicalType;
 use parquet::schema::types::TypePtr;
 
-use super::folder::Partition;
 use super::{DeclaredSchema, ParquetFile, RangeIndex};
 use crate::input::Needs;
+
+/// The columns that the folders of a file stand for, each with its one value.
+pub type Partition = Vec<(String, ArrayRef)>;
 
 /// Holds any integer of 128 bits.
 const WIDE: DataType = DataType::Decimal256(39, 0);

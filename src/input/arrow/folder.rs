@@ -14,14 +14,11 @@ use crate::input::Source;
 use crate::input::source::is_parquet_file;
 use crate::text::printable;
 
-/// The columns that the folders of a file stand for, each with its one value.
-pub type Partition = Vec<(String, ArrayRef)>;
-
 /// Replaces each folder by its files, and gives Parquet files their partitions. Those are the folders below the
 /// one that all `sources` share. An error comes with the name of its source.
 pub fn open_folders(sources: Vec<Source>) -> Result<Vec<Source>, (String, io::Error)> {
     let paths = Vec::from_iter(sources.iter().map_while(Source::as_path));
-    let shared = shared_depth(&paths).filter(|_| paths.len() == sources.len());
+    let shared = if paths.len() == sources.len() { shared_depth(&paths) } else { None };
     let (mut files, mut has_folder) = (Vec::new(), false);
     for source in sources {
         match source.as_path().filter(|path| source.bytes.is_none() && path.is_dir()) {
@@ -106,8 +103,10 @@ fn unescape(text: &str) -> String {
     let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());
     while let [first, after @ ..] = rest {
         let digit = |at: usize| char::from(*after.get(at)?).to_digit(16);
-        let escaped =
-            digit(0).zip(digit(1)).filter(|_| *first == b'%').map(|(high, low)| (16 * high + low) as u8);
+        let escaped = match (first, digit(0), digit(1)) {
+            (b'%', Some(high), Some(low)) => Some((16 * high + low) as u8),
+            _ => None,
+        };
         bytes.push(escaped.unwrap_or(*first));
         rest = &after[if escaped.is_some() { 2 } else { 0 }..];
     }

@@ -15,8 +15,9 @@ mod texts;
 mod times;
 
 pub(crate) use self::parquet::{ParquetFile, damaged as damaged_parquet};
+pub(crate) use columns::Partition;
 pub(crate) use declared::DeclaredSchema;
-pub(crate) use folder::{Partition, open_folders};
+pub(crate) use folder::open_folders;
 #[cfg(feature = "python")]
 pub(crate) use frame::LentFrame;
 pub(crate) use pandas::{PandasMetadata, RangeIndex};

@@ -185,8 +185,10 @@ impl Table for ParquetFile {
         let plan = ColumnPlan::new(self.schema().fields().len(), request, Some(Arc::new(self.clone())));
         let mut fields = super::times::exact_fields(self, &plan.fetched)?;
         // A view of a string in a page's dictionary is made far quicker than a copy.
-        for field in fields.iter_mut().filter(|_| plan.needs == Needs::Nothing) {
-            if matches!(field.data_type(), DataType::Utf8 | DataType::LargeUtf8) {
+        for field in &mut fields {
+            if plan.needs == Needs::Nothing
+                && matches!(field.data_type(), DataType::Utf8 | DataType::LargeUtf8)
+            {
                 Arc::make_mut(field).set_data_type(DataType::Utf8View);
             }
         }

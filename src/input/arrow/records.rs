@@ -42,9 +42,9 @@ impl ColumnPlan {
         let read = among(&|column| others.binary_search(column).is_ok() || layout.columns.contains(column));
         let fetched = if needs == Needs::Nothing { read.clone() } else { (0..width).collect() };
         let mut plan = ColumnPlan { width, fetched, read, quick: None, needs, games: None, file };
-        plan.quick = NumberCells::new(layout, |column| plan.place(column))
-            .filter(|_| takes_boards)
-            .map(|cells| (cells, others));
+        if takes_boards {
+            plan.quick = NumberCells::new(layout, |column| plan.place(column)).map(|cells| (cells, others));
+        }
         plan.games =
             (layout.base().is_some() && layout.columns.len() == 1).then(|| plan.place(layout.columns[0]));
         Arc::new(plan)

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::Flaw;
 use crate::game::{Board, Cells, Player, Size};
 use crate::input::layout::Form;
 use crate::input::marks::Symbol;
 use crate::input::records::Row;
+use crate::input::row_kind::Flaw;
 use crate::input::spelling::Spelling;
 use crate::input::{Layout, Marks, Memo, Token};
 use crate::verdict::Unreadable;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Flaw, Found};
 use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Game, Player};
+use crate::input::row_kind::{Flaw, Found};
 use crate::input::{
     Header, MAX_GAME_MOVES, Memo, Move, MoveParser, Notation, Records, Replay, Token, is_json_null, lexicon,
 };

@@ -8,42 +8,16 @@ mod stray_quotes;
 mod template;
 mod variable_width;
 
-use enum_map::Enum;
-
 use self::cells::CellReader;
 use self::footers::is_footer;
 use self::history::HistoryReader;
 pub(crate) use self::history::MoveLists;
 use self::template::RowTemplate;
 use super::layout::Form;
+use super::row_kind::{Flaw, Found, SkippedLine};
 use super::{Header, Layout, LineContext, Planes, Records, Spelling, is_comment};
-use crate::game::{Board, Game, Illegal, Player};
+use crate::game::{Board, Game, Player};
 use crate::verdict::Unreadable;
-
-/// What a row holds besides the marks on its board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
-pub(crate) enum Found {
-    Board,
-    /// A board, and the side to move.
-    Turn(Player),
-    /// A board, and the side that started.
-    Starter(Player),
-    /// A board, and a side that can't be read. That matters only while the game is in play.
-    BadTurn,
-    /// Moves that break a rule, whatever board they leave.
-    Illegal(Illegal),
-    Unreadable(Unreadable),
-    /// No data, and so no row of the output.
-    Skipped(SkippedLine),
-}
-
-/// Kinds of line that hold no data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
-pub(crate) enum SkippedLine {
-    Empty,
-    Comment,
-    Header,
-}
 
 /// What a decoder made of some records: one item a row in both lists.
 #[derive(Debug, Default)]
@@ -63,9 +37,6 @@ impl Decoded {
         self.faulty_columns.iter().find(|&&(own, _)| own == row).map(|&(_, column)| column)
     }
 }
-
-/// A fault of a row, and the column where it is.
-type Flaw = (Unreadable, usize);
 
 pub(crate) struct Decoder {
     layout: Layout,
@@ -98,8 +69,8 @@ impl Decoder {
         };
         let (layout, header) = (layout.clone(), header.clone());
         let hides_short_rows = layout.reads_blanks() || layout.base().is_some() || header.needs_all_fields;
-        let reason_column = header.reason_column.filter(|_| hides_short_rows);
-        let first_name = header.values[0].trim_ascii().first().filter(|_| header.is_given);
+        let reason_column = if hides_short_rows { header.reason_column } else { None };
+        let first_name = if header.is_given { header.values[0].trim_ascii().first() } else { None };
         let row_starts = std::array::from_fn(|byte| {
             let byte = byte as u8;
             (byte.is_ascii_alphanumeric() || b".-_[".contains(&byte))
@@ -186,7 +157,9 @@ impl Decoder {
             }
         }
         let records = records.stored();
-        if let Some(column) = self.reason_column.filter(|_| records.is_text()) {
+        if records.is_text()
+            && let Some(column) = self.reason_column
+        {
             let was_short = |&row: &usize| {
                 records.field(row, column).is_some_and(|field| field.raw() == b"missing_field")
             };

@@ -3,26 +3,14 @@
 mod delimited;
 pub(crate) mod json;
 mod scan;
+mod syntax;
 
 use std::sync::Arc;
 
 use self::json::Keys;
+pub(crate) use self::syntax::Syntax;
 use super::{InputError, LineError, Records};
 use crate::buffer::Buffer;
-
-/// How a file parts its records and fields.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Syntax {
-    /// CSV as the `csv` crate reads it. A space stands for any run of spaces, and a newline makes
-    /// each line one field.
-    Delimited(u8),
-    /// A JSON object on each line.
-    JsonLines,
-    /// JSON objects in an array, or one after another, laid out in any way.
-    JsonValues,
-    /// No text: the columns are already apart.
-    Table,
-}
 
 /// Finds where the last whole record of some text ends.
 pub(crate) struct RecordCutter {

@@ -40,7 +40,7 @@ impl<'a> Skeleton<'a> {
             at = simple_value(text, start, DEPTH)?;
             *value = start..at;
         }
-        skip(text, at, self.end).filter(|_| !self.end.is_empty())
+        if self.end.is_empty() { None } else { skip(text, at, self.end) }
     }
 }
 

@@ -92,7 +92,10 @@ pub fn children(value: &[u8]) -> impl Iterator<Item = Child<'_>> {
     let mut at = if is_container(value) { 1 } else { value.len() };
     let mut next = move || {
         let start = at + value[at..].iter().position(|byte| !matches!(byte, b',' | b':' | ..=b' '))?;
-        at = value_end(value, start).ok().flatten().filter(|_| !matches!(value[start], b']' | b'}'))?;
+        if matches!(value[start], b']' | b'}') {
+            return None;
+        }
+        at = value_end(value, start).ok()??;
         Some(&value[start..at])
     };
     std::iter::from_fn(move || {
