@@ -59,15 +59,6 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The oldest format that can state them, so that earlier releases open every summary that they understand.
-    pub(crate) fn format(&self) -> u32 {
-        let columns = [&self.moved, &self.starter, &self.game_by, &self.ply, &self.agents];
-        let is_new =
-            self.game.has_gravity() || self.after_move || self.each_move || !self.group_columns.is_empty();
-        let has_scores = self.label_means.is_some_and(LabelMeans::is_score);
-        1 + u32::from(is_new || has_scores || columns.iter().any(|column| column.is_some()))
-    }
-
     /// Whether moves are graded, and their rows make games.
     pub(crate) fn counts_games(&self) -> bool {
         self.grade.is_some() && (self.each_move || self.game_by.is_some() || self.ply.is_some())

@@ -20,7 +20,8 @@ impl Summary {
         if format > Summary::FORMAT {
             return Err(MergeError::NewerFormat(format));
         }
-        let summary = Summary::deserialize(&json)?;
+        // An older format only lacks some figures.
+        let summary = Summary { format: Summary::FORMAT, ..Summary::deserialize(&json)? };
         if is_in_range(&json) && summary.is_consistent() {
             Ok(summary)
         } else {

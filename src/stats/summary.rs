@@ -13,7 +13,7 @@ use crate::game::Outcome;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The oldest version of this format that can hold it, up to [`Summary::FORMAT`].
+    /// The version of this format, which is [`Summary::FORMAT`].
     pub format: u32,
     /// The rules under which the boards were judged.
     pub rules: Rules,
@@ -119,7 +119,7 @@ pub struct Skipped {
 }
 
 impl Summary {
-    /// The latest version of the format. This release reads it and all earlier ones.
+    /// The version of the format that this release writes. It also reads all earlier ones.
     pub const FORMAT: u32 = 2;
 
     /// Whether a strict run fails: an outcome is unknown, or a row has one of the findings that

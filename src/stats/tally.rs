@@ -58,7 +58,7 @@ impl<'a> Tally<'a> {
             ..Counts::default()
         };
         let summary = Summary {
-            format: rules.format(),
+            format: Summary::FORMAT,
             rules: rules.clone(),
             inputs: Vec::new(),
             counts: blank,

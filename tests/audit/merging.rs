@@ -120,6 +120,7 @@ fn a_summary_of_format_1_opens_and_merges_with_a_new_one() {
     for key in ["rows", "status", "outcome", "labels", "grades", "overlap", "distinct", "moves", "examples"] {
         assert_eq!(opened[key], old[key], "{key}");
     }
+    assert_eq!([&old["format"], &opened["format"], &desk.stats("a.csv")["format"]], [1, 2, 2]);
     desk.run(&format!("stats a.csv {ALL_AUDITS} --against other.csv -o new.json"));
     assert_has(&desk.run("stats --merge old.json").stdout, "This is no fair rate");
     for order in ["old.json new.json", "new.json old.json"] {
