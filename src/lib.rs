@@ -59,6 +59,7 @@ pub mod game;
 pub mod input;
 pub mod judge;
 mod memory;
+mod options;
 pub mod output;
 #[cfg(feature = "python")]
 mod python;

@@ -20,36 +20,41 @@ pub(crate) use mistake::MoveFlags;
 pub(crate) use moves::{MoveForm, MoveReader, take_back};
 
 use crate::input::Columns;
+use crate::options::options;
 
 /// How a row's label and move fared, where they were judged.
 pub(crate) type Audit = (Option<LabelCheck>, Option<Grade>, MoveFlags);
 
-/// The checks to make on a dataset. The default is none.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Audits {
-    /// The column of labels to check.
-    pub label: Option<Columns>,
-    /// What the labels say. The default is the one usual meaning that fits them.
-    pub label_means: Option<LabelMeans>,
-    /// The file's own words for the labels.
-    pub label_values: LabelValues,
-    /// The move to grade: a cell, a row and a column, or a flag for each cell.
-    pub grade: Option<Columns>,
-    /// The number of the first cell, row or column in that move, where a list of moves counts from another.
-    pub grade_base: Option<u8>,
-    /// Whether each board already holds that move. The default is that it doesn't, unless the rows suggest so.
-    pub after_move: Option<bool>,
-    /// Make a row of each move of a list of moves, and grade it.
-    pub each_move: bool,
-    /// The columns whose values are the same on a run of rows that is one game.
-    pub game: Option<Columns>,
-    /// The column of numbers that fall where a new game starts.
-    pub ply: Option<Columns>,
-    /// The two columns that name who plays x and who plays o.
-    pub agents: Option<Columns>,
-    /// The columns by whose values the statistics are also split: the input's, or any that can be added.
-    pub group_by: Option<Columns>,
+options! {
+    /// The checks to make on a dataset. The default is none.
+    #[derive(Clone, Debug, Default, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Audits {
+        /// Check the labels in this column.
+        pub label: Option<Columns> = columns("COLUMN"),
+        /// What the labels say: who has won already, perfect play from x's side, from the mover's, or the exact
+        /// score for the mover or for x. The default is the one that fits.
+        pub label_means: Option<LabelMeans> = choice("MEANING").needs("label"),
+        /// The file's own words for x, o, draw, in-play, win, loss, no-win, no-loss or no-draw.
+        pub label_values: LabelValues = text_or_default("WORD=MEANING,...").may_start_with_dash().needs("label"),
+        /// Grade a move: a cell, a row and a column, or a flag for each cell. Under `gravity`, a column.
+        pub grade: Option<Columns> = columns("COLUMNS"),
+        /// What the move of `grade` counts from, where a list of moves counts from another number.
+        pub grade_base: Option<u8> = zero_or_one().needs("grade"),
+        /// Each board already holds the move of `grade`, which is taken back to grade it.
+        pub after_move: Option<bool> =
+            on_or_off("before-move", "Each board is from before its move, whatever the rows suggest").needs("grade"),
+        /// Make a row of each move of a list of moves, and grade it.
+        pub each_move: bool = switch(),
+        /// A run of rows with the same values in these columns is one game.
+        pub game: Option<Columns> = columns("COLUMNS"),
+        /// A new game starts where the number in this column falls.
+        pub ply: Option<Columns> = columns("COLUMN"),
+        /// The columns that name who plays each side. Adds the column agent, the mover's name.
+        pub agents: Option<Columns> = columns("X_COLUMN,O_COLUMN"),
+        /// Also count by the values of these columns: the file's, or added ones such as to_move.
+        pub group_by: Option<Columns> = columns("COLUMNS").except(&["python analyze"]),
+    }
 }
 
 impl Audits {

@@ -8,6 +8,7 @@ use super::Monitor;
 use super::listing::PlayedMove;
 use crate::audit::Audits;
 use crate::input::{GameOptions, ReadOptions, Source};
+use crate::options::OptionGroup;
 use crate::output::WriteOptions;
 use crate::solve::{Limits, SolverCache};
 
@@ -50,6 +51,16 @@ pub struct Batch {
     /// Once the options are filled in from the rules that the sources record, those rules.
     #[cfg(feature = "parquet")]
     pub(crate) stored: Option<Arc<super::stored_rules::StoredRules>>,
+}
+
+impl Batch {
+    pub(crate) fn groups(&self) -> [&dyn OptionGroup; 5] {
+        [&self.game, &self.limits, &self.read, &self.audits, &self.write]
+    }
+
+    pub(crate) fn groups_mut(&mut self) -> [&mut dyn OptionGroup; 5] {
+        [&mut self.game, &mut self.limits, &mut self.read, &mut self.audits, &mut self.write]
+    }
 }
 
 /// The inputs and outputs of a run of a [`Batch`].

@@ -8,6 +8,7 @@ use super::demand::Demand;
 use super::group_keys::GroupKeys;
 use super::listing::PlayedMove;
 use super::solve_many::Solving;
+use crate::audit::Audits;
 use crate::detect::{AuditReaders, GameColumns, Given, SideColumn, Watch};
 use crate::game::{Position, Selection, Total};
 use crate::input::{Checker, Flags, Header};
@@ -44,7 +45,6 @@ pub struct Plan {
     /// Whether the workers gather each row's [`Facts`](crate::audit::Facts).
     pub has_facts: bool,
     pub unreadable_against: u64,
-    pub grade_base: Option<u8>,
 }
 
 impl Batch {
@@ -102,13 +102,14 @@ impl Plan {
     }
 
     /// The flags for what was worked out about the audits.
-    pub fn audit_flags(&self) -> Flags {
+    pub fn audit_flags(&self, audits: &Audits) -> Flags {
         let rules = &self.scope.rules;
+        let has_own_base = self.checker.is_history || audits.grade_base.is_some();
         let flags = Flags::default()
             .with_some("label_means", rules.label_means)
             .with_some("label_values", rules.label_values.as_ref())
-            .with_some("base", rules.base.filter(|_| !self.checker.is_history && self.grade_base.is_none()))
-            .with_some("grade_base", self.grade_base);
+            .with_some("base", if has_own_base { None } else { rules.base })
+            .with_some("grade_base", audits.grade_base);
         if rules.after_move { flags.switch("after_move", true) } else { flags }
     }
 

@@ -64,7 +64,6 @@ impl Plan {
             watched: reading.watched.clone(),
             played: batch.played.clone(),
             has_facts: planner.needs_facts(&added),
-            grade_base: planner.batch.audits.grade_base,
             demand: planner.demand(solver.as_deref().zip(detail), &readers, &scope),
             cancel: planner.inputs.cancel,
             games: planner.games,

@@ -7,6 +7,7 @@ use super::planner::{ComparedFile, PlanInputs};
 use super::{Batch, Error, Monitor, Run};
 use crate::audit::LabelMeans;
 use crate::input::InputError;
+use crate::options;
 use crate::output::Column;
 use crate::solve::SolverCache;
 
@@ -58,7 +59,10 @@ impl<'a> PreparedRun<'a> {
         if let Some(groups) = &plan.groups {
             check_options(batch, groups.added_columns())?;
         }
-        monitor.reading(name, &reading.flags_for(&reading.sample, &reading.layout).and(plan.audit_flags()));
+        monitor.reading(
+            name,
+            &reading.flags_for(&reading.sample, &reading.layout).and(plan.audit_flags(&batch.audits)),
+        );
         let mut columns = plan.added.columns.clone();
         columns.extend(plan.scope.has_distances.then_some(Column::BestMoves));
         if let Some(cheaper) = cheaper_columns(&columns).filter(|_| plan.searches()) {
@@ -68,28 +72,26 @@ impl<'a> PreparedRun<'a> {
     }
 }
 
-/// `grouped_by` are the added columns that make groups, which only the header can tell.
+/// Runs each option's own checks, and then those that span several. `grouped_by` are the added columns that
+/// make groups, which only the header can tell.
 pub fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> {
+    if let Some(message) = options::failed_check(&batch.groups()) {
+        return Err(Error::Options(message));
+    }
     let Batch { game, read, audits, write, played, .. } = batch;
     let asks_for = |column| write.columns.iter().flatten().chain(grouped_by).any(|&asked| asked == column);
     let has_games = audits.each_move || audits.joins_rows();
     let conflicts = [
         #[cfg(not(feature = "parquet"))]
         (write.format == Some(crate::output::Format::Parquet), crate::input::NO_PARQUET),
-        (read.board.is_some() && read.history.is_some(), "give either {board} or {history}"),
         (
             read.side_columns().count() + usize::from(game.to_move.is_some()) > 1,
             "give only one of {turn}, {moved}, {starter} and {to_move}",
         ),
-        (audits.after_move == Some(true) && audits.grade.is_none(), "{after_move} needs {grade}"),
         (
             read.delimiter.is_some_and(|byte| b"\"\r".contains(&byte) || !byte.is_ascii()),
             "that can't be a delimiter",
         ),
-        (read.base > Some(1), "{base} is 0 or 1"),
-        (audits.grade_base > Some(1), "{grade_base} is 0 or 1"),
-        (audits.grade_base.is_some() && audits.grade.is_none(), "{grade_base} needs {grade}"),
-        (write.number_from > 1, "{number_from} is 0 or 1"),
         (
             asks_for(Column::Game) && !has_games && played.is_none(),
             "the column game needs {each_move}, {game} or {ply}",
@@ -108,7 +110,6 @@ pub fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> 
         ),
         (asks_for(Column::Split) && write.split.is_none(), "the column split needs {split}"),
         (grouped_by.contains(&Column::MoveScores), "{group_by} can't take move_scores"),
-        (game.gravity && read.no_gravity, "give either {gravity} or {no_gravity}"),
         (asks_for(Column::LabelOk) && audits.label.is_none(), "the column label_ok needs {label}"),
         (asks_for(Column::Grade) && !audits.grades_moves(), "the column grade needs {grade} or {each_move}"),
         (

@@ -2,14 +2,14 @@
 //! object of options, named as in Python. What the user says goes before them.
 
 use std::io;
-use std::str::FromStr;
 use std::sync::Arc;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::prepare::{PreparedRun, check_options};
 use super::{Batch, Error, Run};
 use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, Table, open_folders};
+use crate::options::{self, Kind, Spec, Stored};
 use crate::output::Column;
 use crate::sync::for_each_file;
 use crate::text::excerpt;
@@ -19,72 +19,52 @@ pub const KEY: &str = "inarow";
 
 type Options = Map<String, Value>;
 
-/// Whose turn it is. If the user says anything of that, none of these holds.
-const TURN: [&str; 5] = ["first", "to_move", "turn", "moved", "starter"];
-/// Those of them that name a column.
+/// The stored options that name a column of sides.
 const SIDE_COLUMNS: [&str; 3] = ["turn", "moved", "starter"];
-/// How the boards are written. They hold only for the same columns.
-const LAYOUT: [&str; 7] = ["board", "history", "marks", "base", "order", "code", "extract"];
-/// Those of them that name the columns.
+/// Those that name the columns of the board.
 const BOARDS: [&str; 2] = ["board", "history"];
 
-fn text(value: Option<impl ToString>) -> Value {
-    value.map(|value| value.to_string()).into()
-}
-
-/// The options that a batch states.
-fn stated(Batch { game, read, .. }: &Batch) -> Options {
-    let switch = |is_on: bool, is_off: bool| (is_on || is_off).then_some(is_on);
-    let extract = Vec::from_iter(read.extract.iter().map(ToString::to_string));
-    let Value::Object(mut all) = json!({
-        "size": text(game.size),
-        "line": game.line,
-        "misere": switch(game.misere, read.no_misere),
-        "gravity": switch(game.gravity, read.no_gravity),
-        "first": text(game.first),
-        "to_move": text(game.to_move),
-        "turn": text(read.turn.as_ref()),
-        "moved": text(read.moved.as_ref()),
-        "starter": text(read.starter.as_ref()),
-        "board": text(read.board.as_ref()),
-        "history": text(read.history.as_ref()),
-        "marks": text(read.marks.as_ref()),
-        "base": read.base,
-        "order": text(read.order),
-        "code": text(read.code),
-        "extract": (!extract.is_empty()).then_some(extract),
-    }) else {
-        unreachable!("it is an object")
-    };
-    all.retain(|_, value| !value.is_null());
-    all
-}
-
-/// Sets one option. `None` if there is no such option or value.
-fn set(Batch { game, read, .. }: &mut Batch, name: &str, value: &Value) -> Option<()> {
-    fn parsed<T: FromStr>(value: &Value) -> Option<T> {
-        value.as_str().map_or_else(|| value.to_string().parse(), str::parse).ok()
+impl Batch {
+    fn stored_specs(&self) -> impl Iterator<Item = &'static Spec> {
+        self.groups().into_iter().flat_map(|group| group.specs()).filter(|spec| spec.stored.is_some())
     }
-    match name {
-        "size" => game.size = Some(parsed(value)?),
-        "line" => game.line = Some(parsed(value)?),
-        "misere" => game.misere = value.as_bool()?,
-        "gravity" => (game.gravity, read.no_gravity) = (value.as_bool()?, !value.as_bool()?),
-        "first" => game.first = Some(parsed(value)?),
-        "to_move" => game.to_move = Some(parsed(value)?),
-        "turn" => read.turn = Some(parsed(value)?),
-        "moved" => read.moved = Some(parsed(value)?),
-        "starter" => read.starter = Some(parsed(value)?),
-        "board" => read.board = Some(parsed(value)?),
-        "history" => read.history = Some(parsed(value)?),
-        "marks" => read.marks = Some(parsed(value)?),
-        "base" => read.base = Some(parsed(value)?),
-        "order" => read.order = Some(parsed(value)?),
-        "code" => read.code = Some(parsed(value)?),
-        "extract" => read.extract = value.as_array()?.iter().map(parsed).collect::<Option<_>>()?,
-        _ => return None,
+
+    /// The names of the options in one part of the stored rules.
+    fn stored_names(&self, part: Stored) -> Vec<&'static str> {
+        self.stored_specs().filter(|spec| spec.stored == Some(part)).map(|spec| spec.name).collect()
     }
-    Some(())
+
+    /// The options that it states, of those that are stored.
+    fn stated(&self) -> Options {
+        let mut stated = Options::new();
+        for spec in self.stored_specs() {
+            let texts = options::get(&self.groups(), spec.name);
+            let is_turned_off = || !options::get(&self.groups(), &format!("no_{}", spec.name)).is_empty();
+            let value = match (spec.kind, &texts[..]) {
+                (Kind::Switch, []) if is_turned_off() => false.into(),
+                (_, []) => continue,
+                (Kind::Repeated, _) => texts.into(),
+                (kind, [text, ..]) if kind == Kind::Switch || spec.is_number() => {
+                    text.parse().expect("numbers and switches print as JSON")
+                }
+                (_, [text, ..]) => text.as_str().into(),
+            };
+            stated.insert(spec.name.into(), value);
+        }
+        stated
+    }
+
+    /// `None` if no such option is stored, or it takes no such value.
+    fn set_stored(&mut self, name: &str, value: &Value) -> Option<()> {
+        let values = match self.stored_specs().find(|spec| spec.name == name)?.kind {
+            Kind::Repeated => &value.as_array()?[..],
+            _ => std::slice::from_ref(value),
+        };
+        values.iter().try_for_each(|value| {
+            let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+            options::set(&mut self.groups_mut(), name, &text).ok()
+        })
+    }
 }
 
 impl PreparedRun<'_> {
@@ -112,16 +92,17 @@ impl PreparedRun<'_> {
                 SideRole::Starter => &mut read.starter,
             } = named(&[sides.column]);
         }
+        let (said, layout) = (self.batch.stated(), self.batch.stored_names(Stored::Layout));
         if plan.games.each_move || plan.games.makes_boards {
             let board = plan.added.columns.iter().position(|&column| column == Column::Board);
             let board = board.map(|place| plan.added.names[place].as_str().into());
             let ReadOptions { turn, moved, starter, no_misere, no_gravity, .. } = read.clone();
             *read = ReadOptions { board, turn, moved, starter, no_misere, no_gravity, ..Default::default() };
-        } else if read.order.is_some() || LAYOUT.iter().any(|&name| stated(self.batch).contains_key(name)) {
+        } else if read.order.is_some() || layout.iter().any(|&name| said.contains_key(name)) {
             *(if plan.checker.is_history { &mut read.history } else { &mut read.board }) =
                 named(&reading.layout.columns);
         }
-        Value::Object(stated(&batch)).to_string()
+        Value::Object(batch.stated()).to_string()
     }
 }
 
@@ -178,7 +159,8 @@ impl Batch {
             if let Some(options) = stored.agreeing(&*table).map_err(Error::in_source(&source.name))? {
                 let batch = batch.get_or_insert_with(|| stored.said.clone());
                 for (name, value) in options.iter().filter(|(_, value)| !value.is_null()) {
-                    set(batch, name, value)
+                    batch
+                        .set_stored(name, value)
                         .ok_or_else(|| unknown(&format!("{name}: {value}")))
                         .map_err(Error::in_source(&source.name))?;
                 }
@@ -211,7 +193,8 @@ impl Batch {
 
     /// Those of the `stored` options of a table that the user has not overruled.
     fn not_overruled(&self, mut stored: Options, header: &Header) -> Options {
-        let said = stated(self);
+        let said = self.stated();
+        let (turn, layout) = (self.stored_names(Stored::Turn), self.stored_names(Stored::Layout));
         if said.get("size").is_some_and(|size| stored.get("size") != Some(size)) {
             return Options::new();
         }
@@ -224,22 +207,22 @@ impl Batch {
                 || columns(&said, &BOARDS).is_some_and(|asked| asked != own)
                 || self.audits.each_move && stored.contains_key("board")
         });
-        let says_turn = self.read.no_turn || TURN.iter().any(|&name| said.contains_key(name));
+        let says_turn = self.read.no_turn || turn.iter().any(|&name| said.contains_key(name));
         let says_board = BOARDS.iter().any(|&name| said.contains_key(name));
         // Under `each_move`, the moves tell the turn.
         let tells_turn =
             |name: &&str| ["to_move", "turn", "moved"].contains(name) && stored.contains_key(*name);
         let is_turn_void = says_turn
             || columns(&stored, &SIDE_COLUMNS) == Some(None)
-            || self.audits.each_move && TURN.iter().any(tells_turn);
+            || self.audits.each_move && turn.iter().any(tells_turn);
         // Files must also agree in what they don't say of the turn and the spelling.
-        for &name in TURN.iter().chain(&LAYOUT).filter(|name| !BOARDS.contains(name)) {
+        for &name in turn.iter().chain(&layout).filter(|name| !BOARDS.contains(name)) {
             stored.entry(name).or_insert(Value::Null);
         }
         stored.retain(|name, _| {
             !(said.contains_key(name)
-                || is_turn_void && TURN.contains(&&**name)
-                || has_other_boards && LAYOUT.contains(&&**name)
+                || is_turn_void && turn.contains(&&**name)
+                || has_other_boards && layout.contains(&&**name)
                 || says_board && BOARDS.contains(&&**name))
         });
         stored

@@ -2,38 +2,20 @@
 
 use clap::Args;
 
-use super::batch_args::OutputArgs;
-use super::game_args::GameArgs;
+use super::batch_args::{GameArgs, OutputArgs};
+use super::flags::FromFlags;
 use super::job::Job;
 use super::progress::Progress;
 use super::{Console, Exit};
-use crate::batch::{Batch, Listing, OpenListing, Run, StoneRange};
+use crate::batch::{Listing, OpenListing, Run};
 use crate::game::Total;
 use crate::text::counted;
 
 #[derive(Args)]
+#[command(mut_group("seeded", |group| group.args(["sample", "games", "balance"])))]
 pub struct Enumerate {
-    /// Every filling of the grid, legal or not
-    #[arg(long)]
-    all: bool,
-    /// One board of each symmetry class
-    #[arg(long)]
-    classes: bool,
-    /// Only boards with N marks, or with A to B
-    #[arg(long, value_name = "N|A-B")]
-    stones: Option<StoneRange>,
-    /// Draw N different boards at random
-    #[arg(long, value_name = "N", group = "seeded")]
-    sample: Option<u64>,
-    /// Play N games, and list the board before each move, with game, ply and move
-    #[arg(long, value_name = "N", group = "seeded")]
-    games: Option<u32>,
-    /// In those games, the chance of a random move in place of a best one [default: 1]
-    #[arg(long, value_name = "P")]
-    mistakes: Option<f64>,
-    /// As many rows for each value: win, draw and loss
-    #[arg(long, group = "seeded")]
-    balance: bool,
+    #[command(flatten)]
+    listing: FromFlags<Listing>,
     /// Exit with 1 on an illegal board or an unknown outcome
     #[arg(long)]
     strict: bool,
@@ -45,11 +27,9 @@ pub struct Enumerate {
 
 impl Enumerate {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
-        let Enumerate { all, classes, stones, sample, games, mistakes, balance, strict, .. } = self;
-        let batch = Batch { game: self.game.options(), limits: self.game.limits(), ..Batch::default() };
-        let mut job = Job { strict, ..Job::new(batch, Vec::new(), console) }.writing(&self.output);
-        let listing =
-            Listing { all, classes, stones, sample, games, mistakes, balance, seed: job.batch.write.seed };
+        let job = Job::new(self.game.batch(), Vec::new(), console);
+        let mut job = Job { strict: self.strict, ..job }.writing(&self.output);
+        let listing = Listing { seed: job.batch.write.seed, ..self.listing.0 };
         let progress = Progress::new(console);
         let run = Run { monitor: Some(&progress), solvers: Some(&job.solvers), ..Run::default() };
         let OpenListing { source, game, total } = listing.open(&mut job.batch, &run)?;

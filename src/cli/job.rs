@@ -87,7 +87,7 @@ impl<'a> Job<'a> {
         let job = Job::new(input.batch(), paths::sources(&input.files), console);
         Job {
             files: paths::or_stdin(&input.files),
-            against: input.audit.against.as_deref(),
+            against: input.against.as_deref(),
             strict: input.strict,
             ..job
         }

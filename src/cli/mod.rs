@@ -5,7 +5,7 @@ mod batch_args;
 mod console;
 mod enumerate;
 mod exit;
-mod game_args;
+mod flags;
 mod gzip;
 mod job;
 mod judge;

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::{Args, ValueHint};
 
-use super::batch_args::{InputArgs, one_of};
+use super::batch_args::InputArgs;
+use super::flags::one_of;
 use super::job::{Job, Report};
 use super::{Console, Exit, paths};
 use crate::report::ReportFormat;
@@ -21,7 +22,7 @@ pub struct Stats {
     #[arg(long, value_parser = one_of::<ReportFormat>())]
     format: Option<ReportFormat>,
     /// The files are JSON summaries of shards; report on the whole
-    #[arg(long, conflicts_with_all = ["GameArgs", "LayoutArgs", "AuditArgs"])]
+    #[arg(long, conflicts_with_all = InputArgs::reading_ids())]
     merge: bool,
     #[command(flatten)]
     input: InputArgs,

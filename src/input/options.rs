@@ -1,22 +1,25 @@
 use super::{BoardCode, CellOrder, Columns, Extract, Marks, RowPath};
 use crate::game::{Board, First, Game, GameError, ParseBoardError, Player, Size, Turn};
+use crate::options::{Definition, custom, options};
 
-/// Which game the boards belong to. The default is that x starts, on the square that the cells make.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GameOptions {
-    /// The grid.
-    pub size: Option<Size>,
-    /// How many in a row end the game. The default is the shorter side, or 4 under gravity.
-    pub line: Option<usize>,
-    /// Who makes the line loses.
-    pub misere: bool,
-    /// A mark falls to the lowest free cell of its column, and a move is written as that column.
-    pub gravity: bool,
-    /// Who started. The default is x, or either if the side to move is stated.
-    pub first: Option<First>,
-    /// The side to move on every board.
-    pub to_move: Option<Player>,
+options! {
+    /// Which game the boards belong to. The default is that x starts, on the square that the cells make.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct GameOptions {
+        /// The grid, of up to 64 cells. The default is the square that the cells make, or 6x7 with `gravity`.
+        pub size: Option<Size> = text("ROWSxCOLS").joined_by("x").stored(Stored::Game),
+        /// So many in a row, or more, end the game. The default is the shorter side, or 4 with `gravity`.
+        pub line: Option<usize> = integer("K").short('k').stored(Stored::Game),
+        /// Who makes the line loses.
+        pub misere: bool = switch().stored(Stored::Game),
+        /// A mark falls to the lowest free cell of its column, as in Connect Four. A move is a column.
+        pub gravity: bool = switch().stored(Stored::Game),
+        /// Who started. The default is x, or either if the side to move is stated.
+        pub first: Option<First> = text("SIDE").among(|| vec!["x", "o", "either"]).stored(Stored::Turn),
+        /// The side to move on every board.
+        pub to_move: Option<Player> = text("SIDE").among(|| vec!["x", "o"]).stored(Stored::Turn),
+    }
 }
 
 impl GameOptions {
@@ -54,42 +57,63 @@ impl GameOptions {
     }
 }
 
-/// Where a file keeps its boards. Whatever is left out is worked out from the start of the file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// Where the rows are in JSON, or which sheet or arrays hold them.
-    pub rows: Option<RowPath>,
-    /// The columns that are read as what a pattern finds in them.
-    pub extract: Vec<Extract>,
-    /// The board: one column, one a row, one a cell, or two or three flags a cell.
-    pub board: Option<Columns>,
-    /// The moves played, in one column or one each.
-    pub history: Option<Columns>,
-    /// How numbers stand for the board.
-    pub code: Option<BoardCode>,
-    /// The order of the cells in the file.
-    pub order: Option<CellOrder>,
-    /// The file's symbols.
-    pub marks: Option<Marks>,
-    /// The number of the first cell, row or column in the file's moves.
-    pub base: Option<u8>,
-    /// What parts the fields. A space stands for any run of spaces, and a newline for whole lines.
-    pub delimiter: Option<u8>,
-    /// Whether the columns have names.
-    pub header: Option<bool>,
-    /// The column that states the side to move.
-    pub turn: Option<Columns>,
-    /// The column that states who has just moved.
-    pub moved: Option<Columns>,
-    /// The column that states who started.
-    pub starter: Option<Columns>,
-    /// No column says whose turn it is or who started, whatever its name.
-    pub no_turn: bool,
-    /// A mark may go on any empty cell, even if all rest on others as in Connect Four.
-    pub no_gravity: bool,
-    /// Who makes the line wins, even if the file records misère.
-    pub no_misere: bool,
+options! {
+    /// Where a file keeps its boards. Whatever is left out is worked out from the start of the file.
+    #[derive(Clone, Debug, Default, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct ReadOptions {
+        /// Where the rows are in JSON, such as games.*.steps.*; or a sheet, or some arrays.
+        pub rows: Option<RowPath> = text("PATH"),
+        /// Read a column as what the groups of a pattern match; may be repeated.
+        pub extract: Vec<Extract> = repeated("COLUMN=REGEX").stored(Stored::Layout),
+        /// The board: one column, one a row, one a cell, or two or three flags a cell.
+        pub board: Option<Columns> = columns("COLUMNS").stored(Stored::Layout),
+        /// The moves played, in one column or one each.
+        pub history: Option<Columns> = columns("COLUMNS").excludes(&["board"]).stored(Stored::Layout),
+        /// The board is a number in base 3, bits or a Connect Four bitboard for each side, or digits without their
+        /// leading zeros.
+        pub code: Option<BoardCode> = choice("CODE").excludes(&["history"]).stored(Stored::Layout),
+        /// The order of the cells in the file; -up starts from the bottom. The default is rows.
+        pub order: Option<CellOrder> = choice("ORDER").excludes(&["history"]).stored(Stored::Layout),
+        /// The file's symbols, such as 1,0,-1.
+        pub marks: Option<Marks> = text("X,O,EMPTY").may_start_with_dash().stored(Stored::Layout),
+        /// The number of the first cell, row or column in the file's moves.
+        pub base: Option<u8> = zero_or_one().stored(Stored::Layout),
+        /// The column that states the side to move.
+        pub turn: Option<Columns> = columns("COLUMN").stored(Stored::Turn),
+        /// The column that states who has just moved.
+        pub moved: Option<Columns> = columns("COLUMN").stored(Stored::Turn),
+        /// The column that states who started.
+        pub starter: Option<Columns> = columns("COLUMN").stored(Stored::Turn),
+        /// No column says whose turn it is or who started, whatever its name.
+        pub no_turn: bool = switch().excludes(&["turn", "moved", "starter"]),
+        /// A mark may go on any empty cell, even if all rest on others as in Connect Four.
+        pub no_gravity: bool = switch().excludes(&["gravity"]),
+        /// Who makes the line wins, even if a Parquet file records misère.
+        pub no_misere: bool = switch().excludes(&["misere"]),
+        /// What parts the fields: one character, or tab, space for any run of spaces, or none for whole lines. In
+        /// Rust, none is a newline.
+        pub delimiter: Option<u8> = delimiter().short('d').joined_by(""),
+        /// The columns have names.
+        pub header: Option<bool> = on_or_off("no-header", "The columns have no names"),
+    }
+}
+
+fn delimiter() -> Definition<Option<u8>> {
+    custom(
+        "CHAR",
+        |field, text| {
+            *field = Some(match (text, text.as_bytes()) {
+                ("tab" | r"\t", _) => b'\t',
+                ("space", _) => b' ',
+                ("none", _) => b'\n',
+                (_, &[byte]) => byte,
+                _ => return Err("give one ASCII character, or tab, space or none".into()),
+            });
+            Ok(())
+        },
+        |field| field.iter().copied().map(ReadOptions::spell_delimiter).collect(),
+    )
 }
 
 /// What a column of sides says of each row.
@@ -120,24 +144,13 @@ impl ReadOptions {
         all.into_iter().filter_map(|(role, columns)| Some((role, columns.as_ref()?)))
     }
 
-    /// A delimiter as [`ReadOptions::parse_delimiter`] takes it.
+    /// A delimiter as a user writes it.
     pub(crate) fn spell_delimiter(delimiter: u8) -> String {
         match delimiter {
             b'\t' => "tab".into(),
             b' ' => "space".into(),
             b'\n' => "none".into(),
             other => char::from(other).into(),
-        }
-    }
-
-    /// A delimiter as a user writes it.
-    pub(crate) fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
-        match (text, text.as_bytes()) {
-            ("tab" | r"\t", _) => Ok(b'\t'),
-            ("space", _) => Ok(b' '),
-            ("none", _) => Ok(b'\n'),
-            (_, &[byte]) => Ok(byte),
-            _ => Err("give one ASCII character, or tab, space or none"),
         }
     }
 

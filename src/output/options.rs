@@ -6,32 +6,45 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 use super::Split;
 use crate::audit::{Grade, LabelCheck};
 use crate::input::Syntax;
+use crate::options::options;
 use crate::solve::Detail;
 use crate::stats::has_finding;
 use crate::verdict::Status;
 
-/// What to write. The default is every row in the input's format, with [`Column::DEFAULT`] added.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct WriteOptions {
-    /// The columns to add, in order. Those of the audits follow unless they are listed, or the list is empty.
-    pub columns: Option<Vec<Column>>,
-    /// The format, if it is to be another than the input's.
-    pub format: Option<Format>,
-    /// Write a Parquet input's rows as CSV, unless a format is asked for.
-    pub as_text: bool,
-    /// Under [`Format::Json`], let an input of JSON Lines stay JSON Lines, which are often named `.json` too.
-    pub keeps_json_lines: bool,
-    /// Write only the rows that are any of these. All, if there are none.
-    pub keep: Vec<Keep>,
-    /// Of the legal rows that are alike, write only the first.
-    pub unique: Option<Unique>,
-    /// The number of the first cell or column in the moves that are added: 0 or 1.
-    pub number_from: u8,
-    /// Add [`Column::Split`], which parts the rows in these shares.
-    pub split: Option<Split>,
-    /// The same seed gives a board the same part of a split, in any file.
-    pub seed: u64,
+options! {
+    /// What to write. The default is every row in the input's format, with [`Column::DEFAULT`] added.
+    #[derive(Clone, Debug, Default, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct WriteOptions {
+        /// The format of the rows. The default is that of the output file's extension, or else the input's.
+        pub format: Option<Format> = choice("FORMAT").except(&["python"]),
+        /// The columns to add, in order. The default is the first seven. Those of the audits follow unless they are
+        /// listed, or the list is empty.
+        pub columns: Option<Vec<Column>> =
+            choices::<Column, _>(names_of::<Column>, |field: &Option<Vec<_>>| with_commas(field.iter().flatten())),
+        /// The number of the first cell, or column under gravity, in the moves that are added. The default is 0.
+        pub number_from: u8 = text_or_default("0|1").of_kind(Kind::ZeroOrOne),
+        /// Write only rows of these kinds. Findings are illegal and unreadable rows, labels that are not right,
+        /// and moves that don't keep the outcome; clean rows have none.
+        pub keep: Vec<Keep> = choices::<Keep, _>(|| Keep::NAMES.to_vec(), |field| with_commas(field)),
+        /// Write only the first legal row of each position, or of each symmetry class.
+        pub unique: Option<Unique> = choice("BY").except(&["enumerate"]),
+        /// Mark rows train, valid and test in these shares, such as 80,10,10, or train and test. A board and its
+        /// rotations and reflections get the same mark.
+        pub split: Option<Split> = text("SHARES"),
+        /// The same seed makes the same random choices, and gives a board the same part of a split in any file.
+        pub seed: u64 = text_or_default("S").of_kind(Kind::Integer),
+        /// Write a Parquet input's rows as CSV, unless a format is asked for.
+        pub as_text: bool,
+        /// Under [`Format::Json`], let an input of JSON Lines stay JSON Lines, which are often named `.json` too.
+        pub keeps_json_lines: bool,
+    }
+}
+
+/// A list as the one value of an option, unless it is empty.
+fn with_commas(items: impl IntoIterator<Item: ToString>) -> Vec<String> {
+    let items = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
+    if items.is_empty() { items } else { vec![items.join(",")] }
 }
 
 impl WriteOptions {
@@ -170,10 +183,12 @@ impl Format {
 }
 
 /// A kind of row to keep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Keep {
     /// Those with this status.
+    #[strum(to_string = "{0}")]
     Status(Status),
     /// Those that are neither illegal nor unreadable.
     Legal,
@@ -184,7 +199,7 @@ pub enum Keep {
 }
 
 impl Keep {
-    pub(crate) const NAMES: [&str; 9] =
+    const NAMES: [&str; 9] =
         ["in_play", "x_won", "o_won", "drawn", "illegal", "unreadable", "legal", "findings", "clean"];
 
     pub(crate) fn admits(self, status: Status, label: Option<LabelCheck>, grade: Option<Grade>) -> bool {

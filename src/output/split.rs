@@ -1,5 +1,6 @@
 //! `--split`: which part of a training set a board belongs to.
 
+use std::fmt;
 use std::str::FromStr;
 
 use enum_map::Enum;
@@ -50,6 +51,13 @@ impl FromStr for Split {
         };
         let whole = Some(train + valid + test).filter(|whole| whole.is_normal()).ok_or(ParseSplitError)?;
         Ok(Split { ends: [train, train + valid].map(|end| (end / whole * HASHES as f64).round() as u64) })
+    }
+}
+
+impl fmt::Display for Split {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [train, valid] = self.ends;
+        write!(f, "{train},{},{}", valid - train, HASHES - valid)
     }
 }
 

@@ -13,8 +13,9 @@ use super::error::refusal;
 use super::keywords::Keywords;
 use super::stream::{self, Stream};
 use super::work::interruptible;
-use crate::batch::{Batch, Monitor, Run};
+use crate::batch::{Batch, Listing, Monitor, Run};
 use crate::input::{Flags, Source};
+use crate::options::names_of;
 use crate::output::{Collected, MoveForm};
 use crate::report::ReportFormat;
 use crate::stats::{PartialSummary, Summary};
@@ -47,16 +48,9 @@ fn sources(data: &Bound<PyAny>) -> PyResult<Vec<Source<'static>>> {
 }
 
 impl Job {
-    fn new(keywords: &mut Keywords) -> PyResult<Job> {
-        let (game, limits) = keywords.game()?;
-        let batch = Batch { game, limits, ..Batch::default() };
-        Ok(Job { batch, sources: Vec::new(), against: None, threads: keywords.parsed("threads")? })
-    }
-
-    fn reading(data: &Bound<PyAny>, keywords: &mut Keywords) -> PyResult<Job> {
-        let (read, job) = (keywords.layout()?, Job::new(keywords)?);
-        let batch = Batch { read, audits: keywords.audits()?, ..job.batch };
-        Ok(Job { batch, sources: sources(data)?, ..job })
+    /// A job with default options. It takes the keywords that are no options of a batch.
+    fn new(sources: Vec<Source<'static>>, keywords: &mut Keywords) -> PyResult<Job> {
+        Ok(Job { batch: Batch::default(), sources, against: None, threads: keywords.parsed("threads")? })
     }
 
     fn run<T: Send>(self, py: Python, work: impl FnOnce(Batch, Run) -> PyResult<T> + Send) -> PyResult<T> {
@@ -76,9 +70,8 @@ pub fn analyze(
     moves_as_bits: bool,
 ) -> PyResult<(Stream, Option<Stream>, String)> {
     let mut keywords = Keywords::new(Some(keywords))?;
-    let mut job = Job::reading(data, &mut keywords)?;
-    job.batch.write = keywords.output()?;
-    keywords.finish()?;
+    let mut job = Job::new(sources(data)?, &mut keywords)?;
+    keywords.fill(&mut job.batch.groups_mut(), "analyze")?;
     let moves = if moves_as_bits { MoveForm::Bits } else { MoveForm::List };
     let with_inputs = data.is_instance_of::<PyList>();
     job.run(data.py(), |batch, run| {
@@ -102,10 +95,10 @@ pub fn analyze(
 #[pyfunction]
 pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<Stream> {
     let (py, mut keywords) = (keywords.py(), Keywords::new(Some(keywords))?);
-    let mut job = Job::new(&mut keywords)?;
-    job.batch.write = keywords.added()?;
-    let listing = keywords.listing(job.batch.write.seed)?;
-    keywords.finish()?;
+    let (mut job, mut listing) = (Job::new(Vec::new(), &mut keywords)?, Listing::default());
+    let Batch { game, limits, write, .. } = &mut job.batch;
+    keywords.fill(&mut [game, limits, write, &mut listing], "enumerate")?;
+    listing.seed = job.batch.write.seed;
     job.run(py, |mut batch, run| {
         let source = listing.open(&mut batch, &run)?.source;
         let (schema, collected, _) =
@@ -120,11 +113,11 @@ fn counted<T: Send>(
     finish: impl FnOnce(PartialSummary) -> T + Send,
 ) -> PyResult<T> {
     let mut keywords = Keywords::new(Some(keywords))?;
-    let mut job = Job::reading(data, &mut keywords)?;
-    job.batch.audits.group_by = keywords.parsed("group_by")?;
+    let mut job = Job::new(sources(data)?, &mut keywords)?;
     job.against =
         keywords.take("against").map(|other| sources(&other)).transpose()?.and_then(|mut one| one.pop());
-    keywords.finish()?;
+    let Batch { game, limits, read, audits, .. } = &mut job.batch;
+    keywords.fill(&mut [game, limits, read, audits], "stats")?;
     job.run(data.py(), |batch, run| Ok(finish(batch.count(Run { full_statistics: true, ..run })?)))
 }
 
@@ -158,9 +151,10 @@ pub fn summarize(py: Python, counts: &[u8]) -> PyResult<String> {
 }
 
 #[pyfunction]
-#[pyo3(signature = (summary, **keywords))]
-pub fn render(summary: &str, keywords: Option<&Bound<PyDict>>) -> PyResult<String> {
-    let format = Keywords::new(keywords)?.one_of("format")?.unwrap_or(ReportFormat::Text);
+pub fn render(summary: &str, format: &str) -> PyResult<String> {
+    let unknown =
+        |_| refusal(format!("format='{format}': choose from {}", names_of::<ReportFormat>().join(", ")));
+    let format: ReportFormat = format.parse().map_err(unknown)?;
     let report = Summary::from_json(summary.as_bytes()).map_err(refusal)?.render(format);
     Ok(anstream::adapter::strip_str(&report).to_string())
 }

@@ -4,7 +4,9 @@ use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::batch::Batch;
 use crate::input::{FlagValue, Flags, InputError, Offer};
+use crate::options::Spec;
 use crate::text::OptionStyle;
 
 pyo3::create_exception!(inarow, Error, PyValueError, "The data or the keywords don't allow the job.");
@@ -13,14 +15,16 @@ pub fn refusal(error: impl ToString) -> PyErr {
     Error::new_err(error.to_string())
 }
 
+fn takes_number(name: &str) -> bool {
+    Batch::default().groups().iter().any(|group| group.spec(name).is_some_and(Spec::is_number))
+}
+
 fn keywords<'py>(py: Python<'py>, flags: &Flags) -> PyResult<Bound<'py, PyDict>> {
     let keywords = PyDict::new(py);
     for (name, value) in flags.iter() {
         match value {
             FlagValue::Switch(is_on) => keywords.set_item(name, is_on)?,
-            FlagValue::Text(text) if Flags::takes_number(name) => {
-                keywords.set_item(name, text.parse::<u8>()?)?
-            }
+            FlagValue::Text(text) if takes_number(name) => keywords.set_item(name, text.parse::<u8>()?)?,
             FlagValue::Text(text) => keywords.set_item(name, text)?,
         }
     }

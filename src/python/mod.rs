@@ -45,6 +45,8 @@ mod _engine {
     #[pymodule_export]
     use super::error::Error;
     #[pymodule_export]
+    use super::keywords::keywords_of;
+    #[pymodule_export]
     use super::position::{Verdict, solve};
     #[pymodule_export]
     use super::stream::take;

@@ -125,9 +125,8 @@ pub fn solve(
     let mut marks = None;
     if keywords.is_some() {
         let mut keywords = Keywords::new(keywords)?;
-        ((options, limits), threads) = (keywords.game()?, keywords.parsed("threads")?);
-        marks = keywords.parsed("marks")?;
-        keywords.finish()?;
+        (threads, marks) = (keywords.parsed("threads")?, keywords.parsed("marks")?);
+        keywords.fill(&mut [&mut options, &mut limits], "solve")?;
     }
     let board = match board.cast::<PyString>() {
         Ok(text) if marks.is_none() => text.to_cow()?,

@@ -1,18 +1,28 @@
 //! Caps on memory and on search.
 
-use crate::game::Game;
+use bytesize::ByteSize;
 
-/// Caps on what solving may cost. `None` stands for the default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The most bytes for the solver's tables, and as many again for the sets that tell a batch's
-    /// positions apart. Both take only what the work needs.
-    pub memory: Option<u64>,
-    /// The most nodes to search for one position.
-    pub budget: Option<u64>,
-    /// Solve Connect Four without the opening book. The answers are the same.
-    pub no_book: bool,
+use crate::game::Game;
+use crate::options::options;
+
+options! {
+    /// Caps on what solving may cost. `None` stands for the default.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct Limits {
+        /// The most memory for the solver's tables, and again for the sets that tell positions apart, such as
+        /// 512MiB. Both take only what the work needs. The defaults are 1GiB and 4GiB.
+        pub memory: Option<u64> = custom(
+            "BYTES",
+            |field, text| text.parse().map(|ByteSize(bytes)| *field = Some(bytes)),
+            |field| field.iter().map(u64::to_string).collect(),
+        ),
+        /// The most nodes to search for one position; past it the outcome is unknown. The default is 20000000
+        /// above 25 cells, or above 42 with `gravity`, and else no limit.
+        pub budget: Option<u64> = integer("NODES"),
+        /// Solve Connect Four without the opening book. The answers are the same.
+        pub no_book: bool = switch(),
+    }
 }
 
 impl Limits {

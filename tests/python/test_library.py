@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import inarow
+import keyword_types
 import numpy as np
 import pandas as pd
 import pytest
@@ -88,6 +89,11 @@ FRAME = pd.DataFrame({"before": ["x........", "xo......."], "after": ["xo.......
         (lambda: inarow.analyze(FRAME, size="9x9"), inarow.Error, "size='9x9'"),
         (lambda: inarow.analyze(FRAME, bord="after"), TypeError, "'bord'"),
         (lambda: inarow.stats(FRAME, keep="legal"), TypeError, "'keep'"),
+        (lambda: inarow.analyze(FRAME, group_by="after"), TypeError, "'group_by'"),
+        (lambda: inarow.analyze(FRAME, format="csv"), TypeError, "'format'"),
+        (lambda: inarow.enumerate(unique="class"), TypeError, "'unique'"),
+        (lambda: inarow.analyze(FRAME, label_means="mover"), inarow.Error, "label_means= needs label="),
+        (lambda: inarow.analyze(FRAME, base=2), inarow.Error, "base= is 0 or 1"),
         (lambda: inarow.analyze(3), TypeError, "not int"),
         (lambda: inarow.analyze("missing.csv"), FileNotFoundError, "missing.csv"),
         (lambda: inarow.solve("xo?......"), inarow.Error, r"'\?' is not x, o or \."),
@@ -245,6 +251,11 @@ def test_solve_takes_a_list_or_an_array():
             inarow.solve(board)
     with pytest.raises(TypeError):
         inarow.solve(7)
+
+
+def test_the_types_of_the_keywords_are_those_of_the_options():
+    written = keyword_types.PATH.read_text(encoding="utf-8")
+    assert written == keyword_types.source(), "run tests/python/keyword_types.py"
 
 
 def test_k_is_the_length_of_a_line():

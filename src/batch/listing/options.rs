@@ -1,44 +1,48 @@
 //! Which boards `enumerate` lists, and why it may not be able to.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::game::{GameError, SelectionError};
+use crate::options::{self, options};
 use crate::text::grouped;
 
-/// Which boards of a game to list. The default is every legal one.
-///
-/// ```
-/// use inarow::{Batch, Column, batch::Listing};
-///
-/// let (mut batch, mut listing) = (Batch::default(), Listing::default());
-/// batch.write.columns = Some(vec![Column::Value]);
-/// (listing.stones, listing.sample, listing.balance) = (Some("2-6".parse()?), Some(300), true);
-///
-/// let mut output = Vec::new();
-/// batch.enumerate(&listing, &mut output)?;
-/// assert_eq!(String::from_utf8(output)?.lines().filter(|row| row.ends_with(",-1")).count(), 100);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Listing {
-    /// Every filling of the grid, legal or not.
-    pub all: bool,
-    /// One board of each symmetry class.
-    pub classes: bool,
-    /// Only boards with so many marks.
-    pub stones: Option<StoneRange>,
-    /// Draw so many different boards at random, among those that the batch keeps.
-    pub sample: Option<u64>,
-    /// Play so many games, and list the board before each move.
-    pub games: Option<u32>,
-    /// In those games, the chance of a random move in place of a best one. The default is 1.
-    pub mistakes: Option<f64>,
-    /// List equally many boards for each [value](crate::Verdict::value) that occurs.
-    pub balance: bool,
-    /// The same seed gives the same boards.
-    pub seed: u64,
+options! {
+    /// Which boards of a game to list. The default is every legal one.
+    ///
+    /// ```
+    /// use inarow::{Batch, Column, batch::Listing};
+    ///
+    /// let (mut batch, mut listing) = (Batch::default(), Listing::default());
+    /// batch.write.columns = Some(vec![Column::Value]);
+    /// (listing.stones, listing.sample, listing.balance) = (Some("2-6".parse()?), Some(300), true);
+    ///
+    /// let mut output = Vec::new();
+    /// batch.enumerate(&listing, &mut output)?;
+    /// assert_eq!(String::from_utf8(output)?.lines().filter(|row| row.ends_with(",-1")).count(), 100);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[derive(Clone, Debug, Default, PartialEq)]
+    #[non_exhaustive]
+    pub struct Listing {
+        /// Every filling of the grid, legal or not.
+        pub all: bool = switch(),
+        /// One board of each symmetry class.
+        pub classes: bool = switch(),
+        /// Only boards with N marks, or with A to B.
+        pub stones: Option<StoneRange> = text("N|A-B").joined_by("-"),
+        /// Draw N different boards at random, among those that are kept.
+        pub sample: Option<u64> = integer("N"),
+        /// Play N games, and list the board before each move, with game, ply and move.
+        pub games: Option<u32> = integer("N"),
+        /// In those games, the chance of a random move in place of a best one. The default is 1.
+        pub mistakes: Option<f64> = text("P").needs("games"),
+        /// As many rows for each value that occurs: win, draw and loss.
+        pub balance: bool = switch(),
+        /// The same seed gives the same boards.
+        pub seed: u64,
+    }
 }
 
 impl Listing {
@@ -52,13 +56,13 @@ impl Listing {
                 self.balance && self.sample.is_some_and(|rows| rows < 3),
                 "{balance} needs a {sample} of 3 or more",
             ),
-            (!plays && self.mistakes.is_some(), "{mistakes} needs {games}"),
             (
                 self.mistakes.is_some_and(|it| !(0.0..=1.0).contains(&it)),
                 "{mistakes} is a chance from 0 to 1",
             ),
         ];
-        conflicts.into_iter().find_map(|(applies, message)| applies.then_some(message))
+        let conflict = conflicts.into_iter().find_map(|(applies, message)| applies.then_some(message));
+        options::failed_check(&[self]).or(conflict)
     }
 }
 
@@ -80,6 +84,12 @@ impl FromStr for StoneRange {
             (Ok(fewest), Ok(most)) if fewest <= most => Ok(StoneRange(fewest..=most)),
             _ => Err(ParseStonesError),
         }
+    }
+}
+
+impl fmt::Display for StoneRange {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}-{}", self.0.start(), self.0.end())
     }
 }
 

@@ -13,9 +13,9 @@ use clap::builder::styling::{AnsiColor, Style};
 
 use self::columns::Drops;
 use self::grids::grids;
+use super::batch_args::GameArgs;
 use super::console::Console;
 use super::exit::Exit;
-use super::game_args::GameArgs;
 use crate::game::{Board, Cells, First, Game, Illegal, Outcome, Player, Position, State, Turn};
 use crate::solve::{Detail, MoveValue, Solution, Solver};
 use crate::text::{counted, excerpt};

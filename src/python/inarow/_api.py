@@ -37,15 +37,9 @@ def analyze(data: Any, /, **keywords: Unpack[Analyze]) -> Any:
     NumPy array gives a dict of arrays. A file, a folder of Parquet files, or a list of paths, boards
     or dicts, gives a PyArrow table. `data` itself is not changed.
 
-    The keywords are the flags of `inarow analyze`, with `_` for `-`:
-
-    - the game: `size`, `line` or `k`, `misere`, `gravity`, `first`, `to_move`, `memory`, `budget`,
-      `no_book`, `threads`
-    - where the board is, if it isn't found unaided: `board`, `history`, `marks`, `base`, `turn`,
-      `moved`, `starter`, `no_turn`, `no_gravity`, and for text files `delimiter` and `header`
-    - audits: `label`, `label_means`, `label_values`, `grade`, `grade_base`, `after_move`
-    - whole games: `each_move`, `game`, `ply`, `agents`
-    - what comes back: `columns`, `number_from`, `keep`, `unique`, `split`, `seed`
+    The keywords are the flags that `inarow analyze --help` lists, with `_` for `-`: those of the game
+    such as `size` and `gravity`, of where the board is such as `board` and `marks`, of audits such as
+    `label` and `grade`, and of what comes back such as `columns` and `keep`.
 
     A row without a board gets the status `unreadable`. `Error` is raised if no board is found at
     all, or if the rows can be read in several ways; its `offers` then hold the keywords for each.

@@ -12,19 +12,9 @@ import pyarrow as pa
 from . import _engine
 from ._frames import Frame, Loan
 
-_NAMING_COLUMNS = (
-    "board",
-    "history",
-    "turn",
-    "moved",
-    "starter",
-    "label",
-    "grade",
-    "group_by",
-    "game",
-    "ply",
-    "agents",
-)
+_NAMING_COLUMNS = [
+    name for group in _engine.keywords_of("stats") for name, kind, _ in group if kind == "columns"
+]
 
 
 @dataclass(frozen=True)
