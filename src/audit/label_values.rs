@@ -61,9 +61,14 @@ impl Claim {
     fn usual(word: &str) -> Option<Claim> {
         let joined = word.replace([' ', '_'], "-");
         let words = joined.trim_start_matches("player-");
+        let name = ["wins", "win", "won"].iter().find_map(|verb| words.strip_suffix(verb));
+        let name = name.or(words.strip_prefix("win-")).unwrap_or(words);
+        if let Some(side) = Token::from(name.trim_end_matches('-')).side() {
+            return Some(if side == Player::X { Claim::X } else { Claim::O });
+        }
         Some(match words {
-            "x" | "x-won" | "x-wins" | "x-win" | "xwin" | "xwins" | "xwon" | "win-x" | "1-0" => Claim::X,
-            "o" | "o-won" | "o-wins" | "o-win" | "owin" | "owins" | "owon" | "win-o" | "0-1" => Claim::O,
+            "1-0" => Claim::X,
+            "0-1" => Claim::O,
             "0" | "0.5" | "1/2-1/2" | "d" | "drawn" | "tie" | "tied" => Claim::Draw,
             "none" | "nobody" | "neither" | "no-winner" => Claim::Draw,
             "ongoing" | "unfinished" | "in-progress" | "playing" => Claim::InPlay,
@@ -148,15 +153,22 @@ impl LabelValues {
         match claim {
             Claim::X => Results::win_for(Player::X),
             Claim::O => Results::win_for(Player::O),
-            Claim::Draw if self.0.values().any(|&other| other == Claim::InPlay) => Results::DRAW,
+            Claim::Draw if self.names_in_play() => Results::DRAW,
             Claim::Draw => Results(Results::DRAW.0 | Results::IN_PLAY.0),
             Claim::InPlay => Results::IN_PLAY,
             Claim::Win => Results::win_for(side),
             Claim::Loss => Results::win_for(!side),
             Claim::NoWin => Results(Results::ANY.0 & !Results::win_for(side).0),
             Claim::NoLoss => Results(Results::ANY.0 & !Results::win_for(!side).0),
+            Claim::NoDraw if self.names_in_play() => {
+                Results(Results::ANY.0 & !Results::DRAW.0 & !Results::IN_PLAY.0)
+            }
             Claim::NoDraw => Results(Results::ANY.0 & !Results::DRAW.0),
         }
+    }
+
+    fn names_in_play(&self) -> bool {
+        self.0.values().any(|&claim| claim == Claim::InPlay)
     }
 
     /// These, and meanings for the words that they leave open.
@@ -165,10 +177,8 @@ impl LabelValues {
         LabelValues(more.chain(self.0.clone()).collect())
     }
 
-    /// These, with another meaning for one word.
-    pub(crate) fn overriding(mut self, word: &str, claim: Claim) -> LabelValues {
-        self.0.insert(word.into(), claim);
-        self
+    pub(crate) fn claims(&self) -> impl Iterator<Item = (&str, Claim)> {
+        self.0.iter().map(|(word, &claim)| (word.as_str(), claim))
     }
 
     pub(crate) fn states(&self, word: &str) -> bool {
@@ -203,9 +213,10 @@ impl LabelValues {
         };
         let mut all = vec![self.with(zero.map(|claim| ("0", claim)))];
 
-        // The sides may go by their marks on the board, or by number.
-        if let Some(Marks { x, o, empty, .. }) =
-            marks.filter(|marks| has(marks.x.as_str()) || has(marks.o.as_str()))
+        // The sides may go by their marks on the board, or by number. A `0.5` shows that the numbers are points.
+        if let Some(Marks { x, o, empty, .. }) = marks
+            && (has(x.as_str()) || has(o.as_str()))
+            && !has("0.5")
         {
             let nobody = empty.iter().map(Token::as_str).filter(|&mark| !mark.is_empty() && has(mark));
             let sides = [(x.as_str(), Claim::X), (o.as_str(), Claim::O)];

@@ -38,7 +38,7 @@ impl<'a> Feed<'a> {
         let stored_bytes = sources.iter().map(|source| source.bytes).sum();
         let (mut later, mut inputs) = (sources.into_iter(), Vec::new());
         let find =
-            |start: Start| Reading::find(start, given).map(|reading| (reading.sample.clone(), reading));
+            |start: Start| Reading::find(start, given).map(|reading| ((*reading.sample).clone(), reading));
         let (name, (sample, reading, rows)) = loop {
             let source = later.next().ok_or(Error::Options("there is nothing to read"))?;
             let name = source.name.clone();

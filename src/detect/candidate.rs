@@ -1,10 +1,12 @@
 //! A layout, tried on the sample.
 
-use super::Sample;
-use super::evidence::{Fared, Fit, most};
-use super::gravity::Arrangement;
+use super::evidence::{Fared, Fit, MAX_OFFERS, most};
+use super::sample::Sample;
 use crate::game::{Board, First, Game, Player, Size, Turn};
-use crate::input::{Decoded, Decoder, Flags, Form, Found, Header, Layout, Syntax, Token};
+use crate::input::{Decoded, Decoder, Flags, Form, Found, Header, Layout, Question, Syntax, Token};
+
+/// The layouts of one set of columns that fit.
+pub type Candidates = Vec<Candidate>;
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -18,10 +20,8 @@ pub struct Candidate {
     pub fit: Fit,
     /// Whether its symbols have their usual meanings.
     pub is_usual: bool,
-    /// Whether its grid is a guess, which must not be made in silence.
-    pub is_guess: bool,
-    /// The orders of its cells that resting marks leave open, unless those speak only for the usual one.
-    pub arrangements: Vec<Arrangement>,
+    /// Whether its cells make no square, and nothing says which grid they make. That is always a question.
+    pub is_grid_guessed: bool,
 }
 
 impl Candidate {
@@ -43,8 +43,7 @@ impl Candidate {
             layout,
             game,
             is_usual: true,
-            is_guess: false,
-            arrangements: Vec::new(),
+            is_grid_guessed: false,
         }
     }
 
@@ -57,14 +56,17 @@ impl Candidate {
         self.fit.readable() > 0 || self.rows == 0
     }
 
-    pub fn fit_under(&self, game: Game, turn: Turn) -> Fit {
-        let fared = |board: Board| if game.check(board, turn).is_ok() { Fared::Sound } else { Fared::Faulty };
-        Fit(self.boards.iter().map(|board| board.map_or(Fared::Unreadable, fared)).collect())
+    pub fn fit_under(&self, turn: Turn) -> Fit {
+        Fit::of(&self.boards, self.game, turn)
     }
 
-    /// Whether its marks are x and o themselves, which nothing else looks like.
-    pub fn has_letters(&self) -> bool {
-        self.layout.marks().is_some_and(|marks| marks.x.side().is_some())
+    pub fn reads_most(&self) -> bool {
+        most(self.fit.readable(), self.rows)
+    }
+
+    /// How many marks all its boards have.
+    pub fn marks(&self) -> usize {
+        self.boards.iter().flatten().map(|board| board.occupied().len()).sum()
     }
 
     /// Whether some board has marks of both sides, as no column of zeros or of flags does.
@@ -103,24 +105,21 @@ impl Candidate {
 
     /// The same with x and o exchanged, unless the file spells them out.
     pub fn swapped(&self) -> Option<Candidate> {
-        let mut layout = self.layout.clone();
-        match &mut layout.form {
-            Form::Text(_, marks) | Form::Cells(marks) if !self.has_letters() => {
-                std::mem::swap(&mut marks.x, &mut marks.o)
-            }
-            Form::Sides(_) => layout.columns.reverse(),
-            Form::OneHot => {
-                let per_cell = layout.columns.len() / self.size().cells();
-                layout.columns.chunks_mut(per_cell).for_each(|flags| flags.swap(0, 1));
-            }
-            _ => return None,
-        }
+        let layout = self.layout.swapped(self.size())?;
         let boards = self.boards.iter().map(|board| board.map(Board::swapped)).collect();
         Some(Candidate { layout, boards, ..self.clone() })
     }
 
     pub fn flags(&self, header: &Header) -> Flags {
         self.layout.flags(header).with_some("size", Some(self.size()).filter(|&size| size != Size::CLASSIC))
+    }
+
+    /// Offers each of some candidates.
+    pub fn ask(seen: &str, candidates: &[Candidate], header: &Header) -> Question {
+        Question::new(
+            seen,
+            candidates.iter().take(MAX_OFFERS).map(|it| (it.flags(header), it.meaning(header))),
+        )
     }
 
     /// What its flags say, in words.
@@ -137,7 +136,7 @@ impl Candidate {
                 self.size(),
                 header.describe(&self.layout.columns[..1])
             ),
-            Form::Text(_, marks) | Form::Cells(marks) if !self.has_letters() => {
+            Form::Text(_, marks) | Form::Cells(marks) if !self.layout.has_letters() => {
                 format!("{} boards in {place}, where {} is x and {} is o", self.size(), marks.x, marks.o)
             }
             _ => format!("{} boards in {place}", self.size()),

@@ -1,4 +1,6 @@
-//! How much evidence is enough. The thresholds by which readings are weighed are all here.
+//! How much evidence is enough.
+
+use crate::game::{Board, Game, Turn};
 
 /// The most rows on which readings are tried. A share of so many is known to within about 5%.
 pub const SAMPLE_ROWS: usize = 400;
@@ -8,32 +10,13 @@ pub const GLANCE_ROWS: usize = 24;
 pub const HEAD_BYTES: usize = 256 << 10;
 /// How many places along the rest of a plain file give rows to the sample.
 pub const PROBES: u64 = 100;
-/// How far down a header is looked for, not counting comments.
-pub const PREAMBLE_LINES: usize = 100;
-/// How many neighbours of a board's columns may look like cells, as a label or a turn does. With more,
-/// the board may be a larger one.
-pub const SPARE_COLUMNS: usize = 2;
 /// So many rows that all point one way do so by chance about once in 32 times.
 pub const FEWEST_ROWS: usize = 5;
 /// The fewest findings that count as explained away. Other rules must also leave all sound rows sound,
 /// so this takes fewer.
-const FEWEST_CLEARED: usize = 3;
+pub const FEWEST_CLEARED: usize = 3;
 /// The most positions that are searched, rather than looked up, to see what the labels mean.
 pub const SEARCHED_ROWS: usize = 48;
-/// The most whose exact scores are searched. If the first third of them shows no match, that is all.
-pub const SCORED_ROWS: usize = 12;
-/// The fewest strings of digits that must be short for their leading zeros to count as lost. One may be damage.
-pub const FEWEST_SHORT: usize = 2;
-/// The most paths that are tried for the rows of JSON.
-pub const MAX_PATHS: usize = 32;
-/// The most nested keys that become columns, and the most members of an object that is searched for them.
-/// A larger object is a table rather than a record.
-pub const MAX_NESTED_KEYS: usize = 512;
-pub const MAX_MEMBERS: usize = 64;
-/// The most items of a list that become columns. A longer list may be the cells of a board.
-pub const MAX_ITEMS: usize = 8;
-/// The cells on a line of a printed grid. A longer line would be a board by itself.
-pub const GRID_WIDTHS: std::ops::RangeInclusive<usize> = 3..=8;
 /// The most offers in a question.
 pub const MAX_OFFERS: usize = 10;
 
@@ -54,7 +37,7 @@ pub fn nearly_all(part: usize, whole: usize) -> bool {
 }
 
 /// The rows on which one reading does better than another, and those on which it does worse.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Lead {
     pub wins: usize,
     pub losses: usize,
@@ -63,14 +46,9 @@ pub struct Lead {
 impl Lead {
     /// Takes how the two readings did on each row.
     pub fn of<T: Ord>(rows: impl Iterator<Item = (T, T)>) -> Lead {
-        Lead::counting(rows.map(|(own, other)| (own, other, 1)))
-    }
-
-    /// The same, where each item stands for so many rows.
-    pub fn counting<T: Ord>(rows: impl Iterator<Item = (T, T, usize)>) -> Lead {
-        rows.fold(Lead::default(), |Lead { wins, losses }, (own, other, rows)| Lead {
-            wins: wins + rows * usize::from(own > other),
-            losses: losses + rows * usize::from(own < other),
+        rows.fold(Lead::default(), |Lead { wins, losses }, (own, other)| Lead {
+            wins: wins + usize::from(own > other),
+            losses: losses + usize::from(own < other),
         })
     }
 
@@ -90,7 +68,7 @@ impl Lead {
 }
 
 /// How one row fares under a reading.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Fared {
     Unreadable,
     /// It is read, but breaks a rule.
@@ -103,6 +81,12 @@ pub enum Fared {
 pub struct Fit(pub Vec<Fared>);
 
 impl Fit {
+    /// Which of `boards` are legal. `None` is an unreadable row.
+    pub fn of(boards: &[Option<Board>], game: Game, turn: Turn) -> Fit {
+        let fared = |board: Board| if game.check(board, turn).is_ok() { Fared::Sound } else { Fared::Faulty };
+        Fit(boards.iter().map(|board| board.map_or(Fared::Unreadable, fared)).collect())
+    }
+
     pub fn readable(&self) -> usize {
         self.0.iter().filter(|&&row| row != Fared::Unreadable).count()
     }

@@ -23,7 +23,7 @@ pub(crate) struct GameColumns {
 
 impl GameColumns {
     pub fn resolve(reading: &Reading, audits: &Audits) -> Result<GameColumns, InputError> {
-        let Sample { header, rows, .. } = &reading.sample;
+        let Sample { header, rows, .. } = &*reading.sample;
         let beside = |columns| header.resolve_beside(columns, &reading.layout.columns);
         let game = audits.game.as_ref().map(beside).transpose()?.unwrap_or_default();
         let ply = audits.ply.as_ref().map(|ply| header.resolve_one(ply, &reading.layout.columns, "ply"));

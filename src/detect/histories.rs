@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::candidate::{Candidate, distinct};
+use super::candidate::{Candidate, Candidates, distinct};
 use super::evidence::{Fared, Fit, most, unrefuted};
-use super::forms::Finder;
-use super::places::Candidates;
+use super::propose::Finder;
 use crate::input::{Form, Move, MoveParser, Notation};
 
 impl Finder<'_> {

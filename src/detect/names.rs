@@ -24,7 +24,7 @@ fn is_in(words: &str, word: &str) -> bool {
 pub struct Name {
     /// In lower case, parted at punctuation, capitals and digits.
     words: Vec<String>,
-    /// What the names of a board's cells have in common: the words that don't tell a place.
+    /// What the names of a board's cells have in common. `#` stands for the place, so `cell_3` has `#` and `cell`.
     pub stem: Vec<String>,
     /// The numbers that give its place among the cells: one, or two for a row and a column.
     place: Vec<usize>,
@@ -47,7 +47,7 @@ impl Name {
                 }
             }
         }
-        // A letter that numbers a whole board's cells is no file of a chessboard, and no kin of other letters.
+        // In `c0` to `c8` the letter is only a stem. In `a1` to `c3` it gives the row or the column.
         for letter in ('a'..='i').map(String::from) {
             let is_own = |name: &&mut Name| name.stem == ["#"] && name.words[0] == letter;
             let series = Vec::from_iter(names.iter_mut().filter(is_own).filter(|name| name.place.len() == 2));
@@ -154,14 +154,10 @@ impl Name {
         self.has_any(REMARKS)
     }
 
-    /// Whether it names a board that inarow has added.
-    pub fn is_added(&self) -> bool {
-        self.has_any("canonical inarow")
-    }
-
-    /// Whether it names the moves of a game or, in a series, one of them.
+    /// Whether it names the moves of a game or, in a series, one of them. `sequence` alone is more often a counter.
     pub fn is_history(&self) -> bool {
-        self.has_only(HISTORY_WORDS, MOVE_WORDS) || (self.is_serial() && self.has_only(MOVE_WORDS, ""))
+        let is_list = self.has_only(HISTORY_WORDS, MOVE_WORDS) && self.words != ["sequence"];
+        is_list || (self.is_serial() && self.has_only(MOVE_WORDS, ""))
     }
 
     /// The side that it speaks of, as `x_to_move` does.

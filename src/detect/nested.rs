@@ -1,26 +1,28 @@
 //! Finds the keys inside the JSON values that columns hold.
 
-use super::Sample;
-use super::evidence::{HEAD_BYTES, MAX_ITEMS, MAX_MEMBERS, MAX_NESTED_KEYS};
+use super::evidence::HEAD_BYTES;
 use crate::input::json::walk::{Child, children, is_object};
-use crate::input::{MAX_NESTING, NestedKey};
+use crate::input::{Header, MAX_NESTING, NestedKey, Records};
+
+/// The most nested keys that become columns.
+const MAX_NESTED_KEYS: usize = 512;
+/// The most members of an object that is searched for them. A larger object is a table rather than a record.
+pub const MAX_MEMBERS: usize = 64;
+/// The most items of a list that become columns. A longer list may be the cells of a board.
+const MAX_ITEMS: usize = 8;
 
 /// The nested keys of the sample's rows, each as a column, in the order in which they come.
-pub fn keys_in(sample: &Sample) -> Vec<NestedKey> {
-    let (header, mut found) = (&sample.header, Vec::new());
-    for row in 0..sample.rows.len() {
-        for (column, field) in sample.rows.fields(row).enumerate() {
+pub fn keys_in(header: &Header, rows: &Records) -> Vec<NestedKey> {
+    let mut found = Vec::new();
+    for row in 0..rows.len() {
+        for (column, field) in rows.fields(row).enumerate() {
             // Each key is found by a walk from the start of its field, which must not be a whole document.
-            let field = field.filter(|field| field.len <= HEAD_BYTES);
-            if let Some(field) =
-                field.filter(|field| matches!(field.raw(), [b'{' | b'[', ..] | [b'"', b'{' | b'[', ..]))
+            if let Some(field) = field
+                && field.len <= HEAD_BYTES
+                && matches!(field.raw(), [b'{' | b'[', ..] | [b'"', b'{' | b'[', ..])
             {
-                let parent = NestedKey {
-                    name: header.name(column).into(),
-                    column,
-                    keys: Vec::new(),
-                    is_in_series: false,
-                };
+                let name = header.name(column).into();
+                let parent = NestedKey { name, column, keys: Vec::new(), is_in_series: false };
                 add_members(&field.value(), &parent, &mut found);
             }
         }

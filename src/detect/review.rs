@@ -5,11 +5,13 @@
 
 use std::ops::Range;
 
-use super::audits::Solve;
+use super::audits::AuditReaders;
+use super::doubts::{Labels, Solve};
 use super::evidence::{GLANCE_ROWS, SAMPLE_ROWS, many};
-use super::labels::Labels;
-use super::sample::spread;
-use super::{AuditReaders, Given, Reading, Sample, layout};
+use super::given::Given;
+use super::propose::{self, MAX_TEXT_BYTES};
+use super::reading::Reading;
+use super::sample::{Sample, spread};
 use crate::audit::{Audits, LabelCounts};
 use crate::game::{Board, Player};
 use crate::input::{Decoded, Flags, Found, InputError, Layout, Question, Records, Syntax};
@@ -135,7 +137,8 @@ impl Review {
                 (0..width).map(|column| values[self.columns.binary_search(&column).ok()?].as_ref()),
             );
         }
-        Some(Sample::of_rows(first.sample.syntax, first.sample.header.clone(), rows))
+        let Sample { syntax, ref header, declared, .. } = *first.sample;
+        Some(Sample { declared, ..Sample::of_rows(syntax, header.clone(), rows) })
     }
 
     /// Asks if all rows together call for another reading than the first sample did. A part of a frame
@@ -161,17 +164,12 @@ impl Review {
         for (key, rows) in sampled.iter().filter(|_| weight > 0) {
             *self.label_counts.entry(key.clone()).or_default() += rows * weight;
         }
-        let labels = Labels {
-            counts: &self.label_counts,
-            game: reading.game(),
-            marks: reading.layout.marks(),
-            audits: given.audits,
-        };
+        let labels = Labels::new(&self.label_counts, reading, given.audits);
         match labels.choose()? {
             meaning if labels.agree(&meaning, &reader.meaning) => Ok(()),
             meaning => {
                 let doubt = "its later labels mean something else than the first seemed to";
-                Err(labels.ask(doubt, &labels.codes(), &[&meaning, &reader.meaning]).into())
+                Err(labels.ask(doubt, [&meaning, &reader.meaning].into_iter()).into())
             }
         }
     }
@@ -197,7 +195,7 @@ fn values(records: &Records, row: usize, columns: &[usize], layout: &Layout, boa
             }
             _ => records
                 .field(row, *column)
-                .map(|field| field.value().iter().take(super::forms::MAX_TEXT_BYTES).copied().collect()),
+                .map(|field| field.value().iter().take(MAX_TEXT_BYTES).copied().collect()),
         };
     columns.iter().map(value).collect()
 }
@@ -210,11 +208,9 @@ fn confirm_reading(
     solve: Solve,
 ) -> Result<(), InputError> {
     // If too few rows are readable to find a layout, those that aren't are findings.
-    let Ok(candidates) = layout::find(&sample, given) else { return Ok(()) };
-    super::gravity::check_unstated(&candidates, &sample, given)?;
-    let (header, candidate) = (sample.header.clone(), layout::only(candidates, &sample)?);
-    let meaning = candidate.meaning(&header);
-    let second = Reading::of(candidate, sample, given)?;
+    let Ok(candidates) = propose::find(&sample, given) else { return Ok(()) };
+    let (header, meaning) = (sample.header.clone(), candidates[0].meaning(&sample.header));
+    let second = Reading::among(candidates, sample, given)?;
     // Some differences, such as how a list is punctuated, have no flag. In a few rows they are mere findings.
     let ask = |what, [later, earlier]: [Flags; 2], meaning: String, differing: usize| {
         let doubt = format!("its later rows write their {what} in another way than the first seemed to");
@@ -229,8 +225,7 @@ fn confirm_reading(
         }
     };
     let checked = second.checked();
-    let differing =
-        checked.iter().zip(first.check(&second.sample, first.checker)).filter(|(own, other)| **own != *other);
+    let differing = checked.iter().zip(first.check(&second.sample)).filter(|(own, other)| **own != *other);
     let flags = [&second, first].map(|it| it.layout.flags(&header).with("size", it.game().size()));
     let is_same_layout = (&second.layout, second.game()) == (&first.layout, first.game());
     ask(if is_same_layout { "sides" } else { "boards" }, flags, meaning, differing.count())?;

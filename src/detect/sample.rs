@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use super::evidence::{GLANCE_ROWS, PROBES, SAMPLE_ROWS};
+use super::given::Given;
+use super::nested;
+use crate::game::Size;
 use crate::input::{
-    BoardList, Chunk, Deriver, Extract, Head, Header, InputError, LineError, MAX_COLUMNS, RecordCutter,
-    Records, RowPath, Syntax, Table, split_delimited,
+    BoardList, Chunk, Deriver, Extract, GameOptions, Head, Header, InputError, LineError, MAX_COLUMNS,
+    RecordCutter, Records, RowPath, Syntax, Table, split_delimited,
 };
 
 #[derive(Clone, Debug)]
@@ -17,6 +20,8 @@ pub(crate) struct Sample {
     /// The patterns through which columns are read, each with its column.
     pub extracts: Vec<(usize, Extract)>,
     pub rows: Records,
+    /// The grid and the line that a Kaggle episode of ConnectX states.
+    pub declared: Option<(Size, usize)>,
     /// Whether they are drawn from the whole source, and not only from its start.
     pub is_spread: bool,
     /// The text above the first row.
@@ -69,6 +74,7 @@ impl Sample {
             path: None,
             extracts: Vec::new(),
             rows,
+            declared: None,
             is_spread: false,
             preamble,
             notes: 0,
@@ -116,7 +122,7 @@ impl Sample {
         self.header.nested = match earlier {
             Some(earlier) if !earlier.is_like(&self.header) => return Ok(self),
             Some(earlier) => earlier.nested.clone(),
-            None => super::nested::keys_in(&self).into(),
+            None => nested::keys_in(&self.header, &self.rows).into(),
         };
         for extract in extracts {
             let columns = earlier.unwrap_or(&self.header).resolve(&extract.column)?;
@@ -124,6 +130,15 @@ impl Sample {
         }
         self.deriver(0..self.header.len()).apply(&mut self.rows);
         Ok(self)
+    }
+
+    /// The rules that the user gave and, where those are silent, the ones that the file states.
+    pub(super) fn game_options(&self, given: Given) -> GameOptions {
+        let (mut game, Some((size, line))) = (*given.game, self.declared) else { return *given.game };
+        game.size.get_or_insert(size);
+        game.line.get_or_insert(line);
+        game.gravity |= !given.read.no_gravity;
+        game
     }
 
     /// What gives the values of the columns that are `read`.

@@ -19,6 +19,8 @@ pub enum BoardCode {
     Bitboard,
     /// One number, whose decimal digits are the cells in order. Its leading zeros may be lost.
     Digits,
+    /// Two numbers like those of `Bitboard`: the discs of the side to move, and all discs.
+    Mask,
 }
 
 /// The digits of a whole number, which a table may write as `17.0` or `19,682`. One with an exponent may
@@ -35,9 +37,9 @@ pub(crate) fn digits_in(value: &[u8]) -> Option<Vec<u8>> {
 }
 
 impl BoardCode {
-    /// Whether each side has a number of its own.
+    /// Whether a board takes two numbers.
     pub(crate) fn is_by_side(self) -> bool {
-        matches!(self, BoardCode::Bits | BoardCode::Bitboard)
+        matches!(self, BoardCode::Bits | BoardCode::Bitboard | BoardCode::Mask)
     }
 
     /// The digit of each cell, unless `value` is no number or has digits that no cell does.
@@ -45,13 +47,13 @@ impl BoardCode {
         let (digits, cells) = (digits_in(value)?, size.cells());
         let base = match self {
             BoardCode::Base3 => 3,
-            BoardCode::Bits | BoardCode::Bitboard => 2,
+            BoardCode::Bits | BoardCode::Bitboard | BoardCode::Mask => 2,
             BoardCode::Digits => {
                 return Some([vec![b'0'; cells.checked_sub(digits.len())?], digits].concat());
             }
         };
         let mut number: u128 = str::from_utf8(&digits).ok()?.parse().ok()?;
-        if self == BoardCode::Bitboard {
+        if matches!(self, BoardCode::Bitboard | BoardCode::Mask) {
             let bit = |(row, column)| column * (size.rows() + 1) + size.rows() - 1 - row;
             let bits = Vec::from_iter((0..cells).map(|cell| (number >> bit(size.locate(cell))) as u8 & 1));
             let has_all = bits.iter().map(|&bit| u32::from(bit)).sum::<u32>() == number.count_ones();

@@ -134,7 +134,7 @@ impl InputError {
                 "no board found. Name its columns with {board} or {history}, its symbols with {marks}, \
                  and a grid that is not square with {size}. If it is inside a text, see {extract}; \
                  if it is a number, {code}; and if the rows are inside JSON, {rows}. \
-                 For Connect Four, give {gravity}",
+                 For Connect Four, give {gravity}. Other forms can be turned into boards in Python",
             ),
             InputError::NoBoardIn { flags, first } => {
                 let (flags, hint) =

@@ -1,6 +1,6 @@
 use super::spelling::Spelling;
-use super::{CellOrder, Flags, Header, Marks, Notation};
-use crate::game::Player;
+use super::{BoardCode, CellOrder, Flags, Header, Marks, Notation};
+use crate::game::{Player, Size};
 
 /// Where a row keeps its board, and in what form.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +46,40 @@ impl Layout {
             Form::History { base, .. } => Some(base),
             _ => None,
         }
+    }
+
+    /// Whether it gives the cells, and not moves.
+    pub fn has_cells(&self) -> bool {
+        !matches!(self.form, Form::History { .. } | Form::Moves)
+    }
+
+    /// Whether its marks are x and o themselves, which nothing else looks like.
+    pub fn has_letters(&self) -> bool {
+        self.marks().is_some_and(|marks| marks.x.side().is_some())
+    }
+
+    /// What the file calls x and o.
+    pub fn side_names(&self) -> [String; 2] {
+        let flags = ["the first flag", "the second flag"].map(String::from);
+        self.marks().map_or(flags, |marks| [marks.x.to_string(), marks.o.to_string()])
+    }
+
+    /// The same with x and o exchanged, unless the file spells out which is which.
+    pub fn swapped(&self, size: Size) -> Option<Layout> {
+        let mut layout = self.clone();
+        match &mut layout.form {
+            Form::Text(_, marks) | Form::Cells(marks) if !self.has_letters() => {
+                std::mem::swap(&mut marks.x, &mut marks.o)
+            }
+            Form::Sides(Spelling::Number(BoardCode::Mask, _)) => return None,
+            Form::Sides(_) => layout.columns.reverse(),
+            Form::OneHot => {
+                let per_cell = layout.columns.len() / size.cells();
+                layout.columns.chunks_mut(per_cell).for_each(|flags| flags.swap(0, 1));
+            }
+            _ => return None,
+        }
+        Some(layout)
     }
 
     /// Whether a blank field is an empty cell.

@@ -69,7 +69,7 @@ pub(crate) use head::{Head, TextRecords};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use memo::Memo;
 pub(crate) use moves::{
-    Move, MoveKind, MoveParser, Notation, Numbers, Replay, Weights, are_weights, lettered_columns, weights,
+    Move, MoveKind, MoveParser, Notation, Numbers, Replay, Weights, are_weights, weights,
 };
 pub(crate) use options::SideRole;
 pub(crate) use printed_grids::PrintedGrids;

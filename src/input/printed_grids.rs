@@ -1,14 +1,22 @@
 //! Boards that a program printed over several lines. They are read as CSV with a row for each.
 
 use std::io::{self, BufRead, Read};
+use std::ops::RangeInclusive;
 
 use super::spelling::{is_punctuation, is_ruler};
-use super::{MAX_RECORD_BYTES, Spelling};
+use super::{GameOptions, MAX_RECORD_BYTES, Spelling};
 use crate::game::Size;
 
-/// Text with grids of this size among its lines.
+/// The cells on a line of a printed grid. A longer line would be a board by itself.
+const WIDTHS: RangeInclusive<usize> = 3..=8;
+
+/// Text with grids among its lines.
 #[derive(Clone, Copy)]
-pub(crate) struct PrintedGrids(pub Size);
+pub(crate) struct PrintedGrids {
+    size: Size,
+    /// Whether each row of a grid starts with its number.
+    is_numbered: bool,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum GridLine {
@@ -60,23 +68,60 @@ impl GridLine {
     }
 }
 
+/// What kind of line it is, and its cells. Where rows are numbered, blank lines between them count as rules.
+fn parse(line: &[u8], width: usize, is_numbered: bool) -> (GridLine, &[u8]) {
+    match line.trim_ascii_start() {
+        _ if !is_numbered => (GridLine::of(line, width), line),
+        [b'0'..=b'9', b' ' | b'|' | b':', cells @ ..] => (GridLine::of(cells, width), cells),
+        _ if matches!(GridLine::of(line, width), GridLine::Blank | GridLine::Rule) => (GridLine::Rule, line),
+        _ => (GridLine::Text, line),
+    }
+}
+
+/// How many lines of cells stand together at each place in `text`, if grids are so wide.
+fn heights(text: &[u8], width: usize, is_numbered: bool) -> Vec<usize> {
+    let lines =
+        text.split(|&byte| byte == b'\n').map(|line| (parse(line, width, is_numbered).0, line.trim_ascii()));
+    let lines = Vec::from_iter(lines.filter(|&(kind, _)| kind != GridLine::Rule));
+    let are_one_grid = |(kind, above): &(GridLine, &[u8]), (next, below): &(GridLine, &[u8])| {
+        // NumPy closes a grid with `]]`.
+        [*kind, *next] == [GridLine::Cells; 2]
+            && !above.ends_with(b"]]")
+            && (!is_numbered || above[0].abs_diff(below[0]) == 1)
+    };
+    let grids = lines.chunk_by(are_one_grid).filter(|lines| lines[0].0 == GridLine::Cells);
+    grids.map(<[_]>::len).filter(|&height| !is_numbered || height >= *WIDTHS.start()).collect()
+}
+
 impl PrintedGrids {
-    /// How many lines of cells stand together at each place in `text`, if grids are so wide.
-    pub fn heights(text: &[u8], width: usize) -> Vec<usize> {
-        let lines = text.split(|&byte| byte == b'\n').map(|line| GridLine::of(line, width));
-        let lines = Vec::from_iter(lines.filter(|&line| line != GridLine::Rule));
-        lines.split(|&line| line != GridLine::Cells).map(<[_]>::len).filter(|&height| height > 0).collect()
+    /// The kind of grid that takes in the most lines of `text`.
+    pub fn find(text: &[u8], game: &GameOptions) -> Option<PrintedGrids> {
+        let widths = WIDTHS.rev().filter(|&width| game.size.is_none_or(|size| size.columns() == width));
+        let kinds = widths.flat_map(|width| [(width, false), (width, true)]);
+        let tried = kinds.map(|(width, is_numbered)| (width, is_numbered, heights(text, width, is_numbered)));
+        let (width, is_numbered, mut heights) =
+            tried.max_by_key(|(.., heights)| heights.iter().sum::<usize>())?;
+        heights.sort_unstable();
+        let height = *heights.get(heights.len() / 2).filter(|&height| height >= WIDTHS.start())?;
+        // Grids with nothing between them are taken to be the usual ones, or else square.
+        let is_stacked = height > width && height.is_multiple_of(width) || height > *WIDTHS.end();
+        let size = match game.size {
+            Some(size) => size,
+            None if is_stacked && game.usual_size().columns() == width => game.usual_size(),
+            None => Size::new(if is_stacked { width } else { height }, width).ok()?,
+        };
+        Some(PrintedGrids { size, is_numbered })
     }
 
     pub(super) fn as_csv<R: BufRead>(self, text: R) -> GridsAsCsv<R> {
-        GridsAsCsv { size: self.0, text, csv: io::Cursor::new(b"board\n".into()) }
+        GridsAsCsv { grids: self, text, csv: io::Cursor::new(b"board\n".into()) }
     }
 }
 
 /// Below its header it has as many lines as the text, so that their numbers hold. A grid is one quoted
 /// field, and any other line a comment.
 pub(super) struct GridsAsCsv<R> {
-    size: Size,
+    grids: PrintedGrids,
     text: R,
     csv: io::Cursor<Vec<u8>>,
 }
@@ -84,25 +129,27 @@ pub(super) struct GridsAsCsv<R> {
 impl<R: BufRead> GridsAsCsv<R> {
     /// The CSV for the next grid or other line. A grid of another shape is a row too, and so a finding.
     fn next_record(&mut self) -> io::Result<Vec<u8>> {
+        let PrintedGrids { size, is_numbered } = self.grids;
         let (mut grid, mut rows, mut line) = (Vec::new(), 0, Vec::new());
         let after: &[u8] = loop {
             line.clear();
-            if rows == self.size.rows()
+            if rows == size.rows()
                 || grid.len() > MAX_RECORD_BYTES
                 || self.text.by_ref().take(MAX_RECORD_BYTES as u64).read_until(b'\n', &mut line)? == 0
             {
                 break b"";
             }
             line.retain(|byte| !b"\r\n".contains(byte));
-            match GridLine::of(&line, self.size.columns()) {
+            let (kind, mut cells) = parse(&line, size.columns(), is_numbered);
+            match kind {
                 GridLine::Cells | GridLine::Misfit => rows += 1,
-                GridLine::Rule if rows > 0 => line.clear(),
+                GridLine::Rule if rows > 0 => cells = b"",
                 GridLine::Blank => break b"\n",
                 GridLine::Rule | GridLine::Text => break b"# text\n",
             }
             grid.push(if grid.is_empty() { b'"' } else { b'\n' });
             grid.extend(
-                line.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))),
+                cells.iter().flat_map(|&byte| std::iter::repeat_n(byte, 1 + usize::from(byte == b'"'))),
             );
         };
         Ok([&grid[..], if grid.is_empty() { b"" } else { b"\"\n" }, after].concat())

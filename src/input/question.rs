@@ -46,6 +46,15 @@ impl Flags {
         self
     }
 
+    /// Each of `all`, cut down to those options among `names` on which they don't all agree.
+    pub(crate) fn differences(all: &[Flags], names: &[&str]) -> Vec<Flags> {
+        let differing = |own: &Flags| {
+            let named = names.iter().filter_map(|name| own.0.iter().find(|flag| flag.0 == *name));
+            Flags(named.filter(|flag| !all.iter().all(|other| other.0.contains(flag))).cloned().collect())
+        };
+        all.iter().map(differing).collect()
+    }
+
     /// Each option with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &FlagValue)> {
         self.0.iter().map(|(name, value)| (*name, value))

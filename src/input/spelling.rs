@@ -192,6 +192,10 @@ fn plain_grid(value: &[u8]) -> Cow<'_, [u8]> {
     if !value.iter().any(|byte| matches!(byte, b'\n' | b'\\')) {
         return value.into();
     }
+    // Commas and brackets part a list, however it is indented.
+    if value.starts_with(b"[") && value.contains(&b',') && !value.contains(&b'\\') {
+        return value.iter().copied().filter(|byte| !b"\r\n".contains(byte)).collect();
+    }
     let text = String::from_utf8_lossy(value).replace("\\r", "").replace("\\n", "\n");
     let has_bars = text.contains('|');
     let is_rule = |line: &&str| {
@@ -207,6 +211,6 @@ fn plain_grid(value: &[u8]) -> Cow<'_, [u8]> {
     if lines.iter().all(|line| line.starts_with('|') && line.ends_with('|') && !line.contains("||")) {
         lines.iter_mut().for_each(|line| *line = line.trim_matches('|'));
     }
-    // A nested list has both a comma and a line end between its rows.
+    // A nested list may have both a comma and a written `\n` between its rows.
     lines.join("\n").replace("],\n", "]\n").into_bytes().into()
 }

@@ -18,7 +18,7 @@ fn numbers_in_base_3() {
 fn a_bitboard_for_each_side() {
     assert_boards("--code bits --board a,b", "a,b\n1,2\n17,2\n3,2\n512,0\n", &[TWO[0], TWO[1], "", ""]);
     assert_boards("--code bits", "a,b\n1,2\n17,2\n", &TWO);
-    inarow("analyze --code bits --board a", "a,b\n1,2\n").assert_refused("a column for each side");
+    inarow("analyze --code bits --board a", "a,b\n1,2\n").assert_refused("two columns with this --code");
 }
 
 #[test]
@@ -86,6 +86,7 @@ fn grids_printed_over_several_lines() {
         " X | O |   \n   |   |   \n   |   |   \n\n X | O |   \n   | X |   \n   |   |   \n",
         "+--+\n| X | O |   |\n|   |   |   |\n|   |   |   |\n+--+\n| X | O |   |\n|   | X |   |\n|   |   |   |\n",
         "[[ 1 -1  0]\n [ 0  0  0]\n [ 0  0  0]]\n[[ 1 -1  0]\n [ 0  1  0]\n [ 0  0  0]]\n",
+        "  0 1 2\n\n2 X O _\n\n1 _ _ _\n\n0 _ _ _\n\n  0 1 2\n\n2 X O _\n\n1 _ X _\n\n0 _ _ _\n",
     ] {
         assert_boards("", text, &TWO);
     }

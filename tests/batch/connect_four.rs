@@ -121,7 +121,7 @@ fn a_few_boards_are_not_turned_over_in_silence() {
         table("board", games(8..8 + count).iter().map(|game| String::from_iter(game.cells("rows-up"))))
     };
     assert_eq!(counts("--gravity", &upside_down(1), ["reasons/floating"]), [1]);
-    asked("--gravity --budget 1", &upside_down(3), "--order rows-up --size 6x7");
+    asked("--gravity --budget 1", &upside_down(3), "--order rows-up");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn orders_of_moves_tell_the_sides_where_counts_are_level() {
     let answered = |column| [column, column, 0, 0].into_iter().fold(Played::default(), |it, at| it.then(at));
     let games = Vec::from_iter(games([8; 40]).into_iter().chain((1..7).map(answered)));
     let coded = |symbols| lines(games.iter().map(|game| game.coded("columns-up", symbols).join(",")));
-    asked("--gravity --budget 1", &coded(["2", "1", "0"]), "--marks 2,1,0");
+    asked("--gravity --budget 1", &coded(["2", "1", "0"]), "--marks 2,1,0 --first x");
     assert_games("", &coded(["a", "z", "."]), &games);
     assert_games("", &coded(["z", "a", "."]), &games);
 }
@@ -523,8 +523,8 @@ fn digits(columns: &[usize], base: usize) -> String {
 #[test]
 fn other_grids_and_lines_are_a_question() {
     let moves = |rules| table("moves", random_games(rules).iter().map(|(_, columns)| digits(columns, 1)));
-    for (rules, answer) in [("-k 3", "-k 3"), ("-k 5", "-k 5"), ("--size 4x5", "--size 4x5 --base 1")] {
-        let flags = asked("--gravity --budget 1", &moves(rules), answer);
+    for (rules, answer) in [("-k 3", "-k 3"), ("-k 5", "-k 5"), ("--size 4x5", "--size 4x5")] {
+        let flags = asked("--gravity --base 1 --budget 1", &moves(rules), answer);
         assert_eq!(counts(&flags, &moves(rules), ["status/in_play", "status/illegal"]), [0, 0]);
     }
     let boards = table("board", random_games("--size 7x6").into_iter().map(|(board, _)| board));
@@ -656,6 +656,21 @@ fn bitboards_have_a_spare_bit_above_each_column() {
 }
 
 #[test]
+fn a_mask_has_all_discs_and_its_neighbour_those_of_the_mover() {
+    let games = games(2..34);
+    let row = |game: &Played| {
+        let bits = |side| {
+            (0..49).filter(|bit| game.at(bit % 7, bit / 7) == side).map(|bit| 1u64 << bit).sum::<u64>()
+        };
+        format!("{},{}", bits(['x', 'o'][game.columns.len() % 2]), bits('x') + bits('o'))
+    };
+    let input = table("position,mask", games.iter().map(row));
+    assert_games(" --code mask", &input, &games);
+    let flags = "--gravity --budget 1 --board position,mask --code mask";
+    assert_eq!(counts(flags, &(input + "2,1\n"), ["status/unreadable"]), [1]);
+}
+
+#[test]
 fn rounds_of_lettered_columns_may_be_numbered() {
     let games = games(3..30);
     let round = |(at, pair): (usize, &[usize])| {
@@ -733,10 +748,14 @@ fn lists_on_a_wider_grid_ask_for_its_size() {
     for (size, base) in [("6x8", 1), ("6x8", 0), ("7x9", 1)] {
         let games =
             Vec::from_iter(random_games(&format!("--size {size}")).iter().map(|(_, it)| digits(it, base)));
-        for input in [table("moves", games.clone()), lines(games)] {
-            let flags = asked("--gravity --budget 1", &input, &format!("--size {size} --base {base}"));
-            assert_eq!(counts(&flags, &input, ["status/unreadable", "status/illegal"]), [0, 0]);
-        }
+        let input = table("moves", games.clone());
+        let flags = asked(
+            &format!("--gravity --history moves --base {base} --budget 1"),
+            &input,
+            &format!("--size {size}"),
+        );
+        assert_eq!(counts(&flags, &input, ["status/unreadable", "status/illegal"]), [0, 0]);
+        stats("--gravity", &lines(games)).assert_refused("--size");
     }
 }
 

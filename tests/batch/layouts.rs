@@ -143,7 +143,8 @@ fn a_grid_that_is_not_square_is_never_cut_to_one() {
 
 #[test]
 fn boards_from_the_movers_side_are_not_taken_for_another_coding() {
-    let input = "-1,0,0,0,0,0,0,0,0\n1,-1,-1,0,0,0,0,0,0\n1,-1,0,0,0,0,0,0,0\n".repeat(20);
+    let input =
+        "-1,0,0,0,0,0,0,0,0\n1,-1,-1,0,0,0,0,0,0\n0,-1,0,0,0,0,0,0,0\n1,-1,0,0,0,0,0,0,0\n".repeat(20);
     inarow("analyze", input).assert_refused("--marks 1,-1,0 --to-move x");
 }
 

@@ -38,7 +38,7 @@ fn failed_rows_at_the_top_are_rows() {
     }
     let unnamed = "the model,its reply\nalpha,oops\nbeta,....x....\n";
     assert!(inarow("analyze", unnamed).output(1).starts_with("the model,its reply,status"));
-    for first in ["x..oq....", "x.", "?????????", "timeout", "I would rather not play"] {
+    for first in ["x..oq....", "x.", "?????????", "timeout"] {
         assert_eq!(
             counts("", &format!("{first}\nxo.......\nx........\n"), ["rows", "status/unreadable"]),
             [3, 1],
@@ -47,6 +47,9 @@ fn failed_rows_at_the_top_are_rows() {
     }
     let repeated = "lost\nxo.......\nlost\nx........\n";
     assert_eq!(counts(&asked("", repeated, "--no-header"), repeated, ["status/unreadable"]), [2]);
+    let phrase = "I would rather not play\nxo.......\nx........\n";
+    assert_eq!(counts(&asked("", phrase, "--no-header"), phrase, ["status/unreadable"]), [1]);
+    assert_eq!(counts("", "id,what the model replied\n1,xo.......\n", ["rows", "status/in_play"]), [1, 1]);
 }
 
 #[test]
@@ -149,7 +152,7 @@ fn who_starts_is_asked_and_not_guessed() {
         counts(&asked("", &numeric, "--marks 1,-1,0 --first o"), &numeric, ["status/in_play"]),
         [rows]
     );
-    asked("", &numeric, "--marks -1,1,0");
+    asked("", &numeric, "--marks -1,1,0 --first x");
     asked("", &numeric, "--marks 1,-1,0 --to-move x");
     let mixed = table("board", boards.into_iter().chain(positions(&[1, 3], "")).map(|[board, ..]| board));
     assert_eq!(counts(&asked("", &mixed, "--first either"), &mixed, ["status/illegal"]), [0]);
@@ -214,7 +217,7 @@ fn later_rows_may_overturn_what_the_first_suggest() {
         table(header, vec![first; 40_000].into_iter().chain(vec![later; 20_000]).map(String::from))
     };
     let labels = sorted("board,value", "xo.......,1", "xx.oo...x,1\nx........,0");
-    let flags = asked("--label value", &labels, "--label-means mover --label-values 0=no-win,1=win");
+    let flags = asked("--label value", &labels, "--label-means mover --label-values 0=no-win");
     assert_eq!(counts(&flags, &labels, ["labels/wrong"]), [0]);
     let symbols = sorted("", &coded(".........", ["1", "2", "0"]), &coded("xo.......", ["1", "2", "0"]));
     assert_eq!(
@@ -241,10 +244,7 @@ fn later_rows_may_overturn_what_the_first_suggest() {
 fn a_shorter_line_or_another_grid_is_a_question() {
     let list = |flags: &str| inarow(&format!("enumerate {flags} --sample 30 --no-columns"), "").stdout;
     let three = list("--size 4x4 -k 3 --stones 9");
-    assert_eq!(
-        counts(&asked("", &three, "--size 4x4 -k 3"), &three, ["rules/line", "status/illegal"]),
-        [3, 0]
-    );
+    assert_eq!(counts(&asked("", &three, "-k 3"), &three, ["rules/line", "status/illegal"]), [3, 0]);
     assert_eq!(counts("", &list("--size 4x4 --stones 11"), ["rules/line"]), [4]);
     asked("--budget 10", &list("--size 4x9 -k 4 --stones 24"), "--size 4x9 -k 4");
     asked("", &list("--size 3x4 --stones 4"), "--board board --marks x,o,. --size 3x4");
@@ -497,8 +497,7 @@ fn names_give_the_order_of_rows_and_cells() {
 #[test]
 fn wins_and_losses_from_the_other_side_are_offered() {
     let input = "board,r\n".to_owned() + &"xxxoo....,loss\nooox.x.x.,win\nxoxxoooxx,draw\n".repeat(6);
-    let flags =
-        asked("--label r", &input, "--first x -k 3 --label-means winner --label-values loss=win,win=loss");
+    let flags = asked("--label r", &input, "--label-means winner --label-values loss=win,win=loss");
     assert_eq!(counts(&flags, &input, ["labels/wrong"]), [0]);
 }
 
@@ -569,7 +568,7 @@ fn marks_that_all_rest_on_others_are_a_question_whatever_the_line() {
 fn a_drawn_grid_is_not_offered_as_another() {
     let ran =
         stats("", "xo..../....../....../....../....../......\nx...../....../....../....../....../......\n");
-    assert!(ran.stderr.contains("--size 6x6 -k 4") && !ran.stderr.contains("4x9"), "{ran:#?}");
+    assert!(ran.stderr.contains("-k 4   # 6x6") && !ran.stderr.contains("4x9"), "{ran:#?}");
 }
 
 #[test]
@@ -727,4 +726,30 @@ fn files_whose_moves_have_different_bases_are_refused() {
     stats_of_files("--grade move", &[&file(0), &file(1)])
         .assert_refused("`--base 1`, but the first file as `--base 0`");
     assert_eq!(stats_of_files("--grade move", &[&file(1), &file(1)]).code, 0);
+}
+
+#[test]
+fn repeats_of_one_position_are_no_evidence_for_other_rules() {
+    let input = table("board,move", [5, 5, 5, 4, 7, 3, 3, 9, 9, 6].map(|cell| format!("xo.......,{cell}")));
+    assert_eq!(counts("--grade move --base 1", &input, ["grades/best", "grades/blunder"]), [5, 5]);
+}
+
+#[test]
+fn a_fifth_of_the_labels_may_be_wrong() {
+    let mut rows = positions(&[2, 3, 4, 5, 6], "");
+    rows.retain(|[.., outcome]| outcome != "draw");
+    let label = |(at, [board, _, outcome]): (usize, &[String; 3])| {
+        format!("{board},{}", if (outcome == "x") == (at % 5 > 0) { "win" } else { "loss" })
+    };
+    let input = table("board,result", rows.iter().enumerate().map(label));
+    assert_eq!(counts("--label result", &input, ["labels/wrong"]), [rows.len().div_ceil(5) as u64]);
+}
+
+#[test]
+fn a_grid_above_the_limit_is_refused_with_it() {
+    let cells = format!("1,-1{}", ",0".repeat(79));
+    let names = Vec::from_iter((0..81).map(|cell| format!("c{cell}"))).join(",");
+    for input in [format!("board\nxo{}\n", ".".repeat(223)), table(&names, vec![cells.clone(); 30]), cells] {
+        stats("", &input).assert_refused("64");
+    }
 }

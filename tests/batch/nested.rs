@@ -45,6 +45,37 @@ fn tables_as_pandas_writes_them() {
 }
 
 #[test]
+fn one_position_may_be_repeated_on_every_row_of_a_document() {
+    let document = r#"{"name": "n", "rows": [{"b": "xo......."}, {"b": "xo......."}]}"#;
+    for table in [document, r#"{"board":{"0":"xo.......","1":"xo......."}}"#] {
+        assert_boards("", table, &[TWO[0]; 2]);
+    }
+}
+
+#[test]
+fn the_shape_of_a_list_gives_the_grid_however_it_is_indented() {
+    let cells = serde_json::json!([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 0]]);
+    let planes = serde_json::json!([
+        [[1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]],
+        [[0, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 0]]
+    ]);
+    for board in [cells, planes] {
+        let ran =
+            assert_boards("", format!("{:#}", serde_json::json!([{"board": board}])), &["x....o......"]);
+        assert!(ran.stderr.contains("--size 3x4"), "{ran:#?}");
+    }
+}
+
+#[test]
+fn an_episode_states_its_rules() {
+    let step = serde_json::json!([{"observation": {"board": vec![0; 20]}}, {"observation": {}}]);
+    let episode =
+        serde_json::json!({"configuration": {"rows": 4, "columns": 5, "inarow": 3}, "steps": [step, step]});
+    let ran = inarow("stats --budget 1", episode.to_string());
+    assert!(ran.code == 0 && ran.stderr.contains("--size 4x5 -k 3 --gravity"), "{ran:#?}");
+}
+
+#[test]
 fn rows_in_two_places_are_a_question() {
     let log =
         r#"{"seen": ["xo.......", "x........"], "log": {"steps": [{"b": "xo......."}, {"b": "x...o...x"}]}}"#;

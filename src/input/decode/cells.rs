@@ -8,7 +8,7 @@ use crate::input::marks::Symbol;
 use crate::input::records::Row;
 use crate::input::row_kind::Flaw;
 use crate::input::spelling::Spelling;
-use crate::input::{Layout, Marks, Memo, Token};
+use crate::input::{BoardCode, Layout, Marks, Memo, Token};
 use crate::verdict::Unreadable;
 
 /// The marks met so far, and the cells whose symbols were known.
@@ -35,6 +35,8 @@ impl Marked {
 
 pub struct CellReader {
     size: Size,
+    /// Who started, which tells whose discs a bitboard of the side to move has.
+    first: Player,
     symbols: Memo<Symbol>,
     /// For each column of text, since a cell's own number depends on where it stands.
     texts: Vec<Memo<Result<Board, Unreadable>>>,
@@ -44,9 +46,16 @@ pub struct CellReader {
 }
 
 impl CellReader {
-    pub fn new(size: Size) -> CellReader {
+    pub fn new(size: Size, first: Player) -> CellReader {
         let symbols = Memo::new(Symbol::UNKNOWN);
-        CellReader { size, symbols, texts: Vec::new(), bytes: Box::new([None; 256]), words: Vec::new() }
+        CellReader {
+            size,
+            first,
+            symbols,
+            texts: Vec::new(),
+            bytes: Box::new([None; 256]),
+            words: Vec::new(),
+        }
     }
 
     #[inline]
@@ -96,7 +105,15 @@ impl CellReader {
     fn read_sides(&mut self, columns: &[usize], spelling: Spelling, row: Row) -> Result<Board, Flaw> {
         static FLAGS: LazyLock<Marks> = LazyLock::new(|| Marks::new(&"1".into(), &"-1".into(), &"0".into()));
         let mut side = |at: usize| Ok(self.read_texts(&columns[at..=at], spelling, &FLAGS, row)?.occupied());
-        let (x, o) = (side(0)?, side(1)?);
+        let (mut x, mut o) = (side(0)?, side(1)?);
+        if matches!(spelling, Spelling::Number(BoardCode::Mask, _)) {
+            let (own, all) = (x, o);
+            if !all.covers(own) {
+                return Err((Unreadable::BadFlags, columns[0]));
+            }
+            let mover = if all.len().is_multiple_of(2) { self.first } else { !self.first };
+            (x, o) = if mover == Player::X { (own, all - own) } else { (all - own, own) };
+        }
         if (x & o).is_empty() { Ok(Board::new(x, o)) } else { Err((Unreadable::BadFlags, columns[0])) }
     }
 

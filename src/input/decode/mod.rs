@@ -65,7 +65,7 @@ impl Decoder {
                 FormReader::History(Box::new(HistoryReader::new(game, first, notation, base)))
             }
             Form::Moves => FormReader::Moves,
-            _ => FormReader::Cells(CellReader::new(game.size())),
+            _ => FormReader::Cells(CellReader::new(game.size(), first)),
         };
         let (layout, header) = (layout.clone(), header.clone());
         let hides_short_rows = layout.reads_blanks() || layout.base().is_some() || header.needs_all_fields;

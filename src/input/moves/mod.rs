@@ -15,7 +15,6 @@ mod tests;
 mod tokens;
 mod weights;
 
-pub(crate) use letters::lettered_columns;
 pub(crate) use notation::{Notation, Numbers};
 pub(crate) use parser::MoveParser;
 pub(crate) use played::{Move, MoveKind};

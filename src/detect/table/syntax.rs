@@ -1,16 +1,13 @@
 //! What kind of text a file holds: JSON, ARFF, or fields with some delimiter.
 
-use std::sync::Arc;
-
 use serde_json::Value;
 
-use super::evidence::MAX_OFFERS;
-use super::evidence::{GLANCE_ROWS, many};
+use super::json::JsonStart;
 use super::lines::Lines;
-use super::{Given, Sample, paths};
-use crate::input::{Chunk, Head, Header, InputError, Keys, LineError, RecordCutter, Records};
-use crate::input::{LineContext, RowPath, Splitter, Syntax, arff, is_comment, json};
-use crate::text::excerpt;
+use crate::detect::evidence::{GLANCE_ROWS, many};
+use crate::detect::given::Given;
+use crate::detect::sample::Sample;
+use crate::input::{Head, InputError, LineContext, LineError, RecordCutter, Syntax, arff, is_comment, json};
 
 /// How far the start of a file could be taken apart before its layout is known.
 pub enum TextKind<'a> {
@@ -40,7 +37,7 @@ pub fn split<'a>(head: &'a Head, given: Given) -> Result<TextKind<'a>, InputErro
     let is_array =
         (has_path && text[start..].trim_ascii_start().starts_with(b"[")) || is_array_of_boards(text);
     let syntax = json_syntax(&text[start..]).or(is_array.then_some(Syntax::JsonValues));
-    if let Some(syntax) = syntax.filter(|_| delimiter.is_none()) {
+    if let (Some(syntax), None) = (syntax, delimiter) {
         return JsonStart::new(head, start, syntax).map(TextKind::Json);
     }
 
@@ -73,82 +70,10 @@ fn likely_delimiters(text: &[u8]) -> Vec<u8> {
     let is_common = |byte| many(count(byte), lines);
     let mut delimiters =
         Vec::from_iter(b"\t;,| ".iter().copied().filter(|&byte| byte == b',' || is_common(byte)));
-    delimiters.extend(is_common(b',').then_some(b'\n'));
+    if is_common(b',') {
+        delimiters.push(b'\n');
+    }
     delimiters
-}
-
-/// The whole records at the start of a JSON file.
-pub struct JsonStart<'a> {
-    head: &'a Head<'a>,
-    syntax: Syntax,
-    chunk: Chunk,
-}
-
-impl<'a> JsonStart<'a> {
-    fn new(head: &'a Head, start: usize, syntax: Syntax) -> Result<JsonStart<'a>, InputError> {
-        let mut chunk = head.chunk.after(start);
-        let cut = RecordCutter::new(syntax).cut(&chunk.text, head.complete);
-        chunk.text.truncate(cut.map_err(|(at, fault)| fault.at(head.chunk.line_at(start + at)))?);
-        Ok(JsonStart { head, syntax, chunk })
-    }
-
-    /// Whether the file has no more.
-    pub fn is_whole(&self) -> bool {
-        self.head.complete
-    }
-
-    /// Up to `count` records, each with whether it is an item of an array.
-    pub fn first_records(&self, count: usize) -> Vec<(&[u8], bool)> {
-        json::first_records(&self.chunk, self.syntax, count)
-    }
-
-    /// The table of the records, or of the rows at `path` in them. A later file gets the `earlier` one's keys.
-    pub fn sample(&self, path: Option<&RowPath>, earlier: Option<&Header>) -> Result<Sample, InputError> {
-        let JsonStart { head, mut syntax, ref chunk } = *self;
-        let is_no_record = |(record, _): &(&[u8], bool)| !json::walk::is_object(record);
-        if path.is_none() && self.first_records(1).iter().any(is_no_record) {
-            return Err(InputError::NoBoard);
-        }
-        if path.is_some() && self.is_whole() && !chunk.text.bytes().trim_ascii().contains(&b'\n') {
-            // A document on one line is no JSON Lines, which decides the format of the output.
-            syntax = Syntax::JsonValues;
-        }
-        let names = json::keys_in(chunk, syntax, path)?;
-        if let Some(path) =
-            path.filter(|path| path.0.contains('*') && !names.iter().any(|name| name == "key"))
-            && let [_, ..] = self.first_records(1)[..]
-            && self.is_whole()
-            && earlier.is_none()
-        {
-            let known = Vec::from_iter(
-                paths::proposals(&self.first_records(1), false)
-                    .into_iter()
-                    .take(MAX_OFFERS)
-                    .map(|it| excerpt(it.0.as_bytes())),
-            );
-            return Err(InputError::NoRows {
-                path: path.to_string(),
-                hint: format!("its paths include {}", known.join(", ")),
-            });
-        }
-        // Keys have no order, and a record may leave some out.
-        let known = earlier.map(Header::keys).filter(|known| names.iter().all(|name| known.contains(name)));
-        let names = known.unwrap_or(names);
-        if names.is_empty() {
-            return Err(InputError::Empty);
-        }
-        let keys = Arc::new(Keys::new(names.clone(), path.cloned()));
-        let split = |chunk: Chunk| {
-            let mut records = Records::of(chunk);
-            Splitter::new(Arc::clone(&keys)).split(&mut records, syntax).map(|()| records)
-        };
-        let first = split(chunk.clone())?;
-        let sample =
-            Sample::of_text(head, (syntax, Header::given(names)), (&first, 0..first.len()), |lines| {
-                split(lines).ok()
-            });
-        Ok(Sample { path: path.cloned(), ..sample.below(head, chunk.first_byte as usize, 0) })
-    }
 }
 
 fn json_syntax(text: &[u8]) -> Option<Syntax> {
@@ -161,7 +86,9 @@ fn json_syntax(text: &[u8]) -> Option<Syntax> {
     let has_lines =
         records.clone().take(3).any(|it| it) || many(records.filter(|it| *it).count(), lines.len());
     match (signs.next()?, signs.next()?) {
-        (b'[', b'{' | b']') => Some(Syntax::JsonValues),
+        (b'[', b'{') => Some(Syntax::JsonValues),
+        // With more below it, `[]` is the empty game.
+        (b'[', b']') if signs.next().is_none() => Some(Syntax::JsonValues),
         _ if has_lines => Some(Syntax::JsonLines),
         (b'{', b'"' | b'}') => Some(Syntax::JsonValues),
         _ => None,

@@ -1,16 +1,18 @@
 //! The start of a file, split at one delimiter: which lines are titles, which may be the header, and
 //! which are like the rows below them.
 
-use super::Sample;
-use super::evidence::{GLANCE_ROWS, PREAMBLE_LINES, many, most};
-use super::names::Name;
-use super::sample::spread;
+use crate::detect::evidence::{GLANCE_ROWS, many, most};
+use crate::detect::names::Name;
+use crate::detect::sample::{Sample, spread};
 use crate::game::Size;
 use crate::input::{
     Chunk, GameOptions, Head, Header, InputError, LineError, MAX_COLUMNS, RecordCutter, Records, Syntax,
     Token,
 };
 use crate::input::{LineContext, is_comment, split_delimited};
+
+/// How far down a header is looked for, not counting comments.
+const PREAMBLE_LINES: usize = 100;
 
 pub struct Lines<'a> {
     head: &'a Head<'a>,
@@ -76,9 +78,9 @@ fn split(mut chunk: Chunk, delimiter: u8) -> Records {
     // Any width serves until the columns are known, since no field is lost. The right one is quickest.
     let last_line =
         chunk.text.bytes().trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let width = Some(1 + bytecount::count(last_line, delimiter)).filter(|&width| width <= 32);
+    let width = 1 + bytecount::count(last_line, delimiter);
     let mut records = Records::of(chunk);
-    split_delimited(&mut records, delimiter, width.unwrap_or(1));
+    split_delimited(&mut records, delimiter, if width <= 32 { width } else { 1 });
     records
 }
 
@@ -159,6 +161,11 @@ impl<'a> Lines<'a> {
         })
     }
 
+    /// Whether its first value is of a kind with one below it.
+    pub fn starts_like_rows(&self, line: &Line) -> bool {
+        line.filled().next().is_some_and(|value| self.recurs(line, value))
+    }
+
     /// Whether it has a name such as `board`, or a series such as `c0, c1, …`.
     pub fn names_board(&self, line: &Line) -> bool {
         let is_short =
@@ -223,19 +230,35 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// The line that is the header if there is one: the first that names a board, if names are to be
-    /// trusted, or else the first that is no title.
-    pub fn header_candidate(&self, trusts_names: bool) -> Option<Line> {
+    /// The line that is the header if there is one: the first that is no title or comment. If that names no
+    /// board and is no full line, a later one that does goes before it.
+    pub fn header_candidate(&self) -> Option<Line> {
         let is_skipped = |line: &Line| {
             line.is_blank() || line.is_note(self.width) || (self.is_title(line) && !self.is_like_rows(line))
         };
-        self.named_header().filter(|_| trusts_names).or_else(|| self.iter().find(|line| !is_skipped(line)))
+        let first = self.iter().find(|line| !is_skipped(line));
+        match (first, self.named_header()) {
+            (Some(first), Some(named)) if first.index < named.index && self.is_full(&first) => Some(first),
+            (first, named) => named.or(first),
+        }
     }
 
-    /// Whether most lines have a value past so many fields.
-    pub fn has_surplus(&self, fields: usize) -> bool {
-        let is_wider = |line: &&Line| line.filled().any(|(column, _)| column >= fields);
-        2 * self.body.iter().filter(is_wider).count() >= self.body.len()
+    /// Whether it has a value for each of several columns.
+    fn is_full(&self, line: &Line) -> bool {
+        line.filled().count() >= self.width.max(2)
+    }
+
+    /// No board is read from a row with surplus fields, so a `header` that is too short hides them all.
+    pub fn blame(&self, error: InputError, header: &Line) -> InputError {
+        let (fields, names) = (self.width, header.values.len());
+        let wider = self.body.iter().filter(|line| line.filled().any(|(column, _)| column >= names));
+        let is_short = fields > names && 2 * wider.count() >= self.body.len();
+        match error {
+            InputError::NoBoard | InputError::NoBoardIn { .. } if is_short => {
+                InputError::ShortHeader { fields, names }
+            }
+            error => error,
+        }
     }
 
     /// Whether the line stands again further down.
@@ -296,8 +319,9 @@ impl<'a> Lines<'a> {
                 break;
             }
         }
-        let above = first.checked_sub(1).filter(|_| may_be_named).map(|index| self.line(index));
-        match above.and_then(|line| self.names_in_comment(line)) {
+        let names =
+            if may_be_named && first > 0 { self.names_in_comment(self.line(first - 1)) } else { None };
+        match names {
             Some(names) => self.sample(Header::given(names), first, 1),
             None => self.sample(Header::numbered(self.longest_game().unwrap_or(self.width)), first, 0),
         }

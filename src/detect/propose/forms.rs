@@ -1,129 +1,14 @@
 //! How some columns may spell a board: as text, a cell each or flags. Each function gives the
 //! one reading that fits, or several if the rows don't choose, or none.
 
-use std::cell::Cell;
-
-use super::candidate::{Candidate, distinct};
-use super::evidence::{GLANCE_ROWS, many, unrefuted, usual_or_better};
-use super::names::Name;
-use super::sample::spread;
-use super::symbols::Census;
-use super::{Given, Sample, gravity, rules};
-use crate::game::{First, Game, GameError, Size};
-use crate::input::{CellOrder, Form, Layout, Marks, Spelling};
-
-/// No board is spelled longer.
-pub const MAX_TEXT_BYTES: usize = 4096;
-
-pub struct Finder<'a> {
-    pub sample: &'a Sample,
-    pub names: Vec<Name>,
-    pub given: Given<'a>,
-    /// Why the rules didn't suit a grid that was tried.
-    pub misfit: Cell<Option<GameError>>,
-}
-
-/// The grids of so many cells that have no side shorter than three, the squarest first.
-pub fn grids(cells: usize) -> Vec<Size> {
-    let sides = (3..=cells / 3).filter(|&rows| cells.is_multiple_of(rows));
-    let mut grids = Vec::from_iter(sides.filter_map(|rows| Size::new(rows, cells / rows).ok()));
-    grids.sort_by_key(|size| size.rows().abs_diff(size.columns()));
-    grids
-}
-
-fn left_standing(candidates: &[Candidate]) -> Vec<Candidate> {
-    unrefuted(candidates, |own, other| own.fit.rules_out(&other.fit))
-}
+use super::finder::{Finder, MAX_TEXT_BYTES};
+use crate::detect::candidate::{Candidate, distinct};
+use crate::detect::evidence::{GLANCE_ROWS, many, usual_or_better};
+use crate::detect::sample::spread;
+use crate::game::Size;
+use crate::input::{Form, Marks, Spelling};
 
 impl Finder<'_> {
-    /// The grid that so many cells make, as stated or as a square.
-    pub fn size(&self, cells: usize) -> Option<Size> {
-        let least = if self.given.read.board.is_some() { 4 } else { Size::CLASSIC.cells() };
-        let size = self.given.game.size.or(self.given.game.size_for(cells).filter(|_| cells >= least));
-        size.filter(|size| size.cells() == cells)
-    }
-
-    /// The grid of a board that is written as `lists`, each of which is a row unless the stated order says otherwise.
-    pub fn grid_of(&self, lists: Size) -> Size {
-        if self.given.read.order.is_some_and(CellOrder::is_by_columns) { lists.transposed() } else { lists }
-    }
-
-    /// What `read` makes of the grid of so many cells or, failing that, of each that they might make.
-    pub fn on_any_grid(&self, cells: usize, read: impl Fn(Size) -> Vec<Candidate>) -> Vec<Candidate> {
-        let guesses = grids(cells).into_iter().filter(|_| self.given.game.size.is_none()).flat_map(&read);
-        let guesses = guesses.map(|candidate| Candidate { is_guess: true, ..candidate });
-        self.size(cells).map_or_else(|| guesses.collect(), &read)
-    }
-
-    /// The game on `size`, if the rules suit it.
-    pub fn game(&self, size: Size) -> Option<Game> {
-        self.given.game.game(size).map_err(|error| self.misfit.set(Some(error))).ok()
-    }
-
-    pub fn attempt(&self, columns: &[usize], form: Form, size: Size) -> Option<Candidate> {
-        let game = self.game(size)?;
-        let order = match form {
-            Form::History { .. } => Some(CellOrder::Rows),
-            Form::Text(Spelling::Stacks(_), _) => self.given.read.order.or(Some(CellOrder::ColumnsUp)),
-            _ => self.given.read.order,
-        };
-        let layout = Layout { columns: columns.to_vec(), form, order: order.unwrap_or_default() };
-        let candidate = Candidate::new(layout, game, self.sample);
-        let is_order_open = game.has_gravity() && order.is_none();
-        Some(if is_order_open { gravity::upright(candidate, self.sample, self.given) } else { candidate })
-    }
-
-    /// Settles the symbols of a board, whose cells `count` counts.
-    pub fn with_symbols(
-        &self,
-        (columns, size): (&[usize], Size),
-        form: impl Fn(Marks) -> Form,
-        count: impl FnOnce(&mut Census),
-    ) -> Vec<Candidate> {
-        let attempt = |marks| self.attempt(columns, form(marks), size);
-        if let Some(marks) = &self.given.read.marks {
-            return Vec::from_iter(attempt(marks.clone()));
-        }
-        let mut census = Census::default();
-        count(&mut census);
-        let codings = census.codings(size.cells());
-        let unusual = |other: Candidate| Candidate { is_usual: other.has_letters(), ..other };
-        let others = codings.others.into_iter().filter_map(attempt).map(unusual);
-        let left = match codings.usual.and_then(attempt) {
-            Some(usual) if usual.fit.sound() == usual.rows => vec![usual],
-            Some(usual) => usual_or_better(&usual, &Vec::from_iter(others), |candidate| &candidate.fit),
-            None => left_standing(&Vec::from_iter(others)),
-        };
-        let is_one =
-            |candidate: &Candidate| candidate.layout.marks().is_some_and(|marks| marks.x.as_str() == "1");
-        distinct(left.into_iter().flat_map(|candidate| self.with_sides(is_one(&candidate), candidate)))
-    }
-
-    /// Settles which side is x. If that is not usual, or the user has said who starts, the counts tell.
-    pub fn with_sides(&self, is_usual: bool, candidate: Candidate) -> Vec<Candidate> {
-        let turn = self.given.turn();
-        let is_stated = self.given.states_turn() && turn != First::Either.into();
-        let Some(swapped) = candidate.swapped().filter(|_| is_stated || !is_usual) else {
-            return vec![candidate];
-        };
-        // Exchanging the sides would only hide that such a file can't be compared.
-        let views = if is_usual {
-            vec![&candidate]
-        } else {
-            turn.to_move.map_or(vec![], |_| vec![&candidate, &swapped])
-        };
-        if let Some(other) = views.into_iter().find(|it| rules::has_other_view(it, self.given)) {
-            return vec![other.clone()];
-        }
-        let both =
-            [candidate, swapped].map(|candidate| (candidate.fit_under(candidate.game, turn), candidate));
-        let left = match is_usual {
-            true => usual_or_better(&both[0], &both[1..], |(fit, _)| fit),
-            false => unrefuted(&both, |(own, _), (other, _)| own.rules_out(other)),
-        };
-        left.into_iter().map(|(_, candidate)| candidate).collect()
-    }
-
     /// A column for each cell.
     pub fn cells(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
         let rows = &self.sample.rows;
@@ -202,14 +87,17 @@ impl Finder<'_> {
             }
         }
         places.retain(|place| !place.is_empty());
-        places.sort_by_key(|place| std::cmp::Reverse(place[0].fit.readable()));
+        places.sort_by_key(|place| (std::cmp::Reverse(place[0].fit.readable()), place[0].is_grid_guessed));
         let is_better = |own: &Candidate, other: &Candidate| {
-            // The padding of a drawn grid would make a wider one of it.
+            // The padding of a list or a drawn grid would make a larger grid of it.
             let is_padded = matches!(other.layout.form, Form::Text(Spelling::CharactersAndSpaces, _))
-                && other.size().rows() != other.size().columns();
+                && (other.size().rows() != other.size().columns()
+                    || matches!(own.layout.form, Form::Text(Spelling::Slots | Spelling::Quoted, _)));
             // No flag chooses a spelling, so of those that the same flags ask for, the first stays.
             let is_alike = own.flags(&self.sample.header) == other.flags(&self.sample.header);
-            own.fit.reads_far_more_than(&other.fit) || is_padded || is_alike
+            let reads_more = own.fit.reads_far_more_than(&other.fit)
+                || (own.size() == other.size() && own.fit.readable() > other.fit.readable());
+            reads_more || is_padded || is_alike || (other.is_grid_guessed && !own.is_grid_guessed)
         };
         let stays = |at: &usize| !places[..*at].iter().any(|earlier| is_better(&earlier[0], &places[*at][0]));
         distinct((0..places.len()).filter(stays).flat_map(|at| places[at].clone()))
@@ -245,10 +133,5 @@ impl Finder<'_> {
             return left;
         }
         distinct(left.into_iter().flat_map(|candidate| self.with_sides(true, candidate)))
-    }
-
-    /// Flags that are already in order: x, o and perhaps empty, cell by cell.
-    pub fn ordered_one_hot(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
-        Vec::from_iter(self.attempt(columns, Form::OneHot, size))
     }
 }

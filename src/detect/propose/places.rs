@@ -5,15 +5,16 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::candidate::Candidate;
-use super::evidence::{SPARE_COLUMNS, most};
-use super::forms::Finder;
-use super::names::in_cell_order;
+use super::finder::Finder;
+use crate::detect::candidate::{Candidate, Candidates};
+use crate::detect::evidence::{GLANCE_ROWS, most, nearly_all};
+use crate::detect::names::{Axis, in_cell_order};
 use crate::game::Size;
-use crate::input::{BoardCode, InputError, Token};
+use crate::input::{Form, InputError, Token};
 
-/// The readings of one set of columns that are left standing.
-pub type Candidates = Vec<Candidate>;
+/// How many neighbours of a board's columns may look like cells, as a label or a turn does. With more,
+/// the board may be a larger one.
+const SPARE_COLUMNS: usize = 2;
 
 /// The stretches of neighbouring columns that pass a test.
 fn runs(width: usize, test: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
@@ -52,52 +53,44 @@ impl Finder<'_> {
     /// The ways to read the columns that `--board` names.
     pub fn stated_board(&self, columns: &[usize]) -> Result<Candidates, InputError> {
         let (count, coded) = (columns.len(), self.coded(columns));
+        let wrong_count = |needs| Err(InputError::ColumnCount { flag: "board", needs, found: count });
         match self.given.read.code {
             Some(code) if code.is_by_side() && count != 2 => {
-                return Err(InputError::ColumnCount {
-                    flag: "board",
-                    needs: "a column for each side with this {code}",
-                    found: count,
-                });
+                return wrong_count("two columns with this {code}");
             }
-            Some(BoardCode::Base3 | BoardCode::Digits) if count != 1 => {
-                return Err(InputError::ColumnCount {
-                    flag: "board",
-                    needs: "one column with this {code}",
-                    found: count,
-                });
+            Some(code) if !code.is_by_side() && count != 1 => {
+                return wrong_count("one column with this {code}");
             }
             code if code.is_some() || !coded.is_empty() => return Ok(coded),
             _ => {}
         }
-        let of_flags = |per_cell| self.size(count / per_cell).filter(|_| count.is_multiple_of(per_cell));
-        let are_rows = count <= self.given.game.size.map_or(8, Size::rows);
-        let place = match (self.size(count), of_flags(2).or(of_flags(3))) {
-            (Some(size), _) => self.cells(columns, size),
+        let may_be_rows = count <= self.given.game.size.map_or(8, Size::rows);
+        let rows = if may_be_rows { self.texts(columns) } else { Vec::new() };
+        if rows.iter().any(|it| it.size().cells() > count && it.reads_most()) {
+            return Ok(rows);
+        }
+        let of_flags = |per_cell| self.size(count / per_cell).filter(|size| size.cells() * per_cell == count);
+        let cells = match (self.size(count), of_flags(2).or(of_flags(3))) {
             (None, Some(size)) => {
-                let is_within = |named: &Candidates| {
-                    named.iter().any(|it| {
-                        it.size() == size && it.layout.columns.iter().all(|column| columns.contains(column))
-                    })
+                let is_within = |it: &Candidate| {
+                    it.size() == size && it.layout.columns.iter().all(|column| columns.contains(column))
                 };
-                self.named_one_hot().find(is_within).unwrap_or_else(|| self.one_hot(columns, size))
+                let named = self.named_one_hot().find(|named| named.iter().any(is_within));
+                named.unwrap_or_else(|| self.one_hot(columns, size))
             }
-            (None, None) => self.on_any_grid(count, |size| self.cells(columns, size)),
+            _ => self.on_any_grid(count, |size| self.cells(columns, size)),
         };
-        match place {
-            place if are_rows && place.iter().all(|it| it.fit.readable() == 0) => {
-                Ok([self.texts(columns), place].concat())
-            }
-            place if place.is_empty() => {
-                let needs = "1 column, one a row, or 1, 2 or 3 a cell (see {size})";
-                Err(InputError::ColumnCount { flag: "board", needs, found: count })
-            }
-            place => Ok(place),
+        if may_be_rows && cells.iter().all(|it| it.fit.readable() == 0) {
+            Ok([rows, cells].concat())
+        } else if cells.is_empty() {
+            wrong_count("1 column, one a row, or 1, 2 or 3 a cell (see {size})")
+        } else {
+            Ok(cells)
         }
     }
 
     /// The columns with serial names, by their stem.
-    fn series(&self) -> impl Iterator<Item = Vec<usize>> {
+    pub fn series(&self) -> impl Iterator<Item = Vec<usize>> {
         let mut series: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (column, name) in self.names.iter().enumerate().filter(|(_, name)| name.is_serial()) {
             series.entry(name.stem.clone()).or_default().push(column);
@@ -118,7 +111,9 @@ impl Finder<'_> {
             let planes = Vec::from_iter(whole.map(|plane| in_cell_order(plane, &self.names).0));
             let columns = (0..planes[0].len()).flat_map(|cell| planes.iter().map(move |plane| plane[cell]));
             let columns = Vec::from_iter(columns);
-            self.on_any_grid(planes[0].len(), |size| self.ordered_one_hot(&columns, size))
+            self.on_any_grid(planes[0].len(), |size| {
+                Vec::from_iter(self.attempt(&columns, Form::OneHot, size))
+            })
         })
     }
 
@@ -126,9 +121,17 @@ impl Finder<'_> {
     pub fn plain_places(&self) -> Vec<Candidates> {
         let named_cells = self.series().filter_map(|columns| {
             let (columns, grid) = in_cell_order(&columns, &self.names);
-            let grid =
-                grid.filter(|_| self.given.game.size.is_none() && columns.len() >= Size::CLASSIC.cells());
-            Some(self.cells(&columns, grid.map(|lists| self.grid_of(lists)).or(self.size(columns.len()))?))
+            match grid {
+                Some(lists) if self.given.game.size.is_none() && columns.len() >= Size::CLASSIC.cells() => {
+                    Some(self.cells(&columns, self.grid_of(lists)))
+                }
+                None if (3..=8).contains(&columns.len())
+                    && self.names[columns[0]].axis() == Some(Axis::Row) =>
+                {
+                    Some(self.texts(&columns))
+                }
+                _ => Some(self.cells(&columns, self.size(columns.len())?)),
+            }
         });
         let texts = (0..self.names.len()).map(|column| self.texts(&[column]));
         texts.chain(named_cells).chain(self.named_one_hot()).collect()
@@ -185,7 +188,8 @@ impl Finder<'_> {
         places
     }
 
-    /// Each `len` neighbours in `run`. If many more look alike, only those at its ends, and as guesses.
+    /// Each `len` neighbours in `run`. A small part of a long run proves nothing by its symbols, so it must
+    /// be at one end, and be a legal board on row after row.
     fn windows(
         &self,
         run: &Range<usize>,
@@ -193,17 +197,21 @@ impl Finder<'_> {
         read: impl Fn(&[usize]) -> Candidates,
     ) -> Vec<Candidates> {
         let Some(spare) = run.len().checked_sub(len) else { return Vec::new() };
-        let is_guess = spare > SPARE_COLUMNS && self.given.game.size.is_none();
-        let is_tried =
-            |offset: &usize| (*offset).min(spare - offset) <= if is_guess { 0 } else { SPARE_COLUMNS };
-        let window = |offset: usize| {
-            let place = read(&Vec::from_iter(run.start + offset..run.start + offset + len));
-            place
-                .into_iter()
-                .map(|candidate| Candidate { is_guess: is_guess || candidate.is_guess, ..candidate })
-                .collect()
-        };
-        (0..=spare).filter(is_tried).map(window).collect()
+        let needs_proof = spare > SPARE_COLUMNS && self.given.game.size.is_none();
+        let mut places = Vec::new();
+        let is_one_board = self.names[run.start].is_serial() || self.size(run.len()).is_some();
+        if needs_proof && (is_one_board || self.given.game.gravity) {
+            return places;
+        }
+        for offset in 0..=spare {
+            if offset.min(spare - offset) <= if needs_proof { 0 } else { SPARE_COLUMNS } {
+                let mut place = read(&Vec::from_iter(run.start + offset..run.start + offset + len));
+                let is_proved = |it: &Candidate| nearly_all(it.fit.sound(), it.rows.max(GLANCE_ROWS));
+                place.retain(|it| !needs_proof || (is_proved(it) && it.is_two_sided()));
+                places.push(place);
+            }
+        }
+        places
     }
 
     /// The runs of at least `least` columns that share three symbols.
@@ -221,9 +229,11 @@ impl Finder<'_> {
             let series =
                 run.chunk_by(|&a, &b| self.names[a].is_serial() && self.names[a].stem == self.names[b].stem);
             let series = Vec::from_iter(series.filter(|series| series.len() >= least));
-            let (runs, len) = (if series.is_empty() { vec![&run[..]] } else { series }, run.len());
-            found.extend(runs.iter().filter(|_| len >= least).map(|run| run[0]..run[0] + run.len()));
-            start += if len >= least { len } else { 1 };
+            if run.len() >= least {
+                let runs = if series.is_empty() { vec![&run[..]] } else { series };
+                found.extend(runs.iter().map(|run| run[0]..run[0] + run.len()));
+            }
+            start += if run.len() >= least { run.len() } else { 1 };
         }
         found
     }
@@ -267,7 +277,7 @@ impl Finder<'_> {
             let trimmed = |&(front, back): &(usize, usize)| {
                 self.history(&Vec::from_iter(run.start + front..run.end - back))
             };
-            let reads = |place: &Candidates| place.iter().any(|it| most(it.fit.readable(), it.rows));
+            let reads = |place: &Candidates| place.iter().any(Candidate::reads_most);
             let trims: [&[_]; 3] = [&[(0, 0)], &[(1, 0), (0, 1)], &[(1, 1)]];
             let readable =
                 trims.into_iter().map(|trims| Vec::from_iter(trims.iter().map(trimmed).filter(reads)));

@@ -1,13 +1,17 @@
 //! Whether labels are exact scores. Finding those costs far more than outcomes do, so few rows are tried.
 
-use super::audits::Solve;
-use super::evidence::{FEWEST_ROWS, SCORED_ROWS, many, most, nearly_all};
-use super::{Given, Reading};
+use super::trial::Solve;
 use crate::audit::{Claim, LabelMeans};
+use crate::detect::evidence::{FEWEST_ROWS, many, most, nearly_all};
+use crate::detect::given::Given;
+use crate::detect::reading::Reading;
 use crate::game::{Player, Position};
 use crate::input::{Flags, Question};
 use crate::solve::{Detail, Solver};
 use crate::verdict::score;
+
+/// The most positions whose exact scores are searched. If the first third of them shows no match, that is all.
+const SCORED_ROWS: usize = 12;
 
 /// The positions of the sample that are labelled as won or lost, each with its label, the quickest wins first.
 /// None unless the labels could be scores, and are more than codes such as 1 and 2.
@@ -32,7 +36,7 @@ fn claimed_scores(reading: &Reading, column: usize) -> Vec<(Position, i64)> {
 }
 
 /// The kind of exact scores that the labels in `column` are, if any. Asks if many are, but not most.
-pub fn kind(
+pub fn score_kind(
     reading: &Reading,
     column: usize,
     given: Given,

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
+use crate::detect::sample::Sample;
 use crate::game::Player;
-use crate::input::{Marks, Token};
+use crate::input::{Form, Layout, Marks, Token};
 
 /// What stands for an empty cell beside x and o, the likeliest first.
 const EMPTIES: [&str; 14] = [".", "_", "-", "b", "e", "", "0", "*", "#", "n", "·", "⬜", "blank", "empty"];
@@ -21,8 +22,20 @@ pub struct Codings {
     pub others: Vec<Marks>,
 }
 
-pub fn is_usual_empty(token: &Token) -> bool {
+fn is_usual_empty(token: &Token) -> bool {
     EMPTIES.contains(&token.as_str())
+}
+
+/// The commonest usual symbol for an empty cell that the rows have and `layout` lacks.
+pub fn other_empty(layout: &Layout, sample: &Sample) -> Option<Token> {
+    let (marks, mut census) = (layout.marks()?, Census::default());
+    for field in layout.columns.iter().flat_map(|&column| sample.rows.column(column).flatten()) {
+        match layout.form {
+            Form::Text(spelling, _) => spelling.for_each_cell(&field.value(), |cell| census.add(cell)),
+            _ => census.add(&field.value()),
+        }
+    }
+    census.symbols().into_iter().find(|token| is_usual_empty(token) && marks.symbol(token).fits == 0)
 }
 
 impl Census {
@@ -37,7 +50,7 @@ impl Census {
     }
 
     /// The symbols, the commonest first.
-    pub fn symbols(&self) -> Vec<Token> {
+    fn symbols(&self) -> Vec<Token> {
         let mut counts: HashMap<Token, usize> = HashMap::default();
         for (text, count) in &self.0 {
             *counts.entry(Token::new(text)).or_default() += count;

@@ -1,14 +1,29 @@
 //! Boards whose cells are not listed one by one: a number, a list of flags, or one of those for each side.
 
-use super::candidate::Candidate;
-use super::evidence::{FEWEST_SHORT, most, nearly_all};
-use super::forms::{Finder, MAX_TEXT_BYTES};
-use super::places::Candidates;
+use super::finder::{Finder, MAX_TEXT_BYTES};
+use crate::detect::candidate::{Candidate, Candidates};
+use crate::detect::evidence::{most, nearly_all};
 use crate::game::Size;
 use crate::input::{BoardCode, Form, Planes, Spelling, digits_in, flags_in, inner_lists};
 
-fn reads_most(candidate: &Candidate) -> bool {
-    most(candidate.fit.readable(), candidate.rows)
+/// The fewest strings of digits that must be short for their leading zeros to count as lost. One may be damage.
+const FEWEST_SHORT: usize = 2;
+
+/// The lengths of the lists in `value`, from the outside in, if it has so many `items` in all.
+fn shape(value: &[u8], items: usize) -> Vec<usize> {
+    let (mut depth, mut lists) = (0usize, Vec::new());
+    for &byte in value {
+        if byte == b'[' {
+            depth += 1;
+            lists.resize(lists.len().max(depth), 0);
+            lists[depth - 1] += 1;
+        } else if byte == b']' {
+            depth = depth.saturating_sub(1);
+        }
+    }
+    lists.push(items);
+    // A batch of one, as networks take it, adds an axis that says nothing.
+    lists.windows(2).map(|pair| pair[1] / pair[0]).filter(|&length| length > 1).collect()
 }
 
 impl Finder<'_> {
@@ -32,7 +47,7 @@ impl Finder<'_> {
                     Spelling::Flags(Planes { count: 1, is_by_cell: true, ends_in_turn: false, turn: None });
                 self.on_any_grid(cells, |size| self.sides(columns, spelling, size))
                     .into_iter()
-                    .filter(reads_most)
+                    .filter(Candidate::reads_most)
                     .collect()
             }
             _ => Vec::new(),
@@ -44,7 +59,7 @@ impl Finder<'_> {
         let may_be_coded =
             |&column: &usize| self.given.read.code.is_some() || self.flag_count(column).is_some();
         let columns = Vec::from_iter((0..self.names.len()).filter(may_be_coded));
-        let are_boards = |it: &Candidate| reads_most(it) && it.fit.fits() && it.is_two_sided();
+        let are_boards = |it: &Candidate| it.reads_most() && it.fit.fits() && it.is_two_sided();
         let places = columns.windows(1).chain(columns.windows(2)).map(|columns| self.coded(columns));
         places.filter(|place| place.first().is_some_and(are_boards)).collect()
     }
@@ -72,7 +87,10 @@ impl Finder<'_> {
 
     /// Under gravity, a list for each column of the grid, which holds only its marks.
     pub fn stacks(&self, column: usize) -> Option<Candidates> {
-        let size = Some(self.given.game.usual_size()).filter(|_| self.given.game.gravity)?;
+        if !self.given.game.gravity {
+            return None;
+        }
+        let size = self.given.game.usual_size();
         let fields =
             Vec::from_iter(self.sample.glance().filter_map(|row| self.sample.rows.field(row, column)));
         let are_stacks = |value: &[u8]| {
@@ -120,47 +138,54 @@ impl Finder<'_> {
             .then_some(median)
     }
 
-    /// Two or three flags for each cell, all in one column.
+    /// Two or three flags for each cell, all in one column. The shape of a nested list gives their order and the grid.
     fn planes(&self, column: usize) -> Candidates {
         let Some(flags) = self.flag_count(column) else { return Vec::new() };
-        // The length of the innermost lists, if there are several.
-        let inner = self.sample.rows.column(column).flatten().find_map(|field| {
-            let value = field.value();
-            let first = value.get(memchr::memchr(b'[', &value)?..memchr::memchr(b']', &value)?)?;
-            flags_in(first).map(|first| first.len()).filter(|&len| len < flags)
-        });
-        let read = |count: usize, size: Size| {
-            let arranged = |is_by_cell, is_possible: bool| {
-                let endings = [true, false]
-                    .into_iter()
-                    .filter(|&ends_in_turn| is_possible && (count > 2 || !ends_in_turn));
-                let found = endings.map(|ends_in_turn| {
-                    self.spelled(
-                        column,
-                        Spelling::Flags(Planes { count, is_by_cell, ends_in_turn, turn: None }),
-                        size,
-                    )
-                });
-                found
-                    .filter(|found| found.first().is_some_and(reads_most))
-                    .max_by_key(|found| found[0].fit.readable())
+        let mut values = self.sample.rows.column(column).flatten().map(|field| field.value());
+        let whole = values.find(|value| flags_in(value).is_some_and(|all| all.len() == flags));
+        let shape = shape(&whole.unwrap_or_default(), flags);
+        let read = |count: usize, is_by_cell: bool| {
+            let grid = match (&shape[..], is_by_cell) {
+                ([] | [_], _) => {
+                    return self.size(flags / count).map(|it| self.in_planes(column, count, is_by_cell, it));
+                }
+                ([grid @ .., last], true) if *last == count => grid,
+                ([first, grid @ ..], false) if *first == count => grid,
+                _ => return None,
             };
-            let by_cell = arranged(true, inner.is_none_or(|len| len == count));
-            let by_plane =
-                arranged(false, inner.is_none_or(|len| len == size.columns() || len == size.cells()));
-            match (by_cell, by_plane) {
-                (Some(usual), Some(other)) if other[0].fit.lead_over(&usual[0].fit).is_clear() => other,
-                (usual, other) => usual.or(other).unwrap_or_default(),
+            let read = |size| self.in_planes(column, count, is_by_cell, size);
+            match *grid {
+                [rows, columns] if rows.min(columns) < 3 => None,
+                [rows, columns] if self.given.game.size.is_none() => {
+                    Some(read(self.grid_of(Size::new(rows, columns).ok()?)))
+                }
+                _ => Some(self.on_any_grid(flags / count, read)),
             }
         };
-        // Only the shape of a nested list is reason to try grids that are not square.
-        let may_fit = |&count: &usize| {
-            flags.is_multiple_of(count) && (inner.is_some() || self.size(flags / count).is_some())
+        let mut found = Vec::new();
+        for count in [2, 3].into_iter().filter(|&count| flags.is_multiple_of(count)) {
+            let [by_cell, by_plane] =
+                [true, false].map(|is_by_cell| read(count, is_by_cell).unwrap_or_default());
+            found.extend(match (by_cell.first(), by_plane.first()) {
+                (Some(usual), Some(other)) if other.fit.lead_over(&usual.fit).is_clear() => by_plane,
+                (Some(_), _) => by_cell,
+                (None, _) => by_plane,
+            });
+        }
+        found
+    }
+
+    /// A third plane is of the empty cells or of the turn, whichever makes more rows readable.
+    fn in_planes(&self, column: usize, count: usize, is_by_cell: bool, size: Size) -> Candidates {
+        let endings: &[bool] = if count > 2 { &[true, false] } else { &[false] };
+        let read = |&ends_in_turn| {
+            self.spelled(
+                column,
+                Spelling::Flags(Planes { count, is_by_cell, ends_in_turn, turn: None }),
+                size,
+            )
         };
-        [2, 3]
-            .into_iter()
-            .filter(may_fit)
-            .flat_map(|count| self.on_any_grid(flags / count, |size| read(count, size)))
-            .collect()
+        let found = endings.iter().map(read).filter(|found| found.first().is_some_and(Candidate::reads_most));
+        found.max_by_key(|found| found[0].fit.readable()).unwrap_or_default()
     }
 }

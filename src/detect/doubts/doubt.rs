@@ -1,0 +1,181 @@
+//! What a doubt is, and how the rows decide whether it becomes a question.
+
+use foldhash::HashSet;
+
+use super::trial::Trial;
+use crate::detect::evidence::{FEWEST_CLEARED, Fared, Fit, Lead, MAX_OFFERS, many, most};
+use crate::detect::given::Given;
+use crate::detect::reading::Reading;
+use crate::game::Board;
+use crate::input::{Flags, Question};
+
+/// One assumption that may be wrong.
+pub struct Doubt {
+    pub stage: Stage,
+    /// What was seen, in the user's words. `{x}` and `{o}` stand for the file's symbols, and `{k}` for the line.
+    pub seen: &'static str,
+    /// False if the user has settled it, or it doesn't apply.
+    pub is_open: fn(&Reading, Given) -> bool,
+    /// The other readings that someone could have meant.
+    pub rivals: fn(&Reading, Given) -> Vec<Reading>,
+    pub policy: Policy,
+    /// The options that an offer may set. It sets those in which the readings differ.
+    pub options: &'static [&'static str],
+    /// The comment on an offer. It gets the offered reading, then the usual one.
+    pub meaning: fn(&Reading, &Reading) -> String,
+}
+
+/// When a doubt is raised.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// On each layout that fits, before one is chosen.
+    Layouts,
+    Boards,
+    /// After the columns of sides, which may explain the turns better.
+    Turns,
+    /// Once the sample can be solved.
+    Audits,
+}
+
+/// What makes a rival worth a question. No policy ever takes a rival in silence.
+#[derive(Clone, Copy)]
+pub enum Policy {
+    /// Many positions have findings, and the rival clears nearly all of them.
+    AskIfCleared(Test),
+    /// The rival clears nearly all findings, however few. Or it fits, and does better on many positions.
+    AskIfBetter(Test),
+    /// The rival fits nearly all positions that could contradict it, though the usual reading may fit too.
+    AskIfFits {
+        /// Whether a board fits the rival (the first reading), or `None` if it can't tell.
+        fits: fn(&Reading, &Reading, Board) -> Option<bool>,
+        /// How many boards must tell.
+        fewest: fn(&Reading) -> usize,
+    },
+}
+
+/// What counts as a finding.
+#[derive(Clone, Copy)]
+pub enum Test {
+    Unreadable,
+    /// An unreadable board, or one that is illegal whoever started.
+    Illegal,
+    /// The same for the starter and the turn of the reading.
+    OutOfTurn,
+    /// An illegal board, a wrong label or a poor move.
+    Audit,
+}
+
+impl Test {
+    fn fit(self, reading: &Reading, trial: Option<&Trial>) -> Fit {
+        match (self, trial) {
+            (Test::Unreadable, _) => Fit(reading
+                .boards
+                .iter()
+                .map(|board| board.map_or(Fared::Unreadable, |_| Fared::Sound))
+                .collect()),
+            (Test::Illegal, _) => reading.fit.clone(),
+            (Test::Audit, Some(trial)) => trial.fit(reading),
+            (Test::OutOfTurn | Test::Audit, _) => {
+                Fit::of(&reading.boards, reading.game(), reading.checker.turn)
+            }
+        }
+    }
+}
+
+/// How a rival does against the usual reading. A position counts once, however many rows repeat it.
+struct Contest {
+    lead: Lead,
+    /// The positions that either reading can read.
+    positions: usize,
+    /// Those of them that are not sound under the usual reading, and those that are under the rival.
+    findings: usize,
+    sound: usize,
+}
+
+impl Contest {
+    fn new(usual: &Reading, own: &Fit, rival: &Fit) -> Contest {
+        let mut seen = HashSet::default();
+        let mut rows = Vec::new();
+        for ((board, &own), &rival) in usual.boards.iter().zip(&own.0).zip(&rival.0) {
+            let is_new = board.is_none_or(|board| seen.insert((board, own, rival)));
+            if is_new && own.max(rival) != Fared::Unreadable {
+                rows.push((rival == Fared::Sound, own == Fared::Sound));
+            }
+        }
+        Contest {
+            lead: Lead::of(rows.iter().copied()),
+            positions: rows.len(),
+            findings: rows.iter().filter(|(_, own)| !own).count(),
+            sound: rows.iter().filter(|(rival, _)| *rival).count(),
+        }
+    }
+
+    fn is_won(&self, policy: Policy) -> bool {
+        let clears = self.lead.clears(self.findings);
+        let leads_on_many = many(self.lead.wins.saturating_sub(self.lead.losses), self.positions);
+        match policy {
+            Policy::AskIfBetter(_) => {
+                clears || (leads_on_many && self.lead.is_beyond_chance() && most(self.sound, self.positions))
+            }
+            _ => clears && leads_on_many,
+        }
+    }
+}
+
+impl Doubt {
+    /// The readings to offer, the likeliest first. None if the usual one stands.
+    fn offered(&self, usual: &Reading, given: Given, trial: Option<&Trial>) -> Vec<Reading> {
+        let mut offered = Vec::new();
+        match self.policy {
+            Policy::AskIfCleared(test) | Policy::AskIfBetter(test) => {
+                let own = test.fit(usual, trial);
+                // A sound file costs no rival a reading.
+                if own.0.len() - own.sound() < FEWEST_CLEARED {
+                    return offered;
+                }
+                let mut winners = Vec::new();
+                for rival in (self.rivals)(usual, given) {
+                    let contest = Contest::new(usual, &own, &test.fit(&rival, trial));
+                    if contest.is_won(self.policy) {
+                        winners.push((contest.sound, rival));
+                    }
+                }
+                winners.sort_by_key(|&(sound, _)| std::cmp::Reverse(sound));
+                offered.extend(winners.into_iter().map(|(_, rival)| rival));
+            }
+            Policy::AskIfFits { fits, fewest } => {
+                for rival in (self.rivals)(usual, given) {
+                    let told = Vec::from_iter(
+                        rival.positions().into_iter().filter_map(|it| fits(&rival, usual, it)),
+                    );
+                    let fitting = told.iter().filter(|&&fits| fits).count();
+                    if 10 * fitting >= 9 * told.len().max(fewest(&rival)) {
+                        offered.push(rival);
+                    }
+                }
+            }
+        }
+        if !offered.is_empty() {
+            offered.truncate(MAX_OFFERS - 1);
+            offered.push(usual.clone());
+        }
+        offered
+    }
+
+    /// Asks if the rows speak for a rival. The last offer keeps the usual reading, and its findings.
+    pub fn check(&self, usual: &Reading, given: Given, trial: Option<&Trial>) -> Result<(), Question> {
+        if !(self.is_open)(usual, given) {
+            return Ok(());
+        }
+        let offered = self.offered(usual, given, trial);
+        if offered.is_empty() {
+            return Ok(());
+        }
+        let flags = Flags::differences(&Vec::from_iter(offered.iter().map(Reading::all_flags)), self.options);
+        let meanings = offered.iter().map(|reading| (self.meaning)(reading, usual));
+        let [x, o] = usual.layout.side_names();
+        let seen =
+            self.seen.replace("{k}", &usual.game().line().to_string()).replace("{x}", &x).replace("{o}", &o);
+        Err(Question::new(seen, flags.into_iter().zip(meanings)))
+    }
+}

@@ -1,0 +1,206 @@
+//! The doubts about a reading. To add one, add an entry to [`DOUBTS`].
+
+mod doubt;
+mod labels;
+mod rivals;
+mod scores;
+mod trial;
+
+pub use self::doubt::Stage;
+use self::doubt::{Doubt, Policy, Test};
+pub use self::labels::Labels;
+pub use self::scores::score_kind;
+pub use self::trial::{Solve, Trial};
+use super::candidate::Candidate;
+use super::evidence::FEWEST_ROWS;
+use super::given::Given;
+use super::reading::Reading;
+use super::sample::Sample;
+use crate::game::{First, Player, Size, Turn};
+use crate::input::{CellOrder, Question};
+
+/// In the order in which they are raised.
+const DOUBTS: &[Doubt] = &[
+    Doubt {
+        stage: Stage::Layouts,
+        seen: "every mark rests on another, as in Connect Four",
+        is_open: |usual, given| given.leaves_gravity_open() && usual.game().size().cells() > 16,
+        rivals: rivals::under_gravity,
+        policy: Policy::AskIfFits {
+            fits: rivals::marks_rest,
+            // Hardly another game is played on 6x7.
+            fewest: |it| match (it.game().size(), it.layout.order) {
+                (Size::CONNECT_FOUR, CellOrder::Rows) => 1,
+                _ => FEWEST_ROWS,
+            },
+        },
+        options: &["gravity"],
+        meaning: where_marks_go,
+    },
+    Doubt {
+        stage: Stage::Layouts,
+        seen: "its moves fit the columns of Connect Four",
+        is_open: |usual, given| {
+            let is_small = given.game.size.is_some_and(|size| size.cells() <= 16);
+            given.leaves_gravity_open() && usual.checker.is_history && !usual.fit.fits() && !is_small
+        },
+        rivals: rivals::moves_as_columns,
+        policy: Policy::AskIfCleared(Test::Illegal),
+        options: &["gravity"],
+        meaning: where_marks_go,
+    },
+    Doubt {
+        stage: Stage::Boards,
+        seen: "it has two symbols that may stand for an empty cell",
+        is_open: |usual, given| given.read.marks.is_none() && usual.layout.has_letters(),
+        rivals: rivals::with_second_empty,
+        policy: Policy::AskIfCleared(Test::Unreadable),
+        options: &["marks"],
+        meaning: |it, usual| match it.layout == usual.layout {
+            true => "the second makes a row unreadable".into(),
+            false => "both are empty cells".into(),
+        },
+    },
+    Doubt {
+        stage: Stage::Boards,
+        seen: "its marks float unless the cells are laid out in another way",
+        is_open: |usual, _| usual.game().has_gravity() && usual.layout.has_cells(),
+        rivals: rivals::other_arrangements,
+        policy: Policy::AskIfBetter(Test::Illegal),
+        options: &["order", "size"],
+        meaning: |it, _| format!("the cells of {} go {}", it.game().size(), it.layout.order.description()),
+    },
+    Doubt {
+        stage: Stage::Boards,
+        seen: "many of its games don't fit on the usual grid",
+        is_open: is_grid_of_moves_open,
+        rivals: rivals::larger_grids,
+        policy: Policy::AskIfCleared(Test::Illegal),
+        options: &["size", "base"],
+        meaning: grid,
+    },
+    Doubt {
+        stage: Stage::Boards,
+        seen: "its games never reach the last column",
+        is_open: is_grid_of_moves_open,
+        rivals: rivals::narrower_grid,
+        policy: Policy::AskIfFits {
+            fits: |it, _, board| Some(it.allows(board)),
+            fewest: |_| 2 * FEWEST_ROWS,
+        },
+        options: &["size"],
+        meaning: grid,
+    },
+    Doubt {
+        stage: Stage::Boards,
+        seen: "its games go on after {k} in a row",
+        is_open: |usual, given| usual.game().has_gravity() && given.game.line.is_none(),
+        rivals: rivals::longer_line,
+        policy: Policy::AskIfCleared(Test::Illegal),
+        options: &["line"],
+        meaning: |it, _| it.game().to_string(),
+    },
+    Doubt {
+        stage: Stage::Boards,
+        seen: "no game goes on after a shorter line than {k} in a row",
+        is_open: |usual, given| {
+            given.game.line.is_none() && usual.game().line() > 3 && usual.positions().len() > 1
+        },
+        rivals: rivals::shorter_lines,
+        policy: Policy::AskIfFits {
+            fits: rivals::ends_at_its_line,
+            // Gravity and 4x4 each have a usual line. Larger grids have none, so there it takes no evidence.
+            fewest: |it| match it.game() {
+                game if game.has_gravity() => 2 * FEWEST_ROWS,
+                game => usize::from(game.size().cells() <= 16),
+            },
+        },
+        options: &["size", "line"],
+        meaning: |it, _| it.game().to_string(),
+    },
+    Doubt {
+        stage: Stage::Boards,
+        seen: "its boards look as if the side written as {o} had moved first",
+        is_open: is_starter_open,
+        rivals: rivals::other_starter,
+        policy: Policy::AskIfBetter(Test::OutOfTurn),
+        options: &["board", "marks", "first", "to_move"],
+        meaning: who_starts,
+    },
+    Doubt {
+        stage: Stage::Turns,
+        seen: "many boards are illegal if {x} started, and nearly all of them legal if {o} did",
+        is_open: is_starter_open,
+        rivals: |usual, _| vec![usual.with_turn(First::Either), usual.with_turn(Turn::of(Player::X))],
+        policy: Policy::AskIfCleared(Test::OutOfTurn),
+        options: &["first", "to_move"],
+        meaning: who_starts,
+    },
+    Doubt {
+        stage: Stage::Audits,
+        seen: "nearly all its wrong labels and poor moves would be right under other rules",
+        is_open: |_, _| true,
+        rivals: rivals::other_rules,
+        policy: Policy::AskIfBetter(Test::Audit),
+        options: &["first", "to_move", "line", "misere"],
+        meaning: |it, usual| match it.checker.turn.to_move {
+            _ if it.game() != usual.game() => it.game().to_string(),
+            side if side != usual.checker.turn.to_move => "o is always the side to move".into(),
+            _ => "the usual rules hold, and the findings stand".into(),
+        },
+    },
+];
+
+/// Asks about the first doubt of `stage` that the rows don't settle.
+pub fn settle(reading: &Reading, given: Given, stage: Stage, trial: Option<&Trial>) -> Result<(), Question> {
+    DOUBTS
+        .iter()
+        .filter(|doubt| doubt.stage == stage)
+        .try_for_each(|doubt| doubt.check(reading, given, trial))
+}
+
+/// The one layout that fits, or the question that several make. None of them is the usual one.
+pub fn only(mut candidates: Vec<Candidate>, sample: &Sample) -> Result<Candidate, Question> {
+    let first = &candidates[0];
+    let seen = if candidates.iter().any(|other| other.is_grid_guessed || other.size() != first.size()) {
+        "its cells may make more than one grid"
+    } else if candidates.iter().any(|other| !other.overlaps(first)) {
+        "it has boards in more than one place"
+    } else if candidates.len() > 1 {
+        "it can be read in more than one way"
+    } else {
+        return Ok(candidates.remove(0));
+    };
+    Err(Candidate::ask(seen, &candidates, &sample.header))
+}
+
+fn is_starter_open(usual: &Reading, given: Given) -> bool {
+    !given.states_turn() && usual.layout.has_cells()
+}
+
+fn is_grid_of_moves_open(usual: &Reading, given: Given) -> bool {
+    usual.game().has_gravity() && usual.checker.is_history && given.game.size.is_none()
+}
+
+fn where_marks_go(it: &Reading, _: &Reading) -> String {
+    match it.game().has_gravity() {
+        true => "a mark falls to the lowest free cell of its column".into(),
+        false => "a mark may go on any empty cell".into(),
+    }
+}
+
+fn grid(it: &Reading, _: &Reading) -> String {
+    format!("the grid has {} rows and {} columns", it.game().size().rows(), it.game().size().columns())
+}
+
+fn who_starts(it: &Reading, usual: &Reading) -> String {
+    let ([x, o], turn) = (usual.layout.side_names(), it.checker.turn);
+    match turn.first {
+        _ if it.layout != usual.layout => format!("{o} is x"),
+        _ if turn.to_move.is_some() => format!("{x} is always the side to move"),
+        First::Either => "either side may start".into(),
+        First::O if usual.layout.has_letters() => "o starts".into(),
+        First::O => format!("{x} is x, and o starts"),
+        First::X => "x starts, and those boards are illegal".into(),
+    }
+}

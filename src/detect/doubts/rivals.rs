@@ -1,0 +1,166 @@
+//! The rivals of a reading: the same rows under one other assumption.
+
+use crate::detect::evidence::{many, most};
+use crate::detect::given::Given;
+use crate::detect::propose;
+use crate::detect::reading::Reading;
+use crate::game::{Board, Cells, First, Game, Player, Size, Turn};
+use crate::input::{CellOrder, Form, GameOptions, Layout, ReadOptions};
+
+/// The game with gravity on a grid.
+fn on_grid(given: Given, size: Size) -> Option<Game> {
+    GameOptions { size: Some(size), gravity: true, ..*given.game }.game(size).ok()
+}
+
+/// The cells in each arrangement that the user has left open, under gravity.
+pub fn under_gravity(usual: &Reading, given: Given) -> Vec<Reading> {
+    let size = usual.game().size();
+    if given.read.order.is_some() || !usual.layout.has_cells() {
+        return Vec::from_iter(on_grid(given, size).map(|game| usual.under(game)));
+    }
+    let arranged =
+        |(size, order)| Some(usual.with(Layout { order, ..usual.layout.clone() }, on_grid(given, size)?));
+    propose::arrangements(size, given).into_iter().filter_map(arranged).collect()
+}
+
+/// Only a mark above the bottom row tells, and only while a cell is left for it to fall to.
+pub fn marks_rest(rival: &Reading, _: &Reading, board: Board) -> Option<bool> {
+    let (size, marks) = (rival.game().size(), board.occupied());
+    let above_bottom = size.cells() - size.columns();
+    (marks.first()? < above_bottom && marks.len() < above_bottom).then(|| size.all_rest(marks))
+}
+
+/// The other orders of the cells, and 7x6 in place of 6x7.
+pub fn other_arrangements(usual: &Reading, given: Given) -> Vec<Reading> {
+    if usual.layout.order != given.read.order.unwrap_or(CellOrder::Rows) {
+        return Vec::new();
+    }
+    let mut rivals = under_gravity(usual, given);
+    if given.game.size.is_none() && usual.game().size() == Size::CONNECT_FOUR {
+        let turned = on_grid(given, Size::CONNECT_FOUR.transposed());
+        rivals.extend(turned.map(|game| usual.with_game(game)));
+    }
+    rivals
+}
+
+/// The lists of moves as `game` would have them. Their notation and base are found anew.
+fn as_moves_of(usual: &Reading, given: Given, game: GameOptions) -> Vec<Reading> {
+    let history = Some(usual.sample.header.describe(&usual.layout.columns));
+    let read = ReadOptions { history, ..given.read.clone() };
+    let found = propose::find(&usual.sample, Given { read: &read, game: &game, ..given }).unwrap_or_default();
+    found.into_iter().map(|it| Reading::new(it, &usual.sample, usual.checker.turn)).collect()
+}
+
+pub fn moves_as_columns(usual: &Reading, given: Given) -> Vec<Reading> {
+    as_moves_of(usual, given, GameOptions { gravity: true, ..*given.game })
+}
+
+/// The grid on which most lists of moves are legal, and of several such the smallest.
+pub fn larger_grids(usual: &Reading, given: Given) -> Vec<Reading> {
+    if !many(usual.boards.len() - usual.fit.sound(), usual.boards.len()) {
+        return Vec::new();
+    }
+    let sizes = (6..=9).flat_map(|rows| (7..=10).filter_map(move |columns| Size::new(rows, columns).ok()));
+    let all =
+        sizes.flat_map(|size| as_moves_of(usual, given, GameOptions { size: Some(size), ..*given.game }));
+    Vec::from_iter(all.min_by_key(|it| (std::cmp::Reverse(it.fit.sound()), it.game().size().cells())))
+}
+
+/// The grid that lists of moves fill, if most play in each of its columns and none in the others.
+pub fn narrower_grid(usual: &Reading, given: Given) -> Vec<Reading> {
+    let (size, boards) = (usual.game().size(), usual.positions());
+    let marks = boards.iter().fold(Cells::NONE, |marks, board| marks | board.occupied());
+    let is_played = |column: usize, marks: Cells| !(marks & size.column(column)).is_empty();
+    let is_common = |&column: &usize| {
+        most(boards.iter().filter(|board| is_played(column, board.occupied())).count(), boards.len())
+    };
+    let width = (0..size.columns()).take_while(is_common).count();
+    if !(usual.game().line()..size.columns()).contains(&width)
+        || (width..size.columns()).any(|column| is_played(column, marks))
+    {
+        return Vec::new();
+    }
+    // Where many games overflow a column, the grid is higher too.
+    let overflow = usize::from(many(usual.fit.faulty(), usual.fit.readable()));
+    let height = size.rows() - marks.first().map_or(0, |top| size.locate(top).0) + overflow;
+    let game = Size::new(height, width).ok().and_then(|size| on_grid(given, size));
+    Vec::from_iter(game.map(|game| usual.with_game(game)))
+}
+
+fn with_line(given: Given, size: Size, line: usize) -> Option<Game> {
+    GameOptions { size: Some(size), line: Some(line), ..*given.game }.game(size).ok()
+}
+
+pub fn longer_line(usual: &Reading, given: Given) -> Vec<Reading> {
+    let game = with_line(given, usual.game().size(), usual.game().line() + 1);
+    Vec::from_iter(game.map(|game| usual.with_game(game)))
+}
+
+/// Each line from three up. If only the number of cells gave the grid, also on the other grids that they make.
+pub fn shorter_lines(usual: &Reading, given: Given) -> Vec<Reading> {
+    let (size, columns) = (usual.game().size(), &usual.layout.columns);
+    let is_drawn = matches!(usual.layout.form, Form::Text(spelling, _) if columns.len() > 1
+        || usual.sample.rows.column(columns[0]).flatten().any(|it| spelling.rows(&it.value()) == size.rows()));
+    let is_open = given.game.size.is_none() && !is_drawn && size.rows() == size.columns();
+    let sizes =
+        if is_open && !usual.game().has_gravity() { propose::grids(size.cells()) } else { vec![size] };
+    let mut rivals = Vec::new();
+    for size in sizes {
+        let longest = size.rows().min(size.columns()).min(usual.game().line() - 1);
+        rivals.extend(
+            (3..=longest).rev().filter_map(|line| with_line(given, size, line)).map(|game| usual.under(game)),
+        );
+    }
+    rivals
+}
+
+/// Whether a game stopped at the rival's line, if it has one.
+pub fn ends_at_its_line(rival: &Reading, usual: &Reading, board: Board) -> Option<bool> {
+    let has_line = Player::BOTH.iter().any(|&side| rival.game().has_line(board.marks(side)));
+    // Under gravity, a short game often stops just after three in a row by chance.
+    let is_long = !usual.game().has_gravity() || board.occupied().len() > 2 * usual.game().line();
+    (has_line && is_long && usual.allows(board)).then(|| rival.allows(board))
+}
+
+/// With a second usual symbol for an empty cell, if the rows have one.
+pub fn with_second_empty(usual: &Reading, _: Given) -> Vec<Reading> {
+    let mut layout = usual.layout.clone();
+    let second = propose::other_empty(&layout, &usual.sample);
+    let (Form::Text(_, marks) | Form::Cells(marks), Some(second)) = (&mut layout.form, second) else {
+        return Vec::new();
+    };
+    marks.empty.push(second);
+    vec![usual.with(layout, usual.game())]
+}
+
+/// o starts, or the sides are the other way round, or the boards are written from the mover's side.
+pub fn other_starter(usual: &Reading, _: Given) -> Vec<Reading> {
+    let o_starts = usual.with_turn(First::O);
+    let count = |it: &Reading| {
+        it.positions().iter().filter(|&&board| it.game().check(board, it.checker.turn).is_ok()).count()
+    };
+    // If o starting explains no more than x starting, some games have each. That is another doubt.
+    if count(&o_starts) <= count(usual) {
+        return Vec::new();
+    }
+    let swapped = usual.layout.swapped(usual.game().size()).map(|layout| usual.with(layout, usual.game()));
+    [Some(o_starts), swapped, Some(usual.with_turn(Turn::of(Player::X)))].into_iter().flatten().collect()
+}
+
+/// o is always to move, or the line loses, or it is shorter.
+pub fn other_rules(usual: &Reading, given: Given) -> Vec<Reading> {
+    let (game, mut rivals) = (usual.game(), Vec::new());
+    if !given.states_turn() {
+        rivals.push(usual.with_turn(Turn::of(Player::O)));
+    }
+    // Only the tables of small games are built in no time.
+    if given.game.line.is_none() && !game.is_misere() && !game.has_gravity() && game.size().cells() <= 16 {
+        if !given.read.no_misere {
+            rivals.push(usual.under(game.with_misere(true)));
+        }
+        if game.line() > 3 {
+            rivals.extend(with_line(given, game.size(), game.line() - 1).map(|game| usual.under(game)));
+        }
+    }
+    rivals
+}

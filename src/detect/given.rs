@@ -1,0 +1,45 @@
+//! The options that detection must respect.
+
+use crate::audit::Audits;
+use crate::game::Turn;
+use crate::input::{GameOptions, Header, ReadOptions};
+
+/// What the user has said.
+#[derive(Clone, Copy)]
+pub(crate) struct Given<'a> {
+    pub read: &'a ReadOptions,
+    pub game: &'a GameOptions,
+    pub audits: &'a Audits,
+    /// Whether the file is only compared with another, whose rules it takes.
+    pub is_reference: bool,
+}
+
+impl Given<'_> {
+    pub(super) fn turn(&self) -> Turn {
+        self.read.turn_under(self.game)
+    }
+
+    /// What the user has said that graded moves count from.
+    pub(super) fn stated_base(&self) -> Option<u8> {
+        self.audits.grade_base.or(self.read.base)
+    }
+
+    pub(super) fn states_turn(&self) -> bool {
+        self.is_reference || self.game.first.is_some() || self.turn() != Turn::default()
+    }
+
+    pub(super) fn leaves_gravity_open(&self) -> bool {
+        !self.game.gravity && !self.read.no_gravity
+    }
+
+    /// The columns that are named for something else than the board. If the header has numbers for names,
+    /// a number may mean either, and none is set aside.
+    pub(super) fn other_columns(&self, header: &Header) -> Vec<usize> {
+        let has_numbers = (0..header.len()).any(|column| header.name(column).parse::<usize>().is_ok());
+        let Audits { label, grade, game, ply, agents, .. } = self.audits;
+        let audited = [label, grade, game, ply, agents].into_iter().flatten();
+        let named =
+            audited.chain(self.read.side_columns().map(|(_, columns)| columns)).filter(|_| !has_numbers);
+        named.filter_map(|columns| header.resolve(columns).ok()).flatten().collect()
+    }
+}

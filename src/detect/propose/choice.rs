@@ -1,0 +1,224 @@
+//! Chooses among the places that may hold the board: what the user said, then what the names declare,
+//! then what fits. Legality never chooses between two columns.
+
+use std::collections::BTreeSet;
+
+use super::finder::{Finder, MAX_TEXT_BYTES};
+use crate::detect::candidate::{Candidate, Candidates, distinct};
+use crate::detect::evidence::{FEWEST_ROWS, many, most, nearly_all, unrefuted};
+use crate::detect::games::or_moves_alone;
+use crate::detect::given::Given;
+use crate::detect::names::Name;
+use crate::detect::sample::Sample;
+use crate::game::Size;
+use crate::input::{Flags, Form, InputError, Spelling};
+use crate::text::excerpt;
+
+/// The layouts that fit the sample. Never empty.
+pub fn find(sample: &Sample, given: Given) -> Result<Candidates, InputError> {
+    let given = Given { game: &sample.game_options(given), ..given };
+    let finder = Finder { sample, names: Name::all(&sample.header), given, misfit: None.into() };
+    or_moves_alone(sample, given, || match (&given.read.board, &given.read.history) {
+        (Some(columns), _) => finder.stated("board", &sample.header.resolve(columns)?),
+        (None, Some(columns)) => finder.stated("history", &sample.header.resolve(columns)?),
+        (None, None) => finder.unaided(),
+    })
+}
+
+fn keep(mut places: Vec<Candidates>, test: impl Fn(&Candidate) -> bool) -> Vec<Candidates> {
+    places.iter_mut().for_each(|place| place.retain(&test));
+    places.retain(|place| !place.is_empty());
+    places
+}
+
+impl Finder<'_> {
+    /// The user has said where the board is, so a layout stands however few rows it reads.
+    fn stated(&self, flag: &'static str, columns: &[usize]) -> Result<Candidates, InputError> {
+        let found = match flag {
+            "board" => {
+                self.stated_board(columns).map(|all| all.into_iter().filter(Candidate::reads_any).collect())
+            }
+            _ => Ok(self.stated_history(columns)),
+        };
+        if found.as_ref().is_ok_and(|found| !found.is_empty()) {
+            return found;
+        }
+        if let Some(misfit) = self.misfit.take() {
+            return Err(misfit.into());
+        }
+        self.check_grid_size(columns)?;
+        found?;
+        let Sample { header, rows, .. } = self.sample;
+        let values =
+            (0..rows.len().min(1)).flat_map(|row| columns.iter().filter_map(move |&it| rows.field(row, it)));
+        let first = excerpt(&Vec::from_iter(values.map(|field| field.value())).join(&b','));
+        Err(InputError::NoBoardIn { flags: Flags::of(flag, header.describe(columns)), first })
+    }
+
+    /// Fails if most rows have a square of three symbols in `columns` that is too large for a board.
+    fn check_grid_size(&self, columns: &[usize]) -> Result<(), InputError> {
+        for spelling in [Spelling::Characters, Spelling::Words] {
+            let large_side = |row: usize| {
+                let (mut cells, mut symbols) = (0usize, BTreeSet::new());
+                let fields = columns.iter().filter_map(|&column| self.sample.rows.field(row, column));
+                for field in fields.filter(|field| field.len <= 4 * MAX_TEXT_BYTES) {
+                    spelling.for_each_cell(&field.value(), |cell| {
+                        cells += 1;
+                        if symbols.len() <= 3 {
+                            symbols.insert(cell.to_vec());
+                        }
+                    });
+                }
+                let is_large = cells > Size::MAX_CELLS && cells.isqrt().pow(2) == cells;
+                (is_large && symbols.len() == 3).then_some(cells.isqrt())
+            };
+            let sides = Vec::from_iter(self.sample.glance().filter_map(large_side));
+            if most(sides.len(), self.sample.glance().count()) {
+                Size::new(sides[0], sides[0])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn unaided(&self) -> Result<Candidates, InputError> {
+        if self.sample.rows.len() == 0 {
+            return Err(InputError::Empty);
+        }
+        self.series().filter(|it| it.len() > Size::MAX_CELLS).try_for_each(|it| self.check_grid_size(&it))?;
+        let Some(places) = self.barred_columns().iter().find_map(|barred| self.best_places(barred)) else {
+            let all = Vec::from_iter(0..self.names.len());
+            all.chunks(1).chain([&all[..]]).try_for_each(|columns| self.check_grid_size(columns))?;
+            return Err(self.misfit.take().map_or(InputError::NoBoard, InputError::from));
+        };
+
+        // Shifted windows of one run are ways to spell one board, so here legality does choose.
+        let mut places = unrefuted(&places, |own, other| {
+            own[0].overlaps(&other[0]) && own[0].fit.rules_out(&other[0].fit)
+        });
+        let sure = Vec::from_iter(places.iter().map(|it| it[0].clone()).filter(|it| !it.is_grid_guessed));
+        if sure.iter().any(|it| it.fit.fits()) {
+            places.retain(|place| !place[0].is_grid_guessed || !sure.iter().any(|it| it.overlaps(&place[0])));
+        }
+        places.sort_by_key(|place| place[0].layout.columns.iter().copied().min());
+        let mut candidates = distinct(places.into_iter().flatten());
+        let is_named = |it: &Candidate| self.name_of(it).is_only_board() || self.is_series(it);
+        if candidates.iter().any(is_named) {
+            candidates.retain(is_named);
+        } else if candidates[0].layout.columns.len() == 1
+            && (0..self.names.len()).any(|it| self.lacks_boards(it))
+        {
+            let seen = "its column `board` holds no board, but another does";
+            return Err(Candidate::ask(seen, &candidates, &self.sample.header).into());
+        }
+        Ok(candidates)
+    }
+
+    /// The columns to leave out of each search in turn. A nested key holds the board only if no column of the file
+    /// does. An audited column is tried last, so that the error can say that it holds the board.
+    fn barred_columns(&self) -> Vec<Vec<usize>> {
+        let Sample { header, extracts, .. } = self.sample;
+        let audited = self.given.other_columns(header);
+        let nested =
+            (header.values.len()..header.len()).filter(|it| extracts.iter().all(|(own, _)| own != it));
+        let is_in_series = |&column: &usize| header.nested_key(column).is_some_and(|key| key.is_in_series);
+        let (series, nested): (Vec<_>, Vec<_>) = nested.partition(is_in_series);
+        let mut barred =
+            vec![[&audited[..], &nested, &series].concat(), [&audited[..], &series].concat(), series];
+        barred.dedup();
+        barred
+    }
+
+    /// Whether `column` is named `board` and holds none. That is a finding, and no reason to audit another in silence.
+    fn lacks_boards(&self, column: usize) -> bool {
+        self.sample.header.name(column).eq_ignore_ascii_case("board")
+            && self.sample.rows.column(column).any(|field| field.is_some())
+            && self.texts(&[column]).iter().all(|it| it.fit.readable() == 0)
+    }
+
+    /// The places of the first kind that there is: boards and named moves, boards that lack a side, other moves.
+    fn best_places(&self, barred: &[usize]) -> Option<Vec<Candidates>> {
+        let is_free = |it: &Candidate| !it.layout.columns.iter().any(|column| barred.contains(column));
+        let some = |places: Vec<Candidates>| (!places.is_empty()).then_some(places);
+        if self.given.read.code.is_some() {
+            return some(keep(self.coded_places(), is_free));
+        }
+        let mut boards = keep(self.plain_places(), |it| is_free(it) && self.may_be_boards(it));
+        let taken = boards.iter().flat_map(|place| &place[0].layout.columns).chain(barred);
+        let glance = self.glance(&Vec::from_iter(taken.copied()));
+        boards.extend(keep(self.places_in_runs(&glance), |it| self.may_be_boards(it)));
+        // Late in short games, a few columns of moves have as few symbols as cells do.
+        let are_moves = |it: &Candidate| it.is_grid_guessed && self.name_of(it).is_history();
+        boards.retain(|place| !self.given.audits.each_move && !are_moves(&place[0]));
+        let (mut boards, one_sided): (Vec<_>, Vec<_>) =
+            boards.into_iter().partition(|place| place[0].layout.has_letters() || place[0].is_two_sided());
+        if !boards.iter().any(|place| place[0].is_usual) {
+            boards = some(keep(self.coded_places(), is_free)).unwrap_or(boards);
+        }
+        if self.given.read.marks.is_some() {
+            return some(boards).or(some(one_sided));
+        }
+
+        let are_plain =
+            boards.iter().any(|place| place[0].layout.has_letters() || self.is_declared(&place[0]));
+        let moves = keep(self.named_histories(), |it| {
+            // Any small number is a game of one move, and any blank is one of none.
+            let games = it.boards.iter().flatten().filter(|board| !board.occupied().is_empty()).count();
+            let are_games = games > 0 && 2 * it.marks() >= 3 * games;
+            // Moves say more than the boards that they make, since they show a cell that was taken twice.
+            is_free(it) && are_games && (!are_plain || boards.iter().any(|place| place[0].agrees_with(it)))
+        });
+        boards.extend(moves);
+
+        let unnamed_moves = || {
+            // That the rules don't suit moves on the default grid is no news about a file without any.
+            let misfit = self.misfit.take();
+            // Many a row of small numbers is playable, so it takes long games, and several. Under gravity
+            // they are the usual way to write a position.
+            let fewest_rows = if self.given.game.gravity { 1 } else { FEWEST_ROWS - 1 };
+            let moves = keep(self.unnamed_histories(&glance), |it| {
+                nearly_all(it.fit.sound(), it.rows) && it.marks() >= 3 * it.rows.max(fewest_rows)
+            });
+            self.misfit.set(misfit);
+            some(moves)
+        };
+        // Among strings of columns, one may happen to be as long as a board.
+        let is_stray = |place: &Candidates| !many(place[0].fit.readable(), place[0].rows);
+        if self.given.game.gravity && boards.iter().chain(&one_sided).all(is_stray) {
+            return unnamed_moves().or(some(boards)).or(some(one_sided));
+        }
+        some(boards).or(some(one_sided)).or_else(unnamed_moves)
+    }
+
+    fn name_of(&self, candidate: &Candidate) -> &Name {
+        &self.names[candidate.layout.columns[0]]
+    }
+
+    /// Whether its cells have names such as `c0` to `c8`.
+    fn is_series(&self, candidate: &Candidate) -> bool {
+        let (name, layout) = (self.name_of(candidate), &candidate.layout);
+        name.is_serial() && !name.is_remark() && layout.columns.len() > 1 && layout.has_cells()
+    }
+
+    fn is_declared(&self, candidate: &Candidate) -> bool {
+        self.name_of(candidate).is_board() || self.is_series(candidate)
+    }
+
+    /// Whether these are boards at all, rather than ids, counts or flags that happen to be readable.
+    fn may_be_boards(&self, it: &Candidate) -> bool {
+        let (is_declared, readable) = (self.is_declared(it), it.fit.readable());
+        let is_text = matches!(it.layout.form, Form::Text(..)) && it.layout.columns.len() == 1;
+        if it.layout.has_letters() {
+            let has_mark = it.marks() > 0;
+            let is_plain = is_declared || (is_text && has_mark);
+            return (is_plain && readable > 0) || (has_mark && many(readable, it.rows)) || it.reads_most();
+        }
+        let reads_enough = it.reads_most()
+            || (is_declared && if it.is_usual { readable > 0 } else { many(readable, it.rows) })
+            || (it.is_usual && !is_text && it.fit.fits() && it.marks() > 0 && many(readable, it.rows));
+        let is_name_fitting =
+            is_declared || !self.sample.header.is_given || (is_text && !self.name_of(it).is_remark());
+        // Numbers in the usual coding are boards however many are illegal, unless the names say otherwise.
+        let is_usual = it.is_usual && it.is_two_sided() && is_name_fitting && !it.is_grid_guessed;
+        reads_enough && (is_usual || (it.fit.fits() && (it.is_two_sided() || is_name_fitting)))
+    }
+}

@@ -1,0 +1,147 @@
+//! Tries a layout on the sample, and settles its grid and its symbols.
+
+use std::cell::Cell;
+
+use super::order::upright;
+use super::symbols::Census;
+use crate::detect::candidate::{Candidate, distinct};
+use crate::detect::evidence::{many, unrefuted, usual_or_better};
+use crate::detect::given::Given;
+use crate::detect::names::Name;
+use crate::detect::sample::Sample;
+use crate::game::{First, Game, GameError, Player, Size, Turn};
+use crate::input::{CellOrder, Form, Layout, Marks, Spelling};
+
+/// No board is spelled longer.
+pub const MAX_TEXT_BYTES: usize = 4096;
+
+/// A sample in which layouts are tried.
+pub struct Finder<'a> {
+    pub sample: &'a Sample,
+    pub names: Vec<Name>,
+    pub given: Given<'a>,
+    /// Why the rules didn't suit a grid that was tried.
+    pub misfit: Cell<Option<GameError>>,
+}
+
+/// The grids of so many cells that have no side shorter than three, the squarest first.
+pub fn grids(cells: usize) -> Vec<Size> {
+    let sides = (3..=cells / 3).filter(|&rows| cells.is_multiple_of(rows));
+    let mut grids = Vec::from_iter(sides.filter_map(|rows| Size::new(rows, cells / rows).ok()));
+    grids.sort_by_key(|size| size.rows().abs_diff(size.columns()));
+    grids
+}
+
+impl Finder<'_> {
+    /// The grid that so many cells make, as stated or as a square.
+    pub fn size(&self, cells: usize) -> Option<Size> {
+        let least = if self.given.read.board.is_some() { 4 } else { Size::CLASSIC.cells() };
+        let size = self.given.game.size.or(self.given.game.size_for(cells).filter(|_| cells >= least));
+        size.filter(|size| size.cells() == cells)
+    }
+
+    /// The grid of a board that is written as `lists`, each of which is a row unless the stated order says otherwise.
+    pub fn grid_of(&self, lists: Size) -> Size {
+        if self.given.read.order.is_some_and(CellOrder::is_by_columns) { lists.transposed() } else { lists }
+    }
+
+    /// What `read` makes of the grid of so many cells or, failing that, of each that they might make.
+    pub fn on_any_grid(&self, cells: usize, read: impl Fn(Size) -> Vec<Candidate>) -> Vec<Candidate> {
+        match (self.size(cells), self.given.game.size) {
+            (Some(size), _) => read(size),
+            (None, Some(_)) => Vec::new(),
+            (None, None) => {
+                let guesses = grids(cells).into_iter().flat_map(read);
+                guesses.map(|candidate| Candidate { is_grid_guessed: true, ..candidate }).collect()
+            }
+        }
+    }
+
+    /// The game on `size`, if the rules suit it.
+    pub fn game(&self, size: Size) -> Option<Game> {
+        self.given.game.game(size).map_err(|error| self.misfit.set(Some(error))).ok()
+    }
+
+    pub fn attempt(&self, columns: &[usize], form: Form, size: Size) -> Option<Candidate> {
+        let game = self.game(size)?;
+        let order = match form {
+            Form::History { .. } => Some(CellOrder::Rows),
+            Form::Text(Spelling::Stacks(_), _) => self.given.read.order.or(Some(CellOrder::ColumnsUp)),
+            _ => self.given.read.order,
+        };
+        let layout = Layout { columns: columns.to_vec(), form, order: order.unwrap_or_default() };
+        let candidate = Candidate::new(layout, game, self.sample);
+        let is_order_open = game.has_gravity() && order.is_none();
+        Some(if is_order_open { upright(candidate, self.sample, self.given) } else { candidate })
+    }
+
+    /// Settles the symbols of a board, whose cells `count` counts.
+    pub fn with_symbols(
+        &self,
+        (columns, size): (&[usize], Size),
+        form: impl Fn(Marks) -> Form,
+        count: impl FnOnce(&mut Census),
+    ) -> Vec<Candidate> {
+        let attempt = |marks| self.attempt(columns, form(marks), size);
+        if let Some(marks) = &self.given.read.marks {
+            return Vec::from_iter(attempt(marks.clone()));
+        }
+        let mut census = Census::default();
+        count(&mut census);
+        let codings = census.codings(size.cells());
+        let unusual = |other: Candidate| Candidate { is_usual: other.layout.has_letters(), ..other };
+        let others = codings.others.into_iter().filter_map(attempt).map(unusual);
+        let left = match codings.usual.and_then(attempt) {
+            Some(usual) if usual.fit.sound() == usual.rows => vec![usual],
+            Some(usual) => usual_or_better(&usual, &Vec::from_iter(others), |candidate| &candidate.fit),
+            None => unrefuted(&Vec::from_iter(others), |own, other| own.fit.rules_out(&other.fit)),
+        };
+        let is_one =
+            |candidate: &Candidate| candidate.layout.marks().is_some_and(|marks| marks.x.as_str() == "1");
+        distinct(left.into_iter().flat_map(|candidate| self.with_sides(is_one(&candidate), candidate)))
+    }
+
+    /// Settles which side is x. If that is not usual, or the user has said who starts, the counts tell.
+    pub fn with_sides(&self, is_usual: bool, candidate: Candidate) -> Vec<Candidate> {
+        let turn = self.given.turn();
+        let is_stated = self.given.states_turn() && turn != First::Either.into();
+        let swapped = match candidate.swapped() {
+            Some(swapped) if is_stated || !is_usual => swapped,
+            _ => return vec![candidate],
+        };
+        // Exchanging the sides would only hide that such a file can't be compared.
+        if (is_usual || turn.to_move.is_some()) && has_other_view(&candidate, self.given) {
+            return vec![candidate];
+        }
+        if !is_usual && turn.to_move.is_some() && has_other_view(&swapped, self.given) {
+            return vec![swapped];
+        }
+        let both = [candidate, swapped].map(|candidate| (candidate.fit_under(turn), candidate));
+        let left = match is_usual {
+            true => usual_or_better(&both[0], &both[1..], |(fit, _)| fit),
+            false => unrefuted(&both, |(own, _), (other, _)| own.rules_out(other)),
+        };
+        left.into_iter().map(|(_, candidate)| candidate).collect()
+    }
+}
+
+/// Whether a reference has its boards from the mover's side while the batch doesn't, or the other way round.
+/// Half of them would then match nothing, even with x and o exchanged.
+pub fn has_other_view(candidate: &Candidate, given: Given) -> bool {
+    let (plain, movers) = (Turn::from(First::X), Turn::of(Player::X));
+    let boards = || candidate.boards.iter().flatten();
+    let other = match given.turn() {
+        _ if !given.is_reference => return false,
+        // From the mover's side, the side to move can't have a line.
+        turn if turn == plain && !boards().any(|it| candidate.game.has_line(it.marks(Player::X))) => movers,
+        turn if turn == movers => plain,
+        _ => return false,
+    };
+    let [own, other] = [given.turn(), other].map(|turn| candidate.fit_under(turn));
+    // If one side is ahead on every board, exchanging the sides is all that it takes.
+    let is_mended = candidate.swapped().is_some_and(|swapped| {
+        swapped.fit_under(given.turn()).lead_over(&other).is_clear() || boards().all(|it| it.lead() != 0)
+    });
+    let lead = other.lead_over(&own);
+    lead.clears(own.faulty()) && many(lead.wins, own.readable()) && !is_mended
+}
