@@ -114,6 +114,8 @@ impl Contest {
         let clears = self.lead.clears(self.findings);
         let leads_on_many = many(self.lead.wins.saturating_sub(self.lead.losses), self.positions);
         match policy {
+            // A poor player does better under some other rules by chance, so leading is not enough.
+            Policy::AskIfBetter(Test::Audit) => clears,
             Policy::AskIfBetter(_) => {
                 clears || (leads_on_many && self.lead.is_beyond_chance() && most(self.sound, self.positions))
             }

@@ -131,6 +131,7 @@ impl<'a> Labels<'a> {
             usual.retain(|it| !is_lucky(it));
         }
         let best = &usual[0];
+        let is_default_sound = best.means == default && self.fits(best);
         let default = usual.iter().find(|it| it.means == default);
         let default = default.filter(|it| it.means != best.means && self.flatters(best, it));
 
@@ -147,6 +148,7 @@ impl<'a> Labels<'a> {
         }
         let is_ruled_out = |other: &&Meaning| match self.lead(best, other) {
             _ if Some(*other) == default => false,
+            lead if is_default_sound && lead.wins > lead.losses => true,
             lead if self.fits(best) => lead.is_clear() || (!self.fits(other) && lead.wins > 2 * lead.losses),
             lead => lead.is_beyond_chance(),
         };

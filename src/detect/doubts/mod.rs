@@ -16,7 +16,7 @@ use super::evidence::FEWEST_ROWS;
 use super::given::Given;
 use super::reading::Reading;
 use super::sample::Sample;
-use crate::game::{First, Player, Size, Turn};
+use crate::game::{First, Size};
 use crate::input::{CellOrder, Question};
 
 /// In the order in which they are raised.
@@ -131,7 +131,7 @@ const DOUBTS: &[Doubt] = &[
         stage: Stage::Turns,
         seen: "many boards are illegal if {x} started, and nearly all of them legal if {o} did",
         is_open: is_starter_open,
-        rivals: |usual, _| vec![usual.with_turn(First::Either), usual.with_turn(Turn::of(Player::X))],
+        rivals: rivals::either_starter,
         policy: Policy::AskIfCleared(Test::OutOfTurn),
         options: &["first", "to_move"],
         meaning: who_starts,

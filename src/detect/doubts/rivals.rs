@@ -144,7 +144,17 @@ pub fn other_starter(usual: &Reading, _: Given) -> Vec<Reading> {
         return Vec::new();
     }
     let swapped = usual.layout.swapped(usual.game().size()).map(|layout| usual.with(layout, usual.game()));
-    [Some(o_starts), swapped, Some(usual.with_turn(Turn::of(Player::X)))].into_iter().flatten().collect()
+    [Some(o_starts), swapped, from_movers_side(usual)].into_iter().flatten().collect()
+}
+
+pub fn either_starter(usual: &Reading, _: Given) -> Vec<Reading> {
+    [Some(usual.with_turn(First::Either)), from_movers_side(usual)].into_iter().flatten().collect()
+}
+
+/// x is always the side to move. That side can't have a line, so no board may show one.
+fn from_movers_side(usual: &Reading) -> Option<Reading> {
+    let has_line = usual.boards.iter().flatten().any(|board| usual.game().has_line(board.marks(Player::X)));
+    (!has_line).then(|| usual.with_turn(Turn::of(Player::X)))
 }
 
 /// o is always to move, or the line loses, or it is shorter.
