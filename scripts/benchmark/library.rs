@@ -40,9 +40,12 @@ fn main() {
 
     println!("| Call | inarow | Peer | Speed-up |\n|---|---|---|---|");
     let mut random = fastrand::Rng::with_seed(1);
-    for (rows, rounds) in [(1000, 201), (5_000_000, 5)] {
+    let mut table_of = |rows: usize| {
         let lines = (0..rows).map(|id| format!("{id},{}\n", random.choice(&boards).unwrap()));
-        let input = format!("id,board\n{}", String::from_iter(lines));
+        format!("id,board\n{}", String::from_iter(lines))
+    };
+    for (rows, rounds) in [(1000, 201), (5_000_000, 5)] {
+        let input = table_of(rows);
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
         let mut analyze = || {
             ours.clear();
@@ -55,6 +58,21 @@ fn main() {
         race(&format!("`Batch::analyze`, {rows} rows"), rounds, [&mut analyze, &mut obvious]);
         assert!(ours == theirs, "the outputs differ");
     }
+
+    // Each call has other rows, and none has those of the example.
+    let prepared = Batch::default().prepare(table_of(1000).as_bytes()).unwrap();
+    let inputs = Vec::from_iter((0..201).map(|_| table_of(1000)));
+    let (mut ours, mut theirs) = ((inputs.iter(), Vec::new()), (inputs.iter(), Vec::new()));
+    let mut analyze = || {
+        ours.1.clear();
+        prepared.analyze(ours.0.next().unwrap().as_bytes(), &mut ours.1).unwrap();
+    };
+    let mut obvious = || {
+        theirs.1.clear();
+        join(theirs.0.next().unwrap().as_bytes(), &answers, &mut theirs.1);
+    };
+    race("`PreparedBatch::analyze`, 1000 rows", inputs.len(), [&mut analyze, &mut obvious]);
+    assert!(ours.1 == theirs.1, "the outputs differ");
 
     let solver = Solver::new(game);
     let parsed: Vec<_> = boards.iter().map(|board| game.parse(board).unwrap()).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::plan::Goal;
 use super::planner::ComparedFile;
-use super::prepare::{self, PreparedRun};
+use super::start::{self, StartedRun};
 use super::{Batch, Error, Monitor, Run};
 use crate::game::Game;
 use crate::input::{Flags, GameOptions, InputError, ReadOptions, Source};
@@ -35,10 +35,19 @@ pub fn read(batch: &Batch, game: Game, source: Source, main: &Run) -> Result<Com
         let mut run = Run { sources: vec![source], monitor: Some(&monitor), cancel, ..Run::default() };
         let read = ReadOptions { no_misere: !game.misere, no_gravity: !game.gravity, ..like.read.clone() };
         let (audits, write) = Default::default();
-        let batch = Batch { game, read, audits, write, limits: batch.limits, played: None, ..like.clone() };
+        let batch = Batch {
+            game,
+            read,
+            audits,
+            write,
+            limits: batch.limits,
+            played: None,
+            precedent: None,
+            ..like.clone()
+        };
         let batch = batch.under_stored_rules(&mut run)?;
-        let feed = prepare::open(&batch, &mut run, Goal::Positions)?;
-        PreparedRun::new(&batch, run, Goal::Positions, feed, None)?.run(())
+        let feed = start::open(&batch, &mut run, Goal::Positions)?;
+        StartedRun::new(&batch, run, Goal::Positions, feed, None)?.run(())
     };
     let (name, again) = (source.name.clone(), source.again());
     let PartialSummary { summary, positions, .. } = match (read_with(source, batch), again) {

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 
 use super::plan::Goal;
-use super::prepare::{self, PreparedRun};
+use super::start::{self, StartedRun};
 use super::{Batch, Error, Run, against};
 use crate::input::Source;
 use crate::output::{Format, JsonArray, TextSink};
@@ -38,7 +38,7 @@ impl Batch {
 
     /// Like [`Batch::run`], but the result can still be joined to that of other rows.
     pub(crate) fn count(&self, mut run: Run) -> Result<PartialSummary, Error> {
-        self.under_stored_rules(&mut run)?.count_as_stated(run)
+        self.settled(&mut run)?.count_as_stated(run)
     }
 
     /// Only Parquet files and frames record rules.
@@ -70,20 +70,23 @@ impl Batch {
         &'a self,
         mut run: Run<'run>,
         goal: Goal,
-    ) -> Result<PreparedRun<'a>, Error> {
-        let feed = prepare::open(self, &mut run, goal)?;
+    ) -> Result<StartedRun<'a>, Error> {
+        let feed = start::open(self, &mut run, goal)?;
         let other = run.against.take().map(|source| against::read(self, feed.reading.game(), source, &run));
-        PreparedRun::new(self, run, goal, feed, other.transpose()?)
+        StartedRun::new(self, run, goal, feed, other.transpose()?)
     }
 
     fn write_text(
         &self,
-        started: PreparedRun,
+        started: StartedRun,
         output: &mut (dyn Write + Send),
     ) -> Result<PartialSummary, Error> {
-        let (plan, delimiter) =
-            (&started.plan, Format::delimiter(self.write.format, started.feed.source.syntax));
-        let sink = TextSink::new(output, delimiter, &plan.header, &plan.added);
+        /// With no more rows than this, few have the same board.
+        const FEW_ROWS: u64 = 5000;
+        let StartedRun { plan, feed, .. } = &started;
+        let delimiter = Format::delimiter(self.write.format, feed.source.syntax);
+        let has_few_rows = feed.expected_rows().is_some_and(|rows| rows <= FEW_ROWS);
+        let sink = TextSink::new(output, delimiter, &plan.header, &plan.added, has_few_rows);
         started.run(sink)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrow_schema::{DataType, Field, Schema};
 
 use super::Error;
-use super::prepare::PreparedRun;
+use super::start::StartedRun;
 use super::stored_rules;
 use crate::input::Table;
 use crate::output::{ArrayWriter, CopySink, Footer, MoveForm, ParquetSink, input_schema};
@@ -30,7 +30,7 @@ fn refusal(source: &str, cause: impl Into<String>) -> Error {
     Error::in_source(source)(io::Error::other(cause.into()))
 }
 
-impl PreparedRun<'_> {
+impl StartedRun<'_> {
     /// Writes the added columns after `inputs`.
     fn array_writer(&self, mut inputs: Schema, moves: MoveForm) -> ArrayWriter {
         inputs.metadata.insert(stored_rules::KEY, self.rules_to_store());
@@ -39,7 +39,7 @@ impl PreparedRun<'_> {
 
     /// The types of the first source. A column that has none there, as it is all null, takes a later one's.
     fn input_schema(&self, footers: &Footers) -> Schema {
-        let PreparedRun { feed, plan, .. } = self;
+        let StartedRun { feed, plan, .. } = self;
         let mut schema = input_schema(feed.table(), &plan.header, feed.has_later_sources());
         let mut later = feed.later.as_slice().iter().filter_map(|source| source.table().ok()?);
         while schema.fields().iter().any(|field| field.data_type().is_null())
@@ -130,8 +130,8 @@ impl super::Batch {
         mut run: super::Run,
         with_inputs: bool,
         moves: MoveForm,
-    ) -> Result<(arrow_schema::SchemaRef, crate::output::Collected, crate::Summary), Error> {
-        let batch = self.under_stored_rules(&mut run)?;
+    ) -> Result<((arrow_schema::SchemaRef, crate::output::Collected), crate::Summary), Error> {
+        let batch = self.settled(&mut run)?;
         let started = batch.start(run, super::plan::Goal::Rows)?;
         let footers = started.footers()?;
         if let Some(name) = footers.hidden_index.as_ref().filter(|_| started.moves_rows(self.keeps_rows())) {
@@ -145,6 +145,6 @@ impl super::Batch {
         writer.tells_kept = !with_inputs && !self.keeps_rows();
         let schema = writer.schema.clone();
         let partial = started.run(crate::output::MemorySink::new(writer, &mut collected))?;
-        Ok((schema, collected, partial.finish()))
+        Ok(((schema, collected), partial.finish()))
     }
 }

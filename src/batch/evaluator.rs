@@ -108,8 +108,9 @@ pub struct Evaluator<'a> {
     counts: Vec<u64>,
     first_records: Vec<usize>,
     /// For each kind of row and each filling of the grid, the index of its entry plus one, or 0.
-    /// Empty unless the game is small.
+    /// Empty unless the game is small. It has only the first kind, plain boards, until another turns up.
     cache: Vec<u32>,
+    fillings: usize,
     /// The entries that still need a solution, their positions, and room for the solutions.
     unsolved: Vec<usize>,
     positions: Vec<Position>,
@@ -127,7 +128,8 @@ impl<'a> Evaluator<'a> {
             entries: Vec::with_capacity(fillings),
             counts: Vec::with_capacity(fillings),
             first_records: Vec::new(),
-            cache: vec![0; Found::LENGTH * fillings],
+            cache: vec![0; fillings],
+            fillings,
             unsolved: Vec::new(),
             positions: Vec::new(),
             solutions: Vec::new(),
@@ -138,6 +140,11 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate(&mut self, decoded: &Decoded, progress: &RowProgress) {
         self.first_records.clear();
         self.ids.resize(decoded.boards.len(), 0);
+        if decoded.is_mixed && self.has_cache() && self.cache.len() == self.fillings {
+            // A new vector, since the system's zeroed pages cost nothing until they are touched.
+            let boards = std::mem::replace(&mut self.cache, vec![0; Found::LENGTH * self.fillings]);
+            self.cache[..self.fillings].copy_from_slice(&boards);
+        }
         match (self.has_cache(), decoded.is_mixed) {
             (true, true) => self.look_up(&decoded.boards, |record| decoded.found[record]),
             (true, false) => self.look_up(&decoded.boards, |_| Found::Board),
@@ -206,7 +213,7 @@ impl<'a> Evaluator<'a> {
     /// three loops, so that the first and last have no branch and the second rarely runs.
     #[inline(never)]
     fn look_up(&mut self, boards: &[Board], found: impl Fn(usize) -> Found) {
-        let fillings = self.cache.len() / Found::LENGTH;
+        let fillings = self.fillings;
         let slot = |record: usize, board: Board| {
             found(record).into_usize() * fillings + board.base3::<{ Size::SMALL_CELLS }>()
         };

@@ -37,8 +37,10 @@ impl<'a> Feed<'a> {
         let given = batch.given(goal);
         let stored_bytes = sources.iter().map(|source| source.bytes).sum();
         let (mut later, mut inputs) = (sources.into_iter(), Vec::new());
-        let find =
-            |start: Start| Reading::find(start, given).map(|reading| ((*reading.sample).clone(), reading));
+        let find = |start: Start| match &batch.precedent {
+            Some(precedent) => precedent.read(start, batch, goal),
+            None => Reading::find(start, given).map(|reading| ((*reading.sample).clone(), Arc::new(reading))),
+        };
         let (name, (sample, reading, rows)) = loop {
             let source = later.next().ok_or(Error::Options("there is nothing to read"))?;
             let name = source.name.clone();
@@ -52,7 +54,6 @@ impl<'a> Feed<'a> {
         let source =
             SourceInfo { index: inputs.len(), name: name.clone(), syntax, layout, review_start: Some(0) };
         inputs.push(Input { name, reading: flags, rows: 0 });
-        let reading = Arc::new(reading);
         let later = LaterSources::new(Opener { batch, goal, first: Arc::clone(&reading) }, later);
         let source = Arc::new(source);
         Ok(Feed {

@@ -34,11 +34,13 @@ mod ordered;
 mod plan;
 mod planner;
 mod played_moves;
-mod prepare;
+mod precedent;
+mod prepared;
 mod progress;
 mod run;
 mod shown_rows;
 mod solve_many;
+mod start;
 #[cfg(feature = "parquet")]
 mod stored_rules;
 mod take_back;
@@ -51,5 +53,8 @@ pub use error::Error;
 pub use listing::{Listing, ListingError, ParseStonesError, StoneRange};
 pub use monitor::Monitor;
 pub use options::{Batch, Run};
+pub use prepared::PreparedBatch;
 
 pub(crate) use listing::OpenListing;
+#[cfg(feature = "python")]
+pub(crate) use precedent::Precedent;

@@ -6,9 +6,10 @@ use std::sync::atomic::AtomicBool;
 
 use super::Monitor;
 use super::listing::PlayedMove;
+use super::precedent::Precedent;
 use crate::audit::Audits;
 use crate::input::{GameOptions, ReadOptions, Source};
-use crate::options::OptionGroup;
+use crate::options::{OptionGroup, Stored};
 use crate::output::WriteOptions;
 use crate::solve::{Limits, SolverCache};
 
@@ -48,12 +49,22 @@ pub struct Batch {
     pub chunk_bytes: Option<usize>,
     /// Where the rows are listed from played games, the move made on each.
     pub(crate) played: Option<Arc<[PlayedMove]>>,
+    /// If the batch is prepared, what every input must be like.
+    pub(crate) precedent: Option<Arc<Precedent>>,
+    /// Whether the precedent's reading is taken unchecked; see [`Batch::quickly`].
+    pub(crate) is_quick: bool,
     /// Once the options are filled in from the rules that the sources record, those rules.
     #[cfg(feature = "parquet")]
     pub(crate) stored: Option<Arc<super::stored_rules::StoredRules>>,
 }
 
 impl Batch {
+    /// The names of the options in one part of the stored rules.
+    pub(super) fn stored_names(&self, part: Stored) -> Vec<&'static str> {
+        let specs = self.groups().into_iter().flat_map(|group| group.specs());
+        specs.filter(|spec| spec.stored == Some(part)).map(|spec| spec.name).collect()
+    }
+
     pub(crate) fn groups(&self) -> [&dyn OptionGroup; 5] {
         [&self.game, &self.limits, &self.read, &self.audits, &self.write]
     }

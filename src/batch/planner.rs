@@ -125,6 +125,21 @@ impl<'a> Planner<'a> {
         let Planner { batch, reading, inputs, .. } = self;
         let columns = [&self.columns(), self.grouped_by()].concat();
         let detail = Column::detail_for(&columns).or(inputs.full_statistics.then_some(Detail::OUTCOME))?;
+        let solver = inputs.solvers.get(reading.game(), batch.limits);
+        if solver.searches() {
+            // Scoring every move is at least as much work as finding the best.
+            let best_moves = detail.best_moves || columns.contains(&Column::MoveScores);
+            self.build_table_if_it_pays(Detail { best_moves, ..detail });
+        }
+        // Distances cost little in a table, but far more than the outcome in a search. Under gravity,
+        // best moves are found by their scores, which give the distances too.
+        let is_known = reading.game().has_gravity() && detail.best_moves;
+        let is_cheap = inputs.full_statistics && (is_known || !solver.searches());
+        Some((solver, if is_cheap { Detail { plies: true, best_moves: true, ..detail } } else { detail }))
+    }
+
+    fn build_table_if_it_pays(&self, detail: Detail) {
+        let Planner { batch, reading, inputs, .. } = self;
         let checked = reading.checked();
         let mut sample = Vec::from_iter(checked.iter().filter_map(|(_, it)| it.position()));
         let rows = inputs.expected_rows.unwrap_or(LONG_STREAM_ROWS);
@@ -134,17 +149,10 @@ impl<'a> Planner<'a> {
             sample = vec![reading.game().start(reading.checker.turn.first.assumed())];
             positions = rows * reading.game().size().cells() as u64 / 2;
         }
-        // Scoring every move is at least as much work as finding the best.
-        let best_moves = detail.best_moves || columns.contains(&Column::MoveScores);
-        let workload = Workload { sample: &sample, positions, detail: Detail { best_moves, ..detail } };
-        let solver = inputs.solvers.prepare(reading.game(), workload, batch.limits, &|done, total| {
+        let (workload, progress) = (Workload { sample: &sample, positions, detail }, |done, total| {
             inputs.monitor.table(done, total)
         });
-        // Distances cost little in a table, but far more than the outcome in a search. Under gravity,
-        // best moves are found by their scores, which give the distances too.
-        let is_known = reading.game().has_gravity() && detail.best_moves;
-        let is_cheap = inputs.full_statistics && (is_known || !solver.searches());
-        Some((solver, if is_cheap { Detail { plies: true, best_moves: true, ..detail } } else { detail }))
+        inputs.solvers.prepare(reading.game(), workload, batch.limits, &progress);
     }
 
     /// What to ask the solver, which is less than all the `detail` where it searches.

@@ -7,9 +7,9 @@ use super::Error;
 use super::handover::{Assignment, Handover};
 use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
-use super::prepare::PreparedRun;
 use super::progress::RowProgress;
 use super::shown_rows;
+use super::start::StartedRun;
 use super::task::TaskOptions;
 use super::worker::{Done, Worker};
 use crate::detect::Review;
@@ -42,7 +42,7 @@ impl Totals {
     }
 }
 
-impl PreparedRun<'_> {
+impl StartedRun<'_> {
     /// Evaluates and counts every row, and hands those to write to `sink`.
     pub fn run<S: Sink>(mut self, mut sink: S) -> Result<PartialSummary, Error> {
         let memory = self.plan.scope.memory.clone();
@@ -57,7 +57,7 @@ impl PreparedRun<'_> {
         let mut partial = partials.into_iter().reduce(PartialSummary::merge).expect("there is a worker");
         memory.check()?;
 
-        let PreparedRun { batch, monitor, goal, feed, plan } = &self;
+        let StartedRun { batch, monitor, goal, feed, plan } = &self;
         let (solver, solve) = (plan.solver.as_deref(), solve_until(&plan.cancel));
         reviews.into_iter().for_each(|part| review.add(part));
         review
@@ -88,7 +88,7 @@ impl PreparedRun<'_> {
         let (keys, chunk_bytes) = (Arc::new(self.keys(sink.needs())), self.chunk_bytes(S::CHUNK_BYTES));
         let deriver = self.feed.reading.sample.deriver(self.columns_read());
         let others = self.stored_columns_read(deriver.is_needed());
-        let PreparedRun { batch, monitor, feed, plan, .. } = self;
+        let StartedRun { batch, monitor, feed, plan, .. } = self;
         let (plan, writer) = (&*plan, sink.writer());
         let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes as u64);
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
@@ -167,7 +167,7 @@ impl PreparedRun<'_> {
 
     fn new_review(&self) -> Review {
         let is_covered = self.feed.reading.sample.is_spread && !self.feed.has_later_sources();
-        Review::new(self.columns_read().collect(), is_covered)
+        Review::new(self.columns_read().collect(), is_covered || self.batch.is_quick)
     }
 
     /// Which values of JSON records are needed, and which keys would be lost or doubled in the output.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::prepare::{PreparedRun, check_options};
+use super::start::{StartedRun, check_options};
 use super::{Batch, Error, Run};
 use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, Table, open_folders};
 use crate::options::{self, Kind, Spec, Stored};
@@ -27,11 +27,6 @@ const BOARDS: [&str; 2] = ["board", "history"];
 impl Batch {
     fn stored_specs(&self) -> impl Iterator<Item = &'static Spec> {
         self.groups().into_iter().flat_map(|group| group.specs()).filter(|spec| spec.stored.is_some())
-    }
-
-    /// The names of the options in one part of the stored rules.
-    fn stored_names(&self, part: Stored) -> Vec<&'static str> {
-        self.stored_specs().filter(|spec| spec.stored == Some(part)).map(|spec| spec.name).collect()
     }
 
     /// The options that it states, of those that are stored.
@@ -67,7 +62,7 @@ impl Batch {
     }
 }
 
-impl PreparedRun<'_> {
+impl StartedRun<'_> {
     /// What the output is to record: the game, whose turn it is, the order of the cells, and what had to be
     /// said of the layout.
     pub(super) fn rules_to_store(&self) -> String {

@@ -13,7 +13,7 @@ use super::error::refusal;
 use super::keywords::Keywords;
 use super::stream::{self, Stream};
 use super::work::interruptible;
-use crate::batch::{Batch, Listing, Monitor, Run};
+use crate::batch::{Batch, Error, Listing, Monitor, Precedent, Run};
 use crate::input::{Flags, Source};
 use crate::options::names_of;
 use crate::output::{Collected, MoveForm};
@@ -27,6 +27,32 @@ struct Job {
     sources: Vec<Source<'static>>,
     against: Option<Source<'static>>,
     threads: Option<u16>,
+}
+
+/// Up to so many rows, a frame gets a quick run first if its batch is prepared.
+const SMALL_ROWS: u64 = 20_000;
+
+/// What `inarow.Prepared` has learned from its example.
+#[pyclass(frozen, name = "Precedent", module = "inarow._engine")]
+pub struct Prepared(Arc<Precedent>);
+
+/// Does `job`, and first tries a quick run where the only source is a small table.
+fn quick_or_full<'a, T>(
+    batch: &Batch,
+    run: Run<'a>,
+    job: impl Fn(&Batch, Run<'a>) -> Result<(T, Summary), Error>,
+) -> Result<(T, Summary), Error> {
+    if batch.precedent.is_some()
+        && let ([source], None) = (&run.sources[..], &run.against)
+        && let Ok(Some(table)) = source.table()
+        && table.rows() <= SMALL_ROWS
+    {
+        let again = Run { solvers: run.solvers, cancel: Arc::clone(&run.cancel), ..Run::new(source.again()) };
+        if let Some(done) = batch.quickly(|batch| job(batch, again)) {
+            return Ok(done);
+        }
+    }
+    job(batch, run)
 }
 
 /// Keeps the reading of the first source, as keywords.
@@ -50,7 +76,9 @@ fn sources(data: &Bound<PyAny>) -> PyResult<Vec<Source<'static>>> {
 impl Job {
     /// A job with default options. It takes the keywords that are no options of a batch.
     fn new(sources: Vec<Source<'static>>, keywords: &mut Keywords) -> PyResult<Job> {
-        Ok(Job { batch: Batch::default(), sources, against: None, threads: keywords.parsed("threads")? })
+        let prepared = keywords.take("_precedent").map(|it| it.cast_into::<Prepared>()).transpose()?;
+        let batch = Batch { precedent: prepared.map(|it| Arc::clone(&it.get().0)), ..Batch::default() };
+        Ok(Job { batch, sources, against: None, threads: keywords.parsed("threads")? })
     }
 
     fn run<T: Send>(self, py: Python, work: impl FnOnce(Batch, Run) -> PyResult<T> + Send) -> PyResult<T> {
@@ -77,8 +105,11 @@ pub fn analyze(
     job.run(data.py(), |batch, run| {
         let reading = FirstReading::default();
         let Run { sources, solvers, cancel, .. } = run;
-        let run = Run { sources, solvers, cancel, monitor: Some(&reading), ..Run::default() };
-        let (mut schema, Collected { batches, kept }, summary) = batch.collect(run, with_inputs, moves)?;
+        let run = Run { sources, solvers, cancel, ..Run::default() };
+        let ((mut schema, Collected { batches, kept }), summary) =
+            quick_or_full(&batch, run, |batch, run| {
+                batch.collect(Run { monitor: Some(&reading), ..run }, with_inputs, moves)
+            })?;
         if !with_inputs {
             Arc::make_mut(&mut schema).metadata.insert("number_from", batch.write.number_from.to_string());
         }
@@ -92,6 +123,17 @@ pub fn analyze(
     })
 }
 
+/// Finds the reading of an example. Returns what to pass on as the keyword `_precedent`, and that reading.
+#[pyfunction]
+pub fn prepare(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<(Prepared, String)> {
+    let mut keywords = Keywords::new(Some(keywords))?;
+    let mut job = Job::new(sources(data)?, &mut keywords)?;
+    keywords.fill(&mut job.batch.groups_mut(), "prepare")?;
+    let precedent = job.run(data.py(), |batch, run| Ok(Precedent::of(&batch, run)?))?;
+    let reading = precedent.flags().render(OptionStyle::Keyword);
+    Ok((Prepared(Arc::new(precedent)), reading))
+}
+
 #[pyfunction]
 pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<Stream> {
     let (py, mut keywords) = (keywords.py(), Keywords::new(Some(keywords))?);
@@ -101,36 +143,37 @@ pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<Stream> {
     listing.seed = job.batch.write.seed;
     job.run(py, |mut batch, run| {
         let source = listing.open(&mut batch, &run)?.source;
-        let (schema, collected, _) =
+        let ((schema, collected), _) =
             batch.collect(Run { sources: vec![source], ..run }, true, MoveForm::List)?;
         Ok(Stream { schema, batches: collected.batches })
     })
 }
 
-fn counted<T: Send>(
-    data: &Bound<PyAny>,
-    keywords: &Bound<PyDict>,
-    finish: impl FnOnce(PartialSummary) -> T + Send,
-) -> PyResult<T> {
+fn counting_job(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<Job> {
     let mut keywords = Keywords::new(Some(keywords))?;
     let mut job = Job::new(sources(data)?, &mut keywords)?;
-    job.against =
-        keywords.take("against").map(|other| sources(&other)).transpose()?.and_then(|mut one| one.pop());
+    if let Some(other) = keywords.take("against") {
+        job.against = sources(&other)?.pop();
+    }
     let Batch { game, limits, read, audits, .. } = &mut job.batch;
     keywords.fill(&mut [game, limits, read, audits], "stats")?;
-    job.run(data.py(), |batch, run| Ok(finish(batch.count(Run { full_statistics: true, ..run })?)))
+    Ok(job)
 }
 
 /// The summary, as JSON.
 #[pyfunction]
 pub fn stats(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<String> {
-    counted(data, keywords, |partial| partial.finish().render(ReportFormat::Json))
+    counting_job(data, keywords)?.run(data.py(), |batch, run| {
+        let count = |batch: &Batch, run| Ok(((), batch.run(Run { full_statistics: true, ..run })?));
+        Ok(quick_or_full(&batch, run, count)?.1.render(ReportFormat::Json))
+    })
 }
 
 /// The counts of one part of a frame, for [`join`].
 #[pyfunction]
 pub fn count(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<Vec<u8>> {
-    counted(data, keywords, PartialSummary::pack)
+    let count = |batch: Batch, run: Run| Ok(batch.count(Run { full_statistics: true, ..run })?.pack());
+    counting_job(data, keywords)?.run(data.py(), count)
 }
 
 /// The counts of parts that follow each other, as one.

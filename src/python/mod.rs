@@ -41,7 +41,7 @@ fn sample_rows(rows: usize) -> Vec<usize> {
 #[pymodule]
 mod _engine {
     #[pymodule_export]
-    use super::batch::{analyze, count, enumerate, join, render, stats, summarize};
+    use super::batch::{analyze, count, enumerate, join, prepare, render, stats, summarize};
     #[pymodule_export]
     use super::error::Error;
     #[pymodule_export]

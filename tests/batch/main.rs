@@ -11,6 +11,7 @@ mod layouts;
 mod misreadings;
 mod nested;
 mod oracle;
+mod prepared;
 #[cfg(unix)]
 mod progress;
 mod replays;

@@ -32,10 +32,11 @@ impl<'a> TextSink<'a> {
         delimiter: Option<u8>,
         header: &Header,
         added: &AddedColumns,
+        has_few_rows: bool,
     ) -> TextSink<'a> {
         TextSink {
             output,
-            writer: TextWriter::new(delimiter, header, added),
+            writer: TextWriter::new(delimiter, header, added, has_few_rows),
             needs: delimiter.map_or(Needs::Object, |_| Needs::Values),
             header_line: delimiter.map_or(Vec::new(), |delimiter| header_line(delimiter, header, added)),
         }

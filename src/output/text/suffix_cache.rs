@@ -41,16 +41,18 @@ impl<'a> Piece<'a> {
 }
 
 impl Suffixes {
-    pub fn new(added: &AddedColumns, delimiter: Option<u8>) -> Suffixes {
+    pub fn new(added: &AddedColumns, delimiter: Option<u8>, has_few_rows: bool) -> Suffixes {
+        let answers_repeat = added.game.size().cells() <= Size::SMALL_CELLS && !has_few_rows;
         let cached = |columns| {
-            let is_small = added.game.size().cells() <= Size::SMALL_CELLS;
             let answers =
-                if is_small { RenderedAnswers::sharing_bytes() } else { RenderedAnswers::default() };
+                if answers_repeat { RenderedAnswers::sharing_bytes() } else { RenderedAnswers::default() };
             Part::Cached(Box::new((SuffixRenderer::new(added.clone(), columns, delimiter), answers)))
         };
         let (mut parts, mut start) = (Vec::new(), 0);
         for (at, &column) in added.columns.iter().enumerate().filter(|(_, column)| column.is_of_row()) {
-            parts.extend((start < at).then(|| cached(start..at)));
+            if start < at {
+                parts.push(cached(start..at));
+            }
             parts.push(Part::Row(RowColumn::new(column, &added.names[at], delimiter)));
             start = at + 1;
         }

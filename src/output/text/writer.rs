@@ -18,10 +18,15 @@ pub(crate) struct TextWriter {
 }
 
 impl TextWriter {
-    pub fn new(delimiter: Option<u8>, header: &Header, added: &AddedColumns) -> TextWriter {
+    pub fn new(
+        delimiter: Option<u8>,
+        header: &Header,
+        added: &AddedColumns,
+        has_few_rows: bool,
+    ) -> TextWriter {
         let keys = if delimiter.is_none() { header.distinct_keys() } else { Vec::new() };
         let keys = keys.into_iter().map(|key| format!("{}:", serde_json::Value::from(key))).collect();
-        TextWriter { delimiter, keys, suffixes: Suffixes::new(added, delimiter) }
+        TextWriter { delimiter, keys, suffixes: Suffixes::new(added, delimiter, has_few_rows) }
     }
 }
 

@@ -10,6 +10,7 @@
 from ._api import analyze, report, stats
 from ._api import enumerate as enumerate
 from ._engine import VERSION, Error, Verdict, clear_tables, solve
+from ._prepared import Prepared, prepare
 from ._training import TrainingSet, training_set
 
 __version__ = VERSION
@@ -18,10 +19,12 @@ Error.offers = ()
 # `enumerate` is left out, so that `from inarow import *` doesn't hide the built-in one.
 __all__ = [
     "Error",
+    "Prepared",
     "TrainingSet",
     "Verdict",
     "analyze",
     "clear_tables",
+    "prepare",
     "report",
     "solve",
     "stats",

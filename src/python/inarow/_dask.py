@@ -16,7 +16,7 @@ from dask.delayed import delayed
 from . import _engine
 from ._dask_unique import analyze_unique
 from ._frames import Loan
-from ._job import Job, joins_rows
+from ._job import ONLY_FOR_ROWS, Job, joins_rows
 from ._pandas import PandasFrame, analyze_partition
 
 # The layout is found on this many partitions, and on more while they show too few rows.
@@ -24,7 +24,6 @@ _SAMPLED_PARTITIONS = 3
 _ENOUGH_ROWS = 400
 # How many partitions' counts one task joins.
 _FAN_IN = 16
-_ONLY_FOR_ROWS = ("columns", "keep", "unique", "number_from", "split", "seed")
 
 
 def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa: ANN401
@@ -78,7 +77,7 @@ def _settle(frame: dd.DataFrame, keywords: Mapping[str, object]) -> tuple[Job, P
 
     if keywords.get("label") is not None:
         # What labels mean is judged from searches, which need not end alike on every worker.
-        reading = {key: value for key, value in job.keywords.items() if key not in _ONLY_FOR_ROWS}
+        reading = {key: value for key, value in job.keywords.items() if key not in ONLY_FOR_ROWS}
         rules = json.loads(_engine.stats(job.expecting(0).lend(no_rows), reading))["rules"]
         job = job.given(label_means=rules["label_means"])
     if keywords.get("threads") is None and len(partitions) >= (os.cpu_count() or 1):

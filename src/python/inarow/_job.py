@@ -15,6 +15,8 @@ from ._frames import Frame, Loan
 _NAMING_COLUMNS = [
     name for group in _engine.keywords_of("stats") for name, kind, _ in group if kind == "columns"
 ]
+#: The keywords that say what is written, which `stats` doesn't take.
+ONLY_FOR_ROWS = [name for name, *_ in _engine.keywords_of("analyze")[4]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Job:
             if settled.get(keyword) is not None and keyword not in ("board", "history"):
                 settled[keyword] = frame.attach(keyword, settled[keyword])
         implied = frame.implied()
-        if len(frame) == 0:
+        if len(frame) == 0 and "_precedent" not in keywords:
             # There is nothing to find a layout on, nor any need for one.
             named = keywords.get("board") is not None or keywords.get("history") is not None
             place: dict[str, object] = {"history" if keywords.get("each_move") else "board": "1"}

@@ -11,7 +11,7 @@ use crate::options;
 use crate::output::Column;
 use crate::solve::SolverCache;
 
-pub struct PreparedRun<'a> {
+pub struct StartedRun<'a> {
     pub batch: &'a Batch,
     pub monitor: &'a dyn Monitor,
     pub goal: Goal,
@@ -34,7 +34,7 @@ pub fn open<'a, 'run: 'a>(batch: &'a Batch, run: &mut Run<'run>, goal: Goal) -> 
     })
 }
 
-impl<'a> PreparedRun<'a> {
+impl<'a> StartedRun<'a> {
     /// Settles the plan and prepares the solver.
     pub fn new<'run: 'a>(
         batch: &'a Batch,
@@ -42,7 +42,7 @@ impl<'a> PreparedRun<'a> {
         goal: Goal,
         feed: Feed<'a>,
         against: Option<ComparedFile>,
-    ) -> Result<PreparedRun<'a>, Error> {
+    ) -> Result<StartedRun<'a>, Error> {
         let (monitor, reading, name) = (run.monitor.unwrap_or(&()), &feed.reading, &feed.source.name);
         let own_solvers = SolverCache::default();
         let inputs = PlanInputs {
@@ -68,7 +68,7 @@ impl<'a> PreparedRun<'a> {
         if let Some(cheaper) = cheaper_columns(&columns).filter(|_| plan.searches()) {
             monitor.cheaper_columns(&cheaper);
         }
-        Ok(PreparedRun { batch, monitor, goal, feed, plan })
+        Ok(StartedRun { batch, monitor, goal, feed, plan })
     }
 }
 

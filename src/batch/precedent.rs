@@ -1,0 +1,163 @@
+//! What a prepared batch has learned from its example, and how it holds each input to that.
+//!
+//! An input must have the example's columns and spelling, as a later file of one run must. It is then
+//! read as if the user had stated that layout, so its rules are still checked on its own rows.
+//!
+//! Those checks are most of the work on a small input. So that first gets a *quick* run, which takes the
+//! example's reading as it is. Its result stands only if the counts over all its rows are like the example's.
+
+use std::sync::Arc;
+use std::{fmt, io};
+
+use super::plan::Goal;
+use super::{Batch, Error, Run};
+use crate::detect::{Reading, Sample, Start};
+use crate::input::{FlagValue, Flags, Head, InputError, Layout, Syntax};
+use crate::options::{self, Stored};
+use crate::stats::Summary;
+use crate::verdict::Status;
+
+/// The longest text that gets a quick run.
+pub(super) const SMALL_BYTES: usize = 256 << 10;
+/// A count is like the example's if it is within so many standard deviations of what that predicts.
+const MAX_DEVIATIONS: f64 = 4.0;
+
+pub struct Precedent {
+    /// The options under which the example was read.
+    batch: Batch,
+    reading: Arc<Reading>,
+    summary: Summary,
+}
+
+impl fmt::Debug for Precedent {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Precedent").field(&self.flags()).finish()
+    }
+}
+
+impl Precedent {
+    /// Reads all of the example, so that any question about it is asked now.
+    pub fn of(batch: &Batch, mut run: Run) -> Result<Precedent, Error> {
+        let batch = batch.under_stored_rules(&mut run)?;
+        let started = batch.start(run, Goal::Counts)?;
+        let reading = Arc::clone(&started.feed.reading);
+        let summary = started.run(())?.finish();
+        Ok(Precedent { batch, reading, summary })
+    }
+
+    pub fn flags(&self) -> Flags {
+        self.reading.flags_for(&self.reading.sample, &self.reading.layout)
+    }
+
+    /// Gives `batch` the example's layout and grid, where it states none.
+    fn state_layout(&self, batch: &mut Batch) {
+        let (layout, stated) = (batch.stored_names(Stored::Layout), batch.clone());
+        let mut flags = self.flags();
+        if self.reading.layout.marks().is_some() {
+            flags = flags.with("order", self.reading.layout.order);
+        }
+        for (name, value) in flags.iter() {
+            let is_layout = layout.contains(&name) || ["rows", "header", "size"].contains(&name);
+            if is_layout && options::get(&stated.groups(), name).is_empty() {
+                let text = match value {
+                    FlagValue::Text(text) => text.clone(),
+                    FlagValue::Switch(is_on) => is_on.to_string(),
+                };
+                options::set(&mut batch.groups_mut(), name, &text).expect("a reading's flags can be given");
+            }
+        }
+    }
+
+    /// The table and the reading of an input's first source. Fails unless it is read as the example was.
+    pub(super) fn read(
+        &self,
+        mut start: Start,
+        batch: &Batch,
+        goal: Goal,
+    ) -> Result<(Sample, Arc<Reading>), InputError> {
+        if batch.is_quick
+            && let Start::Text(head) = &mut start
+            && self.has_same_header(head)?
+        {
+            return Ok(((*self.reading.sample).clone(), Arc::clone(&self.reading)));
+        }
+        let glance = match &mut start {
+            Start::Text(head) => Start::Text(head),
+            Start::Table(table) => Start::Table(*table),
+            Start::Boards(list) => Start::Boards(list),
+        };
+        let (sample, layout) = self.reading.follow(glance, self.batch.given(goal))?;
+        if layout != self.reading.layout {
+            self.require_alike(&self.reading, &layout)?;
+        } else if batch.is_quick {
+            return Ok((sample, Arc::clone(&self.reading)));
+        }
+        let own = Reading::find(start, batch.given(goal))?;
+        self.require_alike(&own, &own.layout)?;
+        Ok(((*own.sample).clone(), Arc::new(own)))
+    }
+
+    /// Whether a text starts with the very bytes that stand above the example's rows, its header among them.
+    fn has_same_header(&self, head: &mut Head) -> io::Result<bool> {
+        let sample = &self.reading.sample;
+        head.extend(SMALL_BYTES)?;
+        let has_header = matches!(sample.syntax, Syntax::Delimited(_)) && sample.header.is_given;
+        let preamble = &sample.preamble[..];
+        Ok(has_header && preamble.ends_with(b"\n") && head.chunk.text.bytes().starts_with(preamble))
+    }
+
+    fn require_alike(&self, reading: &Reading, layout: &Layout) -> io::Result<()> {
+        let (found, expected) = (reading.flags_for(&self.reading.sample, layout), self.flags());
+        if found == expected {
+            return Ok(());
+        }
+        Err(io::Error::other(format!("it reads as {found}, but the batch was prepared for {expected}")))
+    }
+
+    /// Whether a quick run would miss nothing but what its counts show. Labels, moves and columns of
+    /// sides are understood anew on each input.
+    fn allows_quick_run(&self, batch: &Batch) -> bool {
+        let Batch { game, read, audits, .. } = batch;
+        let has_audits = audits.label.is_some() || audits.grades_moves() || audits.joins_rows();
+        let has_sides = self.reading.sides.is_some() || !self.reading.watched.is_empty();
+        (game, read) == (&self.batch.game, &self.batch.read) && !has_audits && !has_sides
+    }
+
+    /// Whether every row is readable, and each kind of row is about as common as in the example. Other
+    /// symbols, another starter or another game would make some kind more common, or less.
+    fn is_like(&self, input: &Summary) -> bool {
+        let example = &self.summary;
+        let is_near = |seen: u64, in_example: u64| {
+            let share = in_example as f64 / example.counts.rows as f64;
+            let expected = share * input.counts.rows as f64;
+            (seen as f64 - expected).abs() <= MAX_DEVIATIONS * (expected * (1.0 - share)).sqrt()
+        };
+        let status = &input.counts.status;
+        status[Status::Unreadable] == 0
+            && status.iter().all(|(status, &rows)| is_near(rows, example.counts.status[status]))
+            && is_near(input.legal_with_other_starter, example.legal_with_other_starter)
+    }
+}
+
+impl Batch {
+    /// The batch under the rules that its sources record, and with the layout of its precedent.
+    pub(super) fn settled(&self, run: &mut Run) -> Result<Batch, Error> {
+        let mut batch = self.under_stored_rules(run)?;
+        if let Some(precedent) = &self.precedent {
+            batch.is_quick &= precedent.allows_quick_run(&batch);
+            if !batch.is_quick {
+                precedent.state_layout(&mut batch);
+            }
+        }
+        Ok(batch)
+    }
+
+    /// What `job` makes in a quick run, if the batch is prepared and the result can stand. If not, run the job again.
+    pub(crate) fn quickly<T>(
+        &self,
+        job: impl FnOnce(&Batch) -> Result<(T, Summary), Error>,
+    ) -> Option<(T, Summary)> {
+        let precedent = self.precedent.as_ref().filter(|precedent| precedent.allows_quick_run(self))?;
+        job(&Batch { is_quick: true, ..self.clone() }).ok().filter(|(_, summary)| precedent.is_like(summary))
+    }
+}

@@ -1,0 +1,127 @@
+//! A batch that is prepared once: it reads what is like its example, and never misreads the rest in silence.
+
+use std::fs;
+
+use inarow::batch::{PreparedBatch, Run};
+use inarow::game::Selection;
+use inarow::input::Source;
+use inarow::{Batch, Error, Game, Status};
+
+use crate::support::{fixture, table};
+
+/// Some legal boards, drawn at random.
+fn boards(count: usize, seed: u64) -> Vec<String> {
+    let game = Game::default();
+    let all = Vec::from_iter(Selection::legal(game).enumerate().unwrap());
+    let mut random = fastrand::Rng::with_seed(seed);
+    (0..count).map(|_| random.choice(&all).unwrap().spell(game.size())).collect()
+}
+
+fn numbered(boards: impl IntoIterator<Item = String>) -> String {
+    table("id,board", boards.into_iter().enumerate().map(|(id, board)| format!("{id},{board}")))
+}
+
+fn swapped(board: String) -> String {
+    board.replace('x', "#").replace('o', "x").replace('#', "o")
+}
+
+fn prepared_on(example: &str) -> PreparedBatch {
+    Batch::default().prepare(example.as_bytes()).unwrap()
+}
+
+fn rows_of(prepared: &PreparedBatch, input: &str) -> Result<String, Error> {
+    let mut output = Vec::new();
+    prepared.analyze(input.as_bytes(), &mut output)?;
+    Ok(String::from_utf8(output).unwrap())
+}
+
+#[test]
+fn inputs_like_the_example_get_what_a_plain_batch_gives() {
+    let prepared = prepared_on(&numbered(boards(500, 0)));
+    assert_eq!(prepared.reading().to_string(), "--board board --marks x,o,. --header");
+    for rows in [5, 30, 1000, 30_000] {
+        let plain = numbered(boards(rows, rows as u64));
+        for input in [format!("{plain}7,o.oxxx.o.\n8,xo?\n"), plain] {
+            let (mut ours, mut wanted) = (Vec::new(), Vec::new());
+            let summary = prepared.analyze(input.as_bytes(), &mut ours).unwrap();
+            assert_eq!(summary, Batch::default().analyze(input.as_bytes(), &mut wanted).unwrap());
+            assert!(ours == wanted, "{rows} rows");
+            let statistics = Batch::default().stats(input.as_bytes()).unwrap();
+            assert_eq!(prepared.stats(input.as_bytes()).unwrap(), statistics);
+        }
+    }
+}
+
+#[test]
+fn every_layout_is_read_again_quickly_and_in_full() {
+    for file in fs::read_dir(fixture("layouts")).unwrap() {
+        let path = file.unwrap().path();
+        let (input, mut wanted) = (fs::read(&path).unwrap(), Vec::new());
+        Batch::default().analyze(&input[..], &mut wanted).unwrap();
+        let prepared = Batch::default().prepare(&input[..]).unwrap();
+        let (mut quick, mut full) = (Vec::new(), Vec::new());
+        prepared.analyze(&input[..], &mut quick).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+        let mut run = Run::new([Source::path(&path)]);
+        run.output = Some(&mut full);
+        prepared.run(run).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+        assert!(quick == wanted && full == wanted, "{path:?}");
+    }
+}
+
+#[test]
+fn the_example_settles_what_a_short_input_leaves_open() {
+    let prepared = prepared_on("moves\n1 5 9\n9 2\n5 1 3 7\n4 5 6\n");
+    let short = "moves\n5 1\n";
+    assert!(Batch::default().stats(short.as_bytes()).is_err());
+    assert!(rows_of(&prepared, short).unwrap().ends_with("5 1,in_play,,x,draw,7,,1 2 3 5 6 7 8\n"));
+}
+
+#[test]
+fn an_input_that_differs_is_refused() {
+    let prepared = prepared_on(&numbered(boards(500, 0)));
+    for rows in [50, 1000, 30_000] {
+        let own = || boards(rows, 1).into_iter();
+        let late = boards(rows, 2).into_iter().map(swapped);
+        for (what, input) in [
+            ("columns", table("board,id", own().map(|board| format!("{board},1")))),
+            ("a column more", table("id,board,turn", own().map(|board| format!("1,{board},o")))),
+            ("symbols", numbered(own().map(|it| it.replace('x', "1").replace('o', "2").replace('.', "0")))),
+            ("grid", numbered(own().map(|board| board + "......."))),
+            ("starter", numbered(own().map(swapped))),
+            ("starter of later rows", numbered(own().take(30).chain(late))),
+        ] {
+            assert!(rows_of(&prepared, &input).is_err(), "other {what}, in {rows} rows");
+        }
+    }
+    // None of that has stayed with it.
+    assert_eq!(prepared.stats(numbered(boards(50, 3)).as_bytes()).unwrap().counts.status[Status::Illegal], 0);
+}
+
+#[test]
+fn moves_that_count_from_another_number_are_refused() {
+    let games = |base: usize| {
+        let mut random = fastrand::Rng::with_seed(base as u64);
+        let game = |_| {
+            let mut cells = Vec::from_iter((base..base + 9).map(|cell| cell.to_string()));
+            random.shuffle(&mut cells);
+            cells[..4].join(" ")
+        };
+        table("moves", (0..100).map(game))
+    };
+    assert!(rows_of(&prepared_on(&games(0)), &games(1)).is_err());
+    assert!(rows_of(&prepared_on(&games(1)), &games(0)).is_err());
+}
+
+#[test]
+fn a_column_of_turns_is_watched_in_each_input() {
+    let with_turns = |seed, is_right: bool| {
+        let row = |board: String| {
+            let is_x = board.matches('x').count() == board.matches('o').count();
+            format!("{board},{}", if is_x && is_right { "x" } else { "o" })
+        };
+        table("board,turn", boards(200, seed).into_iter().map(row))
+    };
+    let prepared = prepared_on(&with_turns(0, true));
+    assert!(rows_of(&prepared, &with_turns(1, false)).is_err());
+    assert_eq!(rows_of(&prepared, &with_turns(1, true)).unwrap().lines().count(), 201);
+}
