@@ -91,8 +91,8 @@ options! {
         pub no_gravity: bool = switch().excludes(&["gravity"]),
         /// Who makes the line wins, even if a Parquet file records misère.
         pub no_misere: bool = switch().excludes(&["misere"]),
-        /// What parts the fields: one character, or tab, space for any run of spaces, or none for whole lines. In
-        /// Rust, none is a newline.
+        /// What parts the fields: one character, or tab, space for any run of spaces, or none (a newline) for
+        /// whole lines.
         pub delimiter: Option<u8> = delimiter().short('d').joined_by(""),
         /// The columns have names.
         pub header: Option<bool> = on_or_off("no-header", "The columns have no names"),

@@ -62,6 +62,7 @@ pub(crate) struct Spec {
     pub(super) checks: Vec<(Check, String)>,
 }
 
+#[cfg(feature = "parquet")]
 impl Spec {
     pub fn is_number(&self) -> bool {
         matches!(self.kind, Kind::Integer | Kind::ZeroOrOne)

@@ -18,8 +18,8 @@ options! {
     pub struct WriteOptions {
         /// The format of the rows. The default is that of the output file's extension, or else the input's.
         pub format: Option<Format> = choice("FORMAT").except(&["python"]),
-        /// The columns to add, in order. The default is the first seven. Those of the audits follow unless they are
-        /// listed, or the list is empty.
+        /// The columns to add, in order. The default is the first seven. An audit's own column follows, unless
+        /// it is listed or no columns are added.
         pub columns: Option<Vec<Column>> =
             choices::<Column, _>(names_of::<Column>, |field: &Option<Vec<_>>| with_commas(field.iter().flatten())),
         /// The number of the first cell, or column under gravity, in the moves that are added. The default is 0.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use enum_map::{EnumArray, EnumMap};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::PlayCounts;
 use crate::audit::{Grade, LabelCheck};
@@ -18,7 +18,7 @@ pub struct Counts {
     /// By status.
     pub status: EnumMap<Status, u64>,
     /// The illegal and unreadable rows, by reason.
-    #[serde(serialize_with = "write_reasons", deserialize_with = "read_reasons")]
+    #[serde(deserialize_with = "read_reasons")]
     pub reasons: EnumMap<Reason, u64>,
     /// The legal rows, by the result of perfect play.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,12 +34,7 @@ pub struct Counts {
     pub play: Option<PlayCounts>,
 }
 
-/// Gravity's reasons are left out unless they occur, so that earlier releases open other games' summaries.
-fn write_reasons<S: Serializer>(reasons: &EnumMap<Reason, u64>, serializer: S) -> Result<S::Ok, S::Error> {
-    let is_written = |&(reason, &rows): &(Reason, &u64)| rows > 0 || !reason.needs_gravity();
-    serializer.collect_map(Vec::from_iter(reasons.iter().filter(is_written)))
-}
-
+/// A summary of format 1 lacks the reasons of gravity.
 fn read_reasons<'de, D: Deserializer<'de>>(deserializer: D) -> Result<EnumMap<Reason, u64>, D::Error> {
     Ok(BTreeMap::<Reason, u64>::deserialize(deserializer)?.into_iter().collect())
 }

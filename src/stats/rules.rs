@@ -19,10 +19,8 @@ pub struct Rules {
     /// The column that states the side to move.
     pub turn: Option<String>,
     /// The column that states who has just moved.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved: Option<String>,
     /// The column that states who started.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub starter: Option<String>,
     /// The column of labels.
     pub label: Option<String>,
@@ -35,24 +33,21 @@ pub struct Rules {
     /// The number of their first cell.
     pub base: Option<u8>,
     /// Whether each board already held its move.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub after_move: bool,
     /// Whether each move of a list of moves was a row.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub each_move: bool,
     /// The columns whose values told one game from the next.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_by: Option<String>,
     /// The column whose numbers fell where a game started.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ply: Option<String>,
     /// The columns that name who plays x and who plays o.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agents: Option<String>,
     /// The columns by which rows were grouped.
     pub group_by: Option<String>,
     /// The name of each, if there are several.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub group_columns: Vec<String>,
     /// The file that was looked in for the same positions.
     pub against: Option<String>,

@@ -1,4 +1,7 @@
-"""The keywords, for type checkers. Each is the flag of the same name, and `None` is its default."""
+"""The keywords, for type checkers. Each is the flag of the same name, and `None` is its default.
+
+`tests/python/keyword_types.py` writes this file from the table of options.
+"""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal, Protocol, TypedDict
@@ -11,79 +14,80 @@ class Array(Protocol):
 
 
 Columns = Hashable | Sequence[Hashable] | Array
+#: What the flag takes. A list or a dict stands for a value with commas.
+Text = str | float | Sequence[object] | Mapping[Any, str]
 
 
 class Game(TypedDict, total=False):
-    size: str | tuple[int, int] | None
+    size: Text | None
     line: int | None
-    k: int | None
     misere: bool | None
     gravity: bool | None
     first: Literal["x", "o", "either"] | None
     to_move: Literal["x", "o"] | None
-    memory: str | int | None
+    memory: Text | None
     budget: int | None
-    no_book: bool
+    no_book: bool | None
+    k: int | None
     threads: int | None
 
 
 class Reading(Game, total=False):
-    rows: str | None
-    extract: str | Sequence[str] | Mapping[str, str] | None
+    rows: Text | None
+    extract: Text | None
+    board: Columns | None
+    history: Columns | None
     code: Literal["base3", "bits", "bitboard", "digits"] | None
     order: Literal["rows", "rows-up", "columns", "columns-up", "reversed"] | None
-    board: Columns
-    history: Columns
-    marks: str | Sequence[object] | None
+    marks: Text | None
     base: Literal[0, 1] | None
-    turn: Hashable | Array
-    moved: Hashable | Array
-    starter: Hashable | Array
+    turn: Columns | None
+    moved: Columns | None
+    starter: Columns | None
     no_turn: bool | None
-    no_misere: bool | None
     no_gravity: bool | None
-    delimiter: str | None
+    no_misere: bool | None
+    delimiter: Text | None
     header: bool | None
-    label: Hashable | Array
+    label: Columns | None
     label_means: Literal["winner", "outcome", "mover", "score", "x_score"] | None
-    label_values: str | Mapping[str, str] | Mapping[int, str] | None
-    grade: Columns
+    label_values: Text | None
+    grade: Columns | None
     grade_base: Literal[0, 1] | None
     after_move: bool | None
     each_move: bool | None
-    game: Columns
-    ply: Hashable | Array
-    agents: Columns
+    game: Columns | None
+    ply: Columns | None
+    agents: Columns | None
 
 
-class Split(TypedDict, total=False):
-    split: str | Sequence[float] | None
-    seed: int | None
-
-
-class Writing(Split, total=False):
+class Analyze(Reading, total=False):
     columns: str | Sequence[str] | None
     number_from: Literal[0, 1] | None
     keep: str | Sequence[str] | None
-
-
-class Analyze(Reading, Writing, total=False):
     unique: Literal["position", "class"] | None
+    split: Text | None
+    seed: int | None
 
 
 class Stats(Reading, total=False):
-    group_by: Columns
+    group_by: Columns | None
     against: object
 
 
-class Listing(Game, Split, total=False):
+class Listing(Game, total=False):
     classes: bool | None
-    stones: int | str | tuple[int, int] | None
+    stones: Text | None
     sample: int | None
     games: int | None
-    mistakes: float | None
+    mistakes: Text | None
     balance: bool | None
+    split: Text | None
+    seed: int | None
 
 
-class Enumerate(Listing, Writing, total=False):
+class Enumerate(Listing, total=False):
+    columns: str | Sequence[str] | None
+    number_from: Literal[0, 1] | None
+    keep: str | Sequence[str] | None
     all: bool | None
