@@ -28,20 +28,20 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
 }
 
 /// How a message names an option.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) enum OptionStyle {
     /// As the command does: `--to-move`.
     Flag,
-    /// As Python does: `to_move=`.
+    /// As Python does: `to_move=`. The value of an option that `takes_number` has no quotes.
     #[cfg_attr(not(feature = "python"), allow(dead_code))]
-    Keyword,
+    Keyword { takes_number: fn(&str) -> bool },
 }
 
 impl OptionStyle {
     pub fn name(self, option: &str) -> String {
         match self {
             OptionStyle::Flag => format!("--{}", option.replace('_', "-")),
-            OptionStyle::Keyword => format!("{option}="),
+            OptionStyle::Keyword { .. } => format!("{option}="),
         }
     }
 

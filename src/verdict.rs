@@ -84,6 +84,7 @@ pub enum Reason {
 
 impl Reason {
     /// Whether only a game with gravity has this reason.
+    #[cfg(feature = "parquet")]
     pub(crate) fn needs_gravity(self) -> bool {
         matches!(self, Reason::Illegal(reason) if reason.needs_gravity())
     }

@@ -15,14 +15,14 @@ use crate::stats::PartialSummary;
 /// What the footers of the sources say.
 #[derive(Default)]
 struct Footers {
-    /// That of the first Parquet file, made to hold for all.
+    /// The first Parquet file's footer, joined with those of the later ones.
     joined: Option<Footer>,
     /// Whether some source is not Parquet, or has other types than the first.
     differ: bool,
     has_index: bool,
     /// The first source with a range index that arrays don't hold.
     hidden_index: Option<String>,
-    /// The first source with something that only a copy keeps, and what that is.
+    /// The first source with a column that would change as an Arrow array, and a description of that column.
     needs_copying: Option<(String, String)>,
 }
 
@@ -51,7 +51,9 @@ impl StartedRun<'_> {
             };
             schema.fields = schema.fields().iter().map(typed).collect();
         }
-        if let Some(footer) = footers.joined.as_ref().filter(|_| feed.table().is_some()) {
+        if let Some(footer) = &footers.joined
+            && feed.table().is_some()
+        {
             footer.describe_for_pandas(&mut schema);
         }
         schema
@@ -101,7 +103,9 @@ impl StartedRun<'_> {
         keeps_rows: bool,
     ) -> Result<PartialSummary, Error> {
         let footers = self.footers()?;
-        if let Some(first) = footers.joined.as_ref().filter(|_| !footers.differ) {
+        if let Some(first) = &footers.joined
+            && !footers.differ
+        {
             let writes_index = footers.has_index && self.moves_rows(keeps_rows);
             let writer = self.array_writer(Schema::empty(), MoveForm::List);
             return self.run(CopySink::new(output, first, writer, writes_index).map_err(Error::Output)?);
@@ -134,7 +138,9 @@ impl super::Batch {
         let batch = self.settled(&mut run)?;
         let started = batch.start(run, super::plan::Goal::Rows)?;
         let footers = started.footers()?;
-        if let Some(name) = footers.hidden_index.as_ref().filter(|_| started.moves_rows(self.keeps_rows())) {
+        if let Some(name) = &footers.hidden_index
+            && started.moves_rows(self.keeps_rows())
+        {
             return Err(refusal(
                 name,
                 "its pandas index would be lost. Read it with pandas, and give the frame",

@@ -22,7 +22,7 @@ pub struct Feed<'a> {
     pub stored_bytes: Option<u64>,
     pub inputs: Vec<Input>,
     pub skipped: Skipped,
-    /// How far the sources before the open one reach among the rows that are reviewed.
+    /// The length of the sources before the open one, as [`Review::length`] measures it.
     reviewed: u64,
 }
 
@@ -99,8 +99,7 @@ impl<'a> Feed<'a> {
             SourceInfo { index: self.inputs.len(), name: name.clone(), syntax, layout, review_start };
         (self.source, self.current) = (Arc::new(source), rows);
         self.inputs.push(Input { name, reading, rows: 0 });
-        self.skipped.notes += skipped.notes;
-        self.skipped.empty += skipped.empty;
+        self.skipped.add(skipped);
     }
 
     /// The source that is open, if it is a table.

@@ -94,7 +94,9 @@ pub fn open<'a, T>(
                     .bytes()
                     .split(|&byte| byte == b'\n')
                     .filter(|line| !line.trim_ascii().is_empty());
-                *header = lines.next().filter(|_| lines.next().is_some()).map(<[u8]>::to_vec);
+                if let (Some(first), Some(_)) = (lines.next(), lines.next()) {
+                    *header = Some(first.to_vec());
+                }
                 open_text(head)
             })?
         }
@@ -110,8 +112,8 @@ pub fn open<'a, T>(
     })
 }
 
-/// The one of some sheets or sets of arrays that holds boards, or the question that several make.
-/// `open` also fills in a table's first line, if it has more.
+/// Opens the only sheet, or set of arrays, that holds boards. If several do, that is a question.
+/// `open` also gives a table's first line, if other lines follow it.
 fn only_table<'a, T>(
     names: &[String],
     mut open: impl FnMut(&str, &mut Option<Vec<u8>>) -> Opening<'a, T>,
@@ -123,7 +125,7 @@ fn only_table<'a, T>(
     let (mut found, mut failed): (Vec<_>, Vec<_>) = tables
         .filter(|(_, it, _)| !matches!(it, Err(InputError::Empty)))
         .partition(|(_, it, _)| matches!(it, Ok(_) | Err(InputError::Question(_))));
-    // Under the same header, it is a table of boards even if none of them can be read.
+    // A sheet with the header of one that has boards counts too, even if none of its rows can be read.
     let headers = Vec::from_iter(found.iter().filter_map(|(.., header)| header.clone()));
     found
         .extend(failed.extract_if(.., |(.., header)| header.as_ref().is_some_and(|it| headers.contains(it))));

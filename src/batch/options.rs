@@ -111,4 +111,8 @@ impl<'a> Run<'a> {
     pub fn new(sources: impl IntoIterator<Item = Source<'a>>) -> Run<'a> {
         Run { sources: sources.into_iter().collect(), ..Run::default() }
     }
+
+    pub(super) fn monitor(&self) -> &'a dyn Monitor {
+        self.monitor.unwrap_or(&())
+    }
 }

@@ -1,12 +1,11 @@
 //! Settles a [`Plan`], step by step.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::demand::Demand;
 use super::group_keys::GroupKeys;
 use super::plan::{Goal, Plan, solve_until};
-use super::{Batch, Monitor};
+use super::{Batch, Run};
 use crate::detect::{AuditReaders, GameColumns, Reading};
 use crate::game::Size;
 use crate::input::{InputError, SideRole};
@@ -20,15 +19,12 @@ use crate::verdict::Status;
 const LONG_STREAM_ROWS: u64 = 1 << 32;
 
 /// What a run is asked for, besides what the batch says.
-pub struct PlanInputs<'a> {
+pub struct PlanInputs<'a, 'run> {
     pub goal: Goal,
-    pub full_statistics: bool,
-    pub counts_only: bool,
+    pub run: &'a Run<'run>,
     pub expected_rows: Option<u64>,
     pub against: Option<ComparedFile>,
-    pub monitor: &'a dyn Monitor,
     pub solvers: &'a SolverCache,
-    pub cancel: Arc<AtomicBool>,
 }
 
 /// The file to compare with.
@@ -39,10 +35,10 @@ pub struct ComparedFile {
 }
 
 /// What the later steps all start from.
-struct Planner<'a> {
+struct Planner<'a, 'run> {
     batch: &'a Batch,
     reading: &'a Reading,
-    inputs: PlanInputs<'a>,
+    inputs: PlanInputs<'a, 'run>,
     games: GameColumns,
     groups: Option<GroupKeys>,
 }
@@ -65,7 +61,7 @@ impl Plan {
             played: batch.played.clone(),
             has_facts: planner.needs_facts(&added),
             demand: planner.demand(solver.as_deref().zip(detail), &readers, &scope),
-            cancel: planner.inputs.cancel,
+            cancel: Arc::clone(&planner.inputs.run.cancel),
             games: planner.games,
             groups: planner.groups,
             unreadable_against,
@@ -77,17 +73,13 @@ impl Plan {
     }
 }
 
-impl<'a> Planner<'a> {
+impl<'a, 'run> Planner<'a, 'run> {
     /// Finds the columns that make games and groups.
-    fn new(
-        batch: &'a Batch,
-        reading: &'a Reading,
-        inputs: PlanInputs<'a>,
-    ) -> Result<Planner<'a>, InputError> {
+    fn new(batch: &'a Batch, reading: &'a Reading, inputs: PlanInputs<'a, 'run>) -> Result<Self, InputError> {
         let games = GameColumns::resolve(reading, &batch.audits)?;
         let resolve =
             |columns| GroupKeys::resolve(columns, &reading.sample.header, reading.game(), &batch.write);
-        let by_agent = (games.has_agents() && inputs.full_statistics).then(|| "inarow_agent".into());
+        let by_agent = (games.has_agents() && inputs.run.full_statistics).then(|| "inarow_agent".into());
         let groups = batch.audits.group_by.as_ref().or(by_agent.as_ref()).map(resolve).transpose()?;
         Ok(Planner { batch, reading, inputs, games, groups })
     }
@@ -115,7 +107,9 @@ impl<'a> Planner<'a> {
             (Column::Split, batch.write.split.is_some()),
         ];
         for (column, is_asked) in audits {
-            columns.extend(Some(column).filter(|column| is_asked && !columns.contains(column)));
+            if is_asked && !columns.contains(&column) {
+                columns.push(column);
+            }
         }
         columns
     }
@@ -124,7 +118,8 @@ impl<'a> Planner<'a> {
     fn prepare_solver(&self) -> Option<(Arc<Solver>, Detail)> {
         let Planner { batch, reading, inputs, .. } = self;
         let columns = [&self.columns(), self.grouped_by()].concat();
-        let detail = Column::detail_for(&columns).or(inputs.full_statistics.then_some(Detail::OUTCOME))?;
+        let detail =
+            Column::detail_for(&columns).or(inputs.run.full_statistics.then_some(Detail::OUTCOME))?;
         let solver = inputs.solvers.get(reading.game(), batch.limits);
         if solver.searches() {
             // Scoring every move is at least as much work as finding the best.
@@ -134,7 +129,7 @@ impl<'a> Planner<'a> {
         // Distances cost little in a table, but far more than the outcome in a search. Under gravity,
         // best moves are found by their scores, which give the distances too.
         let is_known = reading.game().has_gravity() && detail.best_moves;
-        let is_cheap = inputs.full_statistics && (is_known || !solver.searches());
+        let is_cheap = inputs.run.full_statistics && (is_known || !solver.searches());
         Some((solver, if is_cheap { Detail { plies: true, best_moves: true, ..detail } } else { detail }))
     }
 
@@ -149,13 +144,12 @@ impl<'a> Planner<'a> {
             sample = vec![reading.game().start(reading.checker.turn.first.assumed())];
             positions = rows * reading.game().size().cells() as u64 / 2;
         }
-        let (workload, progress) = (Workload { sample: &sample, positions, detail }, |done, total| {
-            inputs.monitor.table(done, total)
-        });
+        let (workload, monitor) = (Workload { sample: &sample, positions, detail }, inputs.run.monitor());
+        let progress = |done, total| monitor.table(done, total);
         inputs.solvers.prepare(reading.game(), workload, batch.limits, &progress);
     }
 
-    /// What to ask the solver, which is less than all the `detail` where it searches.
+    /// What to ask the solver. A table gives all of `detail` for every row, but a search only what is used.
     fn demand(
         &self,
         solving: Option<(&Solver, Detail)>,
@@ -165,13 +159,18 @@ impl<'a> Planner<'a> {
         let Some((solver, detail)) = solving else { return Demand::default() };
         let is_small = solver.game().size().cells() <= Size::SMALL_CELLS;
         // Which rows show conflicting labels is known only after the run, when no solver is at hand.
-        let shows_conflicts = scope.tracks_positions && readers.labels.is_some() && !self.inputs.counts_only;
+        let shows_conflicts =
+            scope.tracks_positions && readers.labels.is_some() && !self.inputs.run.counts_only;
         if !solver.searches() || is_small || shows_conflicts {
             return Demand::uniform(detail);
         }
         let mut counted = self.grouped_by().to_vec();
-        counted.extend(self.batch.audits.grades_moves().then_some(Column::Grade));
-        counted.extend(readers.has_scores().then_some(Column::Score));
+        if self.batch.audits.grades_moves() {
+            counted.push(Column::Grade);
+        }
+        if readers.has_scores() {
+            counted.push(Column::Score);
+        }
         if scope.has_distances {
             counted.extend([Column::WinIn, Column::BestMoves]);
         }
@@ -179,14 +178,14 @@ impl<'a> Planner<'a> {
         let keeps_all_in_play =
             keep.is_empty() || keep.contains(&Keep::Legal) || keep.contains(&Keep::Status(Status::InPlay));
         let demand = Demand::least(&counted, &self.columns(), !keeps_all_in_play);
-        Demand { examples: demand.examples.filter(|_| !self.inputs.counts_only), ..demand }
+        if self.inputs.run.counts_only { Demand { examples: None, ..demand } } else { demand }
     }
 
     /// Finds out what the labels mean and how the moves are written, which may take a search.
     fn fit_audits(&self, solver: Option<&Solver>) -> Result<AuditReaders, InputError> {
         let Planner { batch, reading, inputs, .. } = self;
-        inputs.monitor.rows(0, inputs.expected_rows);
-        AuditReaders::fit(reading, batch.given(inputs.goal), solver, &solve_until(&inputs.cancel))
+        inputs.run.monitor().rows(0, inputs.expected_rows);
+        AuditReaders::fit(reading, batch.given(inputs.goal), solver, &solve_until(&inputs.run.cancel))
     }
 
     fn added_columns(&self) -> AddedColumns {
@@ -203,21 +202,21 @@ impl<'a> Planner<'a> {
         self.games.are_known() || self.games.has_agents() || columns.any(|column| column.is_of_row())
     }
 
-    /// What the workers count, where so much `detail` is solved.
+    /// What the workers count. `detail` is what the solver is asked, if anything.
     fn tally_scope(
         &self,
         readers: &AuditReaders,
         detail: Option<Detail>,
         against: Option<ComparedFile>,
     ) -> TallyScope {
-        let PlanInputs { goal, full_statistics, counts_only, .. } = self.inputs;
+        let Run { full_statistics, counts_only, .. } = *self.inputs.run;
         let shows_distances = full_statistics && !counts_only;
         let (against_name, against) = against.map(|other| (other.name, other.positions)).unzip();
         TallyScope {
             rules: self.rules(readers, against_name),
             has_outcomes: detail.is_some(),
             has_distances: shows_distances && detail.is_some_and(|detail| detail.best_moves && detail.plies),
-            tracks_positions: full_statistics || goal == Goal::Positions,
+            tracks_positions: full_statistics || self.inputs.goal == Goal::Positions,
             against,
             memory: MemoryBudget::new(self.batch.limits.set_memory()),
             pools: Default::default(),
@@ -232,7 +231,9 @@ impl<'a> Planner<'a> {
         };
         let described =
             |columns: &[usize]| (!columns.is_empty()).then(|| header.describe(columns).to_string());
-        let listed = described(&reading.layout.columns).filter(|_| games.each_move);
+        let listed = if games.each_move { described(&reading.layout.columns) } else { None };
+        let named_agents = games.agents.and_then(|columns| described(&columns));
+        let agents_in_list = if games.has_names { listed.clone() } else { None };
         Rules {
             game: reading.game(),
             first: reading.checker.turn.first,
@@ -243,16 +244,13 @@ impl<'a> Planner<'a> {
             label: labels.as_ref().map(|labels| header.name(labels.column)),
             label_means: labels.as_ref().map(|labels| labels.meaning.means),
             label_values: labels.as_ref().and_then(|labels| labels.meaning.own_values()),
-            grade: moves.as_ref().map(|moves| header.describe(&moves.columns).to_string()).or(listed.clone()),
+            grade: moves.as_ref().map(|moves| header.describe(&moves.columns).to_string()).or(listed),
             base: moves.as_ref().and_then(|moves| moves.base()),
             after_move: moves.as_ref().is_some_and(|moves| moves.is_after),
             each_move: games.each_move,
             game_by: described(&games.game),
             ply: described(games.ply.as_slice()),
-            agents: games
-                .agents
-                .and_then(|columns| described(&columns))
-                .or(listed.clone().filter(|_| games.has_names)),
+            agents: named_agents.or(agents_in_list),
             group_by: groups.map(GroupKeys::description),
             group_columns: groups
                 .map(|keys| keys.names.clone())

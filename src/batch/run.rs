@@ -36,7 +36,7 @@ impl Totals {
         self.stored_bytes += done.stored_bytes;
     }
 
-    /// How many rows sources of so many bytes have, if they go on as they began.
+    /// Estimates the rows in so many stored bytes, from the rows and bytes so far.
     fn rows_in(&self, stored_bytes: u64) -> u64 {
         (self.rows as f64 * stored_bytes as f64 / self.stored_bytes.max(1) as f64) as u64
     }
@@ -48,9 +48,9 @@ impl StartedRun<'_> {
         let memory = self.plan.scope.memory.clone();
         memory.take(self.plan.scope.against.as_ref().map_or(0, Positions::budgeted_bytes));
         let mut review = self.new_review();
-        // Only a frame knows of rows that this run doesn't see.
+        // A part of a Dask or lazy frame knows how many rows the whole has.
         let is_one_table = self.feed.source.syntax == Syntax::Table && !self.feed.has_later_sources();
-        let whole_rows = self.feed.expected_rows().filter(|_| is_one_table).unwrap_or(0);
+        let whole_rows = if is_one_table { self.feed.expected_rows().unwrap_or(0) } else { 0 };
 
         let (results, totals) = self.run_workers(&mut sink, &review)?;
         let (partials, reviews): (Vec<_>, Vec<_>) = results.into_iter().unzip();
@@ -139,8 +139,7 @@ impl StartedRun<'_> {
         }
         summary.inputs.clone_from(&self.feed.inputs);
         summary.inputs.iter_mut().zip(totals.rows_by_input).for_each(|(input, rows)| input.rows = rows);
-        summary.skipped.notes += self.feed.skipped.notes;
-        summary.skipped.empty += self.feed.skipped.empty;
+        summary.skipped.add(self.feed.skipped);
         summary.left_out = if self.goal == Goal::Rows { totals.rows - totals.rows_written } else { 0 };
     }
 
@@ -161,8 +160,9 @@ impl StartedRun<'_> {
 
     /// The columns of the source that hold those which are read, with or without the board's.
     fn stored_columns_read(&self, with_board: bool) -> Vec<usize> {
-        let board = self.feed.reading.layout.columns.iter().copied().filter(|_| with_board);
-        self.plan.columns_read().chain(board).map(|column| self.plan.header.stored_column(column)).collect()
+        let board = if with_board { &self.feed.reading.layout.columns[..] } else { &[] };
+        let columns = self.plan.columns_read().chain(board.iter().copied());
+        columns.map(|column| self.plan.header.stored_column(column)).collect()
     }
 
     fn new_review(&self) -> Review {

@@ -22,15 +22,13 @@ pub struct StartedRun<'a> {
 /// Checks the options, opens the first source and finds its reading.
 pub fn open<'a, 'run: 'a>(batch: &'a Batch, run: &mut Run<'run>, goal: Goal) -> Result<Feed<'a>, Error> {
     check_options(batch, &[])?;
-    Feed::open(batch, goal, std::mem::take(&mut run.sources), run.monitor.unwrap_or(&())).map_err(|error| {
-        match error {
-            Error::Input { name, cause: InputError::NoBoard }
-                if batch.audits.grade.is_some() && !batch.audits.joins_rows() =>
-            {
-                Error::Input { name, cause: InputError::NoBoardForMoves }
-            }
-            error => error,
+    Feed::open(batch, goal, std::mem::take(&mut run.sources), run.monitor()).map_err(|error| match error {
+        Error::Input { name, cause: InputError::NoBoard }
+            if batch.audits.grade.is_some() && !batch.audits.joins_rows() =>
+        {
+            Error::Input { name, cause: InputError::NoBoardForMoves }
         }
+        error => error,
     })
 }
 
@@ -43,18 +41,10 @@ impl<'a> StartedRun<'a> {
         feed: Feed<'a>,
         against: Option<ComparedFile>,
     ) -> Result<StartedRun<'a>, Error> {
-        let (monitor, reading, name) = (run.monitor.unwrap_or(&()), &feed.reading, &feed.source.name);
+        let (monitor, reading, name) = (run.monitor(), &feed.reading, &feed.source.name);
         let own_solvers = SolverCache::default();
-        let inputs = PlanInputs {
-            goal,
-            full_statistics: run.full_statistics,
-            counts_only: run.counts_only,
-            expected_rows: feed.expected_rows(),
-            against,
-            monitor,
-            solvers: run.solvers.unwrap_or(&own_solvers),
-            cancel: run.cancel,
-        };
+        let solvers = run.solvers.unwrap_or(&own_solvers);
+        let inputs = PlanInputs { goal, run: &run, expected_rows: feed.expected_rows(), against, solvers };
         let plan = Plan::new(batch, reading, inputs).map_err(Error::in_source(name))?;
         if let Some(groups) = &plan.groups {
             check_options(batch, groups.added_columns())?;
@@ -63,10 +53,14 @@ impl<'a> StartedRun<'a> {
             name,
             &reading.flags_for(&reading.sample, &reading.layout).and(plan.audit_flags(&batch.audits)),
         );
-        let mut columns = plan.added.columns.clone();
-        columns.extend(plan.scope.has_distances.then_some(Column::BestMoves));
-        if let Some(cheaper) = cheaper_columns(&columns).filter(|_| plan.searches()) {
-            monitor.cheaper_columns(&cheaper);
+        if plan.searches() {
+            let mut columns = plan.added.columns.clone();
+            if plan.scope.has_distances {
+                columns.push(Column::BestMoves);
+            }
+            if let Some(cheaper) = cheaper_columns(&columns) {
+                monitor.cheaper_columns(&cheaper);
+            }
         }
         Ok(StartedRun { batch, monitor, goal, feed, plan })
     }
@@ -75,12 +69,7 @@ impl<'a> StartedRun<'a> {
 /// Runs each option's own checks, and then those that span several. `grouped_by` are the added columns that
 /// make groups, which only the header can tell.
 pub fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> {
-    if let Some(message) = options::failed_check(&batch.groups()) {
-        return Err(Error::Options(message));
-    }
-    let Batch { game, read, audits, write, played, .. } = batch;
-    let asks_for = |column| write.columns.iter().flatten().chain(grouped_by).any(|&asked| asked == column);
-    let has_games = audits.each_move || audits.joins_rows();
+    let Batch { game, read, audits, write, .. } = batch;
     let conflicts = [
         #[cfg(not(feature = "parquet"))]
         (write.format == Some(crate::output::Format::Parquet), crate::input::NO_PARQUET),
@@ -92,30 +81,7 @@ pub fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> 
             read.delimiter.is_some_and(|byte| b"\"\r".contains(&byte) || !byte.is_ascii()),
             "that can't be a delimiter",
         ),
-        (
-            asks_for(Column::Game) && !has_games && played.is_none(),
-            "the column game needs {each_move}, {game} or {ply}",
-        ),
-        (
-            asks_for(Column::Move) && !audits.grades_moves() && played.is_none(),
-            "the column move needs {grade} or {each_move}",
-        ),
-        (
-            asks_for(Column::Agent) && audits.agents.is_none() && !audits.each_move,
-            "the column agent needs {agents}",
-        ),
-        (
-            asks_for(Column::FirstBlunder) && !(has_games && audits.grades_moves()),
-            "the column first_blunder needs {each_move}, or {grade} with {game} or {ply}",
-        ),
-        (asks_for(Column::Split) && write.split.is_none(), "the column split needs {split}"),
         (grouped_by.contains(&Column::MoveScores), "{group_by} can't take move_scores"),
-        (asks_for(Column::LabelOk) && audits.label.is_none(), "the column label_ok needs {label}"),
-        (asks_for(Column::Grade) && !audits.grades_moves(), "the column grade needs {grade} or {each_move}"),
-        (
-            asks_for(Column::Mistake) && !audits.grades_moves(),
-            "the column mistake needs {grade} or {each_move}",
-        ),
         (
             audits.each_move && (read.board.is_some() || audits.grade.is_some() || audits.joins_rows()),
             "{each_move} reads a list of moves on each row, so it takes no {board}, {grade}, {game} or {ply}",
@@ -136,8 +102,28 @@ pub fn check_options(batch: &Batch, grouped_by: &[Column]) -> Result<(), Error> 
             "under {each_move} the moves tell the turn; say who started with {first} or {starter}",
         ),
     ];
-    conflicts
-        .into_iter()
-        .find(|&(applies, _)| applies)
-        .map_or(Ok(()), |(_, message)| Err(Error::Options(message)))
+    let conflict = conflicts.into_iter().find_map(|(applies, message)| applies.then_some(message));
+    let mut columns = write.columns.iter().flatten().chain(grouped_by);
+    let lack = columns.find_map(|&column| lacks_for(column, batch));
+    options::failed_check(&batch.groups()).or(lack).or(conflict).map_or(Ok(()), |it| Err(Error::Options(it)))
+}
+
+/// What an added column needs, if the batch lacks it.
+fn lacks_for(column: Column, Batch { audits, write, played, .. }: &Batch) -> Option<&'static str> {
+    let (has_games, has_moves) = (audits.each_move || audits.joins_rows(), audits.grades_moves());
+    Some(match column {
+        Column::Game if !has_games && played.is_none() => {
+            "the column game needs {each_move}, {game} or {ply}"
+        }
+        Column::Move if !has_moves && played.is_none() => "the column move needs {grade} or {each_move}",
+        Column::Agent if audits.agents.is_none() && !audits.each_move => "the column agent needs {agents}",
+        Column::FirstBlunder if !(has_games && has_moves) => {
+            "the column first_blunder needs {each_move}, or {grade} with {game} or {ply}"
+        }
+        Column::Split if write.split.is_none() => "the column split needs {split}",
+        Column::LabelOk if audits.label.is_none() => "the column label_ok needs {label}",
+        Column::Grade if !has_moves => "the column grade needs {grade} or {each_move}",
+        Column::Mistake if !has_moves => "the column mistake needs {grade} or {each_move}",
+        _ => return None,
+    })
 }

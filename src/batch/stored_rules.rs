@@ -74,8 +74,10 @@ impl StartedRun<'_> {
         (read.no_misere, read.no_gravity) = (true, true);
 
         // Without a history, `base` is that of the graded column, and the next run may grade another.
-        read.base = read.base.filter(|_| plan.checker.is_history);
-        // The rows that are kept may be too few to show it again.
+        if !plan.checker.is_history {
+            read.base = None;
+        }
+        // The order is recorded even if it was detected: the rows that are kept may be too few to detect it again.
         read.order = read.order.or(Some(reading.layout.order).filter(|&order| order != CellOrder::Rows));
 
         // By name, since columns may be dropped or moved later.
@@ -101,7 +103,7 @@ impl StartedRun<'_> {
     }
 }
 
-/// What the sources of a run record, and what was said before they were looked at.
+/// The options that the sources of a run record, and the batch as the user gave it.
 #[derive(Debug)]
 pub(crate) struct StoredRules {
     said: Batch,

@@ -21,7 +21,7 @@ impl Exit {
         if has_unreadable || (strict && summary.fails_strict()) { Exit::FINDINGS } else { Exit::DONE }
     }
 
-    /// Reports a command's error, unless it is only that the reader of a pipe has seen enough.
+    /// Reports a command's error, unless it is only that a reader such as `head` has closed the pipe.
     pub fn of(result: anyhow::Result<Exit>) -> Exit {
         result.unwrap_or_else(|error| {
             let mut io_errors = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());

@@ -111,24 +111,16 @@ impl OutputFile {
         self.draft.as_ref().is_none_or(|draft| draft.keeps_owner)
     }
 
-    /// Finishes the file and puts it in place.
-    pub fn commit(self) -> io::Result<()> {
-        self.finish(false)
-    }
-
-    /// The same, but only once its bytes are on the disk: for when it replaces the only copy of them.
-    pub fn commit_durably(self) -> io::Result<()> {
-        self.finish(true)
-    }
-
-    fn finish(self, sync: bool) -> io::Result<()> {
+    /// Finishes the file and puts it in place. If it `replaces_input`, its bytes reach the disk first, so that a
+    /// crash can't lose both copies.
+    pub fn commit(self, replaces_input: bool) -> io::Result<()> {
         let file = match self.encoder {
             Encoder::Plain(file) => file,
             Encoder::Gzip(encoder) => encoder.finish()?,
             Encoder::Zstd(encoder) => encoder.finish()?,
         };
         let Some(draft) = self.draft else { return Ok(()) };
-        if sync {
+        if replaces_input {
             file.sync_all()?;
         }
         drop(file);

@@ -1,4 +1,4 @@
-//! Refuses a name that promises what its file would not hold.
+//! Refuses an output name such as `out.xlsx`, whose extension names a format that would not be written.
 
 use std::path::Path;
 

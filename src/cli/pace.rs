@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-/// How many times the least rate the greatest may be, over the latter half of the time so far.
+/// The rate is steady if, over the latter half of the time so far, its highest is at most this times its lowest.
 const STEADY: f64 = 1.5;
 /// How many rates it takes to tell that.
 const FEWEST_RATES: usize = 3;

@@ -61,7 +61,7 @@ impl<'a> Place<'a> {
         self == Place::Stdout && io::stdout().is_terminal()
     }
 
-    /// Whether it is added to, where a file would be replaced.
+    /// Whether it is an open stream, which is appended to and never replaced.
     fn is_stream(self) -> bool {
         match self {
             Place::Stdout => true,
@@ -121,8 +121,7 @@ impl Destination {
         let complaint = self.complaint();
         let committed = match self {
             Destination::Stdout(mut stdout) => stdout.flush(),
-            Destination::File(file, _) if replaces_input => file.commit_durably(),
-            Destination::File(file, _) => file.commit(),
+            Destination::File(file, _) => file.commit(replaces_input),
         };
         pipe::ignore_closed(committed).context(complaint)
     }
@@ -177,11 +176,10 @@ pub fn check(
                 name(path)
             );
         }
-        let Some(input) =
-            (rows_handle.is_some() || report_handle.is_some()).then(|| file_handle(path)).flatten()
-        else {
+        if rows_handle.is_none() && report_handle.is_none() {
             return Ok(false);
-        };
+        }
+        let Some(input) = file_handle(path) else { return Ok(false) };
         ensure!(
             report_handle.as_ref() != Some(&input),
             "the statistics would overwrite the input {}",

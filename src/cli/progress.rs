@@ -65,7 +65,7 @@ impl Progress {
     }
 }
 
-/// Goes by the clock, since a long search reports nothing. Ends with the [`Progress`].
+/// Prints the lines that are due. It has a thread of its own, since a long search makes no calls. Ends with the [`Progress`].
 fn tick_each_second(console: Console, shown: &Weak<Mutex<Shown>>) {
     loop {
         thread::sleep(Duration::from_secs(1));

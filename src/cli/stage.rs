@@ -12,7 +12,7 @@ use crate::text::grouped;
 /// The name of the stage that counts rows. The others count in units that mean nothing to a user.
 pub const ROWS: &str = "Rows";
 
-/// The time until the first line. Later ones come at twice the time so far, or after the longest gap.
+/// The time until the first line. The gaps between later ones double, up to the longest.
 const FIRST_LINE: Duration = Duration::from_secs(10);
 const LONGEST_GAP: Duration = Duration::from_secs(300);
 /// A stage is long if less than a tenth of it is done after this time.

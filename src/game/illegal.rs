@@ -43,6 +43,7 @@ pub enum Illegal {
 
 impl Illegal {
     /// Whether only a game with gravity has this reason.
+    #[cfg(feature = "parquet")]
     pub(crate) fn needs_gravity(self) -> bool {
         matches!(self, Illegal::Floating | Illegal::NoMoveOrder | Illegal::ColumnFull)
     }

@@ -64,13 +64,11 @@ impl Flags {
     pub(crate) fn render(&self, style: OptionStyle) -> String {
         match style {
             OptionStyle::Flag => Vec::from_iter(self.iter().map(as_flag)).join(" "),
-            OptionStyle::Keyword => Vec::from_iter(self.iter().map(as_keyword)).join(", "),
+            OptionStyle::Keyword { takes_number } => {
+                Vec::from_iter(self.iter().map(|(name, value)| as_keyword(name, value, takes_number(name))))
+                    .join(", ")
+            }
         }
-    }
-
-    /// Whether Python takes this option as an integer.
-    pub(crate) fn takes_number(name: &str) -> bool {
-        matches!(name, "base" | "grade_base" | "line")
     }
 }
 
@@ -91,9 +89,9 @@ fn as_flag((name, value): (&str, &FlagValue)) -> String {
     }
 }
 
-fn as_keyword((name, value): (&str, &FlagValue)) -> String {
+fn as_keyword(name: &str, value: &FlagValue, is_number: bool) -> String {
     match value {
-        FlagValue::Text(text) if Flags::takes_number(name) => format!("{name}={text}"),
+        FlagValue::Text(text) if is_number => format!("{name}={text}"),
         FlagValue::Text(text) => {
             format!("{name}='{}'", printable(&text.replace('\\', r"\\").replace('\'', r"\'")))
         }

@@ -35,7 +35,7 @@ pub(super) enum AnswerKind {
 }
 
 impl AnswerKind {
-    /// This kind, then the ever wider ones whose words are used if it has none of its own.
+    /// This kind, and then the more general kinds to fall back on if the problem gives it no words.
     pub fn with_fallbacks(self) -> impl Iterator<Item = AnswerKind> {
         use AnswerKind::{Drawn, Finished, InPlay, Legal, OToMove, OWon, XToMove, XWon};
         std::iter::successors(Some(self), |kind| match kind {

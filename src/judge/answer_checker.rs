@@ -9,7 +9,7 @@ use crate::text::{counted, excerpt};
 pub(super) struct AnswerChecker<'a> {
     cursor: TextCursor<'a>,
     tolerance: Tolerance,
-    /// Only a file of the judge's own has rules for its line ends.
+    /// Line ends are checked in the judge's own answer files, and not in a contestant's output.
     line_ends: Option<LineEndCheck>,
     expected: Vec<u8>,
     pub faults: Vec<FileFault>,
@@ -120,7 +120,7 @@ impl<'a> AnswerChecker<'a> {
         if expected.is_some() && tokens.all(|token| token.is_empty() || self.take_token(token)) {
             return;
         }
-        // Taking answers to be one a line keeps one mistake from spoiling the rest.
+        // Skip to the next line, so that one wrong answer doesn't put all later ones out of step.
         if self.cursor.location().line == location.line {
             self.cursor.skip_line();
         }

@@ -39,7 +39,7 @@ pub(super) enum Promise {
 }
 
 impl Promise {
-    /// Whether the game is over on every board that keeps it.
+    /// Whether every board that keeps this promise is a finished game.
     pub fn ends_game(self) -> bool {
         matches!(self, Promise::Finished | Promise::Won | Promise::Full)
     }
@@ -54,7 +54,7 @@ pub(super) struct Promises {
 }
 
 impl Promises {
-    /// Whether no case that keeps them has an answer of this `kind`.
+    /// Whether the promises rule out every answer of this `kind`.
     pub fn rule_out(&self, kind: AnswerKind) -> bool {
         let is_among = |group| kind.with_fallbacks().any(|wider| wider == group);
         self.made.iter().any(|promise| match promise {

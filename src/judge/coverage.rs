@@ -85,8 +85,12 @@ impl<'a> Features<'a> {
                 let made =
                     self.lines_where(case, |line| board.marks(game.winner_when_line_by(winner)).covers(line));
                 features.push(Feature::Won(winner));
-                features.extend(game.moves(board).is_empty().then_some(Feature::WonOnLastCell));
-                features.extend((made.len() > 1).then_some(Feature::DoubleLine));
+                if game.moves(board).is_empty() {
+                    features.push(Feature::WonOnLastCell);
+                }
+                if made.len() > 1 {
+                    features.push(Feature::DoubleLine);
+                }
                 features.extend(made);
             }
             Ok(State::InPlay(position)) => {
@@ -99,11 +103,19 @@ impl<'a> Features<'a> {
                 }
             }
         }
-        features.extend((board.occupied().len() <= self.marks[0]).then_some(Feature::FewestMarks));
-        features.extend((board.occupied().len() >= self.marks[1]).then_some(Feature::MostMarks));
+        if board.occupied().len() <= self.marks[0] {
+            features.push(Feature::FewestMarks);
+        }
+        if board.occupied().len() >= self.marks[1] {
+            features.push(Feature::MostMarks);
+        }
         if let Some([smallest, largest]) = self.problem.format.size_line().map(SizeLine::limits) {
-            features.extend((game.size() == smallest.size).then_some(Feature::SmallestGrid));
-            features.extend((game.size() == largest.size).then_some(Feature::LargestGrid));
+            if game.size() == smallest.size {
+                features.push(Feature::SmallestGrid);
+            }
+            if game.size() == largest.size {
+                features.push(Feature::LargestGrid);
+            }
         }
         // Several lines may run in one direction.
         features.dedup();

@@ -154,8 +154,9 @@ fn input_of(answers: &Path, exists: impl Fn(&Path) -> bool) -> Option<PathBuf> {
 }
 
 fn paired(input: PathBuf, exists: impl Fn(&Path) -> bool) -> TestFile {
-    let can_pair = has_extension(&input, "in") || input.extension().is_none();
-    let answers =
-        ANSWER_EXTENSIONS.iter().filter(|_| can_pair).filter_map(|own| sibling(&input, own, &exists));
+    if input.extension().is_some() && !has_extension(&input, "in") {
+        return TestFile { answers: Vec::new(), input };
+    }
+    let answers = ANSWER_EXTENSIONS.iter().filter_map(|own| sibling(&input, own, &exists));
     TestFile { answers: answers.collect(), input }
 }

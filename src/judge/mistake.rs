@@ -33,7 +33,7 @@ pub enum Mistake {
     /// The opponent's own lines are never seen.
     #[strum(to_string = "looks for a fork, but not whether the opponent wins first")]
     ForkOnly,
-    /// One reply that loses is enough, where all must, and no reply wins.
+    /// It claims a win if any one reply loses, though all must, and it never sees a reply that wins.
     #[strum(to_string = "lets the opponent cooperate")]
     Cooperation,
     /// It gives another winning cell than the first in row order.

@@ -118,10 +118,7 @@ impl NumberTemplate {
                 TemplatePiece::Number(placeholder) => {
                     let digits =
                         text.iter().take(max_digits).take_while(|byte| byte.is_ascii_digit()).count();
-                    let append = |number: usize, digit: &u8| {
-                        number.checked_mul(10)?.checked_add((digit - b'0').into())
-                    };
-                    take(placeholder, text[..digits].iter().try_fold(0, append).filter(|_| digits > 0)?);
+                    take(placeholder, str::from_utf8(&text[..digits]).ok()?.parse().ok()?);
                     text = &text[digits..];
                 }
             }

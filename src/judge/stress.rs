@@ -17,7 +17,7 @@ const UNLIMITED_FILE: usize = 1000;
 
 /// A solution under test.
 pub trait Program: Sync {
-    /// Runs it on `input`. Output past `max_output` bytes is endless.
+    /// Runs it on `input`. More than `max_output` bytes count as endless output.
     fn run(&self, input: &[u8], max_output: usize) -> Result<ProgramRun, Error>;
 }
 

@@ -123,7 +123,7 @@ impl<'a> WrongSolver<'a> {
                     .map(|attacker| ForcedWin { attacker, ..claim })
                     .into_iter()
                     .find(|&win| self.holds(win));
-                let plies = win.filter(|_| problem.asks_length).and_then(|win| self.plies_to(win));
+                let plies = if problem.asks_length { win.and_then(|win| self.plies_to(win)) } else { None };
                 let outcome = win.map_or(Outcome::Draw, |win| Outcome::win_for(win.attacker));
                 problem.answer_ending(case, mover, outcome, plies.unwrap_or(cells.count() as u8))
             }

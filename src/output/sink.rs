@@ -9,7 +9,7 @@ use crate::input::{InputError, Needs, Records, Syntax};
 pub(crate) trait Sink: Send {
     type Writer: Writer;
 
-    /// About how much text makes a product of a good size. By default a chunk, its bounds and its
+    /// About how much input a task should have. By default a chunk, its bounds and its
     /// output stay in the second-level cache.
     const CHUNK_BYTES: usize = 128 << 10;
 

@@ -9,7 +9,7 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyDict, PyList};
 
 use super::SOLVERS;
-use super::error::refusal;
+use super::error::{KEYWORD, refusal};
 use super::keywords::Keywords;
 use super::stream::{self, Stream};
 use super::work::interruptible;
@@ -19,7 +19,6 @@ use crate::options::names_of;
 use crate::output::{Collected, MoveForm};
 use crate::report::ReportFormat;
 use crate::stats::{PartialSummary, Summary};
-use crate::text::OptionStyle;
 
 /// A batch, and what it is to read.
 struct Job {
@@ -61,7 +60,7 @@ struct FirstReading(OnceLock<String>);
 
 impl Monitor for FirstReading {
     fn reading(&self, _source: &str, flags: &Flags) {
-        self.0.get_or_init(|| flags.render(OptionStyle::Keyword));
+        self.0.get_or_init(|| flags.render(KEYWORD));
     }
 }
 
@@ -130,7 +129,7 @@ pub fn prepare(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<(Prepa
     let mut job = Job::new(sources(data)?, &mut keywords)?;
     keywords.fill(&mut job.batch.groups_mut(), "prepare")?;
     let precedent = job.run(data.py(), |batch, run| Ok(Precedent::of(&batch, run)?))?;
-    let reading = precedent.flags().render(OptionStyle::Keyword);
+    let reading = precedent.flags().render(KEYWORD);
     Ok((Prepared(Arc::new(precedent)), reading))
 }
 

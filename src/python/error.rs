@@ -15,6 +15,9 @@ pub fn refusal(error: impl ToString) -> PyErr {
     Error::new_err(error.to_string())
 }
 
+/// How messages name an option in Python.
+pub const KEYWORD: OptionStyle = OptionStyle::Keyword { takes_number };
+
 fn takes_number(name: &str) -> bool {
     Batch::default().groups().iter().any(|group| group.spec(name).is_some_and(Spec::is_number))
 }
@@ -40,7 +43,7 @@ fn with_offers(py: Python, error: PyErr, offers: &[Offer]) -> PyResult<PyErr> {
 
 impl From<crate::Error> for PyErr {
     fn from(error: crate::Error) -> PyErr {
-        let refused = refusal(error.render(OptionStyle::Keyword));
+        let refused = refusal(error.render(KEYWORD));
         match error {
             // What a frame raised while its columns were fetched.
             crate::Error::Input { cause: InputError::Io(cause), .. }

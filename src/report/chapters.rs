@@ -65,8 +65,8 @@ fn noted(section: Option<Section>, note: impl Into<String>) -> Option<Section> {
     section.map(|section| Section { note: Some(note.into()), ..section })
 }
 
-/// For each dimension, a section that splits each of `wholes` (such as groups) by kind. Kinds and
-/// wholes with no rows are left out. So is a dimension with only one kind, unless all are like that.
+/// For each dimension, a chart with a bar for each of `wholes` (such as groups), split by kind of row. Kinds and
+/// bars with no rows are left out. So is a chart with only one kind, unless no chart would be left.
 fn splits(
     dimensions: &[Dimension],
     heading: &'static str,
@@ -101,7 +101,10 @@ fn win_depth(summary: &Summary) -> Option<Section> {
 
 fn heat_maps(summary: &Summary) -> Option<Section> {
     let in_play = summary.counts.status[Status::InPlay];
-    let moves = summary.moves.clone().filter(|_| in_play > 0)?;
+    if in_play == 0 {
+        return None;
+    }
+    let moves = summary.moves.clone()?;
     let (title, or_played) = match moves.played {
         Some(_) => ("Best moves and moves played", ", and on which it was played"),
         None => ("Best moves", ""),
@@ -126,6 +129,9 @@ fn overlap(summary: &Summary) -> Option<Section> {
 
 fn variety(summary: &Summary) -> Option<Section> {
     let (distinct, duplicates, legal) = (summary.distinct, summary.duplicates, summary.counts.legal());
+    if legal == 0 {
+        return None;
+    }
     let rows = |rows: u64| format!("{} ({})", counted(rows, "row"), percent(rows, legal, 1));
     let coverage = distinct.zip(summary.game_boards).map(|(distinct, all)| {
         format!("{} of the game's {}", percent(distinct.boards, all, 1), counted(all, "board"))
@@ -138,7 +144,7 @@ fn variety(summary: &Summary) -> Option<Section> {
         ("Up to symmetry", duplicates.map(|duplicates| rows(duplicates.symmetric))),
         ("Conflicting labels", summary.conflicting_labels.map(|positions| counted(positions, "position"))),
     ];
-    noted(facts("Variety", list).filter(|_| legal > 0), "Of the legal rows.")
+    noted(facts("Variety", list), "Of the legal rows.")
 }
 
 /// `3 x won, 1 drawn`, without the counts that are 0. `None` if all are.

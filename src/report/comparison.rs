@@ -1,4 +1,4 @@
-//! The sections that compare how well some wholes, such as agents or plies, were played.
+//! The sections that compare blunder rates, by group (such as agent) and by ply.
 
 use super::group_list::GroupList;
 use super::model::{Body, Chapter, RateRow, Section, TextTable};
@@ -27,7 +27,7 @@ fn of_groups(groups: &GroupList) -> Vec<Section> {
     wholes[..ranked].sort_by(|one, other| share(one).total_cmp(&share(other)));
     let shares: Vec<f64> = wholes[..ranked].iter().map(share).filter(|share| share.is_finite()).collect();
     let rank = |own: &f64| 1 + shares.partition_point(|other| other < own);
-    let ranks: Vec<usize> = shares.iter().map(rank).filter(|_| shares.len() > 1).collect();
+    let ranks: Vec<usize> = if shares.len() > 1 { shares.iter().map(rank).collect() } else { Vec::new() };
 
     let mut sections = sections(&groups.heading, &wholes, &ranks);
     if let Some(rates) = sections.first_mut() {
@@ -44,7 +44,8 @@ fn of_plies(summary: &Summary) -> Vec<Section> {
     sections("ply", &plies.collect::<Vec<_>>(), &[])
 }
 
-/// `ranks` are those of the first wholes. Wholes with no move are left out.
+/// A chart of blunder rates and a table of mistakes, with a line for each of `wholes` that has a move. The first
+/// lines get the `ranks`.
 fn sections(heading: &str, wholes: &[(String, &Counts)], ranks: &[usize]) -> Vec<Section> {
     let (mut rates, mut rows) = (Vec::new(), Vec::new());
     let has_games = wholes.iter().any(|(_, counts)| counts.play.is_some_and(|play| play.games.is_some()));

@@ -40,9 +40,11 @@ fn card(summary: &Summary, finding: Finding, example: &Example) -> ExampleCard {
     let Rules { game, label_means, .. } = summary.rules;
     let board = example.board.as_ref().and_then(|board| game.parse(board).ok());
     let score = board.and_then(|board| label_means?.score(&game, board, verdict));
-    let standing = match score.filter(|_| !finding.is_about_move()) {
-        Some(score) => format!("{}, for a score of {score}", standing(verdict, false)),
-        None => standing(verdict, label_means == Some(LabelMeans::Winner)),
+    let standing = match score {
+        Some(score) if !finding.is_about_move() => {
+            format!("{}, for a score of {score}", standing(verdict, false))
+        }
+        _ => standing(verdict, label_means == Some(LabelMeans::Winner)),
     };
     let best = if best.is_empty() { String::new() } else { format!("; best is {}", best.join(" or ")) };
     let caption = match finding {

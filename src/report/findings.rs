@@ -53,8 +53,10 @@ pub fn other_starter(summary: &Summary) -> Option<String> {
 }
 
 pub fn not_compared(summary: &Summary) -> Option<String> {
-    let other = summary.rules.against.as_deref().filter(|_| summary.unreadable_against > 0)?;
-    Some(format!("{}: {} not compared", value(other), counted(summary.unreadable_against, "unreadable row")))
+    let (other, rows @ 1..) = (summary.rules.against.as_deref()?, summary.unreadable_against) else {
+        return None;
+    };
+    Some(format!("{}: {} not compared", value(other), counted(rows, "unreadable row")))
 }
 
 /// `3 of 12 moves (25.0%)`
@@ -74,7 +76,8 @@ impl Remarks<'_> {
         self.remarks.last_mut().expect("one was just added")
     }
 
-    /// Says that so many `of` a whole do something, unless none does. `verb` is for one and for several.
+    /// Adds a remark such as `3 of 12 moves (25.0%) are off the board`, unless `rows` is 0. `of` is the total
+    /// with its noun, and `verb` has the singular and the plural.
     fn count(
         &mut self,
         severity: Severity,
@@ -326,9 +329,12 @@ impl Remarks<'_> {
     }
 }
 
-/// From the group that scores least to the one that scores most, if all are listed and they differ.
+/// `from 5% for a to 20% for b`: the lowest and the highest rate, if all groups are listed and the two differ.
 fn range(groups: &GroupList, score: fn(&Counts) -> Option<Rate>) -> Option<String> {
-    let listed = groups.listed.iter().filter(|_| groups.note.is_none());
+    if groups.note.is_some() {
+        return None;
+    }
+    let listed = groups.listed.iter();
     let mut scores: Vec<_> = listed.filter_map(|group| Some((group, score(group.counts)?))).collect();
     scores.sort_by(|(_, one), (_, other)| one.share().total_cmp(&other.share()));
     let ends = [scores.first()?, scores.last()?];

@@ -7,9 +7,9 @@ use super::prose::value;
 use crate::stats::{Counts, Summary, split_values};
 use crate::text::{excerpt, grouped};
 
-/// Up to so many groups or inputs are all listed.
+/// The most groups, or inputs, that are listed in full.
 pub const MAX_LISTED: usize = 50;
-/// Of more, so many are.
+/// How many are listed when there are more than that.
 pub const LISTED_OF_MANY: usize = 15;
 
 pub struct Group<'a> {
@@ -75,7 +75,7 @@ impl GroupList<'_> {
         Some(GroupList { heading: label(names), listed, others, note, is_scale })
     }
 
-    /// Says under the first of some sections what was left off.
+    /// Adds the note on unlisted groups to the first section.
     pub fn with_note(&self, mut sections: Vec<Section>) -> Vec<Section> {
         if let (Some(first), Some(note)) = (sections.first_mut(), &self.note) {
             first.note = Some(first.note.as_ref().map_or(note.clone(), |own| format!("{own} {note}")));

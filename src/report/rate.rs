@@ -4,7 +4,7 @@ use super::prose::{fraction, percent};
 use crate::audit::Grade;
 use crate::stats::Counts;
 
-/// So many out of so many, which are more than none.
+/// `part` out of `whole`, which is never 0.
 #[derive(Clone, Copy)]
 pub struct Rate {
     pub part: u64,

@@ -51,7 +51,7 @@ impl Dimension {
     }
 }
 
-/// The kinds that have a name, painted in turn.
+/// A part for each kind that `name` accepts. They take the `tones` in order.
 fn parts<K: EnumArray<u64>, const TONES: usize>(
     counts: Option<EnumMap<K, u64>>,
     tones: [Tone; TONES],

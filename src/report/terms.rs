@@ -3,13 +3,15 @@
 use crate::game::Game;
 
 pub struct Terms {
-    /// What a move is made on.
+    /// `cell` or `column`.
     pub place: &'static str,
-    /// What the symmetries do to a board, what they are, and what they make of one board and of several.
+    /// As in "even mirrored".
     pub transformed: &'static str,
+    /// As in "up to mirroring".
     pub symmetry: &'static str,
+    /// The singular and the plural, as in "a mirror image".
     pub images: [&'static str; 2],
-    /// A heading for the moves that are graded `occupied`, and what one and several of them are.
+    /// A heading for the moves that are graded `occupied`, and the verb for one of them and for several.
     pub occupied: (&'static str, [&'static str; 2]),
 }
 

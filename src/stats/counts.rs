@@ -29,7 +29,7 @@ pub struct Counts {
     /// The legal rows, by the grades of their moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grades: Option<EnumMap<Grade, u64>>,
-    /// What those moves come to. Summaries from the first release lack it.
+    /// The chances and the kinds of blunder among those moves. A summary of format 1 may lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub play: Option<PlayCounts>,
 }
@@ -65,17 +65,11 @@ impl Counts {
 
     pub(crate) fn add(&mut self, other: &Counts) {
         self.rows += other.rows;
-        add_each(self.status.as_mut_slice(), other.status.as_slice());
-        add_each(self.reasons.as_mut_slice(), other.reasons.as_slice());
-        add_if_both(&mut self.outcome, &other.outcome, |own, other| {
-            add_each(own.as_mut_slice(), other.as_slice())
-        });
-        add_if_both(&mut self.labels, &other.labels, |own, other| {
-            add_each(own.as_mut_slice(), other.as_slice())
-        });
-        add_if_both(&mut self.grades, &other.grades, |own, other| {
-            add_each(own.as_mut_slice(), other.as_slice())
-        });
+        add_kinds(&mut self.status, &other.status);
+        add_kinds(&mut self.reasons, &other.reasons);
+        add_if_both(&mut self.outcome, &other.outcome, add_kinds);
+        add_if_both(&mut self.labels, &other.labels, add_kinds);
+        add_if_both(&mut self.grades, &other.grades, add_kinds);
         add_if_both(&mut self.play, &other.play, PlayCounts::add);
     }
 
@@ -89,6 +83,10 @@ impl Counts {
             |(own, whole): (PlayCounts, PlayCounts)| PlayCounts { games: whole.games.and(own.games), ..own };
         self.play = self.play.zip(whole.play).map(known);
     }
+}
+
+fn add_kinds<K: EnumArray<u64>>(own: &mut EnumMap<K, u64>, other: &EnumMap<K, u64>) {
+    add_each(own.as_mut_slice(), other.as_slice());
 }
 
 pub(super) fn add_each(own: &mut [u64], other: &[u64]) {

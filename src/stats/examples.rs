@@ -133,12 +133,14 @@ fn push_if_new(known: &mut Vec<Example>, finding: Finding, new: Example) -> bool
         _ => known.board == new.board,
     };
     let is_new = known.len() < MAX_EXAMPLES && !known.iter().any(is_alike);
-    known.extend(is_new.then_some(new));
+    if is_new {
+        known.push(new);
+    }
     is_new
 }
 
-/// Keeps the first examples of both. The first of a whole are among the first of its parts, so the
-/// result is the same however the rows were shared out.
+/// Keeps the first examples of both. Each part of the input has kept its own first examples, so the
+/// result is the same however the input was cut into parts.
 pub(super) fn add_examples(own: &mut Examples, other: Examples) {
     for (finding, mut all) in other {
         let kept = own.entry(finding).or_default();
@@ -152,7 +154,7 @@ pub(super) fn add_examples(own: &mut Examples, other: Examples) {
 #[derive(Default)]
 pub(crate) struct ExampleCollector {
     examples: EnumMap<Finding, Vec<Example>>,
-    /// A hash of each example's key, by which a repeat is turned down before it is spelled out.
+    /// A hash of each example's key, so that a repeat is dropped before its text is built.
     keys: EnumMap<Finding, Vec<u64>>,
 }
 

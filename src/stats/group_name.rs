@@ -4,7 +4,9 @@
 #[inline]
 pub(crate) fn join_values(name: &mut Vec<u8>, count: usize, mut write: impl FnMut(usize, &mut Vec<u8>)) {
     for index in 0..count {
-        name.extend((index > 0).then_some(b','));
+        if index > 0 {
+            name.push(b',');
+        }
         let start = name.len();
         write(index, name);
         if count > 1 && name[start..].iter().any(|byte| b",\"\r\n".contains(byte)) {

@@ -39,7 +39,7 @@ impl Groups {
 
 const OTHERS: usize = GroupTable::OTHERS;
 
-/// The groups that have a row in one game, as far as any of them can be among those kept.
+/// The names of the groups that have a row in one game. Only the first [`Groups::MAX`] can matter, so no more are kept.
 #[derive(Default)]
 pub(crate) struct GroupsInGame(BTreeSet<Box<str>>);
 
@@ -95,7 +95,7 @@ impl GroupTable {
         bins.games += u64::from(std::mem::replace(&mut bins.last_game, game) != game);
     }
 
-    /// For the groups of the rows with which a game begins, once that game is counted.
+    /// Names the groups for which a game has been counted, so that its later rows don't count it again.
     pub fn groups_in_game(&self, indices: &[usize]) -> GroupsInGame {
         GroupsInGame(named(&self.names.indices, indices).map(|(name, _)| name.into()).collect())
     }
@@ -125,7 +125,7 @@ impl GroupTable {
     }
 }
 
-/// Each of some groups once, with its name.
+/// The name and the index of each group among `indices`, without repeats.
 fn named<'a>(
     all: &'a foldhash::HashMap<Box<str>, usize>,
     indices: &[usize],

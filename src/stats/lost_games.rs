@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::audit::BlunderKind;
 use crate::game::{Board, Cells, Game, Player, Position};
 
-/// A game that one side could have held, and lost.
+/// A game that one side lost, though it could have drawn or won.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LostGame {
@@ -42,13 +42,16 @@ impl LostGame {
 
     /// The board after each move. `None` unless they all can be played, and one is the turning point.
     pub(crate) fn boards(&self, game: Game) -> Option<Vec<Board>> {
+        if self.turning_point >= self.moves.len() {
+            return None;
+        }
         let (mut board, mut mover) = (game.parse(&self.board).ok()?, self.first);
         let play = |&cell: &u8| {
             let cell = game.moves(board).iter().find(|&free| free == usize::from(cell))?;
             (board, mover) = (board.with(cell, Some(mover)), !mover);
             Some(board)
         };
-        self.moves.iter().map(play).collect::<Option<_>>().filter(|_| self.turning_point < self.moves.len())
+        self.moves.iter().map(play).collect()
     }
 
     /// The position in which the loser went wrong.
@@ -63,8 +66,8 @@ impl LostGame {
     }
 }
 
-/// Keeps the first games that differ. The first of a whole are among the first of its parts, so the
-/// result is the same however the games were shared out.
+/// Keeps the first games that differ. Each part of the input has kept its own first games, so the
+/// result is the same however the input was cut into parts.
 pub(crate) fn add_lost_games(kept: &mut Vec<LostGame>, other: impl IntoIterator<Item = LostGame>) {
     let mut all: Vec<_> = kept.drain(..).chain(other).collect();
     all.sort_by_key(|game| (game.input, game.line, game.offset));

@@ -16,7 +16,7 @@ impl Summary {
         self.inputs.append(&mut other.inputs);
         self.add(other);
         (self.distinct, self.duplicates, self.conflicting_labels) = (None, None, None);
-        // A group that only one of the two has must not keep a figure that the whole has lost.
+        // If one summary lacks `play`, so does the total. A group that only the other has must lose it too.
         let groups = self.groups.iter_mut().flat_map(|groups| groups.values.values_mut());
         groups.chain(self.by_marks.values_mut()).for_each(|counts| counts.keep_figures_of(&self.counts));
         self.examples.remove(&Finding::ConflictingLabels);
@@ -44,9 +44,7 @@ impl Summary {
         add_if_both(&mut self.groups, &other.groups, |own, other| own.add(other));
         self.assumed_mover += other.assumed_mover;
         self.legal_with_other_starter += other.legal_with_other_starter;
-        self.skipped.notes += other.skipped.notes;
-        self.skipped.empty += other.skipped.empty;
-        self.skipped.headers += other.skipped.headers;
+        self.skipped.add(other.skipped);
         self.left_out += other.left_out;
     }
 }

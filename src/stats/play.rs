@@ -7,7 +7,7 @@ use super::Counts;
 use super::counts::add_if_both;
 use crate::audit::{BlunderKind, Grade, MoveFlags};
 
-/// What the graded moves of some rows come to.
+/// The chances, blunders and missed moves among some graded moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlayCounts {

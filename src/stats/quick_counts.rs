@@ -68,7 +68,7 @@ impl Bins {
         add_each(&mut self.flags, &other.flags);
     }
 
-    /// The figures that `blank` has.
+    /// The bins as counts. A figure that is `None` in `blank` stays so.
     pub fn counts(&self, blank: &Counts) -> Counts {
         fn map<K: EnumArray<u64>>(bins: &[u64]) -> EnumMap<K, u64> {
             EnumMap::from_fn(|key: K| bins[key.into_usize()])

@@ -118,6 +118,14 @@ pub struct Skipped {
     pub headers: u64,
 }
 
+impl Skipped {
+    pub(crate) fn add(&mut self, other: Skipped) {
+        self.notes += other.notes;
+        self.empty += other.empty;
+        self.headers += other.headers;
+    }
+}
+
 impl Summary {
     /// The version of the format that this release writes. It also reads all earlier ones.
     pub const FORMAT: u32 = 2;

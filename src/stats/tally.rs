@@ -19,7 +19,7 @@ pub(crate) struct TallyScope {
     pub has_outcomes: bool,
     /// Whether verdicts have their plies and best moves, and those are to be counted.
     pub has_distances: bool,
-    /// Telling boards apart takes memory on large grids, so it is left out of a mere summary.
+    /// Whether distinct positions are counted. That takes memory on large grids, so only full statistics do it.
     pub tracks_positions: bool,
     pub against: Option<Positions>,
     /// For all of the run's sets of positions.
@@ -30,7 +30,7 @@ pub(crate) struct TallyScope {
 
 pub(crate) struct Tally<'a> {
     scope: &'a TallyScope,
-    /// The figures that need no finishing.
+    /// The figures that are counted straight into the summary. The bins below are added at the end.
     pub summary: Summary,
     by_marks: Vec<Bins>,
     unreadable: Bins,
@@ -116,8 +116,10 @@ impl<'a> Tally<'a> {
                         conflicts.suspect(board, verdict, place());
                     }
                 }
-                let against = self.scope.against.as_ref().filter(|_| self.examples.wants(Finding::Overlap));
-                if against.is_some_and(|against| against.contains(board, verdict.to_move).1) {
+                if let Some(against) = &self.scope.against
+                    && self.examples.wants(Finding::Overlap)
+                    && against.contains(board, verdict.to_move).1
+                {
                     self.examples.offer(Finding::Overlap, board, example);
                 }
             }

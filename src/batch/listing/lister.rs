@@ -93,7 +93,9 @@ impl<'a> Lister<'a> {
         let (all, mut boards) = (self.selection.enumerate()?, Vec::new());
         for board in all {
             self.may_go_on(boards.len())?;
-            boards.extend(self.keeps(board).then_some(board));
+            if self.keeps(board) {
+                boards.push(board);
+            }
         }
         Ok(boards)
     }

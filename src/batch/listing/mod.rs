@@ -35,8 +35,8 @@ impl Batch {
 }
 
 impl Listing {
-    /// The boards of the batch's game, which it is set to read. `run` gives the monitor, the solvers
-    /// and what cancels.
+    /// Makes a source of the boards of the batch's game, and sets the batch to read it. `run` gives the monitor,
+    /// the solvers and the flag that cancels.
     pub(crate) fn open(&self, batch: &mut Batch, run: &Run) -> Result<OpenListing, Error> {
         if let Some(conflict) = self.conflict(batch.game.to_move.is_some()) {
             return Err(Error::Options(conflict));
@@ -70,7 +70,7 @@ impl Listing {
         };
         batch.game.size = Some(game.size());
         batch.played = played;
-        // The rows start with it anyway.
+        // The board is the first column of every row already.
         batch.write.columns.iter_mut().for_each(|columns| columns.retain(|&column| column != Column::Board));
         let source =
             Source::boards("enumeration", BoardList::new(game.size(), total.upper_bound(), boards, rest));

@@ -26,6 +26,7 @@ pub use protocol::{respell_call, usage_exit};
 
 use super::console::Console;
 use super::exit::Exit;
+use super::pipe;
 use crate::judge::{Error, Problem};
 
 #[derive(Subcommand)]
@@ -87,13 +88,10 @@ enum ReportStyle {
     Json,
 }
 
-/// Prints a report. Its findings decide the exit code even if the reader has seen enough.
+/// Prints a report. Its findings decide the exit code even if a reader such as `head` closes the pipe.
 fn print(report: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut stdout = BufWriter::new(io::stdout().lock());
-    match report(&mut stdout).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result,
-    }
+    pipe::ignore_closed(report(&mut stdout).and_then(|()| stdout.flush()))
 }
 
 fn write_json(out: &mut dyn Write, report: &impl Serialize) -> io::Result<()> {

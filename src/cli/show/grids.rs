@@ -9,21 +9,23 @@ use crate::game::{Board, Player};
 /// the numbers of the columns are below each grid instead.
 pub fn grids(numbering: Numbering, board: Board, analysis: Option<&Analysis>) -> String {
     let (size, has_gravity) = (numbering.game.size(), numbering.game.has_gravity());
-    let style = |cell| match board.at(cell).filter(|_| has_gravity) {
-        Some(Player::X) => AnsiColor::Blue.on_default().bold(),
-        Some(Player::O) => AnsiColor::Yellow.on_default().bold(),
-        None => Style::new(),
+    let style = |cell| match board.at(cell) {
+        Some(Player::X) if has_gravity => AnsiColor::Blue.on_default().bold(),
+        Some(Player::O) if has_gravity => AnsiColor::Yellow.on_default().bold(),
+        _ => Style::new(),
     };
     let symbols = board.symbols(size).enumerate();
     let mut marks =
         Vec::from_iter(symbols.map(|(cell, symbol)| (char::from(symbol).to_string(), style(cell))));
     let numbers =
         (0..numbering.game.move_count()).map(|at| (numbering.of(at).to_string(), Style::new().dimmed()));
-    marks.extend(numbers.clone().filter(|_| has_gravity));
+    let mut grids = if has_gravity {
+        marks.extend(numbers);
+        vec![("board".to_owned(), marks.clone())]
+    } else {
+        vec![("board".to_owned(), marks.clone()), ("cells".to_owned(), numbers.collect())]
+    };
     let mut lines = vec![String::new(); marks.len() / size.columns() + 1];
-
-    let mut grids = vec![("board".to_owned(), marks.clone())];
-    grids.extend((!has_gravity).then(|| ("cells".to_owned(), numbers.collect())));
     if let Some(analysis) = analysis.filter(|analysis| !analysis.moves.is_empty()) {
         let labels = marks.into_iter().enumerate().map(|(cell, mark)| analysis.label(cell).unwrap_or(mark));
         grids.push((format!("for {}: Win, Draw, Loss in plies", analysis.mover), labels.collect()));

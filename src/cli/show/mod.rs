@@ -132,8 +132,8 @@ impl Analysis {
     fn facts(&self, numbering: Numbering, board: Board) -> Vec<(&'static str, String)> {
         let Solution { outcome, plies, .. } = self.solution;
         let mut facts = vec![("Outcome", value(outcome, plies))];
-        if let Some((value, plies)) =
-            outcome.value_for(self.mover).zip(plies).filter(|_| numbering.game.has_gravity())
+        if numbering.game.has_gravity()
+            && let Some((value, plies)) = outcome.value_for(self.mover).zip(plies)
         {
             facts.push(("Score", score(&numbering.game, board, value, plies).to_string()));
         }

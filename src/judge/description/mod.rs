@@ -71,7 +71,7 @@ impl Problem {
         }
     }
 
-    /// The problem that `text` describes. Faults are put down to `file`.
+    /// The problem that `text` describes. Its faults name `file`.
     pub fn parse(file: &str, text: &str) -> Result<Problem, Error> {
         let locate = |DescriptionError { offset, cause }| {
             let location = Location::after(&text.as_bytes()[..text.floor_char_boundary(offset)]);

@@ -104,7 +104,7 @@ impl Package<'_> {
         folder.add_executable(&file("run"), format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{call}\n"))
     }
 
-    /// A few cases with different answers. As far as can be, they give no secret case away.
+    /// A few cases with different answers. Where possible, none of them is also a secret case.
     fn sample(&self, pool: &CasePool, secret: &[Vec<Case>]) -> Vec<Case> {
         const CASES: usize = 3;
         let secret: HashSet<&Case> = secret.iter().flatten().collect();

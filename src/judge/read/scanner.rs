@@ -283,7 +283,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn read_mover(&mut self, mover: &mut Option<Player>) -> bool {
-        *mover = self.peek_mark().flatten().filter(|_| self.peek_word().len() == 1);
+        *mover = if self.peek_word().len() == 1 { self.peek_mark().flatten() } else { None };
         if mover.is_some() {
             self.cursor.advance(1);
             self.end_line("the side to move");

@@ -36,7 +36,7 @@ pub struct OutputFile<'a>(SerializedFileWriter<Output<'a>>);
 
 struct Output<'a> {
     writer: &'a mut (dyn Write + Send),
-    /// Takes the bytes in its place, once the row groups are written.
+    /// Once the row groups are written, the footer is gathered here, to be patched before it goes to `writer`.
     footer: Option<Vec<u8>>,
 }
 

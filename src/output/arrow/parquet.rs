@@ -16,7 +16,7 @@ use crate::output::{Rows, Sink, Writer};
 
 /// Fewer rows than this, as `--keep` may leave, wait for more to share a row group with.
 const MIN_GROUP_ROWS: usize = 1 << 14;
-/// Unless they take this much memory.
+/// Waiting rows are written anyway once they take this much memory.
 const MAX_WAITING_BYTES: usize = 16 << 20;
 
 pub struct ParquetSink<'a> {

@@ -21,15 +21,15 @@ pub fn write_delimited(
     is_verbatim: bool,
     suffix: Suffix,
 ) {
-    match records.span(row, 0..records.width()).filter(|_| is_verbatim) {
-        Some(record) => {
+    match records.span(row, 0..records.width()) {
+        Some(record) if is_verbatim => {
             out.push_padded(record.padded, record.len);
             (0..records.width())
                 .rev()
                 .take_while(|&column| records.field(row, column).is_none())
                 .for_each(|_| out.push(&[delimiter]));
         }
-        None => write_csv(
+        _ => write_csv(
             out,
             delimiter,
             records.fields(row).map(|field| field.map(|field| field.value()).unwrap_or_default()),
@@ -80,7 +80,9 @@ pub fn write_json(
     suffix: Suffix,
 ) -> io::Result<()> {
     let (start, mut surplus) = (out.len(), records.surplus(row).peekable());
-    if let Some(object) = records.json(row).filter(|_| surplus.peek().is_none()) {
+    if let Some(object) = records.json(row)
+        && surplus.peek().is_none()
+    {
         out.push(&on_one_line(object[..object.len() - 1].trim_ascii_end()));
     } else {
         out.push(b"{");

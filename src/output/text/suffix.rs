@@ -12,7 +12,7 @@ use crate::output::{AddedColumns, Answer, Column, NO_SCORE};
 use crate::stats::bin;
 use crate::verdict::{Reason, Status, Verdict};
 
-/// The columns that say nothing of cells, and so take few values in any game.
+/// The columns that hold no cell numbers or boards, and so take few values in any game.
 const FEW_VALUED: [Column; 7] = [
     Column::Status,
     Column::Reason,

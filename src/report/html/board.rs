@@ -56,8 +56,8 @@ pub fn drawing(game: Game, example: &ExampleCard) -> Markup {
         let (row, column) = size.locate(cell);
         format!("{} {}", column * CELL + CELL / 2, row * CELL + CELL / 2)
     };
-    let across =
-        (1..size.rows()).filter(|_| !game.has_gravity()).map(|row| format!("M0 {}h{width}", row * CELL));
+    let ruled_rows = if game.has_gravity() { 0 } else { size.rows() };
+    let across = (1..ruled_rows).map(|row| format!("M0 {}h{width}", row * CELL));
     let down = (1..size.columns()).map(|column| format!("M{} 0v{height}", column * CELL));
     let lines = Player::BOTH.into_iter().flat_map(|player| game.lines_in(board.marks(player)));
     let lines: String =

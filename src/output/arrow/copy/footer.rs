@@ -19,11 +19,11 @@ pub struct Footer {
     /// The Arrow types as the file's writer stated them, if it did.
     arrow: Option<DeclaredSchema>,
     pandas: Option<PandasMetadata>,
-    /// Its range index, if that says more than the number of the row.
+    /// Its pandas range index, unless that is just 0, 1, 2 and so on.
     pub range_index: Option<RangeIndex>,
     /// The column as which that index is read, if it has a name.
     index_column: Option<String>,
-    /// The columns that its folders stand for.
+    /// The partition columns, which come from folder names such as `year=2020`.
     partition: Vec<Arc<Field>>,
     metadata: Vec<KeyValue>,
     /// A column that would change if it were written from Arrow arrays.
@@ -93,7 +93,7 @@ impl Footer {
         are_declared_alike && self.columns == other.columns && self.partition == other.partition
     }
 
-    /// Makes it hold for the rows of a `later` file too, or says why it can't.
+    /// Joins the footer of a `later` file to this one, or says why the two can't share an output.
     pub fn join(&mut self, later: &Footer) -> Result<(), String> {
         if self.index_name() != later.index_name() {
             return Err("its pandas index has another name than the first file's".into());
@@ -136,7 +136,7 @@ impl Footer {
         }
     }
 
-    /// What only a copy keeps as it is, in words.
+    /// Describes a column that would change if it were written from Arrow arrays, if there is one.
     pub fn needs_copying(&self) -> Option<String> {
         let column = self.copy_only.as_ref().map(|name| format!("column `{}`", excerpt(name.as_bytes())));
         column.or(self.has_hidden_index().then(|| "pandas index".into()))
@@ -153,7 +153,9 @@ impl Footer {
                 pandas.store_index(self.index_name(), field);
             }
         }
-        if let Some(pandas) = pandas.as_mut().filter(|_| !added.fields().is_empty()) {
+        if let Some(pandas) = &mut pandas
+            && !added.fields().is_empty()
+        {
             pandas.name_columns_as_text();
         }
 
