@@ -37,7 +37,7 @@ class Reading(Game, total=False):
     extract: Text | None
     board: Columns | None
     history: Columns | None
-    code: Literal["base3", "bits", "bitboard", "digits"] | None
+    code: Literal["base3", "bits", "bitboard", "digits", "mask"] | None
     order: Literal["rows", "rows-up", "columns", "columns-up", "reversed"] | None
     marks: Text | None
     base: Literal[0, 1] | None
