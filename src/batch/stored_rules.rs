@@ -71,6 +71,7 @@ impl StartedRun<'_> {
         (game.size, game.line) = (Some(rules.game.size()), Some(rules.game.line()));
         // A list of moves may name another starter than the one assumed, and its boards then have that one.
         game.first = if plan.games.each_move { game.first } else { Some(rules.first) };
+        game.gravity = rules.game.has_gravity();
         (read.no_misere, read.no_gravity) = (true, true);
 
         // Without a history, `base` is that of the graded column, and the next run may grade another.

@@ -143,6 +143,9 @@ impl Finder<'_> {
             return some(keep(self.coded_places(), is_free));
         }
         let mut boards = keep(self.plain_places(), |it| is_free(it) && self.may_be_boards(it));
+        if self.given.audits.each_move {
+            boards.clear();
+        }
         let taken = boards.iter().flat_map(|place| &place[0].layout.columns).chain(barred);
         let glance = self.glance(&Vec::from_iter(taken.copied()));
         boards.extend(keep(self.places_in_runs(&glance), |it| self.may_be_boards(it)));
@@ -151,7 +154,13 @@ impl Finder<'_> {
         boards.retain(|place| !self.given.audits.each_move && !are_moves(&place[0]));
         let (mut boards, one_sided): (Vec<_>, Vec<_>) =
             boards.into_iter().partition(|place| place[0].layout.has_letters() || place[0].is_two_sided());
-        if !boards.iter().any(|place| place[0].is_usual) {
+        // The flags of one side may pass for boards with unusual symbols.
+        let usual = Vec::from_iter(boards.iter().map(|place| place[0].clone()).filter(|it| it.is_usual));
+        boards.retain(|place| {
+            place[0].is_usual
+                || !usual.iter().any(|it| it.layout.form == Form::OneHot && it.overlaps(&place[0]))
+        });
+        if usual.is_empty() {
             boards = some(keep(self.coded_places(), is_free)).unwrap_or(boards);
         }
         if self.given.read.marks.is_some() {

@@ -45,10 +45,12 @@ impl Finder<'_> {
         let counts =
             Spelling::ALL.map(|spelling| Vec::from_iter(glance.iter().map(|&row| count(spelling, row))));
         let mut places = Vec::new();
-        // Spellings that find as many cells in each row find the same ones.
-        for (at, spelling) in
-            Spelling::ALL.into_iter().enumerate().filter(|&(at, _)| !counts[..at].contains(&counts[at]))
-        {
+        let in_quotes: usize = glance.iter().map(|&row| count(Spelling::Quoted, row)).sum();
+        for (at, spelling) in Spelling::ALL.into_iter().enumerate() {
+            // Spellings that find as many cells in each row find the same ones. And `''` in a list is a cell too.
+            if counts[..at].contains(&counts[at]) || counts[at].iter().sum::<usize>() < in_quotes {
+                continue;
+            }
             let alike = Spelling::ALL.into_iter().zip(&counts).filter(|(_, other)| **other == counts[at]);
             let read = |size: Size| {
                 let form = |marks: Marks| {

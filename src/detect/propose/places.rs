@@ -260,7 +260,8 @@ impl Finder<'_> {
                 && self.sample.glance().all(|row| self.sample.rows.field(row, column).is_none())
         };
         let may_hold_move = |column: usize| {
-            (self.names[column].is_serial() || !self.sample.header.is_given)
+            // Under gravity nearly any small numbers make a game, so a name such as `q1` speaks against one.
+            (!self.sample.header.is_given || (self.names[column].is_serial() && !self.given.game.gravity))
                 && (share_is_most(&glance[column], is_move) || is_unseen(column))
         };
         let mut places = Vec::from_iter(

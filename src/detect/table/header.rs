@@ -35,8 +35,9 @@ pub fn table(search: &Search, lines: &Lines) -> Result<Proposal, InputError> {
             _ => Ok(table),
         }
     };
-    let Some(line) = lines.header_candidate().filter(|_| stated != Some(false)) else {
-        return all_rows(usize::MAX);
+    let line = match lines.header_candidate() {
+        Some(line) if stated != Some(false) => line,
+        _ => return all_rows(usize::MAX),
     };
     let below = || search.layouts(lines.under(&line)?).map_err(|error| lines.blame(error, &line));
     if stated == Some(true) {

@@ -50,8 +50,12 @@ impl Search<'_> {
         loop {
             head.extend(bytes)?;
             let mut table = self.in_head(head);
+            let is_open = match &table {
+                Ok(table) => may_be_grids(table, head),
+                Err(error) => is_not_found(error) || matches!(error, InputError::Question(_)),
+            };
             if bytes == HEAD_BYTES
-                && table.as_ref().map_or_else(is_not_found, |table| may_be_grids(table, head))
+                && is_open
                 && let Some(grids) = self.printed_grids(head)
             {
                 head.join_grids(grids);

@@ -67,7 +67,9 @@ pub fn split<'a>(head: &'a Head, given: Given) -> Result<TextKind<'a>, InputErro
 fn likely_delimiters(text: &[u8]) -> Vec<u8> {
     let count = |byte| bytecount::count(text, byte);
     let lines = count(b'\n').max(count(b'\r'));
-    let is_common = |byte| many(count(byte), lines);
+    // Where fields have many lines, a delimiter is rare but for the header.
+    let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let is_common = |byte| many(count(byte), lines) || (b"\t;".contains(&byte) && first_line.contains(&byte));
     let mut delimiters =
         Vec::from_iter(b"\t;,| ".iter().copied().filter(|&byte| byte == b',' || is_common(byte)));
     if is_common(b',') {
