@@ -39,6 +39,7 @@ pub enum Stage {
 
 /// What makes a rival worth a question. No policy ever takes a rival in silence.
 #[derive(Clone, Copy)]
+#[expect(clippy::enum_variant_names, reason = "an entry of the table should say that it asks")]
 pub enum Policy {
     /// Many positions have findings, and the rival clears nearly all of them.
     AskIfCleared(Test),
