@@ -132,9 +132,11 @@ impl Precedent {
             let expected = share * input.counts.rows as f64;
             (seen as f64 - expected).abs() <= MAX_DEVIATIONS * (expected * (1.0 - share)).sqrt()
         };
+        // An example may lack a rare kind of legal row, such as a drawn game, by chance.
+        let in_example = |status: Status| example.counts.status[status].max(status.is_legal().into());
         let status = &input.counts.status;
         status[Status::Unreadable] == 0
-            && status.iter().all(|(status, &rows)| is_near(rows, example.counts.status[status]))
+            && status.iter().all(|(status, &rows)| is_near(rows, in_example(status)))
             && is_near(input.legal_with_other_starter, example.legal_with_other_starter)
     }
 }
