@@ -73,7 +73,7 @@ impl MoveForm {
 pub(crate) struct MoveReader {
     pub columns: Vec<usize>,
     game: Game,
-    form: MoveForm,
+    pub form: MoveForm,
     /// `None` for flags, and where the start of the file has no move to tell it by.
     base: Option<u8>,
     /// Whether each board already holds its move.
@@ -108,6 +108,10 @@ impl MoveReader {
             moves: Memo::new(Move::UNREADABLE),
             numbers: Memo::new(None),
         }
+    }
+
+    pub fn with_base(&self, base: Option<u8>) -> MoveReader {
+        MoveReader::new(self.columns.clone(), self.game, self.form, base, self.is_after)
     }
 
     /// The number of the first cell, if moves are numbers and it is known.

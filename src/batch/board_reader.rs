@@ -4,7 +4,7 @@ use super::evaluator::Evaluation;
 use super::plan::Plan;
 use super::task::SourceInfo;
 use crate::audit::MoveReader;
-use crate::detect::{Review, SideColumn, Watch};
+use crate::detect::{Review, SideColumn, SuspectColumn};
 use crate::input::{Checker, Decoded, Decoder, Deriver, InputError, Records, Syntax};
 
 pub struct BoardReader<'a> {
@@ -14,7 +14,7 @@ pub struct BoardReader<'a> {
     sides: Option<SideColumn>,
     /// The moves to grade, if they name their sides.
     tagged: Option<MoveReader>,
-    watched: Vec<Watch>,
+    suspects: Vec<SuspectColumn>,
     /// The boards of the last records.
     pub decoded: Decoded,
     pub review: Review,
@@ -22,9 +22,9 @@ pub struct BoardReader<'a> {
 
 impl<'a> BoardReader<'a> {
     pub fn new(plan: &'a Plan, review: Review) -> BoardReader<'a> {
-        let (sides, watched) = (plan.sides.clone(), plan.watched.clone());
+        let (sides, suspects) = (plan.sides.clone(), plan.suspects.clone());
         let tagged = plan.readers.moves.clone().filter(|moves| moves.has_sides);
-        BoardReader { plan, decoder: None, tagged, sides, watched, decoded: Decoded::default(), review }
+        BoardReader { plan, decoder: None, tagged, sides, suspects, decoded: Decoded::default(), review }
     }
 
     /// Lays the derived columns over `records`, and reads their boards.
@@ -60,10 +60,10 @@ impl<'a> BoardReader<'a> {
 
     /// Asks if a column that is named like a side contradicts the verdicts.
     pub fn check_sides(&mut self, records: &Records, evaluation: Evaluation) -> Result<(), InputError> {
-        for watch in &mut self.watched {
+        for suspect in &mut self.suspects {
             let row = |record| evaluation.of(record).map(|entry| (record, entry.board, entry.verdict));
-            watch.note(records, (0..records.len()).filter_map(row));
-            watch.check(false)?;
+            suspect.note(records, (0..records.len()).filter_map(row));
+            suspect.check(false)?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::group_keys::GroupKeys;
 use super::listing::PlayedMove;
 use super::solve_many::Solving;
 use crate::audit::Audits;
-use crate::detect::{AuditReaders, GameColumns, Given, SideColumn, Watch};
+use crate::detect::{AuditReaders, GameColumns, Given, SideColumn, SuspectColumn};
 use crate::game::{Position, Selection, Total};
 use crate::input::{Checker, Flags, Header};
 use crate::output::{AddedColumns, Column};
@@ -37,7 +37,7 @@ pub struct Plan {
     pub scope: TallyScope,
     pub groups: Option<GroupKeys>,
     pub sides: Option<SideColumn>,
-    pub watched: Vec<Watch>,
+    pub suspects: Vec<SuspectColumn>,
     pub readers: AuditReaders,
     pub games: GameColumns,
     /// See [`Batch::played`].
@@ -116,7 +116,11 @@ impl Plan {
     /// The columns whose values the workers read, besides those of the board.
     pub fn columns_read(&self) -> impl Iterator<Item = usize> + '_ {
         let AuditReaders { labels, moves, .. } = &self.readers;
-        let sides = self.sides.iter().map(|sides| sides.column).chain(self.watched.iter().map(Watch::column));
+        let sides = self
+            .sides
+            .iter()
+            .map(|sides| sides.column)
+            .chain(self.suspects.iter().map(SuspectColumn::column));
         let moves = moves.iter().flat_map(|moves| moves.columns.iter().copied());
         let groups = self.groups.iter().flat_map(GroupKeys::input_columns);
         sides

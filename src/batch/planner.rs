@@ -57,7 +57,7 @@ impl Plan {
             checker: reading.checker,
             header: reading.sample.header.clone(),
             sides: reading.sides.clone(),
-            watched: reading.watched.clone(),
+            suspects: reading.suspects.clone(),
             played: batch.played.clone(),
             has_facts: planner.needs_facts(&added),
             demand: planner.demand(solver.as_deref().zip(detail), &readers, &scope),

@@ -2,8 +2,8 @@
 
 use super::doubts::{self, Labels, Solve, Stage, Trial, score_kind};
 use super::given::Given;
-use super::moves;
 use super::reading::Reading;
+use super::{games, moves};
 use crate::audit::{LabelCounts, LabelReader, Meaning, MoveReader};
 use crate::input::{Form, InputError};
 use crate::solve::Solver;
@@ -31,7 +31,7 @@ impl AuditReaders {
         let has_moves_alone = reading.layout.form == Form::Moves;
         let board = if has_moves_alone { &[] } else { &board[..] };
         let grade = audits.grade.as_ref().map(|columns| header.resolve_beside(columns, board)).transpose()?;
-        let mut moves = grade.map(|columns| moves::fit(reading, columns, given)).transpose()?;
+        let mut moves = grade.map(|columns| move_reader(reading, columns, given)).transpose()?;
         // A turn that the user has stated holds, whatever the moves say.
         let is_turn_open = reading.sides.is_none() && given.game.to_move.is_none() && !given.read.no_turn;
         if let Some(moves) = &mut moves
@@ -76,4 +76,15 @@ impl AuditReaders {
     pub fn has_scores(&self) -> bool {
         self.labels.as_ref().is_some_and(|labels| labels.meaning.means.is_score())
     }
+}
+
+/// Settles how the moves in `columns` are read.
+fn move_reader(reading: &Reading, columns: Vec<usize>, given: Given) -> Result<MoveReader, InputError> {
+    let left = moves::with_each_base(reading, &moves::reader(reading, columns, given)?, given);
+    moves::check_grid(reading, &left, given)?;
+    let usual = Reading { moves: Some(left[0].clone()), ..reading.clone() };
+    doubts::settle(&usual, given, Stage::Moves, None)?;
+    let reader = moves::only(reading, left, given)?;
+    games::check_ends(reading, &reader, given)?;
+    Ok(reader)
 }

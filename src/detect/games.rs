@@ -1,10 +1,11 @@
 //! The columns that make games of rows, and files that have moves in place of boards.
 
 use super::candidate::Candidate;
-use super::evidence::most;
+use super::evidence::{FEWEST_ROWS, most};
 use super::{Given, Reading, Sample};
-use crate::audit::Audits;
-use crate::input::{CellOrder, Form, InputError, Layout, Records, SideRole};
+use crate::audit::{Audits, MoveReader};
+use crate::game::Player;
+use crate::input::{CellOrder, Flags, Form, InputError, Layout, Question, Records, Replay};
 
 /// How the rows of a batch make games.
 #[derive(Clone)]
@@ -77,14 +78,37 @@ fn first_ply(rows: &Records, column: usize) -> Option<i64> {
     (0..=1).find(is_first)
 }
 
-/// Of the `roles` that a column's name suggests, those that it can have beside boards made from moves.
-pub fn side_roles(roles: &'static [SideRole], reading: &Reading, given: Given) -> &'static [SideRole] {
-    match roles {
-        [] | [SideRole::Starter] => roles,
-        _ if given.audits.each_move => &[],
-        _ if reading.layout.form == Form::Moves => &[SideRole::Turn],
-        _ => roles,
+/// Asks if only ids part the games of a log, and most of its moves come after their game has ended.
+pub fn check_ends(reading: &Reading, moves: &MoveReader, given: Given) -> Result<(), InputError> {
+    let (header, rows, game) = (&reading.sample.header, &reading.sample.rows, reading.game());
+    let is_open =
+        reading.layout.form == Form::Moves && given.audits.ply.is_none() && given.read.history.is_none();
+    let Some(ids) = &given.audits.game else { return Ok(()) };
+    if !is_open {
+        return Ok(());
     }
+    let ids = header.resolve(ids)?;
+    let id = |row: usize| ids.iter().map(move |&column| rows.field(row, column).map(|field| field.raw()));
+    let (mut moves, mut replay, mut late) = (moves.clone(), Replay::new(Player::X), 0);
+    for row in 0..rows.len() {
+        if row > 0 && !id(row).eq(id(row - 1)) {
+            replay = Replay::new(Player::X);
+        }
+        late += usize::from(replay.is_over(&game));
+        // A move that can't be played leaves the game as it was.
+        _ = replay.play(&game, moves.read(rows, row).made_by(None));
+    }
+    if late < FEWEST_ROWS || 2 * late <= rows.len() {
+        return Ok(());
+    }
+    let counters =
+        (0..header.len()).filter(|it| !moves.columns.contains(it) && first_ply(rows, *it).is_some());
+    let by_counter = counters.map(|column| {
+        (Flags::of("ply", header.describe(&[column])), "a new game starts where this number falls".into())
+    });
+    let by_id =
+        (Flags::of("history", header.describe(&reading.layout.columns)), "each id is one game".into());
+    Err(Question::new("most of its moves come after their game has ended", by_counter.chain([by_id])).into())
 }
 
 /// The readings that `find` gives or, if rows make games and hold no board, that of their moves alone.

@@ -5,17 +5,60 @@ use std::borrow::Cow;
 use super::candidate::{Candidate, Candidates, distinct};
 use super::evidence::{Fared, Fit, most, unrefuted};
 use super::propose::Finder;
-use crate::input::{Form, Move, MoveParser, Notation};
+use crate::audit::Audits;
+use crate::game::Game;
+use crate::input::{Form, Move, MoveParser, Notation, Numbers};
 
 impl Finder<'_> {
-    /// The moves played, in one column or one each.
+    /// The moves played, in one column or one each. Mere digits must be named as moves, or beat chance.
     pub fn history(&self, columns: &[usize]) -> Candidates {
-        unrefuted(&distinct(self.with_each_base(columns)), |own, other| own.fit.rules_out_base(&other.fit))
+        let mut found = self.unrefuted_bases(columns);
+        if !self.names[columns[0]].speaks_of_moves() && self.given.game.size.is_none() {
+            found.retain(|it| self.beats_chance(it));
+        }
+        found
     }
 
-    /// The same where the user has named the columns. If every game has a bad move, the other moves tell the base.
+    /// False if its moves are strings of digits, and random ones would make games at least half as often.
+    fn beats_chance(&self, it: &Candidate) -> bool {
+        if !matches!(it.layout.form, Form::History { notation, .. } if notation.numbers == Numbers::Digits) {
+            return true;
+        }
+        let (game, fields) = (it.game, self.sample.rows.column(it.layout.columns[0]).flatten());
+        let playable =
+            |ply: usize| game.move_count().saturating_sub(if game.has_gravity() { 0 } else { ply });
+        let chance = |plies: usize| (0..plies).map(|ply| playable(ply) as f64 / 10.0).product::<f64>();
+        let by_chance: f64 = fields.map(|field| chance(field.value().trim_ascii().len())).sum();
+        it.fit.sound() as f64 >= 2.0 * by_chance
+    }
+
+    /// The lists under each base that neither they nor the moves to grade rule out.
+    fn unrefuted_bases(&self, columns: &[usize]) -> Candidates {
+        let all = distinct(self.with_each_base(columns));
+        let mut left = unrefuted(&all, |own, other| own.fit.rules_out_base(&other.fit));
+        if left.len() > 1
+            && let Some(base) = self.base_of_graded_moves(left[0].game)
+        {
+            left.retain(|it| it.layout.base() == Some(base));
+        }
+        left
+    }
+
+    /// 0 if some move to grade is a 0 and none is the last cell counted from 1, and 1 the other way round.
+    fn base_of_graded_moves(&self, game: Game) -> Option<u8> {
+        let Audits { grade: Some(grade), grade_base: None, .. } = self.given.audits else { return None };
+        let [column] = self.sample.header.resolve(grade).ok()?[..] else { return None };
+        let numbers = self.sample.rows.column(column).filter_map(|field| field?.token().whole_number());
+        match [0, game.move_count() as i64].map(|end| numbers.clone().any(|number| number == end)) {
+            [true, false] => Some(0),
+            [false, true] => Some(1),
+            _ => None,
+        }
+    }
+
+    /// The moves in columns that the user has named. If every game has a bad move, the other moves tell the base.
     pub fn stated_history(&self, columns: &[usize]) -> Candidates {
-        let mut found = self.history(columns);
+        let mut found = self.unrefuted_bases(columns);
         found.retain(Candidate::reads_any);
         if !found.is_empty() {
             return found;

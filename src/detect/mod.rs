@@ -24,7 +24,9 @@ mod propose;
 mod reading;
 mod review;
 mod sample;
+mod side_column;
 mod sides;
+mod suspect_column;
 mod table;
 
 pub(crate) use audits::AuditReaders;
@@ -35,5 +37,6 @@ pub(crate) use review::Review;
 pub(crate) use sample::Sample;
 #[cfg(feature = "python")]
 pub(crate) use sample::sample_rows;
-pub(crate) use sides::{SideColumn, Watch};
+pub(crate) use side_column::SideColumn;
+pub(crate) use suspect_column::SuspectColumn;
 pub(crate) use table::Start;

@@ -160,6 +160,11 @@ impl Name {
         is_list || (self.is_serial() && self.has_only(MOVE_WORDS, ""))
     }
 
+    /// Whether it can only be about moves, as `moves` is and `sequence` is not.
+    pub fn speaks_of_moves(&self) -> bool {
+        self.is_history() && self.has_any("moves move history plays actions action")
+    }
+
     /// The side that it speaks of, as `x_to_move` does.
     pub fn side(&self) -> Option<Player> {
         self.words.iter().find_map(|word| Token::from(word.as_str()).side())

@@ -8,7 +8,7 @@ use super::given::Given;
 use super::propose;
 use super::reading::Reading;
 use super::sample::Sample;
-use super::sides::{SideColumn, Watch};
+use super::sides;
 use super::table::{Search, Start};
 use crate::input::{BoardList, InputError};
 
@@ -58,14 +58,14 @@ impl Reading {
 
         if let Some((role, columns)) = given.read.side_columns().next() {
             let column = sample.header.resolve_one(columns, &reading.layout.columns, role.into())?;
-            let sides = SideColumn::fit(&reading, column, role);
+            let sides = sides::fit(&reading, column, role);
             if !sides.is_certain {
                 return Err(InputError::UnknownSides(sample.header.describe(&[column]).to_string()));
             }
             reading.sides = Some(sides);
         }
-        reading.watched = Watch::all(&reading, given);
-        reading.watched.iter().try_for_each(|watch| watch.check(false))?;
+        reading.suspects = sides::suspects(&reading, given);
+        reading.suspects.iter().try_for_each(|suspect| suspect.check(false))?;
         doubts::settle(&reading, given, Stage::Turns, None)?;
         Ok(reading)
     }

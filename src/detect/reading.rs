@@ -5,7 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::candidate::Candidate;
 use super::evidence::Fit;
 use super::sample::Sample;
-use super::sides::{SideColumn, Watch};
+use super::side_column::SideColumn;
+use super::suspect_column::SuspectColumn;
+use crate::audit::MoveReader;
 use crate::game::{Board, First, Game, Size, Turn};
 use crate::input::{Checked, Checker, Decoded, Decoder, Flags, Layout, ReadOptions, Syntax};
 
@@ -18,13 +20,25 @@ pub(crate) struct Reading {
     /// The column of sides that the user named.
     pub sides: Option<SideColumn>,
     /// The columns that are only named like one.
-    pub watched: Vec<Watch>,
+    pub suspects: Vec<SuspectColumn>,
     /// The board of each row of the sample.
     pub(super) boards: Vec<Option<Board>>,
     /// Which of those are legal for some starter.
     pub(super) fit: Fit,
+    /// Its moves to grade, while the doubts about those are raised.
+    pub(super) moves: Option<SampledMoves>,
     /// The base of its graded moves, if that is beyond doubt. It is worked out when a later file needs it.
     pub(super) sure_base: OnceLock<Option<u8>>,
+}
+
+/// The moves to grade, tried on the boards of the sample.
+#[derive(Clone)]
+pub(super) struct SampledMoves {
+    pub reader: MoveReader,
+    /// Which rows have a move that can be played.
+    pub fit: Fit,
+    /// The rows whose move names no cell of the grid.
+    pub off_board: Vec<usize>,
 }
 
 impl Reading {
@@ -35,9 +49,10 @@ impl Reading {
             checker: Checker { game, turn, is_history: layout.base().is_some() },
             layout,
             sides: None,
-            watched: Vec::new(),
+            suspects: Vec::new(),
             boards,
             fit,
+            moves: None,
             sure_base: OnceLock::new(),
         }
     }
@@ -94,15 +109,24 @@ impl Reading {
         rows.filter_map(|(row, (board, found))| Some((row, self.checker.check(board, found)?))).collect()
     }
 
+    /// The option that states the base of some moves to grade.
+    pub(super) fn base_flag(&self, moves: &MoveReader) -> Flags {
+        Flags::default().with_some(if self.checker.is_history { "grade_base" } else { "base" }, moves.base())
+    }
+
     /// Every option that it amounts to, the defaults too. Offers are made from the differences between these.
     pub(super) fn all_flags(&self) -> Flags {
         let Checker { game, turn, .. } = self.checker;
-        let flags = (self.layout.flags(&self.sample.header))
+        let mut flags = (self.layout.flags(&self.sample.header))
             .with("order", self.layout.order)
             .with("size", game.size())
             .with("line", game.line())
             .switch("misere", game.is_misere())
             .switch("gravity", game.has_gravity());
+        if let Some(SampledMoves { reader, .. }) = &self.moves {
+            flags = flags.with("grade", self.sample.header.describe(&reader.columns));
+            flags = flags.switch("after_move", reader.is_after);
+        }
         match turn.to_move {
             Some(side) => flags.with("to_move", side),
             None => flags.with("first", turn.first),

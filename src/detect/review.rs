@@ -151,7 +151,7 @@ impl Review {
         solver: Option<&Solver>,
         solve: Solve,
     ) -> Result<(), InputError> {
-        reading.watched.iter().try_for_each(|watch| watch.check(true))?;
+        reading.suspects.iter().try_for_each(|suspect| suspect.check(true))?;
         let unseen =
             if rows == 0 { 1.0 } else { expected.saturating_sub(rows) as f64 / expected.max(rows) as f64 };
         if let Some(sample) = self.sample(reading, rows, unseen) {

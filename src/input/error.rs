@@ -3,7 +3,7 @@ use std::io;
 use super::{
     Flags, MAX_COLUMNS, MAX_DOCUMENT_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MAX_ROWS_BYTES, Question, RowPath,
 };
-use crate::game::GameError;
+use crate::game::{GameError, Size};
 use crate::text::OptionStyle;
 
 /// Why an input can't be read at all. A single bad row is not an error: it is marked unreadable.
@@ -25,6 +25,9 @@ pub enum InputError {
     /// There are moves to grade, but no board, and nothing says which rows make a game.
     #[error("{}", self.render(OptionStyle::Flag))]
     NoBoardForMoves,
+    /// Many moves of a log are off this grid, which nobody asked for.
+    #[error("{}", self.render(OptionStyle::Flag))]
+    OffUsualGrid(Size),
     /// The columns that were named hold no board.
     #[error("{}", self.render(OptionStyle::Flag))]
     NoBoardIn {
@@ -167,6 +170,11 @@ impl InputError {
                 style.fill(
                     "If its rows are the moves of games in order, tell the games apart by {game} or {ply}"
                 )
+            ),
+            InputError::OffUsualGrid(size) => format!(
+                "many of its moves are off the usual grid of {size}. Give the grid with {}; it may have up to {} cells",
+                style.name("size"),
+                Size::MAX_CELLS
             ),
             InputError::NoPlies(column) => format!(
                 "column {column} has no whole numbers, {}",

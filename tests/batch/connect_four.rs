@@ -635,7 +635,7 @@ fn moves_may_count_from_another_number_than_their_positions() {
 #[test]
 fn moves_show_that_boards_are_turned_and_not_only_flipped() {
     let input = with_moves(|game| game.board().chars().rev().collect());
-    let flags = asked("--gravity --grade move", &input, "--order reversed");
+    let flags = asked("--gravity --grade move", &input, "--order reversed --base 0");
     assert_eq!(counts(&flags, &input, ["grades/occupied"]), [0]);
     let flipped = with_moves(|game| String::from_iter(game.cells("rows-up")));
     assert_eq!(counts("--gravity --grade move", &flipped, ["grades/occupied"]), [0]);

@@ -9,6 +9,7 @@ mod files;
 mod games;
 mod layouts;
 mod misreadings;
+mod moves;
 mod nested;
 mod oracle;
 mod prepared;

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::trial::Trial;
-use crate::detect::evidence::{FEWEST_CLEARED, Fared, Fit, Lead, MAX_OFFERS, many, most};
+use crate::detect::evidence::{FEWEST_CLEARED, Fared, Fit, Lead, MAX_OFFERS, many, most, nearly_all};
 use crate::detect::given::Given;
 use crate::detect::reading::Reading;
 use crate::game::Board;
@@ -33,6 +33,8 @@ pub enum Stage {
     Boards,
     /// After the columns of sides, which may explain the turns better.
     Turns,
+    /// Once the form of the moves to grade is known.
+    Moves,
     /// Once the sample can be solved.
     Audits,
 }
@@ -45,6 +47,8 @@ pub enum Policy {
     AskIfCleared(Test),
     /// The rival clears nearly all findings, however few. Or it fits, and does better on many positions.
     AskIfBetter(Test),
+    /// The rival has hardly a finding in so many positions, though the usual reading may have none either.
+    AskIfSound(Test, usize),
     /// The rival fits nearly all positions that could contradict it, though the usual reading may fit too.
     AskIfFits {
         /// Whether a board fits the rival (the first reading), or `None` if it can't tell.
@@ -62,6 +66,8 @@ pub enum Test {
     Illegal,
     /// The same for the starter and the turn of the reading.
     OutOfTurn,
+    /// A move to grade that can't be played.
+    Unplayable,
     /// An illegal board, a wrong label or a poor move.
     Audit,
 }
@@ -74,6 +80,7 @@ impl Test {
                 .iter()
                 .map(|board| board.map_or(Fared::Unreadable, |_| Fared::Sound))
                 .collect()),
+            (Test::Unplayable, _) => reading.moves.as_ref().map_or(Fit(Vec::new()), |it| it.fit.clone()),
             (Test::Illegal, _) => reading.fit.clone(),
             (Test::Audit, Some(trial)) => trial.fit(reading),
             (Test::OutOfTurn | Test::Audit, _) => {
@@ -120,6 +127,7 @@ impl Contest {
             Policy::AskIfBetter(_) => {
                 clears || (leads_on_many && self.lead.is_beyond_chance() && most(self.sound, self.positions))
             }
+            Policy::AskIfSound(_, fewest) => nearly_all(self.sound, self.positions.max(fewest)),
             _ => clears && leads_on_many,
         }
     }
@@ -130,10 +138,12 @@ impl Doubt {
     fn offered(&self, usual: &Reading, given: Given, trial: Option<&Trial>) -> Vec<Reading> {
         let mut offered = Vec::new();
         match self.policy {
-            Policy::AskIfCleared(test) | Policy::AskIfBetter(test) => {
+            Policy::AskIfCleared(test) | Policy::AskIfBetter(test) | Policy::AskIfSound(test, _) => {
                 let own = test.fit(usual, trial);
                 // A sound file costs no rival a reading.
-                if own.0.len() - own.sound() < FEWEST_CLEARED {
+                if own.0.len() - own.sound() < FEWEST_CLEARED
+                    && !matches!(self.policy, Policy::AskIfSound(..))
+                {
                     return offered;
                 }
                 let mut winners = Vec::new();
@@ -174,7 +184,14 @@ impl Doubt {
         if offered.is_empty() {
             return Ok(());
         }
-        let flags = Flags::differences(&Vec::from_iter(offered.iter().map(Reading::all_flags)), self.options);
+        let mut flags =
+            Flags::differences(&Vec::from_iter(offered.iter().map(Reading::all_flags)), self.options);
+        for (flags, reading) in flags.iter_mut().zip(&offered) {
+            // The base of moves depends on the answer, and would otherwise be the next question.
+            if let Some(moves) = &reading.moves {
+                *flags = flags.clone().and(reading.base_flag(&moves.reader));
+            }
+        }
         let meanings = offered.iter().map(|reading| (self.meaning)(reading, usual));
         let [x, o] = usual.layout.side_names();
         let seen =

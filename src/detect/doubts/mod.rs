@@ -2,6 +2,7 @@
 
 mod doubt;
 mod labels;
+mod move_rivals;
 mod rivals;
 mod scores;
 mod trial;
@@ -9,6 +10,7 @@ mod trial;
 pub use self::doubt::Stage;
 use self::doubt::{Doubt, Policy, Test};
 pub use self::labels::Labels;
+use self::move_rivals::reader_of;
 pub use self::scores::score_kind;
 pub use self::trial::{Solve, Trial};
 use super::candidate::Candidate;
@@ -137,6 +139,58 @@ const DOUBTS: &[Doubt] = &[
         meaning: who_starts,
     },
     Doubt {
+        stage: Stage::Moves,
+        seen: "its moves to grade seem to count from another number than its lists of moves",
+        is_open: |usual, given| usual.checker.is_history && given.stated_base().is_none(),
+        rivals: move_rivals::other_base,
+        policy: Policy::AskIfBetter(Test::Unplayable),
+        options: &[],
+        meaning: |it, _| format!("the moves to grade count from {}", reader_of(it).base().unwrap_or(0)),
+    },
+    Doubt {
+        stage: Stage::Moves,
+        seen: "its moves are on cells that the last mover has marked",
+        is_open: |usual, given| given.audits.after_move.is_none() && !usual.game().has_gravity(),
+        rivals: move_rivals::already_played,
+        policy: Policy::AskIfBetter(Test::Unplayable),
+        options: &["after_move"],
+        meaning: when_moves_are_made,
+    },
+    Doubt {
+        stage: Stage::Moves,
+        seen: "its moves are in columns whose top disc is the last mover's",
+        is_open: |usual, given| given.audits.after_move.is_none() && usual.game().has_gravity(),
+        rivals: move_rivals::already_played,
+        // A good player often answers on top of the last disc, so it takes many positions.
+        policy: Policy::AskIfSound(Test::Unplayable, 3 * FEWEST_ROWS),
+        options: &["after_move"],
+        meaning: when_moves_are_made,
+    },
+    Doubt {
+        stage: Stage::Moves,
+        seen: "its moves fit the boards better with row and column exchanged",
+        is_open: |_, given| given.stated_base().is_none(),
+        rivals: move_rivals::column_first,
+        policy: Policy::AskIfBetter(Test::Unplayable),
+        options: &["grade"],
+        meaning: |it, usual| match reader_of(it).columns == reader_of(usual).columns {
+            true => "the row comes first".into(),
+            false => "the column comes first".into(),
+        },
+    },
+    Doubt {
+        stage: Stage::Moves,
+        seen: "nearly all its moves that can't be played would be playable if the cells were in another order",
+        is_open: |usual, given| {
+            let has_faults = usual.moves.as_ref().is_some_and(|moves| moves.fit.faulty() >= FEWEST_ROWS);
+            has_faults && given.read.order.is_none() && usual.layout.has_cells()
+        },
+        rivals: move_rivals::other_orders,
+        policy: Policy::AskIfCleared(Test::Unplayable),
+        options: &["order"],
+        meaning: |it, _| format!("as the moves see them, the cells go {}", it.layout.order.description()),
+    },
+    Doubt {
         stage: Stage::Audits,
         seen: "nearly all its wrong labels and poor moves would be right under other rules",
         is_open: |_, _| true,
@@ -180,6 +234,13 @@ fn is_starter_open(usual: &Reading, given: Given) -> bool {
 
 fn is_grid_of_moves_open(usual: &Reading, given: Given) -> bool {
     usual.game().has_gravity() && usual.checker.is_history && given.game.size.is_none()
+}
+
+fn when_moves_are_made(it: &Reading, _: &Reading) -> String {
+    match reader_of(it).is_after {
+        true => "each board already holds its move".into(),
+        false => "each board is from before its move".into(),
+    }
 }
 
 fn where_marks_go(it: &Reading, _: &Reading) -> String {

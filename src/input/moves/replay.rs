@@ -9,13 +9,18 @@ pub(crate) struct Replay {
     /// The side whose turn it is.
     pub mover: Player,
     /// Whether the last move made a line.
-    has_ended: bool,
+    has_line: bool,
 }
 
 impl Replay {
     #[inline]
     pub const fn new(first: Player) -> Replay {
-        Replay { board: Board::EMPTY, mover: first, has_ended: false }
+        Replay { board: Board::EMPTY, mover: first, has_line: false }
+    }
+
+    /// Whether there is a line, or the board is full.
+    pub fn is_over(&self, game: &Game) -> bool {
+        self.has_line || game.moves(self.board).is_empty()
     }
 
     /// Plays a move of one cell, and returns the cell where it lands. One that breaks a rule leaves
@@ -30,10 +35,10 @@ impl Replay {
         &mut self,
         game: &Game,
         played: Move,
-        has_line: impl Fn(Cells) -> bool,
+        finds_line: impl Fn(Cells) -> bool,
     ) -> Result<Cells, Illegal> {
-        let Replay { board, mover, has_ended } = *self;
-        if has_ended {
+        let Replay { board, mover, has_line } = *self;
+        if has_line {
             return Err(Illegal::PlayedAfterWin);
         }
         if played.side() == Some(!mover) {
@@ -49,7 +54,7 @@ impl Replay {
         let x = board.marks(Player::X) | (cell - of_o);
         let o = board.marks(Player::O) | (cell & of_o);
         *self =
-            Replay { board: Board::new(x, o), mover: !mover, has_ended: has_line((x - of_o) | (o & of_o)) };
+            Replay { board: Board::new(x, o), mover: !mover, has_line: finds_line((x - of_o) | (o & of_o)) };
         Ok(cell)
     }
 }
