@@ -3,8 +3,8 @@
 use super::Grade;
 use crate::game::{Board, Cells, Game, Player};
 use crate::input::{
-    BoardCode, CellOrder, Decoded, Flags, Found, Memo, Move, MoveKind, MoveParser, Notation, Numbers,
-    Question, Records, Token, Weights, are_weights, weights,
+    BoardCode, CellOrder, Decoded, Flags, Memo, Move, MoveKind, MoveParser, Notation, Numbers, Question,
+    Records, RowKind, Token, Weights, are_weights, weights,
 };
 
 /// The board before a move that `board` already holds, and the side that made it; or else the move's grade.
@@ -179,10 +179,11 @@ impl MoveReader {
     /// Adds to each row that holds a board the side that its move names.
     pub fn apply_sides(&mut self, records: &Records, decoded: &mut Decoded) {
         decoded.is_mixed = true;
-        for (row, found) in decoded.found.iter_mut().enumerate().filter(|(_, found)| **found == Found::Board)
+        for (row, found) in
+            decoded.found.iter_mut().enumerate().filter(|(_, found)| **found == RowKind::Board)
         {
             let to_move = self.read(records, row).side().map(|side| if self.is_after { !side } else { side });
-            *found = to_move.map_or(Found::Board, Found::Turn);
+            *found = to_move.map_or(RowKind::Board, RowKind::Turn);
         }
     }
 

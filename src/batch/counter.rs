@@ -7,7 +7,7 @@ use super::game_counter::GradedRows;
 use super::games::GameTickets;
 use super::plan::Plan;
 use crate::audit::Facts;
-use crate::input::{Decoded, Found, Records, SkippedLine};
+use crate::input::{Decoded, Records, RowKind, SkippedLine};
 use crate::stats::{Finding, PartialSummary, Tally};
 use crate::verdict::Reason;
 
@@ -72,13 +72,13 @@ impl<'a> Counter<'a> {
     }
 
     /// Counts the lines that are no rows, and returns how many those are.
-    fn count_skipped(&mut self, found: &[Found]) -> usize {
+    fn count_skipped(&mut self, found: &[RowKind]) -> usize {
         let (counts, mut total) = (&mut self.tally.summary.skipped, 0);
         for found in found {
             match found {
-                Found::Skipped(SkippedLine::Empty) => counts.empty += 1,
-                Found::Skipped(SkippedLine::Comment) => counts.notes += 1,
-                Found::Skipped(SkippedLine::Header) => counts.headers += 1,
+                RowKind::Skipped(SkippedLine::Empty) => counts.empty += 1,
+                RowKind::Skipped(SkippedLine::Comment) => counts.notes += 1,
+                RowKind::Skipped(SkippedLine::Header) => counts.headers += 1,
                 _ => continue,
             }
             total += 1;
@@ -98,7 +98,7 @@ impl<'a> Counter<'a> {
             if !self.tally.examples.wants(Finding::Unreadable) {
                 return;
             }
-            if matches!(decoded.found[row], Found::Unreadable(_) | Found::BadTurn)
+            if matches!(decoded.found[row], RowKind::Unreadable(_) | RowKind::BadTurn)
                 && let Some(entry) = evaluation.of(row)
                 && matches!(entry.verdict.reason, Some(Reason::Unreadable(_)))
             {

@@ -13,7 +13,7 @@ use super::progress::RowProgress;
 use super::solve_many::Solving;
 use crate::audit::Audit;
 use crate::game::{Board, Outcome, Position, Size};
-use crate::input::{Checked, Checker, Decoded, Found};
+use crate::input::{Checked, Checker, Decoded, RowKind};
 use crate::output::Answers;
 use crate::solve::{Detail, Solution};
 use crate::verdict::{BoardVerdict, Verdict};
@@ -142,12 +142,12 @@ impl<'a> Evaluator<'a> {
         self.ids.resize(decoded.boards.len(), 0);
         if decoded.is_mixed && self.has_cache() && self.cache.len() == self.fillings {
             // A new vector, since the system's zeroed pages cost nothing until they are touched.
-            let boards = std::mem::replace(&mut self.cache, vec![0; Found::LENGTH * self.fillings]);
+            let boards = std::mem::replace(&mut self.cache, vec![0; RowKind::LENGTH * self.fillings]);
             self.cache[..self.fillings].copy_from_slice(&boards);
         }
         match (self.has_cache(), decoded.is_mixed) {
             (true, true) => self.look_up(&decoded.boards, |record| decoded.found[record]),
-            (true, false) => self.look_up(&decoded.boards, |_| Found::Board),
+            (true, false) => self.look_up(&decoded.boards, |_| RowKind::Board),
             (false, _) => dispatch!(Level::new(), _simd => self.check_each(decoded)),
         }
         self.solve(self.solving, progress);
@@ -212,7 +212,7 @@ impl<'a> Evaluator<'a> {
     /// Finds each record's entry in the cache. Looking up, adding what is missing and counting are
     /// three loops, so that the first and last have no branch and the second rarely runs.
     #[inline(never)]
-    fn look_up(&mut self, boards: &[Board], found: impl Fn(usize) -> Found) {
+    fn look_up(&mut self, boards: &[Board], found: impl Fn(usize) -> RowKind) {
         let fillings = self.fillings;
         let slot = |record: usize, board: Board| {
             found(record).into_usize() * fillings + board.base3::<{ Size::SMALL_CELLS }>()
@@ -240,7 +240,7 @@ impl<'a> Evaluator<'a> {
 
     /// Checks a board, and makes it the last entry.
     #[inline(always)]
-    fn add_entry(&mut self, board: Board, found: Found) {
+    fn add_entry(&mut self, board: Board, found: RowKind) {
         let checked = self.checker.check(board, found);
         if let Some(position) = checked.as_ref().and_then(Checked::position) {
             self.unsolved.push(self.entries.len());

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::audit::RowFacts;
 use crate::detect::GameColumns;
-use crate::input::{Field, Found, InputError, LineError, Memo, Records, Token};
+use crate::input::{Field, InputError, LineError, Memo, Records, RowKind, Token};
 
 /// What the rows so far leave for the next to be compared with.
 #[derive(Default)]
@@ -63,8 +63,8 @@ impl<'a> Boundaries<'a> {
     }
 
     /// Marks the rows that start a game, as far as these records alone tell.
-    pub fn mark(&mut self, records: &Records, found: &[Found], facts: &mut [RowFacts]) -> EdgeRows<'a> {
-        let rows = || (0..records.len()).filter(|&row| !matches!(found[row], Found::Skipped(_)));
+    pub fn mark(&mut self, records: &Records, found: &[RowKind], facts: &mut [RowFacts]) -> EdgeRows<'a> {
+        let rows = || (0..records.len()).filter(|&row| !matches!(found[row], RowKind::Skipped(_)));
         let (first, last) = (rows().next(), rows().next_back());
         let mut edges =
             EdgeRows { key: &self.columns.game, rows: first.zip(last), first_ply: None, last_ply: None };

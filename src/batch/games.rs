@@ -12,7 +12,7 @@ use super::plan::Plan;
 use super::tickets::{Ticket, TicketLock};
 use crate::audit::{Audit, Facts, Grade, MoveReader, RowFacts, TurnFacts};
 use crate::game::{Board, Cells, First, Player};
-use crate::input::{Decoded, Found, InputError, LineError, Move, Records};
+use crate::input::{Decoded, InputError, LineError, Move, Records, RowKind};
 use crate::output::Column;
 use crate::verdict::{BoardVerdict, Unreadable};
 
@@ -173,7 +173,7 @@ impl<'a> Games<'a> {
         tickets: &mut GameTickets,
         Facts { rows: facts, name_text, names, .. }: &mut Facts,
     ) {
-        let games = decoded.found.iter().filter(|found| !matches!(found, Found::Skipped(_))).count() as u64;
+        let games = decoded.found.iter().filter(|found| !matches!(found, RowKind::Skipped(_))).count() as u64;
         let count_on = |(open, _): &mut (OpenGame, _)| {
             open.number += games;
             open.number - games
@@ -185,16 +185,16 @@ impl<'a> Games<'a> {
         names.clear();
         let lists = &decoded.lists;
         let listed = |record: usize| match decoded.found[record] {
-            Found::Board | Found::Starter(_) => lists.of(record),
+            RowKind::Board | RowKind::Starter(_) => lists.of(record),
             _ => 0..0,
         };
         let rows = (0..records.len()).map(|record| listed(record).len().max(1)).sum();
         let (boards, found) =
-            (sized(&mut made.boards, rows, Board::EMPTY), sized(&mut made.found, rows, Found::Board));
+            (sized(&mut made.boards, rows, Board::EMPTY), sized(&mut made.found, rows, RowKind::Board));
         let (moves, sources) = (sized(moves, rows, Move::ABSENT), sized(sources, rows, 0));
         let (facts, mut row) = (sized(facts, rows, RowFacts::default()), 0);
         for (record, &own) in decoded.found.iter().enumerate() {
-            let (is_row, listed) = (!matches!(own, Found::Skipped(_)), listed(record));
+            let (is_row, listed) = (!matches!(own, RowKind::Skipped(_)), listed(record));
             number += u64::from(is_row);
             if self.plan.games.has_names {
                 names.extend_from_slice(lists.names.get(listed.clone()).unwrap_or_default());
@@ -206,7 +206,7 @@ impl<'a> Games<'a> {
                 (sources[row], facts[row]) = (record as u32, game);
                 row += 1;
             }
-            let mut replay = referee.start(if let Found::Starter(side) = own { Some(side) } else { None });
+            let mut replay = referee.start(if let RowKind::Starter(side) = own { Some(side) } else { None });
             for (&played, ply) in lists.moves[listed].iter().zip(1..) {
                 let mover;
                 (boards[row], found[row], mover) = replay.play(referee, played);
@@ -278,10 +278,10 @@ impl<'a> Games<'a> {
         &self,
         open: &mut OpenGame,
         row: usize,
-        (board, found): (Board, Found),
+        (board, found): (Board, RowKind),
         facts: &mut RowFacts,
-    ) -> Option<(Board, Found)> {
-        if matches!(found, Found::Skipped(_)) {
+    ) -> Option<(Board, RowKind)> {
+        if matches!(found, RowKind::Skipped(_)) {
             return None;
         }
         open.number += u64::from(facts.starts_game);
@@ -294,7 +294,7 @@ impl<'a> Games<'a> {
             if facts.starts_game {
                 open.starter = None;
             }
-            if !self.infers_starter || found != Found::Board {
+            if !self.infers_starter || found != RowKind::Board {
                 return None;
             }
             open.starter = match board.lead() {
@@ -302,13 +302,13 @@ impl<'a> Games<'a> {
                 -1 => open.starter.or(Some(Player::O)),
                 _ => open.starter,
             };
-            return open.starter.map(|side| (board, Found::Starter(side)));
+            return open.starter.map(|side| (board, RowKind::Starter(side)));
         };
-        if let Found::Turn(side) = found {
+        if let RowKind::Turn(side) = found {
             played = played.made_by(Some(side));
         }
         if facts.starts_game {
-            let starter = if let Found::Starter(side) = found { Some(side) } else { played.side() };
+            let starter = if let RowKind::Starter(side) = found { Some(side) } else { played.side() };
             open.replay = self.referee.start(starter);
         }
         if let Some(first) = self.plan.games.first_ply {
@@ -320,8 +320,8 @@ impl<'a> Games<'a> {
             }
         }
         let cause = match found {
-            Found::Unreadable(cause) => cause,
-            Found::BadTurn if played.is_readable() => Unreadable::BadTurn,
+            RowKind::Unreadable(cause) => cause,
+            RowKind::BadTurn if played.is_readable() => Unreadable::BadTurn,
             _ => {
                 let (board, found, mover) = open.replay.play(&self.referee, played);
                 facts.mover = mover;
@@ -329,7 +329,7 @@ impl<'a> Games<'a> {
             }
         };
         open.replay.lose_track();
-        Some((Board::EMPTY, Found::Unreadable(cause)))
+        Some((Board::EMPTY, RowKind::Unreadable(cause)))
     }
 
     /// Adds the facts that depend on the verdicts and the grades.
@@ -380,8 +380,8 @@ fn sized<T: Copy>(list: &mut Vec<T>, len: usize, filler: T) -> &mut [T] {
     &mut list[..len]
 }
 
-fn is_mixed(found: &[Found]) -> bool {
-    found.iter().fold(false, |is_mixed, found| is_mixed | !matches!(found, Found::Board))
+fn is_mixed(found: &[RowKind]) -> bool {
+    found.iter().fold(false, |is_mixed, found| is_mixed | !matches!(found, RowKind::Board))
 }
 
 /// The row on which the last game starts, or 0 if it started earlier.

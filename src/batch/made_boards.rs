@@ -1,7 +1,7 @@
 //! The boards that the moves of a log make, row by row.
 
 use crate::game::{Board, Cells, Game, Illegal, Player, Size};
-use crate::input::{Found, Move, Replay};
+use crate::input::{Move, Replay, RowKind};
 use crate::verdict::Unreadable;
 
 /// The rules that a replay needs, in their quickest form.
@@ -21,7 +21,7 @@ impl Referee {
     /// `starter` is the side that the game itself says moves first.
     #[inline]
     pub fn start(&self, starter: Option<Player>) -> LoggedGame {
-        let found = starter.map_or(Found::Board, Found::Starter);
+        let found = starter.map_or(RowKind::Board, RowKind::Starter);
         LoggedGame { replay: Replay::new(starter.unwrap_or(self.starter)), found }
     }
 
@@ -37,28 +37,28 @@ impl Referee {
 pub struct LoggedGame {
     replay: Replay,
     /// What each later row holds: a board, perhaps with its starter, or else a fault.
-    found: Found,
+    found: RowKind,
 }
 
 impl LoggedGame {
-    pub const EMPTY: LoggedGame = LoggedGame { replay: Replay::new(Player::X), found: Found::Board };
+    pub const EMPTY: LoggedGame = LoggedGame { replay: Replay::new(Player::X), found: RowKind::Board };
 
     /// A row of the game is lost, so no later board is known.
     #[inline]
     pub fn lose_track(&mut self) {
-        (self.replay.board, self.found) = (Board::EMPTY, Found::Unreadable(Unreadable::BadMove));
+        (self.replay.board, self.found) = (Board::EMPTY, RowKind::Unreadable(Unreadable::BadMove));
     }
 
     /// Returns the board before a move, what else its row holds, and who makes it.
     #[inline(always)]
-    pub fn play(&mut self, referee: &Referee, played: Move) -> (Board, Found, Option<Player>) {
+    pub fn play(&mut self, referee: &Referee, played: Move) -> (Board, RowKind, Option<Player>) {
         let LoggedGame { replay: Replay { board, mover, .. }, found } = *self;
-        if !matches!(found, Found::Board | Found::Starter(_)) {
+        if !matches!(found, RowKind::Board | RowKind::Starter(_)) {
             return (board, found, played.side());
         }
         let result = self.replay.play_with(&referee.game, played, |marks| referee.has_line(marks));
         if result == Err(Illegal::WrongTurn) {
-            self.found = Found::Illegal(Illegal::WrongTurn);
+            self.found = RowKind::Illegal(Illegal::WrongTurn);
             return (board, self.found, played.side());
         }
         if played.has_several_cells() {

@@ -9,7 +9,7 @@ use super::group_keys::GroupKeys;
 use super::listing::PlayedMove;
 use super::solve_many::Solving;
 use crate::audit::Audits;
-use crate::detect::{AuditReaders, GameColumns, Given, SideColumn, SuspectColumn};
+use crate::detect::{AuditReaders, GameColumns, SideColumn, SuspectColumn, UserOptions};
 use crate::game::{Position, Selection, Total};
 use crate::input::{Checker, Flags, Header};
 use crate::output::{AddedColumns, Column};
@@ -48,8 +48,8 @@ pub struct Plan {
 }
 
 impl Batch {
-    pub(super) fn given(&self, goal: Goal) -> Given<'_> {
-        Given {
+    pub(super) fn given(&self, goal: Goal) -> UserOptions<'_> {
+        UserOptions {
             read: &self.read,
             game: &self.game,
             audits: &self.audits,

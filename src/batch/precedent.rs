@@ -119,7 +119,7 @@ impl Precedent {
     fn allows_quick_run(&self, batch: &Batch) -> bool {
         let Batch { game, read, audits, .. } = batch;
         let has_audits = audits.label.is_some() || audits.grades_moves() || audits.joins_rows();
-        let has_sides = self.reading.sides.is_some() || !self.reading.watched.is_empty();
+        let has_sides = self.reading.sides.is_some() || !self.reading.suspects.is_empty();
         (game, read) == (&self.batch.game, &self.batch.read) && !has_audits && !has_sides
     }
 

@@ -5,7 +5,7 @@ use super::plan::Plan;
 use super::progress::RowProgress;
 use crate::audit::{Audit, Grade, RowFacts, take_back};
 use crate::game::{Board, Game};
-use crate::input::{Checker, Decoded, Found, Move, SkippedLine};
+use crate::input::{Checker, Decoded, Move, RowKind, SkippedLine};
 use crate::solve::Detail;
 use crate::verdict::{BoardVerdict, Status};
 
@@ -62,8 +62,8 @@ impl<'a> EarlierBoards<'a> {
             });
             self.faults.push(before.and_then(Result::err));
             let (board, found) = match before {
-                Some(Ok((board, side))) => (board, Found::Turn(side)),
-                _ => (Board::EMPTY, Found::Skipped(SkippedLine::Empty)),
+                Some(Ok((board, side))) => (board, RowKind::Turn(side)),
+                _ => (Board::EMPTY, RowKind::Skipped(SkippedLine::Empty)),
             };
             self.decoded.boards.push(board);
             self.decoded.found.push(found);

@@ -1,7 +1,7 @@
 //! Settles how labels and moves are read.
 
 use super::doubts::{self, Labels, Solve, Stage, Trial, score_kind};
-use super::given::Given;
+use super::given::UserOptions;
 use super::reading::Reading;
 use super::{games, moves};
 use crate::audit::{LabelCounts, LabelReader, Meaning, MoveReader};
@@ -21,7 +21,7 @@ impl AuditReaders {
     /// `solver` is there whenever anything is audited.
     pub fn fit(
         reading: &Reading,
-        given: Given,
+        given: UserOptions,
         solver: Option<&Solver>,
         solve: Solve,
     ) -> Result<AuditReaders, InputError> {
@@ -79,7 +79,7 @@ impl AuditReaders {
 }
 
 /// Settles how the moves in `columns` are read.
-fn move_reader(reading: &Reading, columns: Vec<usize>, given: Given) -> Result<MoveReader, InputError> {
+fn move_reader(reading: &Reading, columns: Vec<usize>, given: UserOptions) -> Result<MoveReader, InputError> {
     let left = moves::with_each_base(reading, &moves::reader(reading, columns, given)?, given);
     moves::check_grid(reading, &left, given)?;
     let usual = Reading { moves: Some(left[0].clone()), ..reading.clone() };

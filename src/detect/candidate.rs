@@ -1,9 +1,9 @@
 //! A layout, tried on the sample.
 
-use super::evidence::{Fared, Fit, MAX_OFFERS, most};
+use super::evidence::{Fit, MAX_OFFERS, RowFit, most};
 use super::sample::Sample;
 use crate::game::{Board, First, Game, Player, Size, Turn};
-use crate::input::{Decoded, Decoder, Flags, Form, Found, Header, Layout, Question, Syntax, Token};
+use crate::input::{Decoded, Decoder, Flags, Form, Header, Layout, Question, RowKind, Syntax, Token};
 
 /// The layouts of one set of columns that fit.
 pub type Candidates = Vec<Candidate>;
@@ -30,15 +30,17 @@ impl Candidate {
         Decoder::new(&layout, &sample.header, game, Player::X).decode(&sample.rows, &mut decoded);
         let rows = || decoded.boards.iter().copied().zip(decoded.found.iter().copied());
         let fared = |(board, found)| match found {
-            Found::Board | Found::Turn(_) | Found::Starter(_) if game.check(board, First::Either).is_ok() => {
-                Fared::Sound
+            RowKind::Board | RowKind::Turn(_) | RowKind::Starter(_)
+                if game.check(board, First::Either).is_ok() =>
+            {
+                RowFit::Sound
             }
-            Found::Board | Found::Turn(_) | Found::Starter(_) | Found::Illegal(_) => Fared::Faulty,
-            _ => Fared::Unreadable,
+            RowKind::Board | RowKind::Turn(_) | RowKind::Starter(_) | RowKind::Illegal(_) => RowFit::Faulty,
+            _ => RowFit::Unreadable,
         };
         Candidate {
-            boards: rows().map(|row| (fared(row) != Fared::Unreadable).then_some(row.0)).collect(),
-            rows: rows().filter(|(_, found)| !matches!(found, Found::Skipped(_))).count(),
+            boards: rows().map(|row| (fared(row) != RowFit::Unreadable).then_some(row.0)).collect(),
+            rows: rows().filter(|(_, found)| !matches!(found, RowKind::Skipped(_))).count(),
             fit: Fit(rows().map(fared).collect()),
             layout,
             game,

@@ -69,7 +69,7 @@ impl Lead {
 
 /// How one row fares under a reading.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Fared {
+pub enum RowFit {
     Unreadable,
     /// It is read, but breaks a rule.
     Faulty,
@@ -78,21 +78,22 @@ pub enum Fared {
 
 /// How each row of the sample fares under a reading.
 #[derive(Clone)]
-pub struct Fit(pub Vec<Fared>);
+pub struct Fit(pub Vec<RowFit>);
 
 impl Fit {
     /// Which of `boards` are legal. `None` is an unreadable row.
     pub fn of(boards: &[Option<Board>], game: Game, turn: Turn) -> Fit {
-        let fared = |board: Board| if game.check(board, turn).is_ok() { Fared::Sound } else { Fared::Faulty };
-        Fit(boards.iter().map(|board| board.map_or(Fared::Unreadable, fared)).collect())
+        let fared =
+            |board: Board| if game.check(board, turn).is_ok() { RowFit::Sound } else { RowFit::Faulty };
+        Fit(boards.iter().map(|board| board.map_or(RowFit::Unreadable, fared)).collect())
     }
 
     pub fn readable(&self) -> usize {
-        self.0.iter().filter(|&&row| row != Fared::Unreadable).count()
+        self.0.iter().filter(|&&row| row != RowFit::Unreadable).count()
     }
 
     pub fn sound(&self) -> usize {
-        self.0.iter().filter(|&&row| row == Fared::Sound).count()
+        self.0.iter().filter(|&&row| row == RowFit::Sound).count()
     }
 
     pub fn faulty(&self) -> usize {
@@ -127,7 +128,7 @@ impl Fit {
 
     /// As [`Fit::rules_out`], for the two bases of moves. They are all there is to choose from, so a small lead will do.
     pub fn rules_out_base(&self, other: &Fit) -> bool {
-        let is_read = |fit: &Fit| Vec::from_iter(fit.0.iter().map(|&row| row != Fared::Unreadable));
+        let is_read = |fit: &Fit| Vec::from_iter(fit.0.iter().map(|&row| row != RowFit::Unreadable));
         let reads_more = Lead::of(is_read(self).into_iter().zip(is_read(other))).is_beyond_chance();
         self.lead_over(other).is_clear() && (self.fits() || reads_more)
     }

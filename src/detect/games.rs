@@ -2,7 +2,7 @@
 
 use super::candidate::Candidate;
 use super::evidence::{FEWEST_ROWS, most};
-use super::{Given, Reading, Sample};
+use super::{Reading, Sample, UserOptions};
 use crate::audit::{Audits, MoveReader};
 use crate::game::Player;
 use crate::input::{CellOrder, Flags, Form, InputError, Layout, Question, Records, Replay};
@@ -79,7 +79,7 @@ fn first_ply(rows: &Records, column: usize) -> Option<i64> {
 }
 
 /// Asks if only ids part the games of a log, and most of its moves come after their game has ended.
-pub fn check_ends(reading: &Reading, moves: &MoveReader, given: Given) -> Result<(), InputError> {
+pub fn check_ends(reading: &Reading, moves: &MoveReader, given: UserOptions) -> Result<(), InputError> {
     let (header, rows, game) = (&reading.sample.header, &reading.sample.rows, reading.game());
     let is_open =
         reading.layout.form == Form::Moves && given.audits.ply.is_none() && given.read.history.is_none();
@@ -115,7 +115,7 @@ pub fn check_ends(reading: &Reading, moves: &MoveReader, given: Given) -> Result
 /// `--history` with the columns of `--grade` asks for the latter.
 pub fn or_moves_alone(
     sample: &Sample,
-    given: Given,
+    given: UserOptions,
     find: impl FnOnce() -> Result<Vec<Candidate>, InputError>,
 ) -> Result<Vec<Candidate>, InputError> {
     let Audits { grade, after_move, .. } = given.audits;

@@ -6,7 +6,7 @@ use crate::input::{GameOptions, Header, ReadOptions};
 
 /// What the user has said.
 #[derive(Clone, Copy)]
-pub(crate) struct Given<'a> {
+pub(crate) struct UserOptions<'a> {
     pub read: &'a ReadOptions,
     pub game: &'a GameOptions,
     pub audits: &'a Audits,
@@ -14,7 +14,7 @@ pub(crate) struct Given<'a> {
     pub is_reference: bool,
 }
 
-impl Given<'_> {
+impl UserOptions<'_> {
     pub(super) fn turn(&self) -> Turn {
         self.read.turn_under(self.game)
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::candidate::{Candidate, Candidates, distinct};
-use super::evidence::{Fared, Fit, most, unrefuted};
+use super::evidence::{Fit, RowFit, most, unrefuted};
 use super::propose::Finder;
 use crate::audit::Audits;
 use crate::game::Game;
@@ -96,7 +96,7 @@ impl Finder<'_> {
             if parser.parse(value, &mut moves).is_none() {
                 moves = vec![Move::UNREADABLE];
             }
-            let fared = |it: &Move| if it.is_on_board() { Fared::Sound } else { Fared::Unreadable };
+            let fared = |it: &Move| if it.is_on_board() { RowFit::Sound } else { RowFit::Unreadable };
             fit.extend(moves.iter().map(fared));
         }
         Fit(fit)

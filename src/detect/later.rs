@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::candidate::Candidate;
 use super::evidence::{HEAD_BYTES, most};
-use super::given::Given;
+use super::given::UserOptions;
 use super::moves;
 use super::reading::Reading;
 use super::sample::Sample;
@@ -13,7 +13,7 @@ use crate::input::{Flags, Head, InputError, Layout, ReadOptions};
 
 impl Reading {
     /// The table and the layout of a later source, which must have the same columns.
-    pub fn follow(&self, mut start: Start, given: Given) -> Result<(Sample, Layout), InputError> {
+    pub fn follow(&self, mut start: Start, given: UserOptions) -> Result<(Sample, Layout), InputError> {
         let alike = match &mut start {
             Start::Text(head) => self.alike_sample(head, given)?,
             _ => None,
@@ -34,13 +34,13 @@ impl Reading {
         Ok((sample, layout))
     }
 
-    fn may_differ_in_base(&self, given: Given) -> bool {
+    fn may_differ_in_base(&self, given: UserOptions) -> bool {
         given.audits.grade.is_some() && given.stated_base().or(self.layout.base()).is_none()
     }
 
     /// The first few rows of a file that starts as the first did, and has about as many legal boards.
     /// Most shards do, and there may be thousands, so they get no closer look.
-    fn alike_sample(&self, head: &mut Head, given: Given) -> Result<Option<Sample>, InputError> {
+    fn alike_sample(&self, head: &mut Head, given: UserOptions) -> Result<Option<Sample>, InputError> {
         // Under gravity only the first and the last column tell the base, so a few rows are not enough.
         if self.game().has_gravity() && self.may_differ_in_base(given) {
             return Ok(None);
@@ -53,12 +53,12 @@ impl Reading {
         }))
     }
 
-    fn follow_boards(&self, start: Start, given: Given) -> Result<(Sample, Layout), InputError> {
+    fn follow_boards(&self, start: Start, given: UserOptions) -> Result<(Sample, Layout), InputError> {
         // The rows of all files are at the same path.
         let read = ReadOptions { rows: self.sample.path.clone(), ..given.read.clone() };
         let first = FirstFile { sample: &self.sample, layout: &self.layout, game: self.game() };
         let (sample, mut found) =
-            Search { given: Given { read: &read, ..given }, first: Some(first) }.table(start)?;
+            Search { given: UserOptions { read: &read, ..given }, first: Some(first) }.table(start)?;
         Ok((sample, found.remove(0).layout))
     }
 }

@@ -31,7 +31,7 @@ mod table;
 
 pub(crate) use audits::AuditReaders;
 pub(crate) use games::GameColumns;
-pub(crate) use given::Given;
+pub(crate) use given::UserOptions;
 pub(crate) use reading::Reading;
 pub(crate) use review::Review;
 pub(crate) use sample::Sample;

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
-use super::evidence::{FEWEST_ROWS, Fared, Fit, Lead, many, most, unrefuted};
-use super::given::Given;
+use super::evidence::{FEWEST_ROWS, Fit, Lead, RowFit, many, most, unrefuted};
+use super::given::UserOptions;
 use super::names::{Axis, Name};
 use super::reading::{Reading, SampledMoves};
 use crate::audit::{MoveForm, MoveReader, take_back};
@@ -25,7 +25,7 @@ fn graded_rows(reading: &Reading, is_after: bool) -> impl Iterator<Item = (usize
         let board = board?;
         let has_line = Player::BOTH.iter().any(|&side| game.has_line(board.marks(side)));
         let is_over = has_line || game.moves(board).is_empty();
-        (reading.fit.0[row] == Fared::Sound && (is_after || !is_over)).then_some((row, board))
+        (reading.fit.0[row] == RowFit::Sound && (is_after || !is_over)).then_some((row, board))
     })
 }
 
@@ -47,7 +47,11 @@ fn one_bit_form(reading: &Reading, values: &[Cow<[u8]>]) -> Option<MoveForm> {
 }
 
 /// A reader for the moves in `columns`, as yet without a base.
-pub fn reader(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Result<MoveReader, InputError> {
+pub fn reader(
+    reading: &Reading,
+    mut columns: Vec<usize>,
+    given: UserOptions,
+) -> Result<MoveReader, InputError> {
     let (rows, game) = (&reading.sample.rows, reading.game());
     let is_after = given.audits.after_move == Some(true);
     if axes(reading, &columns) == [Some(Axis::Column), Some(Axis::Row)] {
@@ -80,7 +84,7 @@ pub fn reader(reading: &Reading, mut columns: Vec<usize>, given: Given) -> Resul
 
 /// Tries each move on its board. One that is off the board counts as unreadable.
 pub fn tried(reading: &Reading, mut reader: MoveReader) -> SampledMoves {
-    let (game, mut fit) = (&reading.game(), vec![Fared::Unreadable; reading.boards.len()]);
+    let (game, mut fit) = (&reading.game(), vec![RowFit::Unreadable; reading.boards.len()]);
     // The sample has the boards of lists of moves as if x had started.
     let first = if reading.checker.is_history { First::X } else { reading.checker.turn.first };
     let was_in_play = |(before, side)| {
@@ -94,7 +98,7 @@ pub fn tried(reading: &Reading, mut reader: MoveReader) -> SampledMoves {
             false => playable.covers(played.landed(game, playable).cells),
         };
         match played.kind() {
-            MoveKind::OnBoard => fit[row] = if can_be_played() { Fared::Sound } else { Fared::Faulty },
+            MoveKind::OnBoard => fit[row] = if can_be_played() { RowFit::Sound } else { RowFit::Faulty },
             MoveKind::OffBoard => off_board.push(row),
             MoveKind::Unreadable | MoveKind::Absent => {}
         }
@@ -114,7 +118,7 @@ fn rules_out_base(reading: &Reading, own: &Fit, other: &Fit) -> bool {
     }
     // An agent that keeps playing a full column would look better under the wrong base. So full columns tell
     // only if one base has none, and the other has them in several positions.
-    let blocked = (0..other.0.len()).filter(|&row| other.0[row] == Fared::Faulty);
+    let blocked = (0..other.0.len()).filter(|&row| other.0[row] == RowFit::Faulty);
     let lead = lead_on_board(own, other);
     lead.is_beyond_chance()
         || (lead.is_clear() && !other.lead_over(own).is_clear())
@@ -123,7 +127,7 @@ fn rules_out_base(reading: &Reading, own: &Fit, other: &Fit) -> bool {
 
 /// The rows whose moves are on the board under only one of two bases.
 fn lead_on_board(own: &Fit, other: &Fit) -> Lead {
-    let is_on_board = |&row: &Fared| row != Fared::Unreadable;
+    let is_on_board = |&row: &RowFit| row != RowFit::Unreadable;
     Lead::of(own.0.iter().map(is_on_board).zip(other.0.iter().map(is_on_board)))
 }
 
@@ -143,7 +147,7 @@ fn base_of_squares(reading: &Reading, reader: &MoveReader) -> Option<u8> {
 }
 
 /// The moves under each base that is left standing, the one with the most playable moves first.
-pub fn with_each_base(reading: &Reading, reader: &MoveReader, given: Given) -> Vec<SampledMoves> {
+pub fn with_each_base(reading: &Reading, reader: &MoveReader, given: UserOptions) -> Vec<SampledMoves> {
     if !reader.form.has_base() {
         return vec![tried(reading, reader.clone())];
     }
@@ -160,7 +164,7 @@ pub fn with_each_base(reading: &Reading, reader: &MoveReader, given: Given) -> V
 }
 
 /// The base of the moves to grade, if the sample leaves no doubt of it.
-pub fn sure_base(reading: &Reading, given: Given) -> Option<u8> {
+pub fn sure_base(reading: &Reading, given: UserOptions) -> Option<u8> {
     let columns = reading.sample.header.resolve(given.audits.grade.as_ref()?).ok()?;
     let reader = reader(reading, columns, given).ok()?;
     let [own] = &with_each_base(reading, &reader, given)[..] else { return None };
@@ -170,7 +174,7 @@ pub fn sure_base(reading: &Reading, given: Given) -> Option<u8> {
 }
 
 /// Stops if nothing but the default gave the grid of a log, and many of its moves are off that.
-pub fn check_grid(reading: &Reading, left: &[SampledMoves], given: Given) -> Result<(), InputError> {
+pub fn check_grid(reading: &Reading, left: &[SampledMoves], given: UserOptions) -> Result<(), InputError> {
     let are_off = |moves: &SampledMoves| {
         let off = moves.off_board.len();
         off >= FEWEST_ROWS && many(off, off + moves.fit.readable())
@@ -182,16 +186,20 @@ pub fn check_grid(reading: &Reading, left: &[SampledMoves], given: Given) -> Res
 }
 
 /// The one reader that is `left`. Asks if several are, or if most moves can't be played under what was assumed.
-pub fn only(reading: &Reading, mut left: Vec<SampledMoves>, given: Given) -> Result<MoveReader, Question> {
+pub fn only(
+    reading: &Reading,
+    mut left: Vec<SampledMoves>,
+    given: UserOptions,
+) -> Result<MoveReader, Question> {
     let SampledMoves { reader, fit, off_board } = &left[0];
-    let rows = |fared: Fared| (0..fit.0.len()).filter(move |&row| fit.0[row] == fared);
-    let unplayable = positions(reading, rows(Fared::Faulty).chain(off_board.iter().copied()));
+    let rows = |fared: RowFit| (0..fit.0.len()).filter(move |&row| fit.0[row] == fared);
+    let unplayable = positions(reading, rows(RowFit::Faulty).chain(off_board.iter().copied()));
     // Each of these answers a question about the same findings.
     let is_assumed =
         given.audits.after_move.is_none() && given.audits.grade_base.is_none() && given.read.order.is_none();
     if is_assumed
         && unplayable >= 2 * FEWEST_ROWS
-        && most(unplayable, unplayable + positions(reading, rows(Fared::Sound)))
+        && most(unplayable, unplayable + positions(reading, rows(RowFit::Sound)))
     {
         let offer = |moves: &SampledMoves| {
             let flags = Flags::default().switch("after_move", false).and(reading.base_flag(&moves.reader));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::candidate::Candidate;
 use super::doubts::{self, Stage};
-use super::given::Given;
+use super::given::UserOptions;
 use super::propose;
 use super::reading::Reading;
 use super::sample::Sample;
@@ -14,7 +14,7 @@ use crate::input::{BoardList, InputError};
 
 impl Reading {
     /// The reading of the first source of a batch.
-    pub fn find(start: Start, given: Given) -> Result<Reading, InputError> {
+    pub fn find(start: Start, given: UserOptions) -> Result<Reading, InputError> {
         if let Start::Boards(list) = start {
             let sample = Arc::new(Sample::of_boards(list));
             let candidate = Candidate::new(BoardList::layout(), given.game.game(list.size)?, &sample);
@@ -35,11 +35,11 @@ impl Reading {
     pub(super) fn among(
         candidates: Vec<Candidate>,
         mut sample: Sample,
-        given: Given,
+        given: UserOptions,
     ) -> Result<Reading, InputError> {
         sample.header.needs_all_fields = candidates[0].is_followed_by_a_symbol(&sample);
         let (game, sample) = (sample.game_options(given), Arc::new(sample));
-        let given = Given { game: &game, ..given };
+        let given = UserOptions { game: &game, ..given };
         for candidate in &candidates {
             doubts::settle(
                 &Reading::new(candidate.clone(), &sample, given.turn()),

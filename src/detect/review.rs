@@ -8,13 +8,13 @@ use std::ops::Range;
 use super::audits::AuditReaders;
 use super::doubts::{Labels, Solve};
 use super::evidence::{GLANCE_ROWS, SAMPLE_ROWS, many};
-use super::given::Given;
+use super::given::UserOptions;
 use super::propose::{self, MAX_TEXT_BYTES};
 use super::reading::Reading;
 use super::sample::{Sample, spread};
 use crate::audit::{Audits, LabelCounts};
 use crate::game::{Board, Player};
-use crate::input::{Decoded, Flags, Found, InputError, Layout, Question, Records, Syntax};
+use crate::input::{Decoded, Flags, InputError, Layout, Question, Records, RowKind, Syntax};
 use crate::solve::Solver;
 
 /// The second sample is spread evenly over rows whose number isn't known yet, by workers that don't talk.
@@ -72,7 +72,7 @@ impl Review {
         };
         let values = |row: usize| values(records, row, &self.columns, layout, decoded.boards[row]);
         let is_unreadable =
-            |&row: &usize| matches!(decoded.found[row], Found::Unreadable(_) | Found::BadTurn);
+            |&row: &usize| matches!(decoded.found[row], RowKind::Unreadable(_) | RowKind::BadTurn);
         if decoded.is_mixed {
             let rows =
                 (0..records.len()).filter(is_unreadable).filter(|&row| records.surplus(row).next().is_none());
@@ -92,7 +92,7 @@ impl Review {
                 return;
             }
             row = first_where(row..last, |row| extent(row).end > point);
-            if extent(row).contains(&point) && !matches!(decoded.found[row], Found::Skipped(_)) {
+            if extent(row).contains(&point) && !matches!(decoded.found[row], RowKind::Skipped(_)) {
                 self.drawn.push((stretch, extent(row).start, values(row)));
             }
             stretch += 1;
@@ -146,7 +146,7 @@ impl Review {
     pub fn confirm(
         mut self,
         (reading, readers): (&Reading, &AuditReaders),
-        given: Given,
+        given: UserOptions,
         (rows, expected): (u64, u64),
         solver: Option<&Solver>,
         solve: Solve,
@@ -203,7 +203,7 @@ fn values(records: &Records, row: usize, columns: &[usize], layout: &Layout, boa
 fn confirm_reading(
     sample: Sample,
     (first, readers): (&Reading, &AuditReaders),
-    given: Given,
+    given: UserOptions,
     solver: Option<&Solver>,
     solve: Solve,
 ) -> Result<(), InputError> {
@@ -233,7 +233,7 @@ fn confirm_reading(
     // What labels mean is confirmed on all of them, so they are only needed here to try other rules.
     let label = given.audits.label.clone().filter(|_| solver.is_some_and(|solver| !solver.searches()));
     let audits = Audits { label, ..given.audits.clone() };
-    let later = AuditReaders::fit(&second, Given { audits: &audits, ..given }, solver, solve)?;
+    let later = AuditReaders::fit(&second, UserOptions { audits: &audits, ..given }, solver, solve)?;
     let (Some(mut later), Some(mut earlier)) =
         (later.moves.filter(|it| !it.lacks_base()), readers.moves.clone())
     else {

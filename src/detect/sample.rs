@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::evidence::{GLANCE_ROWS, PROBES, SAMPLE_ROWS};
-use super::given::Given;
+use super::given::UserOptions;
 use super::nested;
 use crate::game::Size;
 use crate::input::{
@@ -133,7 +133,7 @@ impl Sample {
     }
 
     /// The rules that the user gave and, where those are silent, the ones that the file states.
-    pub(super) fn game_options(&self, given: Given) -> GameOptions {
+    pub(super) fn game_options(&self, given: UserOptions) -> GameOptions {
         let (mut game, Some((size, line))) = (*given.game, self.declared) else { return *given.game };
         game.size.get_or_insert(size);
         game.line.get_or_insert(line);

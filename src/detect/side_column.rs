@@ -1,7 +1,7 @@
 //! Reads a column that names a side: who is to move, who has just moved, or who started.
 
 use crate::game::{Board, Player};
-use crate::input::{Decoded, Found, Memo, Records, SideRole, Token};
+use crate::input::{Decoded, Memo, Records, RowKind, SideRole, Token};
 use crate::verdict::Unreadable;
 
 /// A column whose values stand for x and o.
@@ -37,22 +37,22 @@ impl SideColumn {
     pub fn apply(&mut self, records: &Records, decoded: &mut Decoded) {
         decoded.is_mixed = true;
         let rows = decoded.found.iter_mut().zip(&decoded.boards).enumerate();
-        for (row, (found, &board)) in rows.filter(|(_, (found, _))| **found == Found::Board) {
+        for (row, (found, &board)) in rows.filter(|(_, (found, _))| **found == RowKind::Board) {
             *found = match (self.role, self.read(records, row)) {
-                (SideRole::Turn, Some(side)) => Found::Turn(side),
-                (SideRole::Starter, Some(side)) => Found::Starter(side),
+                (SideRole::Turn, Some(side)) => RowKind::Turn(side),
+                (SideRole::Starter, Some(side)) => RowKind::Starter(side),
                 // Who made the last of some moves tells who made the first, even once the game is over.
                 (SideRole::Moved, Some(side)) if self.is_history => {
-                    Found::Starter(if board.lead() == 0 { !side } else { side })
+                    RowKind::Starter(if board.lead() == 0 { !side } else { side })
                 }
-                (SideRole::Moved, Some(side)) => Found::Turn(!side),
-                (SideRole::Moved, None) if board == Board::EMPTY => Found::Board,
+                (SideRole::Moved, Some(side)) => RowKind::Turn(!side),
+                (SideRole::Moved, None) if board == Board::EMPTY => RowKind::Board,
                 (SideRole::Moved | SideRole::Starter, None) if self.is_history => {
-                    Found::Unreadable(Unreadable::BadTurn)
+                    RowKind::Unreadable(Unreadable::BadTurn)
                 }
-                (_, None) => Found::BadTurn,
+                (_, None) => RowKind::BadTurn,
             };
-            if matches!(found, Found::BadTurn | Found::Unreadable(_)) {
+            if matches!(found, RowKind::BadTurn | RowKind::Unreadable(_)) {
                 decoded.faulty_columns.push((row, self.column));
             }
         }

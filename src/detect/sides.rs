@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use super::evidence::most;
-use super::given::Given;
+use super::given::UserOptions;
 use super::names::Name;
 use super::reading::Reading;
 use super::side_column::{SideColumn, side};
@@ -105,7 +105,7 @@ pub fn fit(reading: &Reading, column: usize, role: SideRole) -> SideColumn {
 }
 
 /// Of the roles that a column's name suggests, those that it can have beside boards made from moves.
-fn roles(name: &Name, reading: &Reading, given: Given) -> &'static [SideRole] {
+fn roles(name: &Name, reading: &Reading, given: UserOptions) -> &'static [SideRole] {
     match name.side_roles() {
         roles @ ([] | [SideRole::Starter]) => roles,
         _ if given.audits.each_move => &[],
@@ -115,7 +115,7 @@ fn roles(name: &Name, reading: &Reading, given: Given) -> &'static [SideRole] {
 }
 
 /// The columns that are named like a side and hold sides, though nobody asked to read them. Each has seen the sample.
-pub fn suspects(reading: &Reading, given: Given) -> Vec<SuspectColumn> {
+pub fn suspects(reading: &Reading, given: UserOptions) -> Vec<SuspectColumn> {
     let is_stated = given.states_turn() && given.turn() != First::Either.into() && !given.is_reference;
     if given.read.no_turn || is_stated || reading.sides.is_some() {
         return Vec::new();

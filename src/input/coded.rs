@@ -2,7 +2,7 @@
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::{Found, Spelling, Token};
+use super::{RowKind, Spelling, Token};
 use crate::game::{Board, First, Game, Illegal, Player, Size, State};
 
 /// How whole numbers stand for a board.
@@ -120,15 +120,15 @@ impl TurnPlane {
 
     /// What the planes in `value` hold besides their `board`.
     #[cold]
-    pub(super) fn found(self, value: &[u8], board: Board, game: &Game) -> Found {
+    pub(super) fn found(self, value: &[u8], board: Board, game: &Game) -> RowKind {
         let side = if TurnPlane::is_set(value) == Some(true) { self.set_for } else { !self.set_for };
         let is_in_play = || matches!(game.check(board, First::Either), Ok(State::InPlay(_)));
         match self.is_movers_view {
-            false => Found::Turn(side),
+            false => RowKind::Turn(side),
             true if side != TurnPlane::side_by_count(board) && is_in_play() => {
-                Found::Illegal(Illegal::WrongTurn)
+                RowKind::Illegal(Illegal::WrongTurn)
             }
-            true => Found::Board,
+            true => RowKind::Board,
         }
     }
 }

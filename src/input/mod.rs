@@ -74,7 +74,7 @@ pub(crate) use moves::{
 pub(crate) use options::SideRole;
 pub(crate) use printed_grids::PrintedGrids;
 pub(crate) use records::{Field, Records, RowLocation};
-pub(crate) use row_kind::{Found, SkippedLine};
+pub(crate) use row_kind::{RowKind, SkippedLine};
 pub(crate) use row_path::Step;
 pub(crate) use row_state::{Checked, Checker};
 pub(crate) use source::Opened;

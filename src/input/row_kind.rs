@@ -5,7 +5,7 @@ use crate::verdict::Unreadable;
 
 /// What a row holds besides the marks on its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
-pub(crate) enum Found {
+pub(crate) enum RowKind {
     Board,
     /// A board, and the side to move.
     Turn(Player),

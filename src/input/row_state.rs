@@ -1,6 +1,6 @@
 //! From a decoded row to how its game stands.
 
-use super::Found;
+use super::RowKind;
 use crate::game::{Board, First, Game, Player, Position, State, Turn};
 use crate::verdict::{Reason, Unreadable};
 
@@ -33,22 +33,22 @@ impl Checker {
     /// `None` for a line that is no row.
     // Where all boards differ, as in an enumeration, a call for each costs a tenth of the time.
     #[inline(always)]
-    pub fn check(&self, mut board: Board, found: Found) -> Option<Checked> {
+    pub fn check(&self, mut board: Board, found: RowKind) -> Option<Checked> {
         let faulty = |board, reason| Some(Checked { board, state: Err(reason), turn: None });
         let turn = match found {
-            Found::Board | Found::BadTurn => self.turn,
-            Found::Turn(side) => Turn { to_move: Some(side), ..self.turn },
-            Found::Starter(Player::X) => First::X.into(),
-            Found::Starter(Player::O) => First::O.into(),
-            Found::Illegal(reason) => return faulty(board, Reason::Illegal(reason)),
-            Found::Unreadable(reason) => return faulty(board, Reason::Unreadable(reason)),
-            Found::Skipped(_) => return None,
+            RowKind::Board | RowKind::BadTurn => self.turn,
+            RowKind::Turn(side) => Turn { to_move: Some(side), ..self.turn },
+            RowKind::Starter(Player::X) => First::X.into(),
+            RowKind::Starter(Player::O) => First::O.into(),
+            RowKind::Illegal(reason) => return faulty(board, Reason::Illegal(reason)),
+            RowKind::Unreadable(reason) => return faulty(board, Reason::Unreadable(reason)),
+            RowKind::Skipped(_) => return None,
         };
         if self.is_history && self.has_other_starter(board, turn) {
             board = board.swapped();
         }
         match self.game.check(board, turn) {
-            Ok(State::InPlay(_)) if found == Found::BadTurn => {
+            Ok(State::InPlay(_)) if found == RowKind::BadTurn => {
                 faulty(board, Reason::Unreadable(Unreadable::BadTurn))
             }
             state => Some(Checked { board, state: state.map_err(Reason::Illegal), turn: Some(turn) }),

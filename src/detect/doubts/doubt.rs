@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 
 use super::trial::Trial;
-use crate::detect::evidence::{FEWEST_CLEARED, Fared, Fit, Lead, MAX_OFFERS, many, most, nearly_all};
-use crate::detect::given::Given;
+use crate::detect::evidence::{FEWEST_CLEARED, Fit, Lead, MAX_OFFERS, RowFit, many, most, nearly_all};
+use crate::detect::given::UserOptions;
 use crate::detect::reading::Reading;
 use crate::game::Board;
 use crate::input::{Flags, Question};
@@ -15,9 +15,9 @@ pub struct Doubt {
     /// What was seen, in the user's words. `{x}` and `{o}` stand for the file's symbols, and `{k}` for the line.
     pub seen: &'static str,
     /// False if the user has settled it, or it doesn't apply.
-    pub is_open: fn(&Reading, Given) -> bool,
+    pub is_open: fn(&Reading, UserOptions) -> bool,
     /// The other readings that someone could have meant.
-    pub rivals: fn(&Reading, Given) -> Vec<Reading>,
+    pub rivals: fn(&Reading, UserOptions) -> Vec<Reading>,
     pub policy: Policy,
     /// The options that an offer may set. It sets those in which the readings differ.
     pub options: &'static [&'static str],
@@ -78,7 +78,7 @@ impl Test {
             (Test::Unreadable, _) => Fit(reading
                 .boards
                 .iter()
-                .map(|board| board.map_or(Fared::Unreadable, |_| Fared::Sound))
+                .map(|board| board.map_or(RowFit::Unreadable, |_| RowFit::Sound))
                 .collect()),
             (Test::Unplayable, _) => reading.moves.as_ref().map_or(Fit(Vec::new()), |it| it.fit.clone()),
             (Test::Illegal, _) => reading.fit.clone(),
@@ -106,8 +106,8 @@ impl Contest {
         let mut rows = Vec::new();
         for ((board, &own), &rival) in usual.boards.iter().zip(&own.0).zip(&rival.0) {
             let is_new = board.is_none_or(|board| seen.insert((board, own, rival)));
-            if is_new && own.max(rival) != Fared::Unreadable {
-                rows.push((rival == Fared::Sound, own == Fared::Sound));
+            if is_new && own.max(rival) != RowFit::Unreadable {
+                rows.push((rival == RowFit::Sound, own == RowFit::Sound));
             }
         }
         Contest {
@@ -135,7 +135,7 @@ impl Contest {
 
 impl Doubt {
     /// The readings to offer, the likeliest first. None if the usual one stands.
-    fn offered(&self, usual: &Reading, given: Given, trial: Option<&Trial>) -> Vec<Reading> {
+    fn offered(&self, usual: &Reading, given: UserOptions, trial: Option<&Trial>) -> Vec<Reading> {
         let mut offered = Vec::new();
         match self.policy {
             Policy::AskIfCleared(test) | Policy::AskIfBetter(test) | Policy::AskIfSound(test, _) => {
@@ -176,7 +176,7 @@ impl Doubt {
     }
 
     /// Asks if the rows speak for a rival. The last offer keeps the usual reading, and its findings.
-    pub fn check(&self, usual: &Reading, given: Given, trial: Option<&Trial>) -> Result<(), Question> {
+    pub fn check(&self, usual: &Reading, given: UserOptions, trial: Option<&Trial>) -> Result<(), Question> {
         if !(self.is_open)(usual, given) {
             return Ok(());
         }

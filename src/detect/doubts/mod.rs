@@ -15,7 +15,7 @@ pub use self::scores::score_kind;
 pub use self::trial::{Solve, Trial};
 use super::candidate::Candidate;
 use super::evidence::FEWEST_ROWS;
-use super::given::Given;
+use super::given::UserOptions;
 use super::reading::Reading;
 use super::sample::Sample;
 use crate::game::{First, Size};
@@ -206,7 +206,12 @@ const DOUBTS: &[Doubt] = &[
 ];
 
 /// Asks about the first doubt of `stage` that the rows don't settle.
-pub fn settle(reading: &Reading, given: Given, stage: Stage, trial: Option<&Trial>) -> Result<(), Question> {
+pub fn settle(
+    reading: &Reading,
+    given: UserOptions,
+    stage: Stage,
+    trial: Option<&Trial>,
+) -> Result<(), Question> {
     DOUBTS
         .iter()
         .filter(|doubt| doubt.stage == stage)
@@ -228,11 +233,11 @@ pub fn only(mut candidates: Vec<Candidate>, sample: &Sample) -> Result<Candidate
     Err(Candidate::ask(seen, &candidates, &sample.header))
 }
 
-fn is_starter_open(usual: &Reading, given: Given) -> bool {
+fn is_starter_open(usual: &Reading, given: UserOptions) -> bool {
     !given.states_turn() && usual.layout.has_cells()
 }
 
-fn is_grid_of_moves_open(usual: &Reading, given: Given) -> bool {
+fn is_grid_of_moves_open(usual: &Reading, given: UserOptions) -> bool {
     usual.game().has_gravity() && usual.checker.is_history && given.game.size.is_none()
 }
 

@@ -3,13 +3,13 @@
 use strum::VariantArray;
 
 use crate::audit::MoveReader;
-use crate::detect::given::Given;
+use crate::detect::given::UserOptions;
 use crate::detect::moves::{axes, tried, with_each_base};
 use crate::detect::reading::Reading;
 use crate::input::{CellOrder, Layout};
 
 /// `reading` with the moves of `reader`, under each base that fits them.
-fn with_moves(reading: &Reading, reader: &MoveReader, given: Given) -> Vec<Reading> {
+fn with_moves(reading: &Reading, reader: &MoveReader, given: UserOptions) -> Vec<Reading> {
     let all = with_each_base(reading, reader, given);
     all.into_iter().map(|moves| Reading { moves: Some(moves), ..reading.clone() }).collect()
 }
@@ -19,20 +19,20 @@ pub fn reader_of(reading: &Reading) -> MoveReader {
     reading.moves.as_ref().expect("there are moves to grade").reader.clone()
 }
 
-pub fn other_base(usual: &Reading, _: Given) -> Vec<Reading> {
+pub fn other_base(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     let reader = reader_of(usual);
     let Some(base) = reader.base() else { return Vec::new() };
     vec![Reading { moves: Some(tried(usual, reader.with_base(Some(1 - base)))), ..usual.clone() }]
 }
 
-pub fn already_played(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn already_played(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let mut reader = reader_of(usual);
     reader.is_after = true;
     with_moves(usual, &reader, given)
 }
 
 /// The two columns of a move the other way round, unless their names tell.
-pub fn column_first(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn column_first(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let mut reader = reader_of(usual);
     if reader.columns.len() != 2 || !axes(usual, &reader.columns).contains(&None) {
         return Vec::new();
@@ -42,7 +42,7 @@ pub fn column_first(usual: &Reading, given: Given) -> Vec<Reading> {
 }
 
 /// The boards in each other order that keeps their shape, which is how moves that count otherwise are read.
-pub fn other_orders(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn other_orders(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let (size, own) = (usual.game().size(), usual.layout.order);
     let keeps_shape =
         |order: CellOrder| size.rows() == size.columns() || order.is_by_columns() == own.is_by_columns();

@@ -1,19 +1,19 @@
 //! The rivals of a reading: the same rows under one other assumption.
 
 use crate::detect::evidence::{many, most};
-use crate::detect::given::Given;
+use crate::detect::given::UserOptions;
 use crate::detect::propose;
 use crate::detect::reading::Reading;
 use crate::game::{Board, Cells, First, Game, Player, Size, Turn};
 use crate::input::{CellOrder, Form, GameOptions, Layout, ReadOptions};
 
 /// The game with gravity on a grid.
-fn on_grid(given: Given, size: Size) -> Option<Game> {
+fn on_grid(given: UserOptions, size: Size) -> Option<Game> {
     GameOptions { size: Some(size), gravity: true, ..*given.game }.game(size).ok()
 }
 
 /// The cells in each arrangement that the user has left open, under gravity.
-pub fn under_gravity(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn under_gravity(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let size = usual.game().size();
     if given.read.order.is_some() || !usual.layout.has_cells() {
         return Vec::from_iter(on_grid(given, size).map(|game| usual.under(game)));
@@ -31,7 +31,7 @@ pub fn marks_rest(rival: &Reading, _: &Reading, board: Board) -> Option<bool> {
 }
 
 /// The other orders of the cells, and 7x6 in place of 6x7.
-pub fn other_arrangements(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn other_arrangements(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     if usual.layout.order != given.read.order.unwrap_or(CellOrder::Rows) {
         return Vec::new();
     }
@@ -44,19 +44,20 @@ pub fn other_arrangements(usual: &Reading, given: Given) -> Vec<Reading> {
 }
 
 /// The lists of moves as `game` would have them. Their notation and base are found anew.
-fn as_moves_of(usual: &Reading, given: Given, game: GameOptions) -> Vec<Reading> {
+fn as_moves_of(usual: &Reading, given: UserOptions, game: GameOptions) -> Vec<Reading> {
     let history = Some(usual.sample.header.describe(&usual.layout.columns));
     let read = ReadOptions { history, ..given.read.clone() };
-    let found = propose::find(&usual.sample, Given { read: &read, game: &game, ..given }).unwrap_or_default();
+    let found =
+        propose::find(&usual.sample, UserOptions { read: &read, game: &game, ..given }).unwrap_or_default();
     found.into_iter().map(|it| Reading::new(it, &usual.sample, usual.checker.turn)).collect()
 }
 
-pub fn moves_as_columns(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn moves_as_columns(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     as_moves_of(usual, given, GameOptions { gravity: true, ..*given.game })
 }
 
 /// The grid on which most lists of moves are legal, and of several such the smallest.
-pub fn larger_grids(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn larger_grids(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     if !many(usual.boards.len() - usual.fit.sound(), usual.boards.len()) {
         return Vec::new();
     }
@@ -67,7 +68,7 @@ pub fn larger_grids(usual: &Reading, given: Given) -> Vec<Reading> {
 }
 
 /// The grid that lists of moves fill, if most play in each of its columns and none in the others.
-pub fn narrower_grid(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn narrower_grid(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let (size, boards) = (usual.game().size(), usual.positions());
     let marks = boards.iter().fold(Cells::NONE, |marks, board| marks | board.occupied());
     let is_played = |column: usize, marks: Cells| !(marks & size.column(column)).is_empty();
@@ -87,17 +88,17 @@ pub fn narrower_grid(usual: &Reading, given: Given) -> Vec<Reading> {
     Vec::from_iter(game.map(|game| usual.with_game(game)))
 }
 
-fn with_line(given: Given, size: Size, line: usize) -> Option<Game> {
+fn with_line(given: UserOptions, size: Size, line: usize) -> Option<Game> {
     GameOptions { size: Some(size), line: Some(line), ..*given.game }.game(size).ok()
 }
 
-pub fn longer_line(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn longer_line(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let game = with_line(given, usual.game().size(), usual.game().line() + 1);
     Vec::from_iter(game.map(|game| usual.with_game(game)))
 }
 
 /// Each line from three up. If only the number of cells gave the grid, also on the other grids that they make.
-pub fn shorter_lines(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn shorter_lines(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let (size, columns) = (usual.game().size(), &usual.layout.columns);
     let is_drawn = matches!(usual.layout.form, Form::Text(spelling, _) if columns.len() > 1
         || usual.sample.rows.column(columns[0]).flatten().any(|it| spelling.rows(&it.value()) == size.rows()));
@@ -123,7 +124,7 @@ pub fn ends_at_its_line(rival: &Reading, usual: &Reading, board: Board) -> Optio
 }
 
 /// With a second usual symbol for an empty cell, if the rows have one.
-pub fn with_second_empty(usual: &Reading, _: Given) -> Vec<Reading> {
+pub fn with_second_empty(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     let mut layout = usual.layout.clone();
     let second = propose::other_empty(&layout, &usual.sample);
     let (Form::Text(_, marks) | Form::Cells(marks), Some(second)) = (&mut layout.form, second) else {
@@ -134,7 +135,7 @@ pub fn with_second_empty(usual: &Reading, _: Given) -> Vec<Reading> {
 }
 
 /// o starts, or the sides are the other way round, or the boards are written from the mover's side.
-pub fn other_starter(usual: &Reading, _: Given) -> Vec<Reading> {
+pub fn other_starter(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     let o_starts = usual.with_turn(First::O);
     let count = |it: &Reading| {
         it.positions().iter().filter(|&&board| it.game().check(board, it.checker.turn).is_ok()).count()
@@ -147,7 +148,7 @@ pub fn other_starter(usual: &Reading, _: Given) -> Vec<Reading> {
     [Some(o_starts), swapped, from_movers_side(usual)].into_iter().flatten().collect()
 }
 
-pub fn either_starter(usual: &Reading, _: Given) -> Vec<Reading> {
+pub fn either_starter(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     [Some(usual.with_turn(First::Either)), from_movers_side(usual)].into_iter().flatten().collect()
 }
 
@@ -158,7 +159,7 @@ fn from_movers_side(usual: &Reading) -> Option<Reading> {
 }
 
 /// o is always to move, or the line loses, or it is shorter.
-pub fn other_rules(usual: &Reading, given: Given) -> Vec<Reading> {
+pub fn other_rules(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let (game, mut rivals) = (usual.game(), Vec::new());
     if !given.states_turn() {
         rivals.push(usual.with_turn(Turn::of(Player::O)));

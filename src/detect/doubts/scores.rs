@@ -3,7 +3,7 @@
 use super::trial::Solve;
 use crate::audit::{Claim, LabelMeans};
 use crate::detect::evidence::{FEWEST_ROWS, many, most, nearly_all};
-use crate::detect::given::Given;
+use crate::detect::given::UserOptions;
 use crate::detect::reading::Reading;
 use crate::game::{Player, Position};
 use crate::input::{Flags, Question};
@@ -39,7 +39,7 @@ fn claimed_scores(reading: &Reading, column: usize) -> Vec<(Position, i64)> {
 pub fn score_kind(
     reading: &Reading,
     column: usize,
-    given: Given,
+    given: UserOptions,
     (solver, solve): (&Solver, Solve),
 ) -> Result<Option<LabelMeans>, Question> {
     if given.audits.label_means.is_some() || !given.audits.label_values.is_empty() {

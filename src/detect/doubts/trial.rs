@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::labels::Labels;
 use crate::audit::{Audits, Choices, Grade, LabelCheck, LabelCounts, MoveReader, Standing};
-use crate::detect::evidence::{Fared, Fit, SEARCHED_ROWS};
+use crate::detect::evidence::{Fit, RowFit, SEARCHED_ROWS};
 use crate::detect::reading::Reading;
 use crate::detect::sample::spread;
 use crate::game::Position;
@@ -79,7 +79,7 @@ impl Trial<'_> {
         let (solved, game) = (self.solved(reading), reading.game());
         let counts = self.label_counts(reading, &solved);
         let meaning = Labels::new(&counts, reading, self.audits).usual().remove(0);
-        let (mut moves, mut fit) = (self.moves.cloned(), vec![Fared::Unreadable; reading.boards.len()]);
+        let (mut moves, mut fit) = (self.moves.cloned(), vec![RowFit::Unreadable; reading.boards.len()]);
         for (row, checked, verdict) in solved.into_iter().filter(|(_, checked, _)| checked.state.is_ok()) {
             let label =
                 self.label_of(reading, row, &verdict).map(|(word, it)| meaning.check(&game, &word, it));
@@ -87,7 +87,7 @@ impl Trial<'_> {
             let grade = played.and_then(|it| Choices::new(&game, checked.board, &verdict).judge(&game, it).0);
             let is_finding =
                 label == Some(LabelCheck::Wrong) || matches!(grade, Some(Grade::Blunder | Grade::Slow));
-            fit[row] = if is_finding { Fared::Faulty } else { Fared::Sound };
+            fit[row] = if is_finding { RowFit::Faulty } else { RowFit::Sound };
         }
         Fit(fit)
     }

@@ -7,7 +7,7 @@ use super::finder::{Finder, MAX_TEXT_BYTES};
 use crate::detect::candidate::{Candidate, Candidates, distinct};
 use crate::detect::evidence::{FEWEST_ROWS, many, most, nearly_all, unrefuted};
 use crate::detect::games::or_moves_alone;
-use crate::detect::given::Given;
+use crate::detect::given::UserOptions;
 use crate::detect::names::Name;
 use crate::detect::sample::Sample;
 use crate::game::Size;
@@ -15,8 +15,8 @@ use crate::input::{Flags, Form, InputError, Spelling};
 use crate::text::excerpt;
 
 /// The layouts that fit the sample. Never empty.
-pub fn find(sample: &Sample, given: Given) -> Result<Candidates, InputError> {
-    let given = Given { game: &sample.game_options(given), ..given };
+pub fn find(sample: &Sample, given: UserOptions) -> Result<Candidates, InputError> {
+    let given = UserOptions { game: &sample.game_options(given), ..given };
     let finder = Finder { sample, names: Name::all(&sample.header), given, misfit: None.into() };
     or_moves_alone(sample, given, || match (&given.read.board, &given.read.history) {
         (Some(columns), _) => finder.stated("board", &sample.header.resolve(columns)?),

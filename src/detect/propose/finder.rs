@@ -6,7 +6,7 @@ use super::order::upright;
 use super::symbols::Census;
 use crate::detect::candidate::{Candidate, distinct};
 use crate::detect::evidence::{many, unrefuted, usual_or_better};
-use crate::detect::given::Given;
+use crate::detect::given::UserOptions;
 use crate::detect::names::Name;
 use crate::detect::sample::Sample;
 use crate::game::{First, Game, GameError, Player, Size, Turn};
@@ -19,7 +19,7 @@ pub const MAX_TEXT_BYTES: usize = 4096;
 pub struct Finder<'a> {
     pub sample: &'a Sample,
     pub names: Vec<Name>,
-    pub given: Given<'a>,
+    pub given: UserOptions<'a>,
     /// Why the rules didn't suit a grid that was tried.
     pub misfit: Cell<Option<GameError>>,
 }
@@ -127,7 +127,7 @@ impl Finder<'_> {
 
 /// Whether a reference has its boards from the mover's side while the batch doesn't, or the other way round.
 /// Half of them would then match nothing, even with x and o exchanged.
-pub fn has_other_view(candidate: &Candidate, given: Given) -> bool {
+pub fn has_other_view(candidate: &Candidate, given: UserOptions) -> bool {
     let (plain, movers) = (Turn::from(First::X), Turn::of(Player::X));
     let boards = || candidate.boards.iter().flatten();
     let other = match given.turn() {

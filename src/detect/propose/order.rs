@@ -1,15 +1,15 @@
 //! Under gravity, the order in which a file lists its cells shows in how the marks rest.
 
 use crate::detect::candidate::Candidate;
-use crate::detect::evidence::{Fared, Fit, usual_or_better};
-use crate::detect::given::Given;
+use crate::detect::evidence::{Fit, RowFit, usual_or_better};
+use crate::detect::given::UserOptions;
 use crate::detect::sample::Sample;
 use crate::game::{Board, Size};
 use crate::input::{CellOrder, Layout};
 
 /// The ways to lay out cells that were taken for the rows of `size`, that one first. `reversed` is not
 /// among them, as it only mirrors `rows-up`.
-pub fn arrangements(size: Size, given: Given) -> [(Size, CellOrder); 4] {
+pub fn arrangements(size: Size, given: UserOptions) -> [(Size, CellOrder); 4] {
     use CellOrder::*;
     // What the file shows as rows may be columns.
     let is_fixed = given.game.size.is_some() || size == Size::CONNECT_FOUR;
@@ -18,11 +18,12 @@ pub fn arrangements(size: Size, given: Given) -> [(Size, CellOrder); 4] {
 }
 
 /// `candidate`, which was read row by row, in the one order in which its marks clearly rest.
-pub fn upright(candidate: Candidate, sample: &Sample, given: Given) -> Candidate {
+pub fn upright(candidate: Candidate, sample: &Sample, given: UserOptions) -> Candidate {
     let with_fit = |(size, order): (Size, CellOrder)| {
         let mut boards = Vec::from_iter(candidate.boards.iter().flatten().copied());
         order.arrange(size, &mut boards);
-        let fared = |board: Board| if size.all_rest(board.occupied()) { Fared::Sound } else { Fared::Faulty };
+        let fared =
+            |board: Board| if size.all_rest(board.occupied()) { RowFit::Sound } else { RowFit::Faulty };
         (size, order, Fit(boards.into_iter().map(fared).collect()))
     };
     let [usual, others @ ..] = arrangements(candidate.size(), given).map(with_fit);

@@ -2,13 +2,13 @@
 
 use crate::detect::candidate::Candidate;
 use crate::detect::evidence::most;
-use crate::detect::given::Given;
+use crate::detect::given::UserOptions;
 use crate::detect::sample::Sample;
 use crate::game::{First, Player};
 use crate::input::{Form, Layout, Spelling, TurnPlane};
 
 /// The layout of `candidate`, with its last plane read as the turn if that is what it holds.
-pub fn with_turn_plane(candidate: &Candidate, sample: &Sample, given: Given) -> Layout {
+pub fn with_turn_plane(candidate: &Candidate, sample: &Sample, given: UserOptions) -> Layout {
     let (mut layout, turn) = (candidate.layout.clone(), given.turn());
     let Form::Text(Spelling::Flags(planes), _) = &mut layout.form else { return layout };
     if !planes.ends_in_turn || given.read.no_turn || given.read.side_columns().next().is_some() {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::lines::{Line, Lines};
 use super::search::{Proposal, Search};
 use crate::detect::candidate::Candidate;
-use crate::detect::evidence::{Fared, most};
+use crate::detect::evidence::{RowFit, most};
 use crate::detect::sample::Sample;
 use crate::input::{Flags, Form, Header, InputError, Question, Records, Syntax, Token, is_formula_error};
 
@@ -50,7 +50,7 @@ pub fn table(search: &Search, lines: &Lines) -> Result<Proposal, InputError> {
             .filter(|table| numbers_cells(&line, &table.1[0]))
             .map_or_else(|| all_rows(line.index), Ok);
     }
-    let is_game = |it: &Candidate| it.layout.base().is_some() && it.fit.0[0] == Fared::Sound;
+    let is_game = |it: &Candidate| it.layout.base().is_some() && it.fit.0[0] == RowFit::Sound;
     if line.is_counting() && all_rows(line.index).is_ok_and(|(_, found)| found.iter().any(is_game)) {
         return Err(ask("the first line may number the columns, or be a game".into(), "it is a game"));
     }

@@ -2,7 +2,7 @@
 
 use crate::detect::candidate::{Candidate, Candidates};
 use crate::detect::evidence::nearly_all;
-use crate::detect::given::Given;
+use crate::detect::given::UserOptions;
 use crate::detect::propose;
 use crate::detect::sample::Sample;
 use crate::game::Game;
@@ -13,7 +13,7 @@ pub type Proposal = (Sample, Candidates);
 
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
-    pub given: Given<'a>,
+    pub given: UserOptions<'a>,
     /// `None` in the first file itself.
     pub first: Option<FirstFile<'a>>,
 }
@@ -50,7 +50,7 @@ pub fn is_not_found(error: &InputError) -> bool {
 
 impl FirstFile<'_> {
     /// The first file's layout, or one with other symbols if that can't read the rows.
-    pub fn layout_in(&self, sample: &Sample, given: Given) -> Result<Candidate, InputError> {
+    pub fn layout_in(&self, sample: &Sample, given: UserOptions) -> Result<Candidate, InputError> {
         if !sample.header.is_like(&self.sample.header) {
             let [found, expected] = [sample, self.sample].map(|it| it.header.to_string());
             return Err(InputError::ColumnsDiffer { found, expected });
@@ -73,7 +73,8 @@ impl FirstFile<'_> {
         let flag = if self.layout.base().is_some() { &mut read.history } else { &mut read.board };
         *flag = Some(sample.header.describe(&self.layout.columns));
         let game = GameOptions { size: Some(self.game.size()), ..*given.game };
-        let found = propose::find(sample, Given { read: &read, game: &game, ..given }).unwrap_or_default();
+        let found =
+            propose::find(sample, UserOptions { read: &read, game: &game, ..given }).unwrap_or_default();
 
         let is_respelled = |it: &&Candidate| {
             it.is_usual && nearly_all(it.fit.readable(), it.rows) && it.layout.base() == self.layout.base()

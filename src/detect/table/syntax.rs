@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::json::JsonStart;
 use super::lines::Lines;
 use crate::detect::evidence::{GLANCE_ROWS, many};
-use crate::detect::given::Given;
+use crate::detect::given::UserOptions;
 use crate::detect::sample::Sample;
 use crate::input::{Head, InputError, LineContext, LineError, RecordCutter, Syntax, arff, is_comment, json};
 
@@ -19,7 +19,7 @@ pub enum TextKind<'a> {
 }
 
 /// If a path says that the rows are inside JSON, that may start with any list.
-pub fn split<'a>(head: &'a Head, given: Given) -> Result<TextKind<'a>, InputError> {
+pub fn split<'a>(head: &'a Head, given: UserOptions) -> Result<TextKind<'a>, InputError> {
     let (delimiter, has_path) = (head.delimiter().or(given.read.delimiter), given.read.rows.is_some());
     let text = head.chunk.text.bytes();
     refuse_binary(text)?;

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Game, Player};
-use crate::input::row_kind::{Flaw, Found};
+use crate::input::row_kind::{Flaw, RowKind};
 use crate::input::{
     Header, MAX_GAME_MOVES, Memo, Move, MoveParser, Notation, Records, Replay, Token, is_json_null, lexicon,
 };
@@ -72,7 +72,7 @@ impl HistoryReader {
         (header, columns): (&Header, &[usize]),
         records: &Records,
         row: usize,
-    ) -> Result<(Board, Found), Flaw> {
+    ) -> Result<(Board, RowKind), Flaw> {
         let first = records.field(row, columns[0]).ok_or((Unreadable::MissingField, columns[0]))?;
         let HistoryReader { parser, single_moves, moves, .. } = self;
         parser.keeps_bad_moves = self.only_lists;
@@ -94,7 +94,7 @@ impl HistoryReader {
         if !self.only_lists
             && let Some(board) = dispatch!(self.level, _simd => self.sound_board())
         {
-            return Ok((board, Found::Board));
+            return Ok((board, RowKind::Board));
         }
 
         let attempts = self.moves.iter().rposition(|it| !it.is_absent()).map_or(0, |last| last + 1);
@@ -120,7 +120,7 @@ impl HistoryReader {
                 *gap = Move::OFF_BOARD.made_by(gap.side());
             }
         }
-        Ok((Board::EMPTY, starter.map_or(Found::Board, Found::Starter)))
+        Ok((Board::EMPTY, starter.map_or(RowKind::Board, RowKind::Starter)))
     }
 
     /// The board, if the moves plainly make a legal game. This only speeds up [`HistoryReader::replay`]: it looks
@@ -156,16 +156,16 @@ impl HistoryReader {
     }
 
     /// The board that the moves make, or else the first rule that one breaks and the board before it.
-    fn replay(&self, starter: Option<Player>) -> (Board, Found) {
+    fn replay(&self, starter: Option<Player>) -> (Board, RowKind) {
         let mut replay = Replay::new(starter.unwrap_or(self.first));
         for &played in &self.moves {
             if let Err(rule) = replay.play(&self.game, played) {
-                return (replay.board, Found::Illegal(rule));
+                return (replay.board, RowKind::Illegal(rule));
             }
         }
         // The checker takes a legal board as if the batch's starter had made the first move.
         let board = if starter == Some(!self.first) { replay.board.swapped() } else { replay.board };
-        (board, starter.map_or(Found::Board, Found::Starter))
+        (board, starter.map_or(RowKind::Board, RowKind::Starter))
     }
 
     /// If moves are only listed, adds those that were last read, from `column` of `row`.

@@ -14,7 +14,7 @@ use self::history::HistoryReader;
 pub(crate) use self::history::MoveLists;
 use self::template::RowTemplate;
 use super::layout::Form;
-use super::row_kind::{Flaw, Found, SkippedLine};
+use super::row_kind::{Flaw, RowKind, SkippedLine};
 use super::{Header, Layout, LineContext, Planes, Records, Spelling, is_comment};
 use crate::game::{Board, Game, Player};
 use crate::verdict::Unreadable;
@@ -23,8 +23,8 @@ use crate::verdict::Unreadable;
 #[derive(Debug, Default)]
 pub(crate) struct Decoded {
     pub boards: Vec<Board>,
-    pub found: Vec<Found>,
-    /// Whether any row is other than [`Found::Board`].
+    pub found: Vec<RowKind>,
+    /// Whether any row is other than [`RowKind::Board`].
     pub is_mixed: bool,
     /// From a decoder that is [listing](Decoder::listing): the moves of each row.
     pub lists: MoveLists,
@@ -105,7 +105,7 @@ impl Decoder {
         if std::mem::take(&mut decoded.is_mixed) {
             decoded.found.clear();
         }
-        decoded.found.resize(records.len(), Found::Board);
+        decoded.found.resize(records.len(), RowKind::Board);
         decoded.faulty_columns.clear();
         if records.has_boards {
             return decoded.boards.copy_from_slice(&records.boards);
@@ -123,7 +123,7 @@ impl Decoder {
             None => unmatched.extend(0..records.len()),
         }
         let flag = |decoded: &mut Decoded, row: usize, found| {
-            if !matches!(found, Found::Illegal(_) | Found::Turn(_) | Found::Starter(_)) {
+            if !matches!(found, RowKind::Illegal(_) | RowKind::Turn(_) | RowKind::Starter(_)) {
                 decoded.boards[row] = Board::EMPTY;
             }
             (decoded.found[row], decoded.is_mixed) = (found, true);
@@ -133,7 +133,7 @@ impl Decoder {
             match self.read(records, row) {
                 Ok((board, found)) => {
                     decoded.boards[row] = board;
-                    if found != Found::Board {
+                    if found != RowKind::Board {
                         flag(decoded, row, found);
                     }
                     if let FormReader::History(reader) = &self.reader {
@@ -164,15 +164,15 @@ impl Decoder {
                 records.field(row, column).is_some_and(|field| field.raw() == b"missing_field")
             };
             for row in (0..records.len()).filter(was_short) {
-                flag(decoded, row, Found::Unreadable(Unreadable::MissingField));
+                flag(decoded, row, RowKind::Unreadable(Unreadable::MissingField));
             }
         }
         if self.header.needs_all_fields && records.is_text() && !records.is_regular() {
             for row in
                 (0..records.len()).filter(|&row| records.field(row, self.header.values.len() - 1).is_none())
             {
-                if matches!(decoded.found[row], Found::Board | Found::Turn(_)) {
-                    flag(decoded, row, Found::Unreadable(Unreadable::MissingField));
+                if matches!(decoded.found[row], RowKind::Board | RowKind::Turn(_)) {
+                    flag(decoded, row, RowKind::Unreadable(Unreadable::MissingField));
                 }
             }
         }
@@ -187,18 +187,18 @@ impl Decoder {
         }
         // No single column is to blame for the shape of a row.
         let is_misshapen =
-            |found| matches!(found, Found::Unreadable(Unreadable::BadJson | Unreadable::SurplusFields));
+            |found| matches!(found, RowKind::Unreadable(Unreadable::BadJson | Unreadable::SurplusFields));
         decoded.faulty_columns.retain(|&(row, _)| !is_misshapen(decoded.found[row]));
     }
 
     /// The plain way to read a row, which the template only speeds up.
     #[inline]
-    fn read(&mut self, records: &Records, row: usize) -> Result<(Board, Found), Flaw> {
+    fn read(&mut self, records: &Records, row: usize) -> Result<(Board, RowKind), Flaw> {
         match &mut self.reader {
             FormReader::Cells(reader) => {
                 let board = reader.read(&self.layout, records.row(row))?;
                 let Form::Text(Spelling::Flags(Planes { turn: Some(turn), .. }), _) = self.layout.form else {
-                    return Ok((board, Found::Board));
+                    return Ok((board, RowKind::Board));
                 };
                 let planes = records.field(row, self.layout.columns[0]).map(|field| field.value());
                 Ok((board, turn.found(&planes.unwrap_or_default(), board, &self.game)))
@@ -206,8 +206,8 @@ impl Decoder {
             FormReader::History(reader) => reader.read((&self.header, &self.layout.columns), records, row),
             // Even a row whose move is missing has a board, so only lines that are no rows stand out.
             FormReader::Moves => match self.without_board(records, row, Unreadable::BadMove) {
-                skipped @ Found::Skipped(_) => Ok((Board::EMPTY, skipped)),
-                _ => Ok((Board::EMPTY, Found::Board)),
+                skipped @ RowKind::Skipped(_) => Ok((Board::EMPTY, skipped)),
+                _ => Ok((Board::EMPTY, RowKind::Board)),
             },
         }
     }
@@ -236,27 +236,31 @@ impl Decoder {
 
     /// Tells a line that was never meant as data from an unreadable row.
     #[inline]
-    fn without_board(&self, records: &Records, row: usize, cause: Unreadable) -> Found {
+    fn without_board(&self, records: &Records, row: usize, cause: Unreadable) -> RowKind {
         let records = records.stored();
         if !records.is_text() {
             // A line that is no JSON record is held as one surplus field.
             let is_skipped = records.surplus(row).any(|line| is_comment(line.raw(), LineContext::Unsplit));
-            return if is_skipped { Found::Skipped(SkippedLine::Comment) } else { Found::Unreadable(cause) };
+            return if is_skipped {
+                RowKind::Skipped(SkippedLine::Comment)
+            } else {
+                RowKind::Unreadable(cause)
+            };
         }
         if self.is_surely_row(records, row) {
-            return Found::Unreadable(cause);
+            return RowKind::Unreadable(cause);
         }
         let fields = records.all_fields(row);
         let context =
             || LineContext::AmongRows { fields: fields.clone().count(), width: self.header.values.len() };
         if records.is_blank_line(row) {
-            Found::Skipped(SkippedLine::Empty)
+            RowKind::Skipped(SkippedLine::Empty)
         } else if self.header.is_given && self.header.matches(fields.clone().map(|field| field.value())) {
-            Found::Skipped(SkippedLine::Header)
+            RowKind::Skipped(SkippedLine::Header)
         } else if fields.clone().next().is_some_and(|first| is_comment(&first.value(), context())) {
-            Found::Skipped(SkippedLine::Comment)
+            RowKind::Skipped(SkippedLine::Comment)
         } else {
-            Found::Unreadable(cause)
+            RowKind::Unreadable(cause)
         }
     }
 }

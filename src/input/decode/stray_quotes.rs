@@ -1,7 +1,7 @@
 //! A stray quote that another closes on a later line makes one record of all the lines between. Their
 //! rows would pass unseen.
 
-use super::{Decoded, Decoder, Found};
+use super::{Decoded, Decoder, RowKind};
 use crate::input::{Deriver, Field, Form, InputError, LineError, Records, split_delimited};
 
 /// Whether a quoted field of several lines has text after its closing quote.
@@ -98,8 +98,8 @@ impl Decoder {
             let are_rows_tight = records
                 .field(row, column)
                 .is_some_and(|own| !is_spaced(own) && !own.raw().contains(&chunk.line_break));
-            let is_row = |&(line, found): &(usize, &Found)| match found {
-                Found::Unreadable(_) | Found::Skipped(_) => false,
+            let is_row = |&(line, found): &(usize, &RowKind)| match found {
+                RowKind::Unreadable(_) | RowKind::Skipped(_) => false,
                 _ if are_rows_tight && lines.stored().field(line, column).is_some_and(is_spaced) => false,
                 // Any line has the board that earlier moves made, so its own move must tell.
                 _ if self.layout.form == Form::Moves => {
