@@ -25,7 +25,8 @@ impl Reading {
         if self.may_differ_in_base(given)
             && let Some(first) = *self.sure_base.get_or_init(|| moves::sure_base(self, given))
         {
-            let later = Reading { sample: Arc::new(sample.clone()), layout: layout.clone(), ..self.clone() };
+            let candidate = Candidate::new(layout.clone(), self.game(), &sample);
+            let later = Reading::new(candidate, &Arc::new(sample.clone()), self.checker.turn);
             if let Some(found) = moves::sure_base(&later, given).filter(|&found| found != first) {
                 let [found, first] = [found, first].map(|base| Flags::of("base", base).to_string());
                 return Err(InputError::WrittenOtherwise { found, first });

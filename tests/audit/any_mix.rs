@@ -41,6 +41,8 @@ prop_compose! {
         }
         if grades {
             (batch.audits.grade, batch.read.base) = (Some("move".into()), Some(0));
+            // Most of these random moves may be unplayable, which would otherwise stop the job.
+            batch.audits.after_move = Some(false);
         }
         batch.audits.group_by = groups.then(|| "group".into());
         (batch.write.format, batch.write.columns) = (format, columns);
