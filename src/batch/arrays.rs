@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrow_schema::{DataType, Field, Schema};
 
 use super::Error;
-use super::prepare::PreparedRun;
+use super::start::StartedRun;
 use super::stored_rules;
 use crate::input::Table;
 use crate::output::{ArrayWriter, CopySink, Footer, MoveForm, ParquetSink, input_schema};
@@ -15,14 +15,14 @@ use crate::stats::PartialSummary;
 /// What the footers of the sources say.
 #[derive(Default)]
 struct Footers {
-    /// That of the first Parquet file, made to hold for all.
+    /// The first Parquet file's footer, joined with those of the later ones.
     joined: Option<Footer>,
     /// Whether some source is not Parquet, or has other types than the first.
     differ: bool,
     has_index: bool,
     /// The first source with a range index that arrays don't hold.
     hidden_index: Option<String>,
-    /// The first source with something that only a copy keeps, and what that is.
+    /// The first source with a column that would change as an Arrow array, and a description of that column.
     needs_copying: Option<(String, String)>,
 }
 
@@ -30,7 +30,7 @@ fn refusal(source: &str, cause: impl Into<String>) -> Error {
     Error::in_source(source)(io::Error::other(cause.into()))
 }
 
-impl PreparedRun<'_> {
+impl StartedRun<'_> {
     /// Writes the added columns after `inputs`.
     fn array_writer(&self, mut inputs: Schema, moves: MoveForm) -> ArrayWriter {
         inputs.metadata.insert(stored_rules::KEY, self.rules_to_store());
@@ -39,7 +39,7 @@ impl PreparedRun<'_> {
 
     /// The types of the first source. A column that has none there, as it is all null, takes a later one's.
     fn input_schema(&self, footers: &Footers) -> Schema {
-        let PreparedRun { feed, plan, .. } = self;
+        let StartedRun { feed, plan, .. } = self;
         let mut schema = input_schema(feed.table(), &plan.header, feed.has_later_sources());
         let mut later = feed.later.as_slice().iter().filter_map(|source| source.table().ok()?);
         while schema.fields().iter().any(|field| field.data_type().is_null())
@@ -51,7 +51,9 @@ impl PreparedRun<'_> {
             };
             schema.fields = schema.fields().iter().map(typed).collect();
         }
-        if let Some(footer) = footers.joined.as_ref().filter(|_| feed.table().is_some()) {
+        if let Some(footer) = &footers.joined
+            && feed.table().is_some()
+        {
             footer.describe_for_pandas(&mut schema);
         }
         schema
@@ -101,7 +103,9 @@ impl PreparedRun<'_> {
         keeps_rows: bool,
     ) -> Result<PartialSummary, Error> {
         let footers = self.footers()?;
-        if let Some(first) = footers.joined.as_ref().filter(|_| !footers.differ) {
+        if let Some(first) = &footers.joined
+            && !footers.differ
+        {
             let writes_index = footers.has_index && self.moves_rows(keeps_rows);
             let writer = self.array_writer(Schema::empty(), MoveForm::List);
             return self.run(CopySink::new(output, first, writer, writes_index).map_err(Error::Output)?);
@@ -130,11 +134,13 @@ impl super::Batch {
         mut run: super::Run,
         with_inputs: bool,
         moves: MoveForm,
-    ) -> Result<(arrow_schema::SchemaRef, crate::output::Collected, crate::Summary), Error> {
-        let batch = self.under_stored_rules(&mut run)?;
+    ) -> Result<((arrow_schema::SchemaRef, crate::output::Collected), crate::Summary), Error> {
+        let batch = self.settled(&mut run)?;
         let started = batch.start(run, super::plan::Goal::Rows)?;
         let footers = started.footers()?;
-        if let Some(name) = footers.hidden_index.as_ref().filter(|_| started.moves_rows(self.keeps_rows())) {
+        if let Some(name) = &footers.hidden_index
+            && started.moves_rows(self.keeps_rows())
+        {
             return Err(refusal(
                 name,
                 "its pandas index would be lost. Read it with pandas, and give the frame",
@@ -145,6 +151,6 @@ impl super::Batch {
         writer.tells_kept = !with_inputs && !self.keeps_rows();
         let schema = writer.schema.clone();
         let partial = started.run(crate::output::MemorySink::new(writer, &mut collected))?;
-        Ok((schema, collected, partial.finish()))
+        Ok(((schema, collected), partial.finish()))
     }
 }

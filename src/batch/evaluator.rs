@@ -4,13 +4,17 @@
 //! and a count. In a larger game a board rarely comes twice, so each row is worked out by itself.
 //! Both give the same kind of [`Evaluation`], and nothing outside this file tells them apart.
 
+use std::ops::{Deref, DerefMut};
+
 use enum_map::Enum;
 use fearless_simd::{Level, dispatch};
 
 use super::progress::RowProgress;
 use super::solve_many::Solving;
+use crate::audit::Audit;
 use crate::game::{Board, Outcome, Position, Size};
-use crate::input::{Checked, Checker, Decoded, Found};
+use crate::input::{Checked, Checker, Decoded, RowKind};
+use crate::output::Answers;
 use crate::solve::{Detail, Solution};
 use crate::verdict::{BoardVerdict, Verdict};
 
@@ -24,9 +28,8 @@ pub struct Evaluation<'a> {
     pub ids: &'a [u32],
     /// `None` stands for lines that are no rows.
     pub entries: &'a [Option<BoardVerdict>],
-    /// The entries before this index are as they were in the last evaluation. To keep a list with
-    /// an item for each entry, cut it to this length and extend it from [`Evaluation::new_entries`].
-    pub first_new: usize,
+    /// The entries before this index are as they were in the last evaluation.
+    first_new: usize,
     /// For each new entry, the first record that has it.
     pub first_records: &'a [usize],
 }
@@ -40,6 +43,59 @@ impl<'a> Evaluation<'a> {
     pub fn new_entries(&self) -> &'a [Option<BoardVerdict>] {
         &self.entries[self.first_new..]
     }
+
+    /// Whether no entry of an earlier evaluation is left.
+    pub fn is_all_new(&self) -> bool {
+        self.first_new == 0
+    }
+
+    /// The entries as a writer's answers, with an item of `audits` for each or none at all.
+    pub fn answers(&self, audits: &'a [Audit]) -> Answers<'a> {
+        Answers { boards: self.entries, audits, move_scores: &[], first_new: self.first_new }
+    }
+}
+
+/// What a later stage keeps for each of an evaluator's entries. It must be updated with every evaluation.
+pub struct PerEntry<T>(Vec<T>);
+
+impl<T> PerEntry<T> {
+    /// Forgets the items of entries that are gone, and has `make` give that of each new one.
+    #[inline]
+    pub fn update(&mut self, evaluation: Evaluation, make: impl FnMut(Option<&BoardVerdict>) -> T) {
+        self.0.truncate(evaluation.first_new);
+        self.0.extend(evaluation.new_entries().iter().map(Option::as_ref).map(make));
+    }
+
+    /// The same with `slots` items for each entry, which start out `blank`.
+    pub fn update_slots(&mut self, evaluation: Evaluation, slots: usize, blank: T)
+    where
+        T: Clone,
+    {
+        self.0.truncate(evaluation.first_new * slots);
+        self.0.resize(evaluation.entries.len() * slots, blank);
+    }
+}
+
+impl<T> Default for PerEntry<T> {
+    fn default() -> PerEntry<T> {
+        PerEntry(Vec::new())
+    }
+}
+
+impl<T> Deref for PerEntry<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for PerEntry<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
 }
 
 pub struct Evaluator<'a> {
@@ -52,8 +108,9 @@ pub struct Evaluator<'a> {
     counts: Vec<u64>,
     first_records: Vec<usize>,
     /// For each kind of row and each filling of the grid, the index of its entry plus one, or 0.
-    /// Empty unless the game is small.
+    /// Empty unless the game is small. It has only the first kind, plain boards, until another turns up.
     cache: Vec<u32>,
+    fillings: usize,
     /// The entries that still need a solution, their positions, and room for the solutions.
     unsolved: Vec<usize>,
     positions: Vec<Position>,
@@ -71,7 +128,8 @@ impl<'a> Evaluator<'a> {
             entries: Vec::with_capacity(fillings),
             counts: Vec::with_capacity(fillings),
             first_records: Vec::new(),
-            cache: vec![0; Found::LENGTH * fillings],
+            cache: vec![0; fillings],
+            fillings,
             unsolved: Vec::new(),
             positions: Vec::new(),
             solutions: Vec::new(),
@@ -82,9 +140,14 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate(&mut self, decoded: &Decoded, progress: &RowProgress) {
         self.first_records.clear();
         self.ids.resize(decoded.boards.len(), 0);
+        if decoded.is_mixed && self.has_cache() && self.cache.len() == self.fillings {
+            // A new vector, since the system's zeroed pages cost nothing until they are touched.
+            let boards = std::mem::replace(&mut self.cache, vec![0; RowKind::LENGTH * self.fillings]);
+            self.cache[..self.fillings].copy_from_slice(&boards);
+        }
         match (self.has_cache(), decoded.is_mixed) {
             (true, true) => self.look_up(&decoded.boards, |record| decoded.found[record]),
-            (true, false) => self.look_up(&decoded.boards, |_| Found::Board),
+            (true, false) => self.look_up(&decoded.boards, |_| RowKind::Board),
             (false, _) => dispatch!(Level::new(), _simd => self.check_each(decoded)),
         }
         self.solve(self.solving, progress);
@@ -149,8 +212,8 @@ impl<'a> Evaluator<'a> {
     /// Finds each record's entry in the cache. Looking up, adding what is missing and counting are
     /// three loops, so that the first and last have no branch and the second rarely runs.
     #[inline(never)]
-    fn look_up(&mut self, boards: &[Board], found: impl Fn(usize) -> Found) {
-        let fillings = self.cache.len() / Found::LENGTH;
+    fn look_up(&mut self, boards: &[Board], found: impl Fn(usize) -> RowKind) {
+        let fillings = self.fillings;
         let slot = |record: usize, board: Board| {
             found(record).into_usize() * fillings + board.base3::<{ Size::SMALL_CELLS }>()
         };
@@ -177,7 +240,7 @@ impl<'a> Evaluator<'a> {
 
     /// Checks a board, and makes it the last entry.
     #[inline(always)]
-    fn add_entry(&mut self, board: Board, found: Found) {
+    fn add_entry(&mut self, board: Board, found: RowKind) {
         let checked = self.checker.check(board, found);
         if let Some(position) = checked.as_ref().and_then(Checked::position) {
             self.unsolved.push(self.entries.len());

@@ -22,7 +22,7 @@ pub struct Feed<'a> {
     pub stored_bytes: Option<u64>,
     pub inputs: Vec<Input>,
     pub skipped: Skipped,
-    /// How far the sources before the open one reach among the rows that are reviewed.
+    /// The length of the sources before the open one, as [`Review::length`] measures it.
     reviewed: u64,
 }
 
@@ -37,8 +37,10 @@ impl<'a> Feed<'a> {
         let given = batch.given(goal);
         let stored_bytes = sources.iter().map(|source| source.bytes).sum();
         let (mut later, mut inputs) = (sources.into_iter(), Vec::new());
-        let find =
-            |start: Start| Reading::find(start, given).map(|reading| (reading.sample.clone(), reading));
+        let find = |start: Start| match &batch.precedent {
+            Some(precedent) => precedent.read(start, batch, goal),
+            None => Reading::find(start, given).map(|reading| ((*reading.sample).clone(), Arc::new(reading))),
+        };
         let (name, (sample, reading, rows)) = loop {
             let source = later.next().ok_or(Error::Options("there is nothing to read"))?;
             let name = source.name.clone();
@@ -52,7 +54,6 @@ impl<'a> Feed<'a> {
         let source =
             SourceInfo { index: inputs.len(), name: name.clone(), syntax, layout, review_start: Some(0) };
         inputs.push(Input { name, reading: flags, rows: 0 });
-        let reading = Arc::new(reading);
         let later = LaterSources::new(Opener { batch, goal, first: Arc::clone(&reading) }, later);
         let source = Arc::new(source);
         Ok(Feed {
@@ -98,8 +99,7 @@ impl<'a> Feed<'a> {
             SourceInfo { index: self.inputs.len(), name: name.clone(), syntax, layout, review_start };
         (self.source, self.current) = (Arc::new(source), rows);
         self.inputs.push(Input { name, reading, rows: 0 });
-        self.skipped.notes += skipped.notes;
-        self.skipped.empty += skipped.empty;
+        self.skipped.add(skipped);
     }
 
     /// The source that is open, if it is a table.

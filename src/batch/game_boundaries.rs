@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::audit::RowFacts;
 use crate::detect::GameColumns;
-use crate::input::{Field, Found, InputError, LineError, Memo, Records, Token};
+use crate::input::{Field, InputError, LineError, Memo, Records, RowKind, Token};
 
 /// What the rows so far leave for the next to be compared with.
 #[derive(Default)]
@@ -54,7 +54,7 @@ fn are_alike(own: Option<Field>, other: Option<Field>) -> bool {
 #[inline]
 fn plain(field: Option<Field>) -> Option<u128> {
     let (first, last) = field.and_then(|field| field.raw().first().zip(field.raw().last()))?;
-    field.filter(|_| *first > b'"' && *last > b' ')?.packed()
+    if *first > b'"' && *last > b' ' { field?.packed() } else { None }
 }
 
 impl<'a> Boundaries<'a> {
@@ -63,8 +63,8 @@ impl<'a> Boundaries<'a> {
     }
 
     /// Marks the rows that start a game, as far as these records alone tell.
-    pub fn mark(&mut self, records: &Records, found: &[Found], facts: &mut [RowFacts]) -> EdgeRows<'a> {
-        let rows = || (0..records.len()).filter(|&row| !matches!(found[row], Found::Skipped(_)));
+    pub fn mark(&mut self, records: &Records, found: &[RowKind], facts: &mut [RowFacts]) -> EdgeRows<'a> {
+        let rows = || (0..records.len()).filter(|&row| !matches!(found[row], RowKind::Skipped(_)));
         let (first, last) = (rows().next(), rows().next_back());
         let mut edges =
             EdgeRows { key: &self.columns.game, rows: first.zip(last), first_ply: None, last_ply: None };
@@ -116,7 +116,9 @@ impl<'a> Boundaries<'a> {
             if (cut_short.remove(&key) || key.iter().all(Vec::is_empty)) && ply.is_none_or(|ply| ply > 1) {
                 resumed.push(row);
             }
-            cut_short.extend((end - row < fewest_moves).then_some(key));
+            if end - row < fewest_moves {
+                cut_short.insert(key);
+            }
         }
         // A small file is judged by what it has. A few rows at the end of a long one prove little.
         let enough = if is_start { 2 } else { 24 };

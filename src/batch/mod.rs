@@ -25,6 +25,7 @@ mod group_keys;
 mod handover;
 mod later_sources;
 mod listing;
+mod made_boards;
 mod monitor;
 mod move_scores;
 mod open_source;
@@ -33,13 +34,13 @@ mod ordered;
 mod plan;
 mod planner;
 mod played_moves;
-mod prepare;
+mod precedent;
+mod prepared;
 mod progress;
-mod replay;
 mod run;
 mod shown_rows;
 mod solve_many;
-mod starters;
+mod start;
 #[cfg(feature = "parquet")]
 mod stored_rules;
 mod take_back;
@@ -52,5 +53,8 @@ pub use error::Error;
 pub use listing::{Listing, ListingError, ParseStonesError, StoneRange};
 pub use monitor::Monitor;
 pub use options::{Batch, Run};
+pub use prepared::PreparedBatch;
 
 pub(crate) use listing::OpenListing;
+#[cfg(feature = "python")]
+pub(crate) use precedent::Precedent;

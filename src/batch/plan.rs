@@ -8,7 +8,8 @@ use super::demand::Demand;
 use super::group_keys::GroupKeys;
 use super::listing::PlayedMove;
 use super::solve_many::Solving;
-use crate::detect::{AuditReaders, GameColumns, Given, SideColumn, Watch};
+use crate::audit::Audits;
+use crate::detect::{AuditReaders, GameColumns, SideColumn, SuspectColumn, UserOptions};
 use crate::game::{Position, Selection, Total};
 use crate::input::{Checker, Flags, Header};
 use crate::output::{AddedColumns, Column};
@@ -36,7 +37,7 @@ pub struct Plan {
     pub scope: TallyScope,
     pub groups: Option<GroupKeys>,
     pub sides: Option<SideColumn>,
-    pub watched: Vec<Watch>,
+    pub suspects: Vec<SuspectColumn>,
     pub readers: AuditReaders,
     pub games: GameColumns,
     /// See [`Batch::played`].
@@ -44,12 +45,11 @@ pub struct Plan {
     /// Whether the workers gather each row's [`Facts`](crate::audit::Facts).
     pub has_facts: bool,
     pub unreadable_against: u64,
-    pub grade_base: Option<u8>,
 }
 
 impl Batch {
-    pub(super) fn given(&self, goal: Goal) -> Given<'_> {
-        Given {
+    pub(super) fn given(&self, goal: Goal) -> UserOptions<'_> {
+        UserOptions {
             read: &self.read,
             game: &self.game,
             audits: &self.audits,
@@ -102,20 +102,25 @@ impl Plan {
     }
 
     /// The flags for what was worked out about the audits.
-    pub fn audit_flags(&self) -> Flags {
+    pub fn audit_flags(&self, audits: &Audits) -> Flags {
         let rules = &self.scope.rules;
+        let has_own_base = self.checker.is_history || audits.grade_base.is_some();
         let flags = Flags::default()
             .with_some("label_means", rules.label_means)
             .with_some("label_values", rules.label_values.as_ref())
-            .with_some("base", rules.base.filter(|_| !self.checker.is_history && self.grade_base.is_none()))
-            .with_some("grade_base", self.grade_base);
+            .with_some("base", if has_own_base { None } else { rules.base })
+            .with_some("grade_base", audits.grade_base);
         if rules.after_move { flags.switch("after_move", true) } else { flags }
     }
 
     /// The columns whose values the workers read, besides those of the board.
     pub fn columns_read(&self) -> impl Iterator<Item = usize> + '_ {
         let AuditReaders { labels, moves, .. } = &self.readers;
-        let sides = self.sides.iter().map(|sides| sides.column).chain(self.watched.iter().map(Watch::column));
+        let sides = self
+            .sides
+            .iter()
+            .map(|sides| sides.column)
+            .chain(self.suspects.iter().map(SuspectColumn::column));
         let moves = moves.iter().flat_map(|moves| moves.columns.iter().copied());
         let groups = self.groups.iter().flat_map(GroupKeys::input_columns);
         sides

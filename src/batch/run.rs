@@ -7,10 +7,9 @@ use super::Error;
 use super::handover::{Assignment, Handover};
 use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
-use super::prepare::PreparedRun;
 use super::progress::RowProgress;
 use super::shown_rows;
-use super::starters::Scout;
+use super::start::StartedRun;
 use super::task::TaskOptions;
 use super::worker::{Done, Worker};
 use crate::detect::Review;
@@ -37,28 +36,28 @@ impl Totals {
         self.stored_bytes += done.stored_bytes;
     }
 
-    /// How many rows sources of so many bytes have, if they go on as they began.
+    /// Estimates the rows in so many stored bytes, from the rows and bytes so far.
     fn rows_in(&self, stored_bytes: u64) -> u64 {
         (self.rows as f64 * stored_bytes as f64 / self.stored_bytes.max(1) as f64) as u64
     }
 }
 
-impl PreparedRun<'_> {
+impl StartedRun<'_> {
     /// Evaluates and counts every row, and hands those to write to `sink`.
     pub fn run<S: Sink>(mut self, mut sink: S) -> Result<PartialSummary, Error> {
         let memory = self.plan.scope.memory.clone();
         memory.take(self.plan.scope.against.as_ref().map_or(0, Positions::budgeted_bytes));
         let mut review = self.new_review();
-        // Only a frame knows of rows that this run doesn't see.
+        // A part of a Dask or lazy frame knows how many rows the whole has.
         let is_one_table = self.feed.source.syntax == Syntax::Table && !self.feed.has_later_sources();
-        let whole_rows = self.feed.expected_rows().filter(|_| is_one_table).unwrap_or(0);
+        let whole_rows = if is_one_table { self.feed.expected_rows().unwrap_or(0) } else { 0 };
 
         let (results, totals) = self.run_workers(&mut sink, &review)?;
         let (partials, reviews): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         let mut partial = partials.into_iter().reduce(PartialSummary::merge).expect("there is a worker");
         memory.check()?;
 
-        let PreparedRun { batch, monitor, goal, feed, plan } = &self;
+        let StartedRun { batch, monitor, goal, feed, plan } = &self;
         let (solver, solve) = (plan.solver.as_deref(), solve_until(&plan.cancel));
         reviews.into_iter().for_each(|part| review.add(part));
         review
@@ -89,7 +88,7 @@ impl PreparedRun<'_> {
         let (keys, chunk_bytes) = (Arc::new(self.keys(sink.needs())), self.chunk_bytes(S::CHUNK_BYTES));
         let deriver = self.feed.reading.sample.deriver(self.columns_read());
         let others = self.stored_columns_read(deriver.is_needed());
-        let PreparedRun { batch, monitor, feed, plan, .. } = self;
+        let StartedRun { batch, monitor, feed, plan, .. } = self;
         let (plan, writer) = (&*plan, sink.writer());
         let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes as u64);
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
@@ -109,10 +108,9 @@ impl PreparedRun<'_> {
 
         let task_options =
             TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
-        let scout = Scout::new(plan, Splitter::new(Arc::clone(&keys)), deriver.clone(), review.clone());
         let (handover, opener) =
             (Handover::new(plan, batch.write.unique.is_some()), feed.later.opener.clone());
-        let mut assign = handover.assignments(plan, (feed, task_options), scout);
+        let mut assign = handover.assignments(plan, (feed, task_options));
         let fetch = |worker: &mut Worker<_>| assign(worker.chunk());
 
         let work = |worker: &mut Worker<S::Writer>, Assignment { task, tickets, upcoming }, done: &mut _| {
@@ -141,8 +139,7 @@ impl PreparedRun<'_> {
         }
         summary.inputs.clone_from(&self.feed.inputs);
         summary.inputs.iter_mut().zip(totals.rows_by_input).for_each(|(input, rows)| input.rows = rows);
-        summary.skipped.notes += self.feed.skipped.notes;
-        summary.skipped.empty += self.feed.skipped.empty;
+        summary.skipped.add(self.feed.skipped);
         summary.left_out = if self.goal == Goal::Rows { totals.rows - totals.rows_written } else { 0 };
     }
 
@@ -163,13 +160,14 @@ impl PreparedRun<'_> {
 
     /// The columns of the source that hold those which are read, with or without the board's.
     fn stored_columns_read(&self, with_board: bool) -> Vec<usize> {
-        let board = self.feed.reading.layout.columns.iter().copied().filter(|_| with_board);
-        self.plan.columns_read().chain(board).map(|column| self.plan.header.stored_column(column)).collect()
+        let board = if with_board { &self.feed.reading.layout.columns[..] } else { &[] };
+        let columns = self.plan.columns_read().chain(board.iter().copied());
+        columns.map(|column| self.plan.header.stored_column(column)).collect()
     }
 
     fn new_review(&self) -> Review {
         let is_covered = self.feed.reading.sample.is_spread && !self.feed.has_later_sources();
-        Review::new(self.columns_read().collect(), is_covered)
+        Review::new(self.columns_read().collect(), is_covered || self.batch.is_quick)
     }
 
     /// Which values of JSON records are needed, and which keys would be lost or doubled in the output.

@@ -2,43 +2,63 @@
 
 use std::borrow::Cow;
 
-use super::candidate::{Candidate, distinct};
-use super::evidence::{FEWEST_ROWS, Fared, Fit, most, unrefuted};
-use super::forms::Finder;
-use super::places::Candidates;
-use super::{Given, Sample};
-use crate::input::{Flags, Form, Listed, MoveParser, Notation, Numbers, Question};
-
-/// Asks if strings of digits have passed through integers, which drops each first move that is a 0.
-pub fn check_first_moves(candidate: &Candidate, sample: &Sample, given: Given) -> Result<(), Question> {
-    let Form::History { notation, base: 0 } = candidate.layout.form else { return Ok(()) };
-    let fields = sample.rows.column(candidate.layout.columns[0]).flatten();
-    let firsts = Vec::from_iter(fields.filter_map(|field| field.value().trim_ascii().first().copied()));
-    let starts = |number: usize| firsts.iter().filter(|&&first| first == b'0' + number as u8).count();
-    let moves = candidate.game.move_count();
-    let is_open = notation.numbers == Numbers::Digits && given.read.base.is_none();
-    // The last number is the mirror image of 0, so about as many games start with each.
-    if !(is_open && starts(0) == 0 && starts(moves - 1) >= FEWEST_ROWS && (1..moves).all(|it| starts(it) > 0))
-    {
-        return Ok(());
-    }
-    let doubt =
-        "its games start with every number but 0, so they may have lost their leading zeros as integers";
-    Err(Question::new(
-        doubt,
-        [(Flags::of("base", 0), "no move was lost; otherwise export them again as text".into())],
-    ))
-}
+use super::candidate::{Candidate, Candidates, distinct};
+use super::evidence::{Fit, RowFit, most, unrefuted};
+use super::propose::Finder;
+use crate::audit::Audits;
+use crate::game::Game;
+use crate::input::{Form, Move, MoveParser, Notation, Numbers};
 
 impl Finder<'_> {
-    /// The moves played, in one column or one each.
+    /// The moves played, in one column or one each. Mere digits must be named as moves, or beat chance.
     pub fn history(&self, columns: &[usize]) -> Candidates {
-        unrefuted(&distinct(self.with_each_base(columns)), |own, other| own.fit.rules_out_base(&other.fit))
+        let mut found = self.unrefuted_bases(columns);
+        if !self.names[columns[0]].speaks_of_moves() && self.given.game.size.is_none() {
+            found.retain(|it| self.beats_chance(it));
+        }
+        found
     }
 
-    /// The same where the user has named the columns. If every game has a bad move, the other moves tell the base.
+    /// False if its moves are strings of digits, and random ones would make games at least half as often.
+    fn beats_chance(&self, it: &Candidate) -> bool {
+        if !matches!(it.layout.form, Form::History { notation, .. } if notation.numbers == Numbers::Digits) {
+            return true;
+        }
+        let (game, fields) = (it.game, self.sample.rows.column(it.layout.columns[0]).flatten());
+        let playable =
+            |ply: usize| game.move_count().saturating_sub(if game.has_gravity() { 0 } else { ply });
+        let chance = |plies: usize| (0..plies).map(|ply| playable(ply) as f64 / 10.0).product::<f64>();
+        let by_chance: f64 = fields.map(|field| chance(field.value().trim_ascii().len())).sum();
+        it.fit.sound() as f64 >= 2.0 * by_chance
+    }
+
+    /// The lists under each base that neither they nor the moves to grade rule out.
+    fn unrefuted_bases(&self, columns: &[usize]) -> Candidates {
+        let all = distinct(self.with_each_base(columns));
+        let mut left = unrefuted(&all, |own, other| own.fit.rules_out_base(&other.fit));
+        if left.len() > 1
+            && let Some(base) = self.base_of_graded_moves(left[0].game)
+        {
+            left.retain(|it| it.layout.base() == Some(base));
+        }
+        left
+    }
+
+    /// 0 if some move to grade is a 0 and none is the last cell counted from 1, and 1 the other way round.
+    fn base_of_graded_moves(&self, game: Game) -> Option<u8> {
+        let Audits { grade: Some(grade), grade_base: None, .. } = self.given.audits else { return None };
+        let [column] = self.sample.header.resolve(grade).ok()?[..] else { return None };
+        let numbers = self.sample.rows.column(column).filter_map(|field| field?.token().whole_number());
+        match [0, game.move_count() as i64].map(|end| numbers.clone().any(|number| number == end)) {
+            [true, false] => Some(0),
+            [false, true] => Some(1),
+            _ => None,
+        }
+    }
+
+    /// The moves in columns that the user has named. If every game has a bad move, the other moves tell the base.
     pub fn stated_history(&self, columns: &[usize]) -> Candidates {
-        let mut found = self.history(columns);
+        let mut found = self.unrefuted_bases(columns);
         found.retain(Candidate::reads_any);
         if !found.is_empty() {
             return found;
@@ -74,10 +94,9 @@ impl Finder<'_> {
         parser.keeps_bad_moves = true;
         for value in self.lists(&candidate.layout.columns).iter().flatten() {
             if parser.parse(value, &mut moves).is_none() {
-                moves = vec![Listed::on(Listed::UNREADABLE)];
+                moves = vec![Move::UNREADABLE];
             }
-            let fared =
-                |it: &Listed| if it.cell < Listed::OFF_BOARD { Fared::Sound } else { Fared::Unreadable };
+            let fared = |it: &Move| if it.is_on_board() { RowFit::Sound } else { RowFit::Unreadable };
             fit.extend(moves.iter().map(fared));
         }
         Fit(fit)

@@ -5,14 +5,16 @@
 
 use std::ops::Range;
 
-use super::audits::Solve;
+use super::audits::AuditReaders;
+use super::doubts::{Labels, Solve};
 use super::evidence::{GLANCE_ROWS, SAMPLE_ROWS, many};
-use super::labels::Labels;
-use super::sample::spread;
-use super::{AuditReaders, Given, Reading, Sample, layout};
+use super::given::UserOptions;
+use super::propose::{self, MAX_TEXT_BYTES};
+use super::reading::Reading;
+use super::sample::{Sample, spread};
 use crate::audit::{Audits, LabelCounts};
 use crate::game::{Board, Player};
-use crate::input::{Decoded, Flags, Found, InputError, Layout, Question, Records, Syntax};
+use crate::input::{Decoded, Flags, InputError, Layout, Question, Records, RowKind, Syntax};
 use crate::solve::Solver;
 
 /// The second sample is spread evenly over rows whose number isn't known yet, by workers that don't talk.
@@ -70,7 +72,7 @@ impl Review {
         };
         let values = |row: usize| values(records, row, &self.columns, layout, decoded.boards[row]);
         let is_unreadable =
-            |&row: &usize| matches!(decoded.found[row], Found::Unreadable(_) | Found::BadTurn);
+            |&row: &usize| matches!(decoded.found[row], RowKind::Unreadable(_) | RowKind::BadTurn);
         if decoded.is_mixed {
             let rows =
                 (0..records.len()).filter(is_unreadable).filter(|&row| records.surplus(row).next().is_none());
@@ -90,7 +92,7 @@ impl Review {
                 return;
             }
             row = first_where(row..last, |row| extent(row).end > point);
-            if extent(row).contains(&point) && !matches!(decoded.found[row], Found::Skipped(_)) {
+            if extent(row).contains(&point) && !matches!(decoded.found[row], RowKind::Skipped(_)) {
                 self.drawn.push((stretch, extent(row).start, values(row)));
             }
             stretch += 1;
@@ -135,7 +137,8 @@ impl Review {
                 (0..width).map(|column| values[self.columns.binary_search(&column).ok()?].as_ref()),
             );
         }
-        Some(Sample::of_rows(first.sample.syntax, first.sample.header.clone(), rows))
+        let Sample { syntax, ref header, declared, .. } = *first.sample;
+        Some(Sample { declared, ..Sample::of_rows(syntax, header.clone(), rows) })
     }
 
     /// Asks if all rows together call for another reading than the first sample did. A part of a frame
@@ -143,12 +146,12 @@ impl Review {
     pub fn confirm(
         mut self,
         (reading, readers): (&Reading, &AuditReaders),
-        given: Given,
+        given: UserOptions,
         (rows, expected): (u64, u64),
         solver: Option<&Solver>,
         solve: Solve,
     ) -> Result<(), InputError> {
-        reading.watched.iter().try_for_each(|watch| watch.check(true))?;
+        reading.suspects.iter().try_for_each(|suspect| suspect.check(true))?;
         let unseen =
             if rows == 0 { 1.0 } else { expected.saturating_sub(rows) as f64 / expected.max(rows) as f64 };
         if let Some(sample) = self.sample(reading, rows, unseen) {
@@ -161,17 +164,12 @@ impl Review {
         for (key, rows) in sampled.iter().filter(|_| weight > 0) {
             *self.label_counts.entry(key.clone()).or_default() += rows * weight;
         }
-        let labels = Labels {
-            counts: &self.label_counts,
-            game: reading.game(),
-            marks: reading.layout.marks(),
-            audits: given.audits,
-        };
+        let labels = Labels::new(&self.label_counts, reading, given.audits);
         match labels.choose()? {
             meaning if labels.agree(&meaning, &reader.meaning) => Ok(()),
             meaning => {
                 let doubt = "its later labels mean something else than the first seemed to";
-                Err(labels.ask(doubt, &labels.codes(), &[&meaning, &reader.meaning]).into())
+                Err(labels.ask(doubt, [&meaning, &reader.meaning].into_iter()).into())
             }
         }
     }
@@ -197,7 +195,7 @@ fn values(records: &Records, row: usize, columns: &[usize], layout: &Layout, boa
             }
             _ => records
                 .field(row, *column)
-                .map(|field| field.value().iter().take(super::forms::MAX_TEXT_BYTES).copied().collect()),
+                .map(|field| field.value().iter().take(MAX_TEXT_BYTES).copied().collect()),
         };
     columns.iter().map(value).collect()
 }
@@ -205,16 +203,14 @@ fn values(records: &Records, row: usize, columns: &[usize], layout: &Layout, boa
 fn confirm_reading(
     sample: Sample,
     (first, readers): (&Reading, &AuditReaders),
-    given: Given,
+    given: UserOptions,
     solver: Option<&Solver>,
     solve: Solve,
 ) -> Result<(), InputError> {
     // If too few rows are readable to find a layout, those that aren't are findings.
-    let Ok(candidates) = layout::find(&sample, given) else { return Ok(()) };
-    super::gravity::check_unstated(&candidates, &sample, given)?;
-    let (header, candidate) = (sample.header.clone(), layout::only(candidates, &sample)?);
-    let meaning = candidate.meaning(&header);
-    let second = Reading::of(candidate, sample, given)?;
+    let Ok(candidates) = propose::find(&sample, given) else { return Ok(()) };
+    let (header, meaning) = (sample.header.clone(), candidates[0].meaning(&sample.header));
+    let second = Reading::among(candidates, sample, given)?;
     // Some differences, such as how a list is punctuated, have no flag. In a few rows they are mere findings.
     let ask = |what, [later, earlier]: [Flags; 2], meaning: String, differing: usize| {
         let doubt = format!("its later rows write their {what} in another way than the first seemed to");
@@ -229,8 +225,7 @@ fn confirm_reading(
         }
     };
     let checked = second.checked();
-    let differing =
-        checked.iter().zip(first.check(&second.sample, first.checker)).filter(|(own, other)| **own != *other);
+    let differing = checked.iter().zip(first.check(&second.sample)).filter(|(own, other)| **own != *other);
     let flags = [&second, first].map(|it| it.layout.flags(&header).with("size", it.game().size()));
     let is_same_layout = (&second.layout, second.game()) == (&first.layout, first.game());
     ask(if is_same_layout { "sides" } else { "boards" }, flags, meaning, differing.count())?;
@@ -238,7 +233,7 @@ fn confirm_reading(
     // What labels mean is confirmed on all of them, so they are only needed here to try other rules.
     let label = given.audits.label.clone().filter(|_| solver.is_some_and(|solver| !solver.searches()));
     let audits = Audits { label, ..given.audits.clone() };
-    let later = AuditReaders::fit(&second, Given { audits: &audits, ..given }, solver, solve)?;
+    let later = AuditReaders::fit(&second, UserOptions { audits: &audits, ..given }, solver, solve)?;
     let (Some(mut later), Some(mut earlier)) =
         (later.moves.filter(|it| !it.lacks_base()), readers.moves.clone())
     else {

@@ -46,6 +46,15 @@ impl Flags {
         self
     }
 
+    /// Each of `all`, cut down to those options among `names` on which they don't all agree.
+    pub(crate) fn differences(all: &[Flags], names: &[&str]) -> Vec<Flags> {
+        let differing = |own: &Flags| {
+            let named = names.iter().filter_map(|name| own.0.iter().find(|flag| flag.0 == *name));
+            Flags(named.filter(|flag| !all.iter().all(|other| other.0.contains(flag))).cloned().collect())
+        };
+        all.iter().map(differing).collect()
+    }
+
     /// Each option with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &FlagValue)> {
         self.0.iter().map(|(name, value)| (*name, value))
@@ -55,13 +64,11 @@ impl Flags {
     pub(crate) fn render(&self, style: OptionStyle) -> String {
         match style {
             OptionStyle::Flag => Vec::from_iter(self.iter().map(as_flag)).join(" "),
-            OptionStyle::Keyword => Vec::from_iter(self.iter().map(as_keyword)).join(", "),
+            OptionStyle::Keyword { takes_number } => {
+                Vec::from_iter(self.iter().map(|(name, value)| as_keyword(name, value, takes_number(name))))
+                    .join(", ")
+            }
         }
-    }
-
-    /// Whether Python takes this option as an integer.
-    pub(crate) fn takes_number(name: &str) -> bool {
-        matches!(name, "base" | "grade_base" | "line")
     }
 }
 
@@ -82,9 +89,9 @@ fn as_flag((name, value): (&str, &FlagValue)) -> String {
     }
 }
 
-fn as_keyword((name, value): (&str, &FlagValue)) -> String {
+fn as_keyword(name: &str, value: &FlagValue, is_number: bool) -> String {
     match value {
-        FlagValue::Text(text) if Flags::takes_number(name) => format!("{name}={text}"),
+        FlagValue::Text(text) if is_number => format!("{name}={text}"),
         FlagValue::Text(text) => {
             format!("{name}='{}'", printable(&text.replace('\\', r"\\").replace('\'', r"\'")))
         }

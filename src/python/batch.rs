@@ -9,16 +9,16 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyDict, PyList};
 
 use super::SOLVERS;
-use super::error::refusal;
+use super::error::{KEYWORD, refusal};
 use super::keywords::Keywords;
 use super::stream::{self, Stream};
 use super::work::interruptible;
-use crate::batch::{Batch, Monitor, Run};
+use crate::batch::{Batch, Error, Listing, Monitor, Precedent, Run};
 use crate::input::{Flags, Source};
+use crate::options::names_of;
 use crate::output::{Collected, MoveForm};
 use crate::report::ReportFormat;
 use crate::stats::{PartialSummary, Summary};
-use crate::text::OptionStyle;
 
 /// A batch, and what it is to read.
 struct Job {
@@ -28,13 +28,39 @@ struct Job {
     threads: Option<u16>,
 }
 
+/// Up to so many rows, a frame gets a quick run first if its batch is prepared.
+const SMALL_ROWS: u64 = 20_000;
+
+/// What `inarow.Prepared` has learned from its example.
+#[pyclass(frozen, name = "Precedent", module = "inarow._engine")]
+pub struct Prepared(Arc<Precedent>);
+
+/// Does `job`, and first tries a quick run where the only source is a small table.
+fn quick_or_full<'a, T>(
+    batch: &Batch,
+    run: Run<'a>,
+    job: impl Fn(&Batch, Run<'a>) -> Result<(T, Summary), Error>,
+) -> Result<(T, Summary), Error> {
+    if batch.precedent.is_some()
+        && let ([source], None) = (&run.sources[..], &run.against)
+        && let Ok(Some(table)) = source.table()
+        && table.rows() <= SMALL_ROWS
+    {
+        let again = Run { solvers: run.solvers, cancel: Arc::clone(&run.cancel), ..Run::new(source.again()) };
+        if let Some(done) = batch.quickly(|batch| job(batch, again)) {
+            return Ok(done);
+        }
+    }
+    job(batch, run)
+}
+
 /// Keeps the reading of the first source, as keywords.
 #[derive(Default)]
 struct FirstReading(OnceLock<String>);
 
 impl Monitor for FirstReading {
     fn reading(&self, _source: &str, flags: &Flags) {
-        self.0.get_or_init(|| flags.render(OptionStyle::Keyword));
+        self.0.get_or_init(|| flags.render(KEYWORD));
     }
 }
 
@@ -47,16 +73,11 @@ fn sources(data: &Bound<PyAny>) -> PyResult<Vec<Source<'static>>> {
 }
 
 impl Job {
-    fn new(keywords: &mut Keywords) -> PyResult<Job> {
-        let (game, limits) = keywords.game()?;
-        let batch = Batch { game, limits, ..Batch::default() };
-        Ok(Job { batch, sources: Vec::new(), against: None, threads: keywords.parsed("threads")? })
-    }
-
-    fn reading(data: &Bound<PyAny>, keywords: &mut Keywords) -> PyResult<Job> {
-        let (read, job) = (keywords.layout()?, Job::new(keywords)?);
-        let batch = Batch { read, audits: keywords.audits()?, ..job.batch };
-        Ok(Job { batch, sources: sources(data)?, ..job })
+    /// A job with default options. It takes the keywords that are no options of a batch.
+    fn new(sources: Vec<Source<'static>>, keywords: &mut Keywords) -> PyResult<Job> {
+        let prepared = keywords.take("_precedent").map(|it| it.cast_into::<Prepared>()).transpose()?;
+        let batch = Batch { precedent: prepared.map(|it| Arc::clone(&it.get().0)), ..Batch::default() };
+        Ok(Job { batch, sources, against: None, threads: keywords.parsed("threads")? })
     }
 
     fn run<T: Send>(self, py: Python, work: impl FnOnce(Batch, Run) -> PyResult<T> + Send) -> PyResult<T> {
@@ -76,16 +97,18 @@ pub fn analyze(
     moves_as_bits: bool,
 ) -> PyResult<(Stream, Option<Stream>, String)> {
     let mut keywords = Keywords::new(Some(keywords))?;
-    let mut job = Job::reading(data, &mut keywords)?;
-    job.batch.write = keywords.output()?;
-    keywords.finish()?;
+    let mut job = Job::new(sources(data)?, &mut keywords)?;
+    keywords.fill(&mut job.batch.groups_mut(), "analyze")?;
     let moves = if moves_as_bits { MoveForm::Bits } else { MoveForm::List };
     let with_inputs = data.is_instance_of::<PyList>();
     job.run(data.py(), |batch, run| {
         let reading = FirstReading::default();
         let Run { sources, solvers, cancel, .. } = run;
-        let run = Run { sources, solvers, cancel, monitor: Some(&reading), ..Run::default() };
-        let (mut schema, Collected { batches, kept }, summary) = batch.collect(run, with_inputs, moves)?;
+        let run = Run { sources, solvers, cancel, ..Run::default() };
+        let ((mut schema, Collected { batches, kept }), summary) =
+            quick_or_full(&batch, run, |batch, run| {
+                batch.collect(Run { monitor: Some(&reading), ..run }, with_inputs, moves)
+            })?;
         if !with_inputs {
             Arc::make_mut(&mut schema).metadata.insert("number_from", batch.write.number_from.to_string());
         }
@@ -99,45 +122,57 @@ pub fn analyze(
     })
 }
 
+/// Finds the reading of an example. Returns what to pass on as the keyword `_precedent`, and that reading.
+#[pyfunction]
+pub fn prepare(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<(Prepared, String)> {
+    let mut keywords = Keywords::new(Some(keywords))?;
+    let mut job = Job::new(sources(data)?, &mut keywords)?;
+    keywords.fill(&mut job.batch.groups_mut(), "prepare")?;
+    let precedent = job.run(data.py(), |batch, run| Ok(Precedent::of(&batch, run)?))?;
+    let reading = precedent.flags().render(KEYWORD);
+    Ok((Prepared(Arc::new(precedent)), reading))
+}
+
 #[pyfunction]
 pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<Stream> {
     let (py, mut keywords) = (keywords.py(), Keywords::new(Some(keywords))?);
-    let mut job = Job::new(&mut keywords)?;
-    job.batch.write = keywords.added()?;
-    let listing = keywords.listing(job.batch.write.seed)?;
-    keywords.finish()?;
+    let (mut job, mut listing) = (Job::new(Vec::new(), &mut keywords)?, Listing::default());
+    let Batch { game, limits, write, .. } = &mut job.batch;
+    keywords.fill(&mut [game, limits, write, &mut listing], "enumerate")?;
+    listing.seed = job.batch.write.seed;
     job.run(py, |mut batch, run| {
         let source = listing.open(&mut batch, &run)?.source;
-        let (schema, collected, _) =
+        let ((schema, collected), _) =
             batch.collect(Run { sources: vec![source], ..run }, true, MoveForm::List)?;
         Ok(Stream { schema, batches: collected.batches })
     })
 }
 
-fn counted<T: Send>(
-    data: &Bound<PyAny>,
-    keywords: &Bound<PyDict>,
-    finish: impl FnOnce(PartialSummary) -> T + Send,
-) -> PyResult<T> {
+fn counting_job(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<Job> {
     let mut keywords = Keywords::new(Some(keywords))?;
-    let mut job = Job::reading(data, &mut keywords)?;
-    job.batch.audits.group_by = keywords.parsed("group_by")?;
-    job.against =
-        keywords.take("against").map(|other| sources(&other)).transpose()?.and_then(|mut one| one.pop());
-    keywords.finish()?;
-    job.run(data.py(), |batch, run| Ok(finish(batch.count(Run { full_statistics: true, ..run })?)))
+    let mut job = Job::new(sources(data)?, &mut keywords)?;
+    if let Some(other) = keywords.take("against") {
+        job.against = sources(&other)?.pop();
+    }
+    let Batch { game, limits, read, audits, .. } = &mut job.batch;
+    keywords.fill(&mut [game, limits, read, audits], "stats")?;
+    Ok(job)
 }
 
 /// The summary, as JSON.
 #[pyfunction]
 pub fn stats(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<String> {
-    counted(data, keywords, |partial| partial.finish().render(ReportFormat::Json))
+    counting_job(data, keywords)?.run(data.py(), |batch, run| {
+        let count = |batch: &Batch, run| Ok(((), batch.run(Run { full_statistics: true, ..run })?));
+        Ok(quick_or_full(&batch, run, count)?.1.render(ReportFormat::Json))
+    })
 }
 
 /// The counts of one part of a frame, for [`join`].
 #[pyfunction]
 pub fn count(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<Vec<u8>> {
-    counted(data, keywords, PartialSummary::pack)
+    let count = |batch: Batch, run: Run| Ok(batch.count(Run { full_statistics: true, ..run })?.pack());
+    counting_job(data, keywords)?.run(data.py(), count)
 }
 
 /// The counts of parts that follow each other, as one.
@@ -158,9 +193,10 @@ pub fn summarize(py: Python, counts: &[u8]) -> PyResult<String> {
 }
 
 #[pyfunction]
-#[pyo3(signature = (summary, **keywords))]
-pub fn render(summary: &str, keywords: Option<&Bound<PyDict>>) -> PyResult<String> {
-    let format = Keywords::new(keywords)?.one_of("format")?.unwrap_or(ReportFormat::Text);
+pub fn render(summary: &str, format: &str) -> PyResult<String> {
+    let unknown =
+        |_| refusal(format!("format='{format}': choose from {}", names_of::<ReportFormat>().join(", ")));
+    let format: ReportFormat = format.parse().map_err(unknown)?;
     let report = Summary::from_json(summary.as_bytes()).map_err(refusal)?.render(format);
     Ok(anstream::adapter::strip_str(&report).to_string())
 }

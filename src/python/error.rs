@@ -4,7 +4,9 @@ use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::batch::Batch;
 use crate::input::{FlagValue, Flags, InputError, Offer};
+use crate::options::Spec;
 use crate::text::OptionStyle;
 
 pyo3::create_exception!(inarow, Error, PyValueError, "The data or the keywords don't allow the job.");
@@ -13,14 +15,19 @@ pub fn refusal(error: impl ToString) -> PyErr {
     Error::new_err(error.to_string())
 }
 
+/// How messages name an option in Python.
+pub const KEYWORD: OptionStyle = OptionStyle::Keyword { takes_number };
+
+fn takes_number(name: &str) -> bool {
+    Batch::default().groups().iter().any(|group| group.spec(name).is_some_and(Spec::is_number))
+}
+
 fn keywords<'py>(py: Python<'py>, flags: &Flags) -> PyResult<Bound<'py, PyDict>> {
     let keywords = PyDict::new(py);
     for (name, value) in flags.iter() {
         match value {
             FlagValue::Switch(is_on) => keywords.set_item(name, is_on)?,
-            FlagValue::Text(text) if Flags::takes_number(name) => {
-                keywords.set_item(name, text.parse::<u8>()?)?
-            }
+            FlagValue::Text(text) if takes_number(name) => keywords.set_item(name, text.parse::<u8>()?)?,
             FlagValue::Text(text) => keywords.set_item(name, text)?,
         }
     }
@@ -36,7 +43,7 @@ fn with_offers(py: Python, error: PyErr, offers: &[Offer]) -> PyResult<PyErr> {
 
 impl From<crate::Error> for PyErr {
     fn from(error: crate::Error) -> PyErr {
-        let refused = refusal(error.render(OptionStyle::Keyword));
+        let refused = refusal(error.render(KEYWORD));
         match error {
             // What a frame raised while its columns were fetched.
             crate::Error::Input { cause: InputError::Io(cause), .. }

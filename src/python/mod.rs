@@ -41,9 +41,11 @@ fn sample_rows(rows: usize) -> Vec<usize> {
 #[pymodule]
 mod _engine {
     #[pymodule_export]
-    use super::batch::{analyze, count, enumerate, join, render, stats, summarize};
+    use super::batch::{analyze, count, enumerate, join, prepare, render, stats, summarize};
     #[pymodule_export]
     use super::error::Error;
+    #[pymodule_export]
+    use super::keywords::keywords_of;
     #[pymodule_export]
     use super::position::{Verdict, solve};
     #[pymodule_export]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use enum_map::{EnumArray, EnumMap};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::PlayCounts;
 use crate::audit::{Grade, LabelCheck};
@@ -18,7 +18,7 @@ pub struct Counts {
     /// By status.
     pub status: EnumMap<Status, u64>,
     /// The illegal and unreadable rows, by reason.
-    #[serde(serialize_with = "write_reasons", deserialize_with = "read_reasons")]
+    #[serde(deserialize_with = "read_reasons")]
     pub reasons: EnumMap<Reason, u64>,
     /// The legal rows, by the result of perfect play.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,17 +29,12 @@ pub struct Counts {
     /// The legal rows, by the grades of their moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grades: Option<EnumMap<Grade, u64>>,
-    /// What those moves come to. Summaries from the first release lack it.
+    /// The chances and the kinds of blunder among those moves. A summary of format 1 may lack it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub play: Option<PlayCounts>,
 }
 
-/// Gravity's reasons are left out unless they occur, so that earlier releases open other games' summaries.
-fn write_reasons<S: Serializer>(reasons: &EnumMap<Reason, u64>, serializer: S) -> Result<S::Ok, S::Error> {
-    let is_written = |&(reason, &rows): &(Reason, &u64)| rows > 0 || !reason.needs_gravity();
-    serializer.collect_map(Vec::from_iter(reasons.iter().filter(is_written)))
-}
-
+/// A summary of format 1 lacks the reasons of gravity.
 fn read_reasons<'de, D: Deserializer<'de>>(deserializer: D) -> Result<EnumMap<Reason, u64>, D::Error> {
     Ok(BTreeMap::<Reason, u64>::deserialize(deserializer)?.into_iter().collect())
 }
@@ -70,17 +65,11 @@ impl Counts {
 
     pub(crate) fn add(&mut self, other: &Counts) {
         self.rows += other.rows;
-        add_each(self.status.as_mut_slice(), other.status.as_slice());
-        add_each(self.reasons.as_mut_slice(), other.reasons.as_slice());
-        add_if_both(&mut self.outcome, &other.outcome, |own, other| {
-            add_each(own.as_mut_slice(), other.as_slice())
-        });
-        add_if_both(&mut self.labels, &other.labels, |own, other| {
-            add_each(own.as_mut_slice(), other.as_slice())
-        });
-        add_if_both(&mut self.grades, &other.grades, |own, other| {
-            add_each(own.as_mut_slice(), other.as_slice())
-        });
+        add_kinds(&mut self.status, &other.status);
+        add_kinds(&mut self.reasons, &other.reasons);
+        add_if_both(&mut self.outcome, &other.outcome, add_kinds);
+        add_if_both(&mut self.labels, &other.labels, add_kinds);
+        add_if_both(&mut self.grades, &other.grades, add_kinds);
         add_if_both(&mut self.play, &other.play, PlayCounts::add);
     }
 
@@ -94,6 +83,10 @@ impl Counts {
             |(own, whole): (PlayCounts, PlayCounts)| PlayCounts { games: whole.games.and(own.games), ..own };
         self.play = self.play.zip(whole.play).map(known);
     }
+}
+
+fn add_kinds<K: EnumArray<u64>>(own: &mut EnumMap<K, u64>, other: &EnumMap<K, u64>) {
+    add_each(own.as_mut_slice(), other.as_slice());
 }
 
 pub(super) fn add_each(own: &mut [u64], other: &[u64]) {

@@ -19,10 +19,8 @@ pub struct Rules {
     /// The column that states the side to move.
     pub turn: Option<String>,
     /// The column that states who has just moved.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved: Option<String>,
     /// The column that states who started.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub starter: Option<String>,
     /// The column of labels.
     pub label: Option<String>,
@@ -35,39 +33,27 @@ pub struct Rules {
     /// The number of their first cell.
     pub base: Option<u8>,
     /// Whether each board already held its move.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub after_move: bool,
     /// Whether each move of a list of moves was a row.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub each_move: bool,
     /// The columns whose values told one game from the next.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_by: Option<String>,
     /// The column whose numbers fell where a game started.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ply: Option<String>,
     /// The columns that name who plays x and who plays o.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub agents: Option<String>,
     /// The columns by which rows were grouped.
     pub group_by: Option<String>,
     /// The name of each, if there are several.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     pub group_columns: Vec<String>,
     /// The file that was looked in for the same positions.
     pub against: Option<String>,
 }
 
 impl Rules {
-    /// The oldest format that can state them, so that earlier releases open every summary that they understand.
-    pub(crate) fn format(&self) -> u32 {
-        let columns = [&self.moved, &self.starter, &self.game_by, &self.ply, &self.agents];
-        let is_new =
-            self.game.has_gravity() || self.after_move || self.each_move || !self.group_columns.is_empty();
-        let has_scores = self.label_means.is_some_and(LabelMeans::is_score);
-        1 + u32::from(is_new || has_scores || columns.iter().any(|column| column.is_some()))
-    }
-
     /// Whether moves are graded, and their rows make games.
     pub(crate) fn counts_games(&self) -> bool {
         self.grade.is_some() && (self.each_move || self.game_by.is_some() || self.ply.is_some())

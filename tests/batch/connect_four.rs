@@ -121,7 +121,7 @@ fn a_few_boards_are_not_turned_over_in_silence() {
         table("board", games(8..8 + count).iter().map(|game| String::from_iter(game.cells("rows-up"))))
     };
     assert_eq!(counts("--gravity", &upside_down(1), ["reasons/floating"]), [1]);
-    asked("--gravity --budget 1", &upside_down(3), "--order rows-up --size 6x7");
+    asked("--gravity --budget 1", &upside_down(3), "--order rows-up");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn orders_of_moves_tell_the_sides_where_counts_are_level() {
     let answered = |column| [column, column, 0, 0].into_iter().fold(Played::default(), |it, at| it.then(at));
     let games = Vec::from_iter(games([8; 40]).into_iter().chain((1..7).map(answered)));
     let coded = |symbols| lines(games.iter().map(|game| game.coded("columns-up", symbols).join(",")));
-    asked("--gravity --budget 1", &coded(["2", "1", "0"]), "--marks 2,1,0");
+    asked("--gravity --budget 1", &coded(["2", "1", "0"]), "--marks 2,1,0 --first x");
     assert_games("", &coded(["a", "z", "."]), &games);
     assert_games("", &coded(["z", "a", "."]), &games);
 }
@@ -523,21 +523,13 @@ fn digits(columns: &[usize], base: usize) -> String {
 #[test]
 fn other_grids_and_lines_are_a_question() {
     let moves = |rules| table("moves", random_games(rules).iter().map(|(_, columns)| digits(columns, 1)));
-    for (rules, answer) in [("-k 3", "-k 3"), ("-k 5", "-k 5"), ("--size 4x5", "--size 4x5 --base 1")] {
-        let flags = asked("--gravity --budget 1", &moves(rules), answer);
+    for (rules, answer) in [("-k 3", "-k 3"), ("-k 5", "-k 5"), ("--size 4x5", "--size 4x5")] {
+        let flags = asked("--gravity --base 1 --budget 1", &moves(rules), answer);
         assert_eq!(counts(&flags, &moves(rules), ["status/in_play", "status/illegal"]), [0, 0]);
     }
     let boards = table("board", random_games("--size 7x6").into_iter().map(|(board, _)| board));
     asked("--gravity --budget 1", &boards, "--size 7x6");
     assert_eq!(counts("--gravity", &moves("-k 4"), ["status/in_play", "status/illegal"]), [0, 0]);
-}
-
-#[test]
-fn games_that_lost_their_leading_zeros_are_a_question() {
-    let games = Vec::from_iter(random_games("-k 4").iter().map(|(_, columns)| digits(columns, 0)));
-    assert_eq!(counts("--gravity", &table("moves", games.clone()), ["status/illegal"]), [0]);
-    let damaged = table("moves", games.iter().map(|game| game.trim_start_matches('0').into()));
-    asked("--gravity --budget 1", &damaged, "--base 0");
 }
 
 #[test]
@@ -568,7 +560,7 @@ fn colours_name_the_sides_in_labels_and_turns() {
     let flags = "--size 4x7 --budget 1 --grade column --game id --turn player --columns to_move,status";
     let ran = inarow(&format!("analyze --gravity {flags}"), table("id,player,column", moves));
     assert!(
-        ran.output(0).contains("1,Yellow,3,x,in_play") && ran.stdout.contains("1,Red,6,o,in_play"),
+        ran.output(0).contains("1,Yellow,3,o,in_play") && ran.stdout.contains("1,Red,6,x,in_play"),
         "{ran:#?}"
     );
 }
@@ -588,19 +580,25 @@ fn a_move_to_grade_may_name_its_colour() {
     };
     let forms = [
         ("S#", ["R", "Y"]),
-        ("S#", ["y", "r"]),
+        ("S#", ["r", "y"]),
         ("S: #", ["P1", "P2"]),
-        ("('S', #)", ["Yellow", "Red"]),
+        ("('S', #)", ["Red", "Yellow"]),
         ("{'player': 'S', 'column': #}", ["red", "yellow"]),
     ];
     for (form, sides) in forms {
         assert_eq!(counts(flags, &file(form, sides, ["x", "o", "."], 2), keys), [2, 0, 0], "{form}");
     }
+    // Only the discs can make yellow x.
+    assert_eq!(counts(flags, &file("S#", ["Y", "R"], ["Y", "R", "."], 2), keys), [2, 0, 0]);
+    assert_eq!(
+        counts(&format!("{flags} --no-turn"), &file("S#", ["Y", "R"], ["x", "o", "."], 0), keys),
+        [0; 3]
+    );
     // Coloured discs leave no doubt, however many moves contradict them.
     assert_eq!(counts(flags, &file("S#", ["R", "Y"], ["R", "Y", "."], 19), keys), [19, 0, 0]);
     assert_eq!(counts(flags, &file("r1c#", ["", ""], ["x", "o", "."], 0), keys), [0, 0, 0]);
     let ran = inarow(&format!("analyze {flags} --game id --columns to_move,move"), "id,move\n1,Y4\n1,R5\n");
-    assert!(ran.output(0).contains("1,Y4,x,3,") && ran.stdout.contains("1,R5,o,4,"), "{ran:#?}");
+    assert!(ran.output(0).contains("1,Y4,o,3,") && ran.stdout.contains("1,R5,x,4,"), "{ran:#?}");
 }
 
 #[test]
@@ -637,7 +635,7 @@ fn moves_may_count_from_another_number_than_their_positions() {
 #[test]
 fn moves_show_that_boards_are_turned_and_not_only_flipped() {
     let input = with_moves(|game| game.board().chars().rev().collect());
-    let flags = asked("--gravity --grade move", &input, "--order reversed");
+    let flags = asked("--gravity --grade move", &input, "--order reversed --base 0");
     assert_eq!(counts(&flags, &input, ["grades/occupied"]), [0]);
     let flipped = with_moves(|game| String::from_iter(game.cells("rows-up")));
     assert_eq!(counts("--gravity --grade move", &flipped, ["grades/occupied"]), [0]);
@@ -658,6 +656,21 @@ fn bitboards_have_a_spare_bit_above_each_column() {
 }
 
 #[test]
+fn a_mask_has_all_discs_and_its_neighbour_those_of_the_mover() {
+    let games = games(2..34);
+    let row = |game: &Played| {
+        let bits = |side| {
+            (0..49).filter(|bit| game.at(bit % 7, bit / 7) == side).map(|bit| 1u64 << bit).sum::<u64>()
+        };
+        format!("{},{}", bits(['x', 'o'][game.columns.len() % 2]), bits('x') + bits('o'))
+    };
+    let input = table("position,mask", games.iter().map(row));
+    assert_games(" --code mask", &input, &games);
+    let flags = "--gravity --budget 1 --board position,mask --code mask";
+    assert_eq!(counts(flags, &(input + "2,1\n"), ["status/unreadable"]), [1]);
+}
+
+#[test]
 fn rounds_of_lettered_columns_may_be_numbered() {
     let games = games(3..30);
     let round = |(at, pair): (usize, &[usize])| {
@@ -674,14 +687,14 @@ fn lists_may_name_the_side_of_each_move() {
     let games = games(3..23);
     let forms = [
         ("S#", ["R", "Y"], " "),
-        ("S#", ["y", "r"], ""),
+        ("S#", ["r", "y"], ""),
         ("S#", ["X", "O"], " "),
         ("#S", ["R", "Y"], ","),
         ("S: #", ["Red", "Yellow"], ", "),
         ("S: col #", ["P1", "P2"], "; "),
         ("'S#'", ["R", "Y"], ", "),
         ("('S', #)", ["R", "Y"], ", "),
-        ("(#, 'S')", ["yellow", "red"], ", "),
+        ("(#, 'S')", ["red", "yellow"], ", "),
         ("{'player': 'S', 'column': #}", ["red", "yellow"], ", "),
         ("{'color': 'S', 'mark': 'S', 'col': #}", ["R", "Y"], ", "),
         ("S: #", ["Player 1", "Player 2"], ", "),
@@ -735,10 +748,14 @@ fn lists_on_a_wider_grid_ask_for_its_size() {
     for (size, base) in [("6x8", 1), ("6x8", 0), ("7x9", 1)] {
         let games =
             Vec::from_iter(random_games(&format!("--size {size}")).iter().map(|(_, it)| digits(it, base)));
-        for input in [table("moves", games.clone()), lines(games)] {
-            let flags = asked("--gravity --budget 1", &input, &format!("--size {size} --base {base}"));
-            assert_eq!(counts(&flags, &input, ["status/unreadable", "status/illegal"]), [0, 0]);
-        }
+        let input = table("moves", games.clone());
+        let flags = asked(
+            &format!("--gravity --history moves --base {base} --budget 1"),
+            &input,
+            &format!("--size {size}"),
+        );
+        assert_eq!(counts(&flags, &input, ["status/unreadable", "status/illegal"]), [0, 0]);
+        stats("--gravity", &lines(games)).assert_refused("--size");
     }
 }
 

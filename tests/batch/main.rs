@@ -9,8 +9,10 @@ mod files;
 mod games;
 mod layouts;
 mod misreadings;
+mod moves;
 mod nested;
 mod oracle;
+mod prepared;
 #[cfg(unix)]
 mod progress;
 mod replays;

@@ -13,9 +13,9 @@ use clap::builder::styling::{AnsiColor, Style};
 
 use self::columns::Drops;
 use self::grids::grids;
+use super::batch_args::GameArgs;
 use super::console::Console;
 use super::exit::Exit;
-use super::game_args::GameArgs;
 use crate::game::{Board, Cells, First, Game, Illegal, Outcome, Player, Position, State, Turn};
 use crate::solve::{Detail, MoveValue, Solution, Solver};
 use crate::text::{counted, excerpt};
@@ -132,8 +132,8 @@ impl Analysis {
     fn facts(&self, numbering: Numbering, board: Board) -> Vec<(&'static str, String)> {
         let Solution { outcome, plies, .. } = self.solution;
         let mut facts = vec![("Outcome", value(outcome, plies))];
-        if let Some((value, plies)) =
-            outcome.value_for(self.mover).zip(plies).filter(|_| numbering.game.has_gravity())
+        if numbering.game.has_gravity()
+            && let Some((value, plies)) = outcome.value_for(self.mover).zip(plies)
         {
             facts.push(("Score", score(&numbering.game, board, value, plies).to_string()));
         }

@@ -8,56 +8,35 @@ mod stray_quotes;
 mod template;
 mod variable_width;
 
-use enum_map::Enum;
-
 use self::cells::CellReader;
 use self::footers::is_footer;
 use self::history::HistoryReader;
 pub(crate) use self::history::MoveLists;
 use self::template::RowTemplate;
 use super::layout::Form;
+use super::row_kind::{Flaw, RowKind, SkippedLine};
 use super::{Header, Layout, LineContext, Planes, Records, Spelling, is_comment};
-use crate::game::{Board, Game, Illegal, Player};
+use crate::game::{Board, Game, Player};
 use crate::verdict::Unreadable;
-
-/// What a row holds besides the marks on its board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
-pub(crate) enum Found {
-    Board,
-    /// A board, and the side to move.
-    Turn(Player),
-    /// A board, and the side that started.
-    Starter(Player),
-    /// A board, and a side that can't be read. That matters only while the game is in play.
-    BadTurn,
-    /// Moves that break a rule, whatever board they leave.
-    Illegal(Illegal),
-    Unreadable(Unreadable),
-    /// No data, and so no row of the output.
-    Skipped(SkippedLine),
-}
-
-/// Kinds of line that hold no data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Enum)]
-pub(crate) enum SkippedLine {
-    Empty,
-    Comment,
-    Header,
-}
 
 /// What a decoder made of some records: one item a row in both lists.
 #[derive(Debug, Default)]
 pub(crate) struct Decoded {
     pub boards: Vec<Board>,
-    pub found: Vec<Found>,
-    /// Whether any row is other than [`Found::Board`].
+    pub found: Vec<RowKind>,
+    /// Whether any row is other than [`RowKind::Board`].
     pub is_mixed: bool,
     /// From a decoder that is [listing](Decoder::listing): the moves of each row.
     pub lists: MoveLists,
+    /// The rows that one column makes unreadable, each with that column.
+    pub faulty_columns: Vec<(usize, usize)>,
 }
 
-/// A fault of a row, and the column where it is.
-type Flaw = (Unreadable, usize);
+impl Decoded {
+    pub fn faulty_column(&self, row: usize) -> Option<usize> {
+        self.faulty_columns.iter().find(|&&(own, _)| own == row).map(|&(_, column)| column)
+    }
+}
 
 pub(crate) struct Decoder {
     layout: Layout,
@@ -86,12 +65,12 @@ impl Decoder {
                 FormReader::History(Box::new(HistoryReader::new(game, first, notation, base)))
             }
             Form::Moves => FormReader::Moves,
-            _ => FormReader::Cells(CellReader::new(game.size())),
+            _ => FormReader::Cells(CellReader::new(game.size(), first)),
         };
         let (layout, header) = (layout.clone(), header.clone());
         let hides_short_rows = layout.reads_blanks() || layout.base().is_some() || header.needs_all_fields;
-        let reason_column = header.reason_column.filter(|_| hides_short_rows);
-        let first_name = header.values[0].trim_ascii().first().filter(|_| header.is_given);
+        let reason_column = if hides_short_rows { header.reason_column } else { None };
+        let first_name = if header.is_given { header.values[0].trim_ascii().first() } else { None };
         let row_starts = std::array::from_fn(|byte| {
             let byte = byte as u8;
             (byte.is_ascii_alphanumeric() || b".-_[".contains(&byte))
@@ -126,7 +105,8 @@ impl Decoder {
         if std::mem::take(&mut decoded.is_mixed) {
             decoded.found.clear();
         }
-        decoded.found.resize(records.len(), Found::Board);
+        decoded.found.resize(records.len(), RowKind::Board);
+        decoded.faulty_columns.clear();
         if records.has_boards {
             return decoded.boards.copy_from_slice(&records.boards);
         }
@@ -143,7 +123,7 @@ impl Decoder {
             None => unmatched.extend(0..records.len()),
         }
         let flag = |decoded: &mut Decoded, row: usize, found| {
-            if !matches!(found, Found::Illegal(_) | Found::Turn(_) | Found::Starter(_)) {
+            if !matches!(found, RowKind::Illegal(_) | RowKind::Turn(_) | RowKind::Starter(_)) {
                 decoded.boards[row] = Board::EMPTY;
             }
             (decoded.found[row], decoded.is_mixed) = (found, true);
@@ -153,14 +133,17 @@ impl Decoder {
             match self.read(records, row) {
                 Ok((board, found)) => {
                     decoded.boards[row] = board;
-                    if found != Found::Board {
+                    if found != RowKind::Board {
                         flag(decoded, row, found);
                     }
                     if let FormReader::History(reader) = &self.reader {
                         reader.hand_on((records, row, self.layout.columns[0]), &mut decoded.lists);
                     }
                 }
-                Err((cause, _)) => flag(decoded, row, self.without_board(records, row, cause)),
+                Err((cause, column)) => {
+                    flag(decoded, row, self.without_board(records, row, cause));
+                    decoded.faulty_columns.push((row, column));
+                }
             }
         }
         self.unmatched = unmatched;
@@ -174,20 +157,22 @@ impl Decoder {
             }
         }
         let records = records.stored();
-        if let Some(column) = self.reason_column.filter(|_| records.is_text()) {
+        if records.is_text()
+            && let Some(column) = self.reason_column
+        {
             let was_short = |&row: &usize| {
                 records.field(row, column).is_some_and(|field| field.raw() == b"missing_field")
             };
             for row in (0..records.len()).filter(was_short) {
-                flag(decoded, row, Found::Unreadable(Unreadable::MissingField));
+                flag(decoded, row, RowKind::Unreadable(Unreadable::MissingField));
             }
         }
         if self.header.needs_all_fields && records.is_text() && !records.is_regular() {
             for row in
                 (0..records.len()).filter(|&row| records.field(row, self.header.values.len() - 1).is_none())
             {
-                if matches!(decoded.found[row], Found::Board | Found::Turn(_)) {
-                    flag(decoded, row, Found::Unreadable(Unreadable::MissingField));
+                if matches!(decoded.found[row], RowKind::Board | RowKind::Turn(_)) {
+                    flag(decoded, row, RowKind::Unreadable(Unreadable::MissingField));
                 }
             }
         }
@@ -200,16 +185,20 @@ impl Decoder {
                 flag(decoded, row, self.without_board(records, row, cause));
             }
         }
+        // No single column is to blame for the shape of a row.
+        let is_misshapen =
+            |found| matches!(found, RowKind::Unreadable(Unreadable::BadJson | Unreadable::SurplusFields));
+        decoded.faulty_columns.retain(|&(row, _)| !is_misshapen(decoded.found[row]));
     }
 
     /// The plain way to read a row, which the template only speeds up.
     #[inline]
-    fn read(&mut self, records: &Records, row: usize) -> Result<(Board, Found), Flaw> {
+    fn read(&mut self, records: &Records, row: usize) -> Result<(Board, RowKind), Flaw> {
         match &mut self.reader {
             FormReader::Cells(reader) => {
                 let board = reader.read(&self.layout, records.row(row))?;
                 let Form::Text(Spelling::Flags(Planes { turn: Some(turn), .. }), _) = self.layout.form else {
-                    return Ok((board, Found::Board));
+                    return Ok((board, RowKind::Board));
                 };
                 let planes = records.field(row, self.layout.columns[0]).map(|field| field.value());
                 Ok((board, turn.found(&planes.unwrap_or_default(), board, &self.game)))
@@ -217,8 +206,8 @@ impl Decoder {
             FormReader::History(reader) => reader.read((&self.header, &self.layout.columns), records, row),
             // Even a row whose move is missing has a board, so only lines that are no rows stand out.
             FormReader::Moves => match self.without_board(records, row, Unreadable::BadMove) {
-                skipped @ Found::Skipped(_) => Ok((Board::EMPTY, skipped)),
-                _ => Ok((Board::EMPTY, Found::Board)),
+                skipped @ RowKind::Skipped(_) => Ok((Board::EMPTY, skipped)),
+                _ => Ok((Board::EMPTY, RowKind::Board)),
             },
         }
     }
@@ -247,32 +236,31 @@ impl Decoder {
 
     /// Tells a line that was never meant as data from an unreadable row.
     #[inline]
-    fn without_board(&self, records: &Records, row: usize, cause: Unreadable) -> Found {
+    fn without_board(&self, records: &Records, row: usize, cause: Unreadable) -> RowKind {
         let records = records.stored();
         if !records.is_text() {
             // A line that is no JSON record is held as one surplus field.
             let is_skipped = records.surplus(row).any(|line| is_comment(line.raw(), LineContext::Unsplit));
-            return if is_skipped { Found::Skipped(SkippedLine::Comment) } else { Found::Unreadable(cause) };
+            return if is_skipped {
+                RowKind::Skipped(SkippedLine::Comment)
+            } else {
+                RowKind::Unreadable(cause)
+            };
         }
         if self.is_surely_row(records, row) {
-            return Found::Unreadable(cause);
+            return RowKind::Unreadable(cause);
         }
         let fields = records.all_fields(row);
         let context =
             || LineContext::AmongRows { fields: fields.clone().count(), width: self.header.values.len() };
         if records.is_blank_line(row) {
-            Found::Skipped(SkippedLine::Empty)
+            RowKind::Skipped(SkippedLine::Empty)
         } else if self.header.is_given && self.header.matches(fields.clone().map(|field| field.value())) {
-            Found::Skipped(SkippedLine::Header)
+            RowKind::Skipped(SkippedLine::Header)
         } else if fields.clone().next().is_some_and(|first| is_comment(&first.value(), context())) {
-            Found::Skipped(SkippedLine::Comment)
+            RowKind::Skipped(SkippedLine::Comment)
         } else {
-            Found::Unreadable(cause)
+            RowKind::Unreadable(cause)
         }
-    }
-
-    /// The column that makes a row unreadable, if one does.
-    pub fn faulty_column(&mut self, records: &Records, row: usize) -> Option<usize> {
-        self.read(records, row).err().map(|(_, column)| column)
     }
 }

@@ -1,0 +1,139 @@
+//! How some columns may spell a board: as text, a cell each or flags. Each function gives the
+//! one reading that fits, or several if the rows don't choose, or none.
+
+use super::finder::{Finder, MAX_TEXT_BYTES};
+use crate::detect::candidate::{Candidate, distinct};
+use crate::detect::evidence::{GLANCE_ROWS, many, usual_or_better};
+use crate::detect::sample::spread;
+use crate::game::Size;
+use crate::input::{Form, Marks, Spelling};
+
+impl Finder<'_> {
+    /// A column for each cell.
+    pub fn cells(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
+        let rows = &self.sample.rows;
+        self.with_symbols((columns, size), Form::Cells, |census| {
+            for row in (0..rows.len()).filter(|&row| self.sample.is_filled(row)) {
+                columns
+                    .iter()
+                    .filter_map(|&column| rows.field(row, column))
+                    .for_each(|field| census.add(&field.value()));
+            }
+        })
+    }
+
+    /// A board in one column, or a row of it in each.
+    pub fn texts(&self, columns: &[usize]) -> Vec<Candidate> {
+        if let [column] = *columns
+            && let Some(padded) = self.without_leading_zeros(column).or_else(|| self.stacks(column))
+        {
+            return padded;
+        }
+        let rows = &self.sample.rows;
+        let fields = |row| columns.iter().filter_map(move |&column| rows.field(row, column));
+        let least = if self.given.read.board.is_some() || self.given.game.size.is_some() { 1 } else { 9 };
+        let is_long_enough =
+            |&row: &usize| (least..=MAX_TEXT_BYTES).contains(&fields(row).map(|field| field.len).sum());
+        let filled = Vec::from_iter((0..rows.len()).filter(is_long_enough));
+        // Where a name says that boards are here, even a few among many failures must be found.
+        let is_named = self.given.read.board.is_some() || self.names[columns[0]].is_board();
+        let glance = spread(0..filled.len(), if is_named { 4 * GLANCE_ROWS } else { GLANCE_ROWS });
+        let glance = Vec::from_iter(glance.map(|at| filled[at]));
+        let count =
+            |spelling: Spelling, row| fields(row).map(|field| spelling.count(&field.value())).sum::<usize>();
+
+        let counts =
+            Spelling::ALL.map(|spelling| Vec::from_iter(glance.iter().map(|&row| count(spelling, row))));
+        let mut places = Vec::new();
+        let in_quotes: usize = glance.iter().map(|&row| count(Spelling::Quoted, row)).sum();
+        for (at, spelling) in Spelling::ALL.into_iter().enumerate() {
+            // Spellings that find as many cells in each row find the same ones. And `''` in a list is a cell too.
+            if counts[..at].contains(&counts[at]) || counts[at].iter().sum::<usize>() < in_quotes {
+                continue;
+            }
+            let alike = Spelling::ALL.into_iter().zip(&counts).filter(|(_, other)| **other == counts[at]);
+            let read = |size: Size| {
+                let form = |marks: Marks| {
+                    Form::Text(Spelling::best_for(&marks, alike.clone().map(|it| it.0)), marks)
+                };
+                self.with_symbols((columns, size), form, |census| {
+                    for field in filled
+                        .iter()
+                        .filter(|&&row| count(spelling, row) == size.cells())
+                        .flat_map(|&row| fields(row))
+                    {
+                        spelling.for_each_cell(&field.value(), |cell| census.add(cell));
+                    }
+                })
+            };
+            let written_rows = |row| match *columns {
+                [column] => rows.field(row, column).map_or(1, |field| spelling.rows(&field.value())),
+                _ => columns.len(),
+            };
+            let mut shapes = Vec::from_iter(
+                glance.iter().zip(&counts[at]).map(|(&row, &cells)| (cells, written_rows(row))),
+            );
+            shapes.extend(self.given.game.size.filter(|_| rows.len() == 0).map(|size| (size.cells(), 1)));
+            shapes.sort_unstable();
+            for same in shapes.chunk_by(|a, b| a == b).filter(|same| same[0].0.is_multiple_of(columns.len()))
+            {
+                let (cells, height) = same[0];
+                let is_drawn = height > 1 && cells >= least.max(2 * height) && self.given.game.size.is_none();
+                let drawn = Size::new(height, cells / height).map(|lists| self.grid_of(lists));
+                let drawn = drawn.ok().filter(|size| is_drawn && size.cells() == cells);
+                places.push(match drawn.or(self.size(cells)) {
+                    Some(size) => read(size),
+                    None if many(same.len(), shapes.len()) => self.on_any_grid(cells, read),
+                    None => Vec::new(),
+                });
+            }
+        }
+        places.retain(|place| !place.is_empty());
+        places.sort_by_key(|place| (std::cmp::Reverse(place[0].fit.readable()), place[0].is_grid_guessed));
+        let is_better = |own: &Candidate, other: &Candidate| {
+            // The padding of a list or a drawn grid would make a larger grid of it.
+            let is_padded = matches!(other.layout.form, Form::Text(Spelling::CharactersAndSpaces, _))
+                && (other.size().rows() != other.size().columns()
+                    || matches!(own.layout.form, Form::Text(Spelling::Slots | Spelling::Quoted, _)));
+            // No flag chooses a spelling, so of those that the same flags ask for, the first stays.
+            let is_alike = own.flags(&self.sample.header) == other.flags(&self.sample.header);
+            let reads_more = own.fit.reads_far_more_than(&other.fit)
+                || (own.size() == other.size() && own.fit.readable() > other.fit.readable());
+            reads_more || is_padded || is_alike || (other.is_grid_guessed && !own.is_grid_guessed)
+        };
+        let stays = |at: &usize| !places[..*at].iter().any(|earlier| is_better(&earlier[0], &places[*at][0]));
+        distinct((0..places.len()).filter(stays).flat_map(|at| places[at].clone()))
+    }
+
+    /// Two or three flags for each cell, which go cell by cell or side by side.
+    pub fn one_hot(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
+        let (cells, per_cell) = (size.cells(), columns.len() / size.cells());
+        let orders: &[&[usize]] =
+            if per_cell == 2 { &[&[0, 1]] } else { &[&[0, 1, 2], &[1, 2, 0], &[0, 2, 1]] };
+        let arranged = |cell_step: usize, side_step: usize| {
+            let in_order = |order: &&[usize]| {
+                let flags = (0..cells)
+                    .flat_map(|cell| order.iter().map(move |side| cell * cell_step + side * side_step));
+                self.attempt(&Vec::from_iter(flags.map(|at| columns[at])), Form::OneHot, size)
+            };
+            let all = Vec::from_iter(orders.iter().filter_map(in_order));
+            all.split_first()
+                .map_or(Vec::new(), |(usual, others)| usual_or_better(usual, others, |it| &it.fit))
+        };
+        let (by_cell, by_side) = (arranged(per_cell, 1), arranged(1, cells));
+        let (Some(usual), Some(other)) = (by_cell.first(), by_side.first()) else { return Vec::new() };
+        let mut left = match other.fit.rules_out(&usual.fit) {
+            true => by_side,
+            false if other.fit.fits() && other.fit.lead_over(&usual.fit).is_clear() => {
+                [by_cell, by_side].concat()
+            }
+            false => by_cell,
+        };
+        if self.given.read.board.is_some() {
+            // The list of columns is the only way to state an order, so it must settle the matter.
+            left.truncate(1);
+            return left;
+        }
+        distinct(left.into_iter().flat_map(|candidate| self.with_sides(true, candidate)))
+    }
+}
