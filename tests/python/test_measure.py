@@ -15,6 +15,7 @@ from measure.oracle import Oracle
 from measure.positions import evenly
 from measure.recipes import Recipe, draw_recipe
 from measure.rows import make_rows
+from measure.survey import Totals, survey
 from measure.trial import try_case
 from support import COMMAND
 
@@ -84,3 +85,8 @@ def test_the_judge_tells_the_four_verdicts_apart(oracle, tmp_path):
     assert verdict(["left,right", *two_places], truth) == "asked"
     assert verdict(["name", "Ada", "Bob"], truth) == "refused"
     assert verdict(["name", "Ada", "Bob"], None) == "right"
+
+
+def test_no_generated_file_is_misread_and_few_get_a_needless_question():
+    [entries] = survey([COMMAND], list(range(300)))
+    assert Totals.of(entries).is_within_bounds, [(it.seed, it.result) for it in entries if it.is_failure]
