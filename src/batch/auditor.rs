@@ -169,9 +169,9 @@ impl<'a> Auditor<'a> {
         (self.labels.is_some() || self.plan.scope.rules.grade.is_some()).then_some(&self.audits)
     }
 
-    /// Those of the last records whose own boards have a move that the search gave up on.
+    /// Those of the last records whose moves got no grade, since a search gave up.
     pub fn unsettled(&self) -> &[usize] {
-        if self.before.is_some() { &[] } else { &self.grader.unsettled }
+        &self.grader.unsettled
     }
 
     /// The results that fit every label of an entry. Labels must be checked.

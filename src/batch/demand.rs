@@ -19,7 +19,7 @@ pub struct Demand {
     /// For the few rows that the summary shows, if they need more.
     pub examples: Option<Detail>,
     /// Whether moves are graded by the positions that they lead to, with no list of the best and safe ones.
-    pub follows_moves: bool,
+    pub grades_by_search: bool,
 }
 
 impl Demand {
@@ -38,7 +38,7 @@ impl Demand {
             every_row,
             kept_rows: Some(kept_rows).filter(|&detail| detail != every_row),
             examples: examples.filter(|&detail| detail != every_row || all.contains(&Column::Grade)),
-            follows_moves: all.contains(&Column::Grade),
+            grades_by_search: all.contains(&Column::Grade),
         }
     }
 }

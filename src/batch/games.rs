@@ -11,8 +11,8 @@ use super::made_boards::{LoggedGame, Referee};
 use super::plan::Plan;
 use super::tickets::{Ticket, TicketLock};
 use crate::audit::{Audit, Facts, Grade, MoveReader, RowFacts, TurnFacts};
-use crate::game::{Board, Cells, First, Player};
-use crate::input::{Decoded, InputError, LineError, Move, Records, RowKind};
+use crate::game::{Board, Cells, Player};
+use crate::input::{Decoded, InputError, Move, Records, RowKind};
 use crate::output::Column;
 use crate::verdict::{BoardVerdict, Unreadable};
 
@@ -24,9 +24,8 @@ struct OpenGame {
     /// The highest number that its next row can have under `--ply`, unless a row is lost.
     next_ply: i64,
     replay: LoggedGame,
-    /// Where rows have their own boards: the last, and who started if one has shown that.
+    /// The board of its last row, where rows have their own.
     board: Board,
-    starter: Option<Player>,
 }
 
 /// What passes from task to task.
@@ -45,18 +44,14 @@ pub struct GameTickets<'a> {
     counted: Option<Ticket<'a, CountedGame>>,
     /// Whether the records at hand are the task's last, so that each ticket can be dropped as soon as it is used.
     pub is_ending: bool,
+    /// What the [scout](super::starters) has found for the records that are yet to come.
+    pub starters: std::vec::IntoIter<Option<Player>>,
 }
 
 impl GameHandover {
     pub fn new() -> GameHandover {
-        let open = OpenGame {
-            number: 0,
-            plies: 0,
-            next_ply: 0,
-            replay: LoggedGame::EMPTY,
-            board: Board::EMPTY,
-            starter: None,
-        };
+        let open =
+            OpenGame { number: 0, plies: 0, next_ply: 0, replay: LoggedGame::EMPTY, board: Board::EMPTY };
         GameHandover {
             games: TicketLock::new((open, LastRow::default())),
             blunders: TicketLock::new([false; 2]),
@@ -81,7 +76,7 @@ impl GameHandover {
             games: games.next(),
             blunders: blunders.next(),
             counted: counted.next(),
-            is_ending: false,
+            ..GameTickets::default()
         })
     }
 }
@@ -110,8 +105,6 @@ pub struct Games<'a> {
     plan: &'a Plan,
     referee: Referee,
     boundaries: Boundaries<'a>,
-    /// Whether only the boards of a game can tell who started it.
-    infers_starter: bool,
     /// Where rows have a move and no board.
     reader: Option<MoveReader>,
     /// Where boards are made from moves: each row's move.
@@ -125,12 +118,10 @@ pub struct Games<'a> {
 impl<'a> Games<'a> {
     pub fn new(plan: &'a Plan) -> Games<'a> {
         let reader = if plan.games.makes_boards { plan.readers.moves.clone() } else { None };
-        let infers_starter =
-            plan.checker.turn == First::Either.into() && plan.sides.is_none() && !plan.checker.is_history;
         let boundaries = Boundaries::new(&plan.games);
         let (moves, sources, made, turns) = Default::default();
         let referee = Referee::new(plan.checker.game, plan.checker.turn.first.assumed());
-        Games { plan, referee, boundaries, infers_starter, reader, moves, sources, made, turns }
+        Games { plan, referee, boundaries, reader, moves, sources, made, turns }
     }
 
     /// The move of each row, if it has been read to make the boards.
@@ -254,25 +245,19 @@ impl<'a> Games<'a> {
         self.boundaries.refuse_scattered_games(records, facts, fewest_moves, open.number == 0)?;
         let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
         for (row, (facts, (board, found))) in rows.enumerate() {
-            let was_unknown = open.starter.is_none();
             if let Some(made) = self.step(&mut open, row, (*board, *found), facts) {
                 (*board, *found) = made;
             }
-            // The game's earlier rows have been counted for the agent of x.
-            if self.plan.games.has_agents()
-                && was_unknown
-                && open.starter == Some(Player::O)
-                && open.plies > 1
-            {
-                return Err(LineError::LateStarter.at(records.line(row)));
-            }
+        }
+        let rows = decoded.found.iter_mut().zip(&mut tickets.starters);
+        for (found, starter) in rows.filter(|(found, _)| **found == RowKind::Board) {
+            *found = starter.map_or(RowKind::Board, RowKind::Starter);
         }
         decoded.is_mixed = is_mixed(&decoded.found);
         Ok(())
     }
 
-    /// Adds a row to the open game, or starts the next with it. Returns its board and what else it holds,
-    /// if the game tells more of those than the row does.
+    /// Adds a row to the open game, or starts the next with it. Returns its board, if that is made here.
     #[inline(always)]
     fn step(
         &self,
@@ -291,18 +276,7 @@ impl<'a> Games<'a> {
         let Some(mut played) = self.moves.get(row).copied() else {
             facts.is_unchanged = board == if facts.starts_game { Board::EMPTY } else { open.board };
             open.board = board;
-            if facts.starts_game {
-                open.starter = None;
-            }
-            if !self.infers_starter || found != RowKind::Board {
-                return None;
-            }
-            open.starter = match board.lead() {
-                1 => open.starter.or(Some(Player::X)),
-                -1 => open.starter.or(Some(Player::O)),
-                _ => open.starter,
-            };
-            return open.starter.map(|side| (board, RowKind::Starter(side)));
+            return None;
         };
         if let RowKind::Turn(side) = found {
             played = played.made_by(Some(side));

@@ -53,7 +53,7 @@ impl<'a> Grader<'a> {
         audits: &mut [Audit],
         played: &mut [Cells],
     ) {
-        if self.plan.demand.follows_moves
+        if self.plan.demand.grades_by_search
             && let Some(solving) = self.plan.solving()
         {
             let solved = boards.entries.iter().chain(own.entries).flatten();
@@ -137,7 +137,7 @@ fn place_of(result: Graded, graded: &mut Vec<Graded>) -> u8 {
     u8::try_from(place).expect("only three grades come with flags")
 }
 
-/// Like [`work_out`], but first searches for what the verdict must tell of the move.
+/// Like [`work_out`], but first searches whether the move is best or safe, and whether it was a chance.
 fn search_out(
     game: &Game,
     entry: Option<&BoardVerdict>,

@@ -8,6 +8,7 @@ use super::feed::Feed;
 use super::games::{GameHandover, GameTickets};
 use super::later_sources::Upcoming;
 use super::plan::Plan;
+use super::starters::Scout;
 use super::task::{Task, TaskOptions};
 use super::tickets::{Ticket, TicketLock};
 use crate::input::{Chunk, Cut};
@@ -55,15 +56,26 @@ impl Handover {
         &'t self,
         plan: &Plan,
         (feed, options): (&'t mut Feed<'a>, TaskOptions),
+        mut scout: Option<Scout<'t>>,
     ) -> impl FnMut(&mut Chunk) -> Result<Option<Assignment<'t, 'a>>, Error> + use<'t, 'a> {
         let (mut cuts, mut games) = (self.cut.tickets(), self.games.tickets(plan));
         let mut positions = self.positions.iter().flat_map(TicketLock::tickets);
         move |chunk| {
-            let Some(task) = feed.next(chunk, &options)? else { return Ok(None) };
-            let cut = if task.rows.needs_place() { cuts.next() } else { None };
-            let tickets =
-                Tickets { cut, positions: positions.next(), games: games.next().unwrap_or_default() };
-            Ok(Some(Assignment { task, tickets, upcoming: feed.later.look_ahead() }))
+            let mut next_task = |chunk: &mut _| {
+                let Some(task) = feed.next(chunk, &options)? else { return Ok(None) };
+                let cut = if task.rows.needs_place() { cuts.next() } else { None };
+                Ok(Some((task, cut)))
+            };
+            let next = match &mut scout {
+                Some(scout) => scout.next(next_task)?.map(|(task, starters)| (task, None, starters)),
+                None => next_task(chunk)?.map(|(task, cut)| (task, cut, Vec::new())),
+            };
+            Ok(next.map(|(task, cut, starters)| {
+                let mut games = games.next().unwrap_or_default();
+                games.starters = starters.into_iter();
+                let tickets = Tickets { cut, positions: positions.next(), games };
+                Assignment { task, tickets, upcoming: feed.later.look_ahead() }
+            }))
         }
     }
 }

@@ -41,6 +41,7 @@ mod run;
 mod shown_rows;
 mod solve_many;
 mod start;
+mod starters;
 #[cfg(feature = "parquet")]
 mod stored_rules;
 mod take_back;

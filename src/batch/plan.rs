@@ -93,7 +93,7 @@ impl Plan {
     /// after each move is a row's, or if the best moves are known.
     pub fn is_grading_a_pass(&self) -> bool {
         let has_next_positions = self.games.are_known() || self.scope.rules.after_move;
-        self.demand.follows_moves && !has_next_positions && !self.demand.every_row.best_moves
+        self.demand.grades_by_search && !has_next_positions && !self.demand.every_row.best_moves
     }
 
     /// Whether the solver spreads its own work over the threads.

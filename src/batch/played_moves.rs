@@ -24,7 +24,8 @@ impl<'a> PlayedMoves<'a> {
     }
 
     /// `verdict` with best and safe moves that are right about those `played`, and about whether any move is
-    /// a blunder. Other moves get the benefit of the doubt. `None` if a search gives up.
+    /// a blunder. Other moves may be wrongly listed as best or safe, so it is only for grading and must never
+    /// be shown. `None` if a search gives up.
     pub fn judged(&self, position: Position, mut verdict: Verdict, played: Cells) -> Option<Verdict> {
         let outcome = verdict.outcome.filter(|&outcome| outcome != Outcome::Unknown)?;
         if verdict.safe_moves.is_empty() {

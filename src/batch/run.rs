@@ -10,6 +10,7 @@ use super::plan::{Goal, solve_until};
 use super::progress::RowProgress;
 use super::shown_rows;
 use super::start::StartedRun;
+use super::starters::Scout;
 use super::task::TaskOptions;
 use super::worker::{Done, Worker};
 use crate::detect::Review;
@@ -108,9 +109,10 @@ impl StartedRun<'_> {
 
         let task_options =
             TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
+        let scout = Scout::new(plan, Splitter::new(Arc::clone(&keys)), deriver.clone(), review.clone());
         let (handover, opener) =
             (Handover::new(plan, batch.write.unique.is_some()), feed.later.opener.clone());
-        let mut assign = handover.assignments(plan, (feed, task_options));
+        let mut assign = handover.assignments(plan, (feed, task_options), scout);
         let fetch = |worker: &mut Worker<_>| assign(worker.chunk());
 
         let work = |worker: &mut Worker<S::Writer>, Assignment { task, tickets, upcoming }, done: &mut _| {

@@ -22,7 +22,7 @@ impl<'a> EarlierBoards<'a> {
     pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> EarlierBoards<'a> {
         let mut solving = plan.solving();
         // No column is about these boards.
-        if plan.demand.follows_moves {
+        if plan.demand.grades_by_search {
             solving.iter_mut().for_each(|solving| solving.detail = Detail::PLIES);
         }
         EarlierBoards {

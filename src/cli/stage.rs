@@ -60,7 +60,9 @@ impl Stage {
     }
 
     pub fn is_long(&self, elapsed: Duration) -> bool {
-        elapsed >= PATIENCE && self.bar.length().is_none_or(|total| self.bar.position() < total.div_ceil(10))
+        self.name == ROWS
+            && elapsed >= PATIENCE
+            && self.bar.length().is_none_or(|total| self.bar.position() < total.div_ceil(10))
     }
 }
 

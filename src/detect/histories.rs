@@ -3,11 +3,34 @@
 use std::borrow::Cow;
 
 use super::candidate::{Candidate, Candidates, distinct};
-use super::evidence::{Fit, RowFit, most, unrefuted};
+use super::evidence::{FEWEST_ROWS, Fit, RowFit, most, unrefuted};
+use super::given::UserOptions;
 use super::propose::Finder;
+use super::sample::Sample;
 use crate::audit::Audits;
 use crate::game::Game;
-use crate::input::{Form, Move, MoveParser, Notation, Numbers};
+use crate::input::{Flags, Form, Move, MoveParser, Notation, Numbers, Question};
+
+/// Asks if strings of digits have passed through integers, which drops each first move that is a 0.
+pub fn check_first_moves(candidate: &Candidate, sample: &Sample, given: UserOptions) -> Result<(), Question> {
+    let Form::History { notation, base: 0 } = candidate.layout.form else { return Ok(()) };
+    let fields = sample.rows.column(candidate.layout.columns[0]).flatten();
+    let firsts = Vec::from_iter(fields.filter_map(|field| field.value().trim_ascii().first().copied()));
+    let starts = |number: usize| firsts.iter().filter(|&&first| first == b'0' + number as u8).count();
+    let moves = candidate.game.move_count();
+    let is_open = notation.numbers == Numbers::Digits && given.read.base.is_none();
+    // The last number is the mirror image of 0, so about as many games start with each.
+    if !(is_open && starts(0) == 0 && starts(moves - 1) >= FEWEST_ROWS && (1..moves).all(|it| starts(it) > 0))
+    {
+        return Ok(());
+    }
+    let doubt =
+        "its games start with every number but 0, so they may have lost their leading zeros as integers";
+    Err(Question::new(
+        doubt,
+        [(Flags::of("base", 0), "no move was lost; otherwise export them again as text".into())],
+    ))
+}
 
 impl Finder<'_> {
     /// The moves played, in one column or one each. Mere digits must be named as moves, or beat chance.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::candidate::Candidate;
 use super::doubts::{self, Stage};
 use super::given::UserOptions;
+use super::histories;
 use super::propose;
 use super::reading::Reading;
 use super::sample::Sample;
@@ -52,6 +53,7 @@ impl Reading {
         if propose::has_other_view(&candidate, given) {
             return Err(InputError::OtherView);
         }
+        histories::check_first_moves(&candidate, &sample, given)?;
         let layout = propose::with_turn_plane(&candidate, &sample, given);
         let mut reading = Reading { layout, ..Reading::new(candidate, &sample, given.turn()) };
         doubts::settle(&reading, given, Stage::Boards, None)?;

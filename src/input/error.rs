@@ -223,11 +223,6 @@ pub enum LineError {
         "the game of this row has no id, or began before other games. Give each row its id, and sort the rows by game"
     )]
     ScatteredGame,
-    /// A board shows that o started its game, after rows on which x was assumed to move.
-    #[error(
-        "only this board shows that o started its game, too late to tell the agents apart. Give --starter or --turn"
-    )]
-    LateStarter,
     /// A key first appears after the output's columns were fixed.
     #[error("the key `{0}` is not in the first records, so the output has no place for it")]
     LateKey(String),

@@ -533,6 +533,14 @@ fn other_grids_and_lines_are_a_question() {
 }
 
 #[test]
+fn games_that_lost_their_leading_zeros_are_a_question() {
+    let games = Vec::from_iter(random_games("-k 4").iter().map(|(_, columns)| digits(columns, 0)));
+    assert_eq!(counts("--gravity", &table("moves", games.clone()), ["status/illegal"]), [0]);
+    let damaged = table("moves", games.iter().map(|game| game.trim_start_matches('0').into()));
+    asked("--gravity --budget 1", &damaged, "--base 0");
+}
+
+#[test]
 fn short_games_with_a_field_for_each_move_are_no_small_boards() {
     let header = Vec::from_iter((1..=42).map(|ply| format!("m{ply}"))).join(",");
     let padded = |(_, columns): &(String, Vec<usize>)| {

@@ -644,12 +644,9 @@ fn the_other_boards_of_a_game_tell_who_started_it() {
     let ran = inarow("analyze --first either --game id --columns to_move", input);
     assert_eq!(
         String::from_iter(ran.output(0).lines().skip(1).flat_map(|line| line.chars().last())),
-        "xxoxox"
+        "oxoxox"
     );
-    assert_eq!(counts("--first either --game id", input, ["assumed_mover"]), [3]);
-    let with_agents = "id,a,b,board,move\n1,ann,bob,.........,4\n1,ann,bob,....o....,0\n";
-    stats("--first either --game id --grade move --base 0 --agents a,b", with_agents)
-        .assert_refused("--starter");
+    assert_eq!(counts("--first either --game id", input, ["assumed_mover"]), [1]);
 
     // Each of these boards is legal alone, but not after the other.
     let input = "id,board\n1,....x....\n1,o...x...o\n2,....o....\n2,x...o...x\n";

@@ -158,11 +158,11 @@ fn movers(files: &[String], chunk_bytes: usize, threads: usize) -> String {
 
 #[test]
 fn the_starter_of_a_game_is_found_wherever_chunks_and_files_end() {
-    // Boards, and who moves on them. Until a side has been ahead, x is assumed.
+    // Boards, and who moves on them. In the last game no side is ever ahead, so x is assumed.
     let games = [
-        (&[".........", ".........", "....o....", "x...o...."][..], "xxxo"),
+        (&[".........", ".........", "....o....", "x...o...."][..], "ooxo"),
         (&[".........", "x........", "xo......."], "xox"),
-        (&["xo.......", "xoo......", "xoox....."], "xxo"),
+        (&["xo.......", "xoo......"], "ox"),
         (&[".........", "xo......."], "xx"),
     ];
     let mut random = Rng::with_seed(1);
@@ -177,5 +177,12 @@ fn the_starter_of_a_game_is_found_wherever_chunks_and_files_end() {
         let files = [early, late].map(|rows| table("id,board", rows.to_vec()));
         let expected = String::from_iter(played.iter().map(|(_, movers)| *movers));
         assert_eq!(movers(&files, random.usize(1..100), random.usize(1..5)), expected);
+    }
+    let long = table("id,board", ["1,xo......."; 300].into_iter().chain(["1,xoo......"]).map(String::from));
+    for chunk_bytes in [50, 1 << 20] {
+        assert_eq!(
+            movers(std::slice::from_ref(&long), chunk_bytes, 2),
+            "x".repeat(44) + &"o".repeat(256) + "x"
+        );
     }
 }

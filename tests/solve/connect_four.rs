@@ -90,7 +90,7 @@ fn the_book_gives_the_published_counts_of_outcomes() {
         }
         positions = Vec::from_iter(next);
     }
-    assert!(solver.nodes() < 3_000_000, "{} nodes, so the book was not used", solver.nodes());
+    assert_eq!(solver.nodes(), 0, "the book was not used");
 }
 
 #[test]
@@ -102,19 +102,19 @@ fn a_sample_of_the_book_is_solved_again() {
         solve_all(&looked_up, &positions, with_plies()),
         solve_all(&searched, &positions, with_plies())
     );
-    assert!(searched.nodes() > 50 * looked_up.nodes());
+    assert!(searched.nodes() > 100_000);
 }
 
-/// A position of an even ply is one look in the book for each question, and an odd one a look for each move.
 #[test]
 fn the_book_lacks_no_opening() {
     let (game, mut rng) = (Game::connect_four(), fastrand::Rng::with_seed(2));
-    let solver = Solver::with_limits(game, limits(None, Some(300)));
+    let solver = Solver::with_limits(game, limits(None, Some(1)));
     for plies in 0..=12 {
         let positions = Vec::from_iter((0..1000).map(|_| random_position(game, plies, true, &mut rng)));
         let solutions = solve_all(&solver, &positions, with_plies());
         assert!(solutions.iter().all(|solution| solution.plies.is_some()), "ply {plies}");
     }
+    assert_eq!(solver.nodes(), 0);
 }
 
 /// As BitBully scores them.

@@ -27,7 +27,7 @@ pub(super) struct Prover<'a> {
     level: Level,
     pub proofs: Proofs<'a>,
     sides: LinesBySide,
-    nodes: u64,
+    pub nodes: u64,
     reported: u64,
     next_report: u64,
 }
@@ -65,10 +65,10 @@ impl<'a> Prover<'a> {
 
     /// Whether the attacker wins.
     pub fn wins(&mut self, node: Node) -> Result<bool, Stopped> {
-        let start = self.visit()?;
         if let Some(gravity) = &self.search.gravity {
             return gravity.wins(self, node);
         }
+        let start = self.visit()?;
         let Branching { node, key, mut moves } = match dispatch!(self.level, _ => self.expand(node)) {
             Break(wins) => return Ok(wins),
             Continue(branching) => branching,

@@ -104,13 +104,13 @@ impl Gravity {
         simd.vectorize(
             #[inline(always)]
             move || {
-                let (node, start, mut moves) = (open.node, prover.visit()?, Moves::<WIDTH>::NONE);
-                if node.marks() <= book::PLIES
-                    && self.has_book
-                    && let Some(wins) = book::wins(node)
-                {
+                let (node, mut moves) = (open.node, Moves::<WIDTH>::NONE);
+                let is_opening = node.marks() <= book::PLIES && self.has_book;
+                if is_opening && let Some(wins) = book::wins(node) {
                     return Ok(wins);
                 }
+                // The way into the book is free, so that no budget makes an opening unknown.
+                let start = if is_opening { prover.nodes } else { prover.visit()? };
                 if let Break(wins) = moves.find(simd, self, prover.proofs, open) {
                     return Ok(wins);
                 }
