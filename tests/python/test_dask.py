@@ -55,8 +55,11 @@ def test_empty_and_tiny_partitions():
 def test_the_layout_is_found_once():
     # Alone, the middle partition is a question, as 1 is ahead on none of its boards.
     boards = [board_after(moves).translate(str.maketrans("xo.", "120")) for moves in played(4000, seed=9)]
-    usual, odd = pd.DataFrame({"board": boards}), pd.DataFrame({"board": ["200000000", "212000000"] * 50})
-    with pytest.raises(inarow.Error, match="moves first"):
+    usual, odd = (
+        pd.DataFrame({"board": boards}),
+        pd.DataFrame({"board": ["200000000", "212000000", "020000000", "000221000"] * 25}),
+    )
+    with pytest.raises(inarow.Error, match="moved first"):
         inarow.stats(odd)
     result = inarow.analyze(in_parts(usual, odd, usual), keep="illegal").compute()
     assert list(result["reason"]) == ["too_many_o"] * 100

@@ -13,7 +13,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import bitbully
-
 import inarow
 
 from ..harness import Bench, command, print_table, require
