@@ -10,7 +10,7 @@ use crate::solve::{Detail, Solution};
 const FIRST_NODE_LIMIT: u64 = 1000;
 /// The search for a quick win gets one part in this many.
 const QUICK_WIN_SHARE: u64 = 4;
-/// Under gravity, the nodes for each question about a quick win in [`RootSearch::plies`].
+/// Under gravity, the nodes that counting up gets at first, in [`RootSearch::plies`].
 const COUNTING_UP_NODES: u64 = 200;
 
 /// Works out the parts of one position's solution, from questions to a prover.
@@ -101,22 +101,23 @@ impl RootSearch<'_> {
 
     /// The plies that `winner` needs.
     ///
-    /// They are counted up from the quickest win. Under gravity that soon gets costly, and they are
-    /// then counted down from the slowest: there, a win with plies to spare is much easier to prove
+    /// They are counted up from the quickest win. Under gravity that soon gets costly, and it takes turns
+    /// with counting down from the slowest: there, a win with plies to spare is much easier to prove
     /// than that there is none in too few.
     fn plies(&mut self, winner: Player) -> Result<u8, Stopped> {
         let node = Node::new(self.game, self.position, winner).trimmed(self.game.is_misere());
-        let node_limit = if self.game.has_gravity() { COUNTING_UP_NODES } else { u64::MAX };
+        let mut node_limit = if self.game.has_gravity() { COUNTING_UP_NODES } else { u64::MAX };
         let (mut least, mut most) = (2 - node.plies % 2, node.plies);
         while least < most {
             match self.prover.attempt(node.within(least), node_limit)? {
                 Some(true) => most = least,
                 Some(false) => least += 2,
-                None => break,
+                None if self.prover.wins(node.within(most - 2))? => {
+                    most -= 2;
+                    node_limit = node_limit.saturating_add(node_limit / 2);
+                }
+                None => least = most,
             }
-        }
-        while least < most && self.prover.wins(node.within(most - 2))? {
-            most -= 2;
         }
         Ok(most)
     }
