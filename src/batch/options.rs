@@ -9,7 +9,7 @@ use super::listing::PlayedMove;
 use super::precedent::Precedent;
 use crate::audit::Audits;
 use crate::input::{GameOptions, ReadOptions, Source};
-use crate::options::{OptionGroup, Stored};
+use crate::options::OptionGroup;
 use crate::output::WriteOptions;
 use crate::solve::{Limits, SolverCache};
 
@@ -59,12 +59,6 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// The names of the options in one part of the stored rules.
-    pub(super) fn stored_names(&self, part: Stored) -> Vec<&'static str> {
-        let specs = self.groups().into_iter().flat_map(|group| group.specs());
-        specs.filter(|spec| spec.stored == Some(part)).map(|spec| spec.name).collect()
-    }
-
     pub(crate) fn groups(&self) -> [&dyn OptionGroup; 5] {
         [&self.game, &self.limits, &self.read, &self.audits, &self.write]
     }

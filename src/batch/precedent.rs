@@ -1,26 +1,33 @@
 //! What a prepared batch has learned from its example, and how it holds each input to that.
 //!
-//! An input must have the example's columns and spelling, as a later file of one run must. It is then
-//! read as if the user had stated that layout, so its rules are still checked on its own rows.
+//! The example says where the boards are, and what the symbols and labels mean. The rest each input must show
+//! for itself, as in a plain batch and with the same questions. It is refused if it then reads otherwise.
 //!
-//! Those checks are most of the work on a small input. So that first gets a *quick* run, which takes the
-//! example's reading as it is. Its result stands only if the counts over all its rows are like the example's.
+//! That is most of the work on a small input. So 3x3 boards first get a *quick* run, which takes the example's
+//! reading as it is. Its result stands only if the counts over all its rows are like the example's.
 
 use std::sync::Arc;
 use std::{fmt, io};
 
 use super::plan::Goal;
 use super::{Batch, Error, Run};
-use crate::detect::{Reading, Sample, Start};
-use crate::input::{FlagValue, Flags, Head, InputError, Layout, Syntax};
-use crate::options::{self, Stored};
-use crate::stats::Summary;
+use crate::detect::{Reading, Sample, Start, UserOptions};
+use crate::game::Size;
+use crate::input::{FlagValue, Flags, Head, InputError, Layout, ReadOptions, Syntax};
+use crate::options;
+use crate::stats::{Rules, Summary};
 use crate::verdict::Status;
 
 /// The longest text that gets a quick run.
 pub(super) const SMALL_BYTES: usize = 256 << 10;
 /// A count is like the example's if it is within so many standard deviations of what that predicts.
 const MAX_DEVIATIONS: f64 = 4.0;
+/// So few games may not show what their moves count from.
+const FEW_GAMES: usize = 10;
+/// The options that an input takes from the example. A stated grid, order or base would overrule what the
+/// input shows, and silence the questions about it.
+const INHERITED: [&str; 9] =
+    ["rows", "header", "extract", "board", "history", "code", "marks", "label_means", "label_values"];
 
 pub struct Precedent {
     /// The options under which the example was read.
@@ -49,16 +56,14 @@ impl Precedent {
         self.reading.flags_for(&self.reading.sample, &self.reading.layout)
     }
 
-    /// Gives `batch` the example's layout and grid, where it states none.
-    fn state_layout(&self, batch: &mut Batch) {
-        let (layout, stated) = (batch.stored_names(Stored::Layout), batch.clone());
-        let mut flags = self.flags();
-        if self.reading.layout.marks().is_some() {
-            flags = flags.with("order", self.reading.layout.order);
+    /// Gives `batch` the inherited options that it doesn't state.
+    fn pass_on(&self, batch: &mut Batch) {
+        let (mut flags, stated) = (self.flags(), batch.clone());
+        if batch.audits.label == self.batch.audits.label {
+            flags = flags.and(label_flags(&self.summary.rules));
         }
         for (name, value) in flags.iter() {
-            let is_layout = layout.contains(&name) || ["rows", "header", "size"].contains(&name);
-            if is_layout && options::get(&stated.groups(), name).is_empty() {
+            if INHERITED.contains(&name) && options::get(&stated.groups(), name).is_empty() {
                 let text = match value {
                     FlagValue::Text(text) => text.clone(),
                     FlagValue::Switch(is_on) => is_on.to_string(),
@@ -81,20 +86,27 @@ impl Precedent {
         {
             return Ok(((*self.reading.sample).clone(), Arc::clone(&self.reading)));
         }
-        let glance = match &mut start {
-            Start::Text(head) => Start::Text(head),
-            Start::Table(table) => Start::Table(*table),
-            Start::Boards(list) => Start::Boards(list),
-        };
-        let (sample, layout) = self.reading.follow(glance, self.batch.given(goal))?;
+        let (sample, layout) = self.reading.follow(reborrow(&mut start), self.batch.given(goal))?;
         if layout != self.reading.layout {
             self.require_alike(&self.reading, &layout)?;
-        } else if batch.is_quick {
+        } else if batch.is_quick || sample.rows.len() == 0 {
             return Ok((sample, Arc::clone(&self.reading)));
         }
-        let own = Reading::find(start, batch.given(goal))?;
+        let given = batch.given(goal);
+        let own = match Reading::find(reborrow(&mut start), given) {
+            Ok(own) => own,
+            Err(error) => self.read_few_games(start, given).ok_or(error)?,
+        };
         self.require_alike(&own, &own.layout)?;
         Ok(((*own.sample).clone(), Arc::new(own)))
+    }
+
+    /// The reading under the example's base, if the input has too few games to show its own.
+    fn read_few_games(&self, start: Start, given: UserOptions) -> Option<Reading> {
+        let base = given.read.base.unwrap_or(self.reading.layout.base()?);
+        let read = ReadOptions { base: Some(base), ..given.read.clone() };
+        let own = Reading::find(start, UserOptions { read: &read, ..given }).ok()?;
+        (own.sample.rows.len() <= FEW_GAMES).then_some(own)
     }
 
     /// Whether a text starts with the very bytes that stand above the example's rows, its header among them.
@@ -107,20 +119,26 @@ impl Precedent {
     }
 
     fn require_alike(&self, reading: &Reading, layout: &Layout) -> io::Result<()> {
-        let (found, expected) = (reading.flags_for(&self.reading.sample, layout), self.flags());
-        if found == expected {
-            return Ok(());
-        }
-        Err(io::Error::other(format!("it reads as {found}, but the batch was prepared for {expected}")))
+        require_same(reading.flags_for(&self.reading.sample, layout), self.flags())
     }
 
-    /// Whether a quick run would miss nothing but what its counts show. Labels, moves and columns of
-    /// sides are understood anew on each input.
+    /// Fails if the example's column of labels is understood in another way than it was there.
+    pub(super) fn require_same_labels(&self, rules: &Rules) -> io::Result<()> {
+        let example = &self.summary.rules;
+        if rules.label != example.label {
+            return Ok(());
+        }
+        require_same(label_flags(rules), label_flags(example))
+    }
+
+    /// Whether a quick run would miss nothing but what its counts show. They don't show another shape or line
+    /// of a larger grid, moves that were lost, or what an audited column or a column of sides means.
     fn allows_quick_run(&self, batch: &Batch) -> bool {
         let Batch { game, read, audits, .. } = batch;
+        let is_classic = self.reading.game().size() == Size::CLASSIC && self.reading.layout.has_cells();
         let has_audits = audits.label.is_some() || audits.grades_moves() || audits.joins_rows();
         let has_sides = self.reading.sides.is_some() || !self.reading.suspects.is_empty();
-        (game, read) == (&self.batch.game, &self.batch.read) && !has_audits && !has_sides
+        (game, read) == (&self.batch.game, &self.batch.read) && is_classic && !has_audits && !has_sides
     }
 
     /// Whether every row is readable, and each kind of row is about as common as in the example. Other
@@ -141,14 +159,36 @@ impl Precedent {
     }
 }
 
+/// The same start, to look at without using it up.
+fn reborrow<'a, 'b>(start: &'a mut Start<'_, 'b>) -> Start<'a, 'b> {
+    match start {
+        Start::Text(head) => Start::Text(head),
+        Start::Table(table) => Start::Table(*table),
+        Start::Boards(list) => Start::Boards(list),
+    }
+}
+
+fn label_flags(rules: &Rules) -> Flags {
+    Flags::default()
+        .with_some("label_means", rules.label_means)
+        .with_some("label_values", rules.label_values.as_ref())
+}
+
+fn require_same(found: Flags, expected: Flags) -> io::Result<()> {
+    if found == expected {
+        return Ok(());
+    }
+    Err(io::Error::other(format!("it reads as {found}, but the batch was prepared for {expected}")))
+}
+
 impl Batch {
-    /// The batch under the rules that its sources record, and with the layout of its precedent.
+    /// The batch under the rules that its sources record, and with what it inherits from its precedent.
     pub(super) fn settled(&self, run: &mut Run) -> Result<Batch, Error> {
         let mut batch = self.under_stored_rules(run)?;
         if let Some(precedent) = &self.precedent {
             batch.is_quick &= precedent.allows_quick_run(&batch);
             if !batch.is_quick {
-                precedent.state_layout(&mut batch);
+                precedent.pass_on(&mut batch);
             }
         }
         Ok(batch)

@@ -11,8 +11,9 @@ use crate::stats::Summary;
 
 /// A [`Batch`] that has found its reading on an example, and keeps that and its solver for many inputs.
 ///
-/// Each input is read as the example was, even one too short to show how. An input with other columns,
-/// symbols or rules is an error. Threads may share it.
+/// The example says where the boards are, what the symbols and labels mean, and what the moves of up to ten games
+/// count from. The rest each input must show for itself, and it may raise the questions of a plain batch. An input
+/// with other columns, symbols, rules or another grid is an error. Threads may share it.
 ///
 /// ```
 /// let prepared = inarow::Batch::default().prepare(&b"id,board\n1,xo.......\n2,x...o...x\n"[..])?;

@@ -46,6 +46,9 @@ impl<'a> StartedRun<'a> {
         let solvers = run.solvers.unwrap_or(&own_solvers);
         let inputs = PlanInputs { goal, run: &run, expected_rows: feed.expected_rows(), against, solvers };
         let plan = Plan::new(batch, reading, inputs).map_err(Error::in_source(name))?;
+        if let Some(precedent) = &batch.precedent {
+            precedent.require_same_labels(&plan.scope.rules).map_err(Error::in_source(name))?;
+        }
         if let Some(groups) = &plan.groups {
             check_options(batch, groups.added_columns())?;
         }

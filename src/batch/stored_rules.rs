@@ -23,10 +23,17 @@ type Options = Map<String, Value>;
 const SIDE_COLUMNS: [&str; 3] = ["turn", "moved", "starter"];
 /// Those that name the columns of the board.
 const BOARDS: [&str; 2] = ["board", "history"];
+/// Those that say how cells are written, and so don't go with a history.
+const OF_CELLS: [&str; 2] = ["order", "code"];
 
 impl Batch {
     fn stored_specs(&self) -> impl Iterator<Item = &'static Spec> {
         self.groups().into_iter().flat_map(|group| group.specs()).filter(|spec| spec.stored.is_some())
+    }
+
+    /// The names of the options in one part of the stored rules.
+    fn stored_names(&self, part: Stored) -> Vec<&'static str> {
+        self.stored_specs().filter(|spec| spec.stored == Some(part)).map(|spec| spec.name).collect()
     }
 
     /// The options that it states, of those that are stored.
@@ -74,12 +81,14 @@ impl StartedRun<'_> {
         game.gravity = rules.game.has_gravity();
         (read.no_misere, read.no_gravity) = (true, true);
 
-        // Without a history, `base` is that of the graded column, and the next run may grade another.
-        if !plan.checker.is_history {
+        if plan.checker.is_history {
+            (read.order, read.code) = (None, None);
+        } else {
+            // `base` is that of the graded column, and the next run may grade another.
             read.base = None;
+            // The order is recorded even if it was detected: the rows that are kept may be too few to detect it again.
+            read.order = read.order.or(Some(reading.layout.order).filter(|&order| order != CellOrder::Rows));
         }
-        // The order is recorded even if it was detected: the rows that are kept may be too few to detect it again.
-        read.order = read.order.or(Some(reading.layout.order).filter(|&order| order != CellOrder::Rows));
 
         // By name, since columns may be dropped or moved later.
         let named = |columns: &[usize]| Some(plan.header.describe(columns));
@@ -213,6 +222,10 @@ impl Batch {
         let is_turn_void = says_turn
             || columns(&stored, &SIDE_COLUMNS) == Some(None)
             || self.audits.each_move && turn.iter().any(tells_turn);
+        // A file may record these beside a history, on which they had no effect.
+        if stored.contains_key("history") || said.contains_key("history") {
+            stored.retain(|name, _| !OF_CELLS.contains(&name.as_str()));
+        }
         // Files must also agree in what they don't say of the turn and the spelling.
         for &name in turn.iter().chain(&layout).filter(|name| !BOARDS.contains(name)) {
             stored.entry(name).or_insert(Value::Null);

@@ -125,3 +125,102 @@ fn a_column_of_turns_is_watched_in_each_input() {
     assert!(rows_of(&prepared, &with_turns(1, false)).is_err());
     assert_eq!(rows_of(&prepared, &with_turns(1, true)).unwrap().lines().count(), 201);
 }
+
+/// Why an input is refused, both where it may get a quick run and where it doesn't.
+fn refusals(prepared: &PreparedBatch, input: &str) -> [String; 2] {
+    let full = prepared.run(Run::new([Source::reader("input", input.as_bytes())]));
+    [rows_of(prepared, input).unwrap_err().to_string(), full.unwrap_err().to_string()]
+}
+
+#[test]
+fn another_shape_of_as_many_cells_is_refused() {
+    let drawn = |cells: usize, width: usize, is_nested: bool| {
+        let board = |at: usize| {
+            let mut marks = vec!["."; cells];
+            (marks[at % cells], marks[(at + 1 + at / cells) % cells]) = ("x", "o");
+            let rows = Vec::from_iter(marks.chunks(width));
+            match is_nested {
+                true => format!("{{\"board\": {rows:?}}}\n"),
+                false => Vec::from_iter(rows.iter().map(|row| row.concat())).join("/") + "\n",
+            }
+        };
+        String::from(if is_nested { "" } else { "board\n" }) + &String::from_iter((0..60).map(board))
+    };
+    for (cells, own, other, is_nested) in [(12, 4, 3, false), (12, 4, 3, true), (36, 9, 6, true)] {
+        let mut batch = Batch::default();
+        (batch.game.line, batch.write.columns) = (Some(3), Some(vec![inarow::output::Column::Status]));
+        let example = drawn(cells, own, is_nested);
+        let prepared = batch.prepare(example.as_bytes()).unwrap();
+        assert_eq!(rows_of(&prepared, &example).unwrap().matches("in_play").count(), 60);
+        for refusal in refusals(&prepared, &drawn(cells, other, is_nested)) {
+            assert!(refusal.contains(&format!("--size {}x{other}", cells / other)), "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn the_questions_of_a_plain_batch_are_still_asked() {
+    // Games of different moves, as strings of digits from 0.
+    let games = |moves: usize, plies: usize, is_integer: bool| {
+        let mut random = fastrand::Rng::with_seed(0);
+        let game = |_| {
+            let mut digits = Vec::from_iter((0..moves).map(|digit| digit.to_string()));
+            random.shuffle(&mut digits);
+            let game = digits[..plies].concat();
+            if is_integer { game.trim_start_matches('0').into() } else { game }
+        };
+        table("moves", (0..300).map(game))
+    };
+    for (gravity, example, input, doubt) in [
+        (false, games(9, 4, false), games(9, 4, true), "leading zeros"),
+        (true, games(7, 6, false), games(6, 6, false), "never reach the last column"),
+    ] {
+        let mut batch = Batch::default();
+        (batch.game.gravity, batch.write.columns) = (gravity, Some(vec![inarow::output::Column::Status]));
+        let prepared = batch.prepare(example.as_bytes()).unwrap();
+        assert_eq!(rows_of(&prepared, &example).unwrap().matches("in_play").count(), 300);
+        for refusal in refusals(&prepared, &input) {
+            assert!(refusal.contains(doubt), "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn labels_mean_what_they_did_in_the_example() {
+    let answers = rows_of(&prepared_on("board\nxo.......\n"), &table("board", boards(400, 0))).unwrap();
+    let rows = answers.lines().map(|line| Vec::from_iter(line.split(',')));
+    let rows = Vec::from_iter(rows.filter(|row| row[1] == "in_play").map(|row| (row[0], row[3], row[4])));
+    let labelled = |is_for_mover: bool| {
+        let row = |&(board, mover, outcome): &(&str, &str, &str)| match outcome {
+            "draw" => format!("{board},0"),
+            _ if outcome == if is_for_mover { mover } else { "x" } => format!("{board},1"),
+            _ => format!("{board},-1"),
+        };
+        table("board,label", rows.iter().map(row))
+    };
+    let mut batch = Batch::default();
+    batch.audits.label = Some("label".into());
+    let prepared = batch.prepare(labelled(false).as_bytes()).unwrap();
+    let wrong = |input: String| rows_of(&prepared, &input).unwrap().matches(",false\n").count();
+    let differing = rows.iter().filter(|&&(_, mover, outcome)| mover == "o" && outcome != "draw").count();
+    assert_eq!((wrong(labelled(false)), wrong(labelled(true))), (0, differing));
+}
+
+#[test]
+fn moves_to_grade_that_count_from_another_number_are_refused() {
+    let graded = |base: usize| {
+        let mut random = fastrand::Rng::with_seed(0);
+        let row = |board: String| {
+            let free = Vec::from_iter(board.match_indices('.').map(|(cell, _)| cell + base));
+            Some(format!("{board},{}", random.choice(free)?))
+        };
+        table("board,move", boards(300, 0).into_iter().filter_map(row))
+    };
+    let mut batch = Batch::default();
+    batch.audits.grade = Some("move".into());
+    let prepared = batch.prepare(graded(0).as_bytes()).unwrap();
+    assert!(rows_of(&prepared, &graded(0)).is_ok());
+    for refusal in refusals(&prepared, &graded(1)) {
+        assert!(refusal.contains("reads as `--base 1`"), "{refusal}");
+    }
+}

@@ -1,8 +1,13 @@
 //! Files that record how their boards are written.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
+use arrow_array::{ArrayRef, RecordBatch, StringArray};
+use parquet::arrow::ArrowWriter;
+use parquet::arrow::arrow_reader::ParquetRecordBatchReaderBuilder;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -76,4 +81,36 @@ fn an_order_that_was_found_holds_for_the_rows_that_are_kept() {
     fs::write(folder.join("in.csv"), format!("board\n{upside_down}")).unwrap();
     output(folder, "analyze in.csv --gravity --columns status --keep x_won -o won.parquet");
     assert_eq!(stats(folder, "won.parquet")["status"]["x_won"], 1);
+}
+
+const GAMES: [&str; 3] = ["1 5 0 6", "7 6 8 1", "7 4"];
+
+#[test]
+fn no_order_is_recorded_for_lists_of_moves() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("in.csv"), format!("moves\n{}\n", GAMES.join("\n"))).unwrap();
+    output(folder, "analyze in.csv --order rows-up -o out.parquet");
+    let file = ParquetRecordBatchReaderBuilder::try_new(fs::File::open(folder.join("out.parquet")).unwrap());
+    let rules: Value = serde_json::from_str(&file.unwrap().schema().metadata()["inarow"]).unwrap();
+    assert_eq!((&rules["size"], &rules["order"]), (&"3x3".into(), &Value::Null));
+    assert_eq!(stats(folder, "out.parquet")["status"]["in_play"], 3);
+}
+
+#[test]
+fn an_order_or_a_code_that_is_recorded_beside_a_history_is_ignored() {
+    let folder = tempfile::tempdir().unwrap();
+    for option in [r#""order":"rows-up""#, r#""code":"base3""#] {
+        let rules = format!(r#"{{"size":"3x3","history":"moves",{option}}}"#);
+        let moves: ArrayRef = Arc::new(StringArray::from(GAMES.to_vec()));
+        let rows = RecordBatch::try_from_iter([("moves", moves)]).unwrap();
+        let schema = (*rows.schema()).clone().with_metadata(HashMap::from([("inarow".to_string(), rules)]));
+        let file = fs::File::create(folder.path().join("in.parquet")).unwrap();
+        let mut writer = ArrowWriter::try_new(file, Arc::new(schema), None).unwrap();
+        writer.write(&rows).unwrap();
+        writer.close().unwrap();
+        for arguments in ["in.parquet", "in.parquet --history moves"] {
+            assert_eq!(stats(folder.path(), arguments)["status"]["in_play"], 3, "{option}");
+        }
+    }
 }
