@@ -11,6 +11,7 @@
 mod audits;
 mod candidate;
 mod doubts;
+mod episodes;
 mod evidence;
 mod games;
 mod given;

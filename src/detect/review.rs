@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::audits::AuditReaders;
 use super::doubts::{Labels, Solve};
+use super::episodes::{self, EpisodeRules};
 use super::evidence::{GLANCE_ROWS, SAMPLE_ROWS, many};
 use super::given::UserOptions;
 use super::propose::{self, MAX_TEXT_BYTES};
@@ -36,6 +37,8 @@ pub(crate) struct Review {
     /// The first unreadable rows, however rare: they may show a symbol that the first sample lacked.
     unreadable: Vec<(u64, Values)>,
     end: u64,
+    /// The different rules that episodes have stated.
+    rules: Vec<EpisodeRules>,
     pub label_counts: LabelCounts,
 }
 
@@ -65,6 +68,7 @@ impl Review {
         layout: &Layout,
         (syntax, start): (Syntax, u64),
     ) {
+        self.note_rules(records, syntax);
         let extent = |row: usize| {
             let place = STRETCH * (records.chunk.first_line + row as u64).saturating_sub(1);
             let own = if syntax == Syntax::Table { place..place + STRETCH } else { records.extent(row) };
@@ -99,7 +103,24 @@ impl Review {
         }
     }
 
+    fn note_rules(&mut self, records: &Records, syntax: Syntax) {
+        // Plain records are read too fast for a search of them all to be free, so there the first one tells.
+        if let Some((source, first_row)) = records.json_source()
+            && first_row.is_none_or(episodes::may_state_rules)
+        {
+            self.add_rules(episodes::rules_in(source, syntax));
+        }
+    }
+
+    /// Keeps them sorted, so that the refusal doesn't depend on how the rows were shared out.
+    fn add_rules(&mut self, more: Vec<EpisodeRules>) {
+        self.rules.extend(more);
+        self.rules.sort_unstable_by_key(|&(size, line)| (size.rows(), size.columns(), line));
+        self.rules.dedup();
+    }
+
     pub fn add(&mut self, other: Review) {
+        self.add_rules(other.rules);
         self.drawn.extend(other.drawn);
         self.unreadable.extend(other.unreadable);
         self.end = self.end.max(other.end);
@@ -151,6 +172,8 @@ impl Review {
         solver: Option<&Solver>,
         solve: Solve,
     ) -> Result<(), InputError> {
+        let first = reading.sample.declared.unwrap_or((reading.game().size(), reading.game().line()));
+        episodes::check_alike(first, &self.rules, given)?;
         reading.suspects.iter().try_for_each(|suspect| suspect.check(true))?;
         let unseen =
             if rows == 0 { 1.0 } else { expected.saturating_sub(rows) as f64 / expected.max(rows) as f64 };

@@ -61,6 +61,14 @@ pub enum InputError {
     /// Later rows are written in another way than the first, and no one reading covers both.
     #[error("its later rows write their {0} in another way than the first; read the two parts apart")]
     MixedForms(&'static str),
+    /// The episodes of a batch state different rules.
+    #[error("its episodes have different rules: {first}, and {other}. Give each kind a run of its own")]
+    MixedRules {
+        /// Those of the first episode.
+        first: String,
+        /// Those of a later one.
+        other: String,
+    },
     /// A later file fits another reading than the first file's.
     #[error(
         "it reads as `{found}`, but the first file as `{first}`. Give each a run of its own, \

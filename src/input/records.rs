@@ -220,6 +220,18 @@ impl Records {
         if let Origin::Derived(stored) = &self.origin { stored } else { self }
     }
 
+    /// The JSON that the rows come from and, if its records are the rows, the first of those.
+    pub fn json_source(&self) -> Option<(&Chunk, Option<&[u8]>)> {
+        match &self.origin {
+            Origin::Json(source, objects) => {
+                Some((source, Some(&source.text.bytes()[objects.first()?.clone()])))
+            }
+            Origin::InnerJson { source, .. } => Some((source, None)),
+            Origin::Derived(stored) => stored.json_source(),
+            _ => None,
+        }
+    }
+
     /// Leaves only the [stored](Records::stored) rows.
     pub fn drop_derived(&mut self) {
         if let Origin::Derived(stored) = &mut self.origin {

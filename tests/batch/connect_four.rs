@@ -768,6 +768,24 @@ fn lists_on_a_wider_grid_ask_for_its_size() {
 }
 
 #[test]
+fn a_wider_grid_is_offered_first_though_the_base_is_open() {
+    for (size, base, fewest_moves) in
+        [("6x8", 0, 0), ("6x8", 1, 0), ("7x9", 0, 0), ("7x9", 1, 0), ("7x9", 1, 20)]
+    {
+        // Of long games, none fits on the usual grid.
+        let games = random_games(&format!("--size {size}"));
+        let games = games.iter().filter(|(_, it)| it.len() >= fewest_moves);
+        let input = table("moves", games.map(|(_, it)| digits(it, base)));
+        let ran = stats("--gravity --budget 1", &input);
+        ran.assert_refused("games don't fit on the usual grid");
+        let first = ran.stderr.lines().nth(1).unwrap().split_once('#').unwrap().0.trim();
+        assert!(first.contains(&format!("--size {size}")), "{ran:#?}");
+        let flags = format!("--gravity --budget 1 {first}");
+        assert_eq!(counts(&flags, &input, ["status/unreadable", "status/illegal"]), [0, 0]);
+    }
+}
+
+#[test]
 fn ragged_rows_of_moves_are_read_to_their_ends() {
     for longest in [0, 1, 2, 3, 50] {
         let games = games((0..100).map(|row| if row == longest { 33 } else { 8 + row % 9 }));

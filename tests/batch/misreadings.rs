@@ -27,6 +27,26 @@ fn coded(board: &str, [x, o, empty]: [&str; 3]) -> String {
 }
 
 #[test]
+fn a_common_code_with_no_meaning_is_a_question() {
+    let listed = inarow("enumerate --stones 4 --columns outcome", "").stdout;
+    let rows = Vec::from_iter(listed.lines().skip(1).map(|line| line.split_once(',').unwrap()));
+    let with = |outcome: &'static str| rows.iter().filter(move |row| row.1 == outcome).take(30);
+    for ([x, o, draw], answer) in [
+        (["1", "0", "2"], "0=loss,1=win,2=draw"),
+        (["1", "2", "3"], "1=win,2=loss,3=draw"),
+        (["1", "-1", "2"], "-1=loss,1=win,2=draw"),
+    ] {
+        // Three draws are labelled as wins for o.
+        let draws = with("draw").enumerate().map(|(at, row)| (row.0, if at < 3 { o } else { draw }));
+        let all = with("x").map(|row| (row.0, x)).chain(with("o").map(|row| (row.0, o))).chain(draws);
+        let input = table("board,label", all.map(|(board, label)| format!("{board},{label}")));
+        let flags = asked("--label label", &input, &format!("--label-means outcome --label-values {answer}"));
+        let ran = inarow(&format!("analyze {flags}"), input);
+        assert!(ran.stderr.contains("Labels: 87 right, 3 wrong\n"), "{ran:#?}");
+    }
+}
+
+#[test]
 fn failed_rows_at_the_top_are_rows() {
     for failed in ["9,", "9,timeout", "# 9 again,xq"] {
         let input = format!("game,board\n{}1,xo.......\n", format!("{failed}\n").repeat(50));

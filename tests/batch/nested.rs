@@ -76,6 +76,24 @@ fn an_episode_states_its_rules() {
 }
 
 #[test]
+fn episodes_with_different_rules_are_refused_wherever_they_stand() {
+    let episode = |line: usize| {
+        let step = serde_json::json!([{"observation": {"board": vec![0; 20]}}, {"observation": {}}]);
+        let rules = serde_json::json!({"rows": 4, "columns": 5, "inarow": line});
+        serde_json::json!({"configuration": rules, "steps": [step, step]}).to_string()
+    };
+    // The longer file has the odd one far past the part that detection reads.
+    for before in [1, 3000] {
+        let episodes = [vec![episode(3); before], vec![episode(4), episode(3)]].concat();
+        for file in [episodes.join("\n"), format!("[{}]", episodes.join(","))] {
+            inarow("stats --budget 1", file.clone())
+                .assert_refused("different rules: 3 in a row on 4x5, and 4 in a row on 4x5");
+            assert_eq!(inarow("stats --budget 1 -k 3", file).code, 0);
+        }
+    }
+}
+
+#[test]
 fn rows_in_two_places_are_a_question() {
     let log =
         r#"{"seen": ["xo.......", "x........"], "log": {"steps": [{"b": "xo......."}, {"b": "x...o...x"}]}}"#;

@@ -30,6 +30,19 @@ const OTHER_VALUES: [&str; 12] = [
     "ongoing=draw",
 ];
 
+/// How people number the three results. These are offered where many labels have a code with no meaning.
+const THREE_CODES: [&str; 9] = [
+    "1=win,0=loss,2=draw",
+    "1=win,-1=loss,2=draw",
+    "1=win,2=loss,0=draw",
+    "1=win,2=loss,3=draw",
+    "1=win,2=loss,3=draw,0=in-play",
+    "0=win,1=loss,2=draw",
+    "0=win,1=draw,2=loss",
+    "0=loss,1=draw,2=win",
+    "1=loss,2=draw,3=win",
+];
+
 /// The labels of some rows, and what the user has said of them.
 pub struct Labels<'a> {
     counts: &'a LabelCounts,
@@ -141,6 +154,9 @@ impl<'a> Labels<'a> {
             let seen = "nearly all its wrong labels would be right if its words meant something else";
             return Err(self.ask(seen, rivals.iter().chain(default).chain([best])));
         }
+        if let Some(code) = self.unknown_code(best) {
+            return Err(self.ask_about_code(code, best));
+        }
         if let Some(default) = default
             && self.rows(|_, _| true) == 1
         {
@@ -156,6 +172,37 @@ impl<'a> Labels<'a> {
             [only] => Ok(only.clone()),
             ref left => Err(self.ask("its labels may mean more than one thing", left.iter().copied())),
         }
+    }
+
+    /// A code that many labels have and `meaning` doesn't know. It casts doubt on the other codes too, unless
+    /// the user has said what the words mean.
+    fn unknown_code(&self, meaning: &Meaning) -> Option<&str> {
+        if !self.audits.label_values.is_empty() {
+            return None;
+        }
+        self.words.iter().map(String::as_str).find(|&code| {
+            let rows = self.rows(|word, _| word == code);
+            let is_common = rows >= FEWEST_ROWS && many(rows, self.rows(|_, _| true));
+            is_common && Claim::is_code(code) && meaning.values.claim(code).is_none()
+        })
+    }
+
+    /// Offers those of [`THREE_CODES`] that know `code`, and last the `usual` meaning, which doesn't.
+    fn ask_about_code(&self, code: &str, usual: &Meaning) -> Question {
+        let all = THREE_CODES.map(|text| text.parse::<LabelValues>().expect("they are well formed"));
+        let is_possible = |values: &&LabelValues| {
+            values.states(code) && values.claims().all(|(word, _)| self.words.iter().any(|own| own == word))
+        };
+        let mut offers = Vec::from_iter(all.iter().filter(is_possible).flat_map(|it| self.meanings(it)));
+        offers.sort_by_cached_key(|it| Reverse(self.right(it)));
+        if offers.iter().any(|it| self.fits(it)) {
+            offers.retain(|it| self.fits(it));
+        }
+        offers.truncate(MAX_OFFERS - 1);
+        // Its words are spelled out, so that taking it answers the question.
+        let known = self.words.iter().filter_map(|word| Some((word.as_str(), usual.values.claim(word)?)));
+        offers.push(Meaning { values: usual.values.with(known), ..*usual });
+        self.ask(&format!("many of its labels are {code}, which has no usual meaning here"), offers.iter())
     }
 
     /// True if `best` may lead the `default` meaning only because the labels are poor: a single word is ever

@@ -73,7 +73,8 @@ const DOUBTS: &[Doubt] = &[
         meaning: |it, _| format!("the cells of {} go {}", it.game().size(), it.layout.order.description()),
     },
     Doubt {
-        stage: Stage::Boards,
+        // On too small a grid no base fits, so this comes before the question of the base.
+        stage: Stage::Layouts,
         seen: "many of its games don't fit on the usual grid",
         is_open: is_grid_of_moves_open,
         rivals: rivals::larger_grids,

@@ -61,9 +61,8 @@ pub fn larger_grids(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     if !many(usual.boards.len() - usual.fit.sound(), usual.boards.len()) {
         return Vec::new();
     }
-    let sizes = (6..=9).flat_map(|rows| (7..=10).filter_map(move |columns| Size::new(rows, columns).ok()));
-    let all =
-        sizes.flat_map(|size| as_moves_of(usual, given, GameOptions { size: Some(size), ..*given.game }));
+    let all = propose::gravity_grids()
+        .flat_map(|size| as_moves_of(usual, given, GameOptions { size: Some(size), ..*given.game }));
     Vec::from_iter(all.min_by_key(|it| (std::cmp::Reverse(it.fit.sound()), it.game().size().cells())))
 }
 

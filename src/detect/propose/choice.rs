@@ -1,6 +1,7 @@
 //! Chooses among the places that may hold the board: what the user said, then what the names declare,
 //! then what fits. Legality never chooses between two columns.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::finder::{Finder, MAX_TEXT_BYTES};
@@ -11,7 +12,7 @@ use crate::detect::given::UserOptions;
 use crate::detect::names::Name;
 use crate::detect::sample::Sample;
 use crate::game::Size;
-use crate::input::{Flags, Form, InputError, Spelling};
+use crate::input::{Flags, Form, GameOptions, InputError, Question, Spelling};
 use crate::text::excerpt;
 
 /// The layouts that fit the sample. Never empty.
@@ -23,6 +24,11 @@ pub fn find(sample: &Sample, given: UserOptions) -> Result<Candidates, InputErro
         (None, Some(columns)) => finder.stated("history", &sample.header.resolve(columns)?),
         (None, None) => finder.unaided(),
     })
+}
+
+/// The grids on which Connect Four is played, from the usual one up.
+pub fn gravity_grids() -> impl Iterator<Item = Size> {
+    (6..=9).flat_map(|rows| (7..=10).filter_map(move |columns| Size::new(rows, columns).ok()))
 }
 
 fn keep(mut places: Vec<Candidates>, test: impl Fn(&Candidate) -> bool) -> Vec<Candidates> {
@@ -80,6 +86,25 @@ impl Finder<'_> {
         Ok(())
     }
 
+    /// Asks if a column named as moves has no game on the usual grid, and mostly games on a larger one.
+    fn check_wide_games(&self) -> Result<(), Question> {
+        if !self.given.game.gravity || self.given.game.size.is_some() {
+            return Ok(());
+        }
+        let on_grid = |size| {
+            let game = GameOptions { size: Some(size), ..*self.given.game };
+            let (given, names) = (UserOptions { game: &game, ..self.given }, Name::all(&self.sample.header));
+            Finder { sample: self.sample, names, given, misfit: None.into() }.named_histories()
+        };
+        let fitting = gravity_grids().flat_map(on_grid).flatten().filter(|it| most(it.fit.sound(), it.rows));
+        match fitting.min_by_key(|it| (Reverse(it.fit.sound()), it.size().cells())) {
+            Some(best) if best.size() != Size::CONNECT_FOUR => {
+                Err(Candidate::ask("its games don't fit on the usual grid", &[best], &self.sample.header))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn unaided(&self) -> Result<Candidates, InputError> {
         if self.sample.rows.len() == 0 {
             return Err(InputError::Empty);
@@ -88,6 +113,7 @@ impl Finder<'_> {
         let Some(places) = self.barred_columns().iter().find_map(|barred| self.best_places(barred)) else {
             let all = Vec::from_iter(0..self.names.len());
             all.chunks(1).chain([&all[..]]).try_for_each(|columns| self.check_grid_size(columns))?;
+            self.check_wide_games()?;
             return Err(self.misfit.take().map_or(InputError::NoBoard, InputError::from));
         };
 

@@ -9,7 +9,7 @@ mod places;
 mod symbols;
 mod turn_plane;
 
-pub use choice::find;
+pub use choice::{find, gravity_grids};
 pub use finder::{Finder, MAX_TEXT_BYTES, grids, has_other_view};
 pub use order::arrangements;
 pub use symbols::other_empty;

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use crate::detect::episodes::{self, EpisodeRules};
 use crate::detect::evidence::{MAX_OFFERS, most};
 use crate::detect::nested::MAX_MEMBERS;
 use crate::detect::sample::Sample;
-use crate::game::Size;
 use crate::input::json::walk::{Child, children, is_container, is_object};
 use crate::input::{
     Chunk, Head, Header, InputError, Keys, RecordCutter, Records, RowPath, Splitter, Syntax, json,
@@ -21,6 +21,8 @@ pub struct JsonStart<'a> {
     head: &'a Head<'a>,
     syntax: Syntax,
     chunk: Chunk,
+    /// The different rules that they state.
+    pub rules: Vec<EpisodeRules>,
 }
 
 impl<'a> JsonStart<'a> {
@@ -28,7 +30,7 @@ impl<'a> JsonStart<'a> {
         let mut chunk = head.chunk.after(start);
         let cut = RecordCutter::new(syntax).cut(&chunk.text, head.complete);
         chunk.text.truncate(cut.map_err(|(at, fault)| fault.at(head.chunk.line_at(start + at)))?);
-        Ok(JsonStart { head, syntax, chunk })
+        Ok(JsonStart { head, syntax, rules: episodes::rules_in(&chunk, syntax), chunk })
     }
 
     /// Whether the file has no more.
@@ -43,7 +45,7 @@ impl<'a> JsonStart<'a> {
 
     /// The table of the records, or of the rows at `path` in them. A later file gets the `earlier` one's keys.
     pub fn sample(&self, path: Option<&RowPath>, earlier: Option<&Header>) -> Result<Sample, InputError> {
-        let JsonStart { head, mut syntax, ref chunk } = *self;
+        let JsonStart { head, mut syntax, ref chunk, .. } = *self;
         let is_no_record = |(record, _): &(&[u8], bool)| !is_object(record);
         if path.is_none() && self.first_records(1).iter().any(is_no_record) {
             return Err(InputError::NoBoard);
@@ -81,17 +83,9 @@ impl<'a> JsonStart<'a> {
             Sample::of_text(head, (syntax, Header::given(names)), (&first, 0..first.len()), |lines| {
                 split(lines).ok()
             });
-        let declared = self.first_records(1).first().and_then(|(record, _)| episode_rules(record));
+        let declared = self.rules.first().copied();
         Ok(Sample { path: path.cloned(), declared, ..sample.below(head, chunk.first_byte as usize, 0) })
     }
-}
-
-/// The grid and the line in the `configuration` of a Kaggle episode of ConnectX.
-fn episode_rules(record: &[u8]) -> Option<(Size, usize)> {
-    let configuration = children(record).take(MAX_MEMBERS).find(|it| it.is_named("configuration"))?.value;
-    let number =
-        |key| serde_json::from_slice(children(configuration).find(|it| it.is_named(key))?.value).ok();
-    Some((Size::new(number("rows")?, number("columns")?).ok()?, number("inarow")?))
 }
 
 /// The paths that may lead to rows in some records, the shortest first. Each record comes with whether it

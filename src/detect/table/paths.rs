@@ -3,6 +3,7 @@
 use super::json::{JsonStart, paths_in};
 use super::search::{Proposal, Search, is_not_found};
 use crate::detect::candidate::Candidate;
+use crate::detect::episodes;
 use crate::detect::evidence::{FEWEST_ROWS, MAX_OFFERS};
 use crate::input::json::OUTER;
 use crate::input::json::walk::{children, is_object};
@@ -10,6 +11,9 @@ use crate::input::{Flags, InputError, Question, RowPath, Step};
 
 /// The records are the rows, unless a path is stated or only rows inside them hold boards.
 pub fn table(search: &Search, json: &JsonStart) -> Result<Proposal, InputError> {
+    if let [first, later @ ..] = &json.rules[..] {
+        episodes::check_alike(*first, later, search.given)?;
+    }
     let (read, records) = (search.given.read, json.first_records(FEWEST_ROWS));
     let plain = json.sample(read.rows.as_ref(), search.first_header()).and_then(|it| search.layouts(it));
     let is_document = matches!(records[..], [(_, false)]) && json.is_whole();
