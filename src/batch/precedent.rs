@@ -23,7 +23,7 @@ pub(super) const SMALL_BYTES: usize = 256 << 10;
 /// A count is like the example's if it is within so many standard deviations of what that predicts.
 const MAX_DEVIATIONS: f64 = 4.0;
 /// So few games may not show what their moves count from.
-const FEW_GAMES: usize = 10;
+pub(super) const FEW_GAMES: usize = 10;
 /// The options that an input takes from the example. A stated grid, order or base would overrule what the
 /// input shows, and silence the questions about it.
 const INHERITED: [&str; 9] =

@@ -7,13 +7,14 @@ use super::Error;
 use super::handover::{Assignment, Handover};
 use super::ordered::{self, Stages};
 use super::plan::{Goal, solve_until};
+use super::precedent::FEW_GAMES;
 use super::progress::RowProgress;
 use super::shown_rows;
 use super::start::StartedRun;
 use super::starters::Scout;
 use super::task::TaskOptions;
 use super::worker::{Done, Worker};
-use crate::detect::Review;
+use crate::detect::{Review, UserOptions};
 use crate::input::{Keys, Needs, Splitter, Syntax};
 use crate::output::Sink;
 use crate::stats::{PartialSummary, Positions, Summary};
@@ -61,10 +62,15 @@ impl StartedRun<'_> {
         let StartedRun { batch, monitor, goal, feed, plan } = &self;
         let (solver, solve) = (plan.solver.as_deref(), solve_until(&plan.cancel));
         reviews.into_iter().for_each(|part| review.add(part));
+        let mut read = batch.read.clone();
+        // So few games take their base from the example, and the review must not ask for it again.
+        if batch.precedent.is_some() && totals.rows <= FEW_GAMES as u64 {
+            read.base = read.base.or(feed.reading.layout.base());
+        }
         review
             .confirm(
                 (&feed.reading, &plan.readers),
-                batch.given(*goal),
+                UserOptions { read: &read, ..batch.given(*goal) },
                 (totals.rows, whole_rows),
                 solver,
                 &solve,
