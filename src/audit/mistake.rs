@@ -72,10 +72,10 @@ impl MoveFlags {
         let chance = MoveFlags::CHANCE * u8::from(verdict.safe_moves != game.moves(board));
         // Winning at once is best, and losing at once is best only if every move does.
         let worse = cells - verdict.best_moves;
-        let mover = if worse.is_empty() { None } else { verdict.to_move };
-        let Some(position) = mover.and_then(|mover| game.state(board, mover).ok()?.position()) else {
+        if worse.is_empty() {
             return MoveFlags(chance);
-        };
+        }
+        let Some(position) = entry.position(game) else { return MoveFlags(chance) };
         let wins_at_once = |position: Position, cells: Cells| {
             cells.iter().any(|cell| game.play(position, cell) == State::Won(position.to_move()))
         };

@@ -24,7 +24,7 @@ pub(super) struct Prover<'a> {
     search: &'a Search,
     limits: SearchLimits<'a>,
     budget: &'a NodeBudget<'a>,
-    level: Level,
+    pub level: Level,
     pub proofs: Proofs<'a>,
     sides: LinesBySide,
     pub nodes: u64,

@@ -20,7 +20,7 @@ const NODES_PER_BUCKET: u64 = 32;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Key {
     /// The cells open to each side.
-    open: [u64; 2],
+    pub open: [u64; 2],
     attacker_to_move: bool,
 }
 

@@ -13,7 +13,7 @@ mod order;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*};
 
 use super::budget::Stopped;
 use super::node::Node;
@@ -35,7 +35,6 @@ pub(super) struct Gravity {
     columns: Vec<[u64; LANES]>,
     mirror: Symmetries,
     has_book: bool,
-    level: Level,
 }
 
 /// A node that the next two plies don't settle, with what was worked out on the way to it.
@@ -61,7 +60,6 @@ impl Gravity {
             columns: (0..size.columns()).step_by(LANES).map(group).collect(),
             mirror: game.symmetries(),
             has_book: use_book && *game == Game::connect_four(),
-            level: Level::new(),
         })
     }
 
@@ -73,24 +71,18 @@ impl Gravity {
             Break(wins) => return Ok(wins),
             Continue(moves) => moves,
         };
-        let mut useful = [mover.useful(empty), waiter.useful(empty)];
+        let mut key = Key::new([mover.useful(empty), waiter.useful(empty)], node.attacker_to_move);
         if node.marks() <= MIRRORED_MARKS {
-            useful = self.least_image(useful);
+            key = key.least_image(&self.mirror);
         }
-        let key = Key::new(useful, node.attacker_to_move);
         if let Some(wins) = prover.proofs.table(node.plies).get(key, node.plies) {
             return Ok(wins);
         }
         let open = OpenNode { node, key, cover: mover.cover, threats: waiter.threats, moves, last_move: 0 };
-        dispatch!(self.level, simd => match self.grid.is_connect_four() {
+        dispatch!(prover.level, simd => match self.grid.is_connect_four() {
             true => self.search::<_, CONNECT_FOUR>(simd, prover, &open),
             false => self.search::<_, ANY_GRID>(simd, prover, &open),
         })
-    }
-
-    /// The cells of a key or their mirror image, whichever is less.
-    fn least_image(&self, cells: [u64; 2]) -> [u64; 2] {
-        cells.min(cells.map(|cells| self.mirror.image_of(Cells(cells), 1).0))
     }
 
     /// Whether the attacker wins, on a grid of at most `WIDTH` columns.

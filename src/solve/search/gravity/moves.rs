@@ -72,7 +72,7 @@ impl<const WIDTH: usize> Moves<WIDTH> {
             store(&mut self.keys[0][first..], children.waiter.useful(children.empty));
             store(&mut self.keys[1][first..], children.mover.useful(children.empty));
             if node.marks() < MIRRORED_MARKS {
-                self.mirror_keys(gravity, lanes);
+                self.mirror_keys(gravity, lanes, node);
             }
             for column in lanes.iter() {
                 table.prefetch(self.key(column, node));
@@ -119,10 +119,10 @@ impl<const WIDTH: usize> Moves<WIDTH> {
     }
 
     #[cold]
-    fn mirror_keys(&mut self, gravity: &Gravity, columns: Cells) {
+    fn mirror_keys(&mut self, gravity: &Gravity, columns: Cells, parent: Node) {
         for column in columns.iter() {
             [self.keys[0][column], self.keys[1][column]] =
-                gravity.least_image([self.keys[0][column], self.keys[1][column]]);
+                self.key(column, parent).least_image(&gravity.mirror).open;
         }
     }
 
