@@ -2,9 +2,9 @@
 
 use std::io::{Read, Write};
 
-use super::plan::Goal;
-use super::start::{self, StartedRun};
-use super::{Batch, Error, Run, against};
+use super::plan::start::{self, StartedRun};
+use super::plan::{Goal, against};
+use super::{Batch, Error, Run};
 use crate::input::Source;
 use crate::output::{Format, JsonArray, TextSink};
 use crate::stats::{PartialSummary, Summary};

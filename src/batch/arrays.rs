@@ -6,8 +6,8 @@ use std::sync::Arc;
 use arrow_schema::{DataType, Field, Schema};
 
 use super::Error;
-use super::start::StartedRun;
-use super::stored_rules;
+use super::plan::start::StartedRun;
+use super::plan::stored_rules;
 use crate::input::Table;
 use crate::output::{ArrayWriter, CopySink, Footer, MoveForm, ParquetSink, input_schema};
 use crate::stats::PartialSummary;

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::Monitor;
 use super::listing::PlayedMove;
-use super::precedent::Precedent;
+use super::plan::precedent::Precedent;
 use crate::audit::Audits;
 use crate::input::{GameOptions, ReadOptions, Source};
 use crate::options::OptionGroup;
@@ -55,7 +55,7 @@ pub struct Batch {
     pub(crate) is_quick: bool,
     /// Once the options are filled in from the rules that the sources record, those rules.
     #[cfg(feature = "parquet")]
-    pub(crate) stored: Option<Arc<super::stored_rules::StoredRules>>,
+    pub(crate) stored: Option<Arc<super::plan::stored_rules::StoredRules>>,
 }
 
 impl Batch {

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::sync::Arc;
 
-use super::precedent::{Precedent, SMALL_BYTES};
+use super::plan::precedent::{Precedent, SMALL_BYTES};
 use super::{Batch, Error, Run};
 use crate::input::{Flags, Source};
 use crate::solve::SolverCache;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Listing, ListingError};
-use crate::batch::solve_many::Solving;
+use crate::batch::stages::solve_many::Solving;
 use crate::batch::{Batch, Error, Monitor, Run};
 use crate::game::{Board, Position, SampleControl, Selection, SelectionError};
 use crate::output::Keep;

@@ -3,13 +3,13 @@
 
 use std::collections::VecDeque;
 
-use super::Error;
-use super::board_reader::BoardReader;
-use super::game_boundaries::{Boundaries, LastRow};
-use super::plan::Plan;
-use super::task::{Task, TaskRows};
-use super::tickets::Ticket;
+use super::boundaries::{Boundaries, LastRow};
 use crate::audit::RowFacts;
+use crate::batch::Error;
+use crate::batch::plan::Plan;
+use crate::batch::schedule::task::{Task, TaskRows};
+use crate::batch::schedule::tickets::Ticket;
+use crate::batch::stages::board_reader::BoardReader;
 use crate::detect::Review;
 use crate::game::{First, Player};
 use crate::input::{Chunk, Cut, Deriver, InputError, MAX_GAME_MOVES, Records, RowKind, Splitter, TableSlice};

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use super::auditor::Judged;
-use super::game_record::{GameRecord, Step};
+use super::record::{GameRecord, Step};
 use crate::audit::{BlunderKind, Facts, Grade};
+use crate::batch::stages::auditor::Judged;
 use crate::game::Game;
 use crate::input::Records;
 use crate::stats::{GroupsInGame, LostGame, Tally, add_lost_games};

@@ -1,9 +1,9 @@
 //! Takes back moves that their boards already hold, so that they can be graded.
 
 use super::evaluator::{Evaluation, Evaluator};
-use super::plan::Plan;
-use super::progress::RowProgress;
 use crate::audit::{Audit, Grade, RowFacts, take_back};
+use crate::batch::plan::Plan;
+use crate::batch::schedule::progress::RowProgress;
 use crate::game::{Board, Game};
 use crate::input::{Checker, Decoded, Move, RowKind, SkippedLine};
 use crate::solve::Detail;

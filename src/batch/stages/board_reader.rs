@@ -1,9 +1,9 @@
 //! From records to boards, while gathering the evidence that they are read rightly.
 
 use super::evaluator::Evaluation;
-use super::plan::Plan;
-use super::task::SourceInfo;
 use crate::audit::MoveReader;
+use crate::batch::plan::Plan;
+use crate::batch::schedule::task::SourceInfo;
 use crate::detect::{Review, SideColumn, SuspectColumn};
 use crate::input::{Checker, Decoded, Decoder, Deriver, InputError, Records, Syntax};
 

@@ -1,6 +1,6 @@
 //! A row that shows a finding, as an example for the report.
 
-use super::plan::Plan;
+use crate::batch::plan::Plan;
 use crate::input::Records;
 use crate::stats::Example;
 use crate::text::excerpt;

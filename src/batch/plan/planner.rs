@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::demand::Demand;
-use super::group_keys::GroupKeys;
-use super::plan::{Goal, Plan, solve_until};
-use super::{Batch, Run};
+use super::{Goal, Plan, solve_until};
+use crate::batch::stages::group_keys::GroupKeys;
+use crate::batch::{Batch, Run};
 use crate::detect::{AuditReaders, GameColumns, Reading};
 use crate::game::Size;
 use crate::input::{InputError, SideRole};

@@ -4,10 +4,10 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::evaluator::{Evaluation, PerEntry};
-use super::plan::Plan;
 use super::played_moves::PlayedMoves;
-use super::progress::RowProgress;
 use crate::audit::{Audit, Choices, Grade, MoveFlags};
+use crate::batch::plan::Plan;
+use crate::batch::schedule::progress::RowProgress;
 use crate::game::{Cells, Game, Outcome, Position, Size};
 use crate::input::Move;
 use crate::solve::{Detail, Solution};

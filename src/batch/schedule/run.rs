@@ -3,17 +3,17 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Error;
 use super::handover::{Assignment, Handover};
 use super::ordered::{self, Stages};
-use super::plan::{Goal, solve_until};
-use super::precedent::FEW_GAMES;
 use super::progress::RowProgress;
-use super::shown_rows;
-use super::start::StartedRun;
-use super::starters::Scout;
 use super::task::TaskOptions;
-use super::worker::{Done, Worker};
+use crate::batch::Error;
+use crate::batch::games::starters::Scout;
+use crate::batch::plan::precedent::FEW_GAMES;
+use crate::batch::plan::start::StartedRun;
+use crate::batch::plan::{Goal, solve_until};
+use crate::batch::stages::shown_rows;
+use crate::batch::stages::worker::{Done, Worker};
 use crate::detect::{Review, UserOptions};
 use crate::input::{Keys, Needs, Splitter, Syntax};
 use crate::output::Sink;

@@ -1,6 +1,6 @@
 //! Solves in full the few positions that a summary shows: its examples, and the turning points of lost games.
 
-use super::plan::Plan;
+use crate::batch::plan::Plan;
 use crate::game::{Outcome, Position};
 use crate::solve::Solution;
 use crate::stats::{Example, Summary};

@@ -3,14 +3,14 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::Error;
 use super::feed::Feed;
-use super::games::{GameHandover, GameTickets};
 use super::later_sources::Upcoming;
-use super::plan::Plan;
-use super::starters::Scout;
 use super::task::{Task, TaskOptions};
 use super::tickets::{Ticket, TicketLock};
+use crate::batch::Error;
+use crate::batch::games::starters::Scout;
+use crate::batch::games::{GameHandover, GameTickets};
+use crate::batch::plan::Plan;
 use crate::input::{Chunk, Cut};
 use crate::stats::PositionSet;
 

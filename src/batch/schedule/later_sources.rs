@@ -4,9 +4,9 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use super::Batch;
 use super::open_source::{self, OpenSource};
-use super::plan::Goal;
+use crate::batch::Batch;
+use crate::batch::plan::Goal;
 use crate::detect::{Reading, Sample, Start};
 use crate::input::{Flags, InputError, Layout, Source, Syntax};
 use crate::stats::Skipped;

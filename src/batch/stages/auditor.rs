@@ -9,12 +9,12 @@ use super::evaluator::{Evaluation, PerEntry};
 use super::example_row::ExampleRow;
 use super::grader::Grader;
 use super::group_keys::GroupKeys;
-use super::plan::Plan;
-use super::progress::RowProgress;
 use super::take_back::EarlierBoards;
 use crate::audit::{
     Audit, Expected, Facts, Grade, LabelCheck, LabelCounts, LabelReader, MoveReader, Results, RowFacts,
 };
+use crate::batch::plan::Plan;
+use crate::batch::schedule::progress::RowProgress;
 use crate::game::Cells;
 use crate::input::{InputError, Move, Records};
 use crate::output::Answer;

@@ -3,10 +3,10 @@
 use super::auditor::Auditor;
 use super::evaluator::{Evaluation, Evaluator};
 use super::example_row::ExampleRow;
-use super::game_counter::GradedRows;
-use super::games::GameTickets;
-use super::plan::Plan;
 use crate::audit::Facts;
+use crate::batch::games::GameTickets;
+use crate::batch::games::counter::GradedRows;
+use crate::batch::plan::Plan;
 use crate::input::{Decoded, Records, RowKind, SkippedLine};
 use crate::stats::{Finding, PartialSummary, Tally};
 use crate::verdict::Reason;

@@ -3,14 +3,20 @@
 //! A game may begin in one task and end in another. Each task therefore takes a ticket, with which it
 //! learns how the open game stands and leaves how its own last game does. All else runs in parallel.
 
-use super::auditor::Judged;
-use super::evaluator::PerEntry;
-use super::game_boundaries::{Boundaries, LastRow};
-use super::game_counter::CountedGame;
-use super::made_boards::{LoggedGame, Referee};
-use super::plan::Plan;
-use super::tickets::{Ticket, TicketLock};
+pub(super) mod boundaries;
+pub(super) mod counter;
+pub(super) mod made_boards;
+pub(super) mod record;
+pub(super) mod starters;
+
+use self::boundaries::{Boundaries, LastRow};
+use self::counter::CountedGame;
+use self::made_boards::{LoggedGame, Referee};
 use crate::audit::{Audit, Facts, Grade, MoveReader, RowFacts, TurnFacts};
+use crate::batch::plan::Plan;
+use crate::batch::schedule::tickets::{Ticket, TicketLock};
+use crate::batch::stages::auditor::Judged;
+use crate::batch::stages::evaluator::PerEntry;
 use crate::game::{Board, Cells, Player};
 use crate::input::{Decoded, InputError, Move, Records, RowKind};
 use crate::output::Column;
@@ -44,7 +50,7 @@ pub struct GameTickets<'a> {
     counted: Option<Ticket<'a, CountedGame>>,
     /// Whether the records at hand are the task's last, so that each ticket can be dropped as soon as it is used.
     pub is_ending: bool,
-    /// What the [scout](super::starters) has found for the records that are yet to come.
+    /// What the [scout](self::starters) has found for the records that are yet to come.
     pub starters: std::vec::IntoIter<Option<Player>>,
 }
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::later_sources::{LaterSources, Opener, ReadySource};
 use super::open_source::{self, OpenSource};
-use super::plan::Goal;
 use super::task::{SourceInfo, Task, TaskOptions};
-use super::{Batch, Error, Monitor};
+use crate::batch::plan::Goal;
+use crate::batch::{Batch, Error, Monitor};
 use crate::detect::{Reading, Review, Start};
 use crate::input::{Chunk, InputError, Source, TextRecords};
 use crate::stats::{Input, Skipped};

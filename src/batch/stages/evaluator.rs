@@ -9,9 +9,9 @@ use std::ops::{Deref, DerefMut};
 use enum_map::Enum;
 use fearless_simd::{Level, dispatch};
 
-use super::progress::RowProgress;
 use super::solve_many::Solving;
 use crate::audit::Audit;
+use crate::batch::schedule::progress::RowProgress;
 use crate::game::{Board, Outcome, Position, Size};
 use crate::input::{Checked, Checker, Decoded, RowKind};
 use crate::output::Answers;

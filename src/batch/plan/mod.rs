@@ -1,14 +1,22 @@
 //! What is settled once, from the first source's sample, before any worker starts.
 
+pub(super) mod against;
+pub(super) mod demand;
+pub(super) mod planner;
+pub(super) mod precedent;
+pub(super) mod start;
+#[cfg(feature = "parquet")]
+pub(super) mod stored_rules;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::Batch;
-use super::demand::Demand;
-use super::group_keys::GroupKeys;
-use super::listing::PlayedMove;
-use super::solve_many::Solving;
+use self::demand::Demand;
 use crate::audit::Audits;
+use crate::batch::Batch;
+use crate::batch::listing::PlayedMove;
+use crate::batch::stages::group_keys::GroupKeys;
+use crate::batch::stages::solve_many::Solving;
 use crate::detect::{AuditReaders, GameColumns, SideColumn, SuspectColumn, UserOptions};
 use crate::game::{Position, Selection, Total};
 use crate::input::{Checker, Flags, Header};
@@ -48,7 +56,7 @@ pub struct Plan {
 }
 
 impl Batch {
-    pub(super) fn given(&self, goal: Goal) -> UserOptions<'_> {
+    pub(crate) fn given(&self, goal: Goal) -> UserOptions<'_> {
         UserOptions {
             read: &self.read,
             game: &self.game,

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::Monitor;
+use crate::batch::Monitor;
 use crate::sync::lock;
 
 pub struct RowProgress<'a> {

@@ -9,8 +9,8 @@
 use std::sync::Arc;
 use std::{fmt, io};
 
-use super::plan::Goal;
-use super::{Batch, Error, Run};
+use super::Goal;
+use crate::batch::{Batch, Error, Run};
 use crate::detect::{Reading, Sample, Start, UserOptions};
 use crate::game::Size;
 use crate::input::{FlagValue, Flags, Head, InputError, Layout, ReadOptions, Syntax};
@@ -19,11 +19,11 @@ use crate::stats::{Rules, Summary};
 use crate::verdict::Status;
 
 /// The longest text that gets a quick run.
-pub(super) const SMALL_BYTES: usize = 256 << 10;
+pub(crate) const SMALL_BYTES: usize = 256 << 10;
 /// A count is like the example's if it is within so many standard deviations of what that predicts.
 const MAX_DEVIATIONS: f64 = 4.0;
 /// So few games may not show what their moves count from.
-pub(super) const FEW_GAMES: usize = 10;
+pub(crate) const FEW_GAMES: usize = 10;
 /// The options that an input takes from the example. A stated grid, order or base would overrule what the
 /// input shows, and silence the questions about it.
 const INHERITED: [&str; 9] =
@@ -74,7 +74,7 @@ impl Precedent {
     }
 
     /// The table and the reading of an input's first source. Fails unless it is read as the example was.
-    pub(super) fn read(
+    pub(crate) fn read(
         &self,
         mut start: Start,
         batch: &Batch,
@@ -123,7 +123,7 @@ impl Precedent {
     }
 
     /// Fails if the example's column of labels is understood in another way than it was there.
-    pub(super) fn require_same_labels(&self, rules: &Rules) -> io::Result<()> {
+    pub(crate) fn require_same_labels(&self, rules: &Rules) -> io::Result<()> {
         let example = &self.summary.rules;
         if rules.label != example.label {
             return Ok(());
@@ -183,7 +183,7 @@ fn require_same(found: Flags, expected: Flags) -> io::Result<()> {
 
 impl Batch {
     /// The batch under the rules that its sources record, and with what it inherits from its precedent.
-    pub(super) fn settled(&self, run: &mut Run) -> Result<Batch, Error> {
+    pub(crate) fn settled(&self, run: &mut Run) -> Result<Batch, Error> {
         let mut batch = self.under_stored_rules(run)?;
         if let Some(precedent) = &self.precedent {
             batch.is_quick &= precedent.allows_quick_run(&batch);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::start::{StartedRun, check_options};
-use super::{Batch, Error, Run};
+use crate::batch::{Batch, Error, Run};
 use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, Table, open_folders};
 use crate::options::{self, Kind, Spec, Stored};
 use crate::output::Column;
@@ -72,7 +72,7 @@ impl Batch {
 impl StartedRun<'_> {
     /// What the output is to record: the game, whose turn it is, the order of the cells, and what had to be
     /// said of the layout.
-    pub(super) fn rules_to_store(&self) -> String {
+    pub(crate) fn rules_to_store(&self) -> String {
         let (mut batch, plan, reading) = (self.batch.clone(), &self.plan, &self.feed.reading);
         let (Batch { game, read, .. }, rules) = (&mut batch, &plan.scope.rules);
         (game.size, game.line) = (Some(rules.game.size()), Some(rules.game.line()));
@@ -149,7 +149,7 @@ impl StoredRules {
 
 impl Batch {
     /// Opens the folders among the sources, and returns the batch under the rules that the sources record.
-    pub(super) fn under_stored_rules(&self, run: &mut Run) -> Result<Batch, Error> {
+    pub(crate) fn under_stored_rules(&self, run: &mut Run) -> Result<Batch, Error> {
         check_options(self, &[])?;
         run.sources = open_folders(std::mem::take(&mut run.sources))
             .map_err(|(name, cause)| Error::in_source(&name)(cause))?;
@@ -179,7 +179,7 @@ impl Batch {
 
     /// Fails unless the rules that `table` records are in force. Those of a later source that is
     /// compressed, or comes through a pipe, show only once the run has begun.
-    pub(super) fn check_stored_rules(&self, table: &dyn Table) -> io::Result<()> {
+    pub(crate) fn check_stored_rules(&self, table: &dyn Table) -> io::Result<()> {
         let Some(stored) = &self.stored else { return Ok(()) };
         let is_new =
             |(name, value): (&String, &Value)| !value.is_null() && !stored.options.contains_key(name);

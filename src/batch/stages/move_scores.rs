@@ -1,9 +1,9 @@
 //! The column `move_scores`. It takes a solution for each move, so it is worked out last, and only
 //! for the rows that are written.
 
-use super::plan::Plan;
-use super::progress::RowProgress;
 use super::solve_many::Solving;
+use crate::batch::plan::Plan;
+use crate::batch::schedule::progress::RowProgress;
 use crate::game::{Outcome, Position, State};
 use crate::output::{Answers, Column, NO_SCORE};
 use crate::solve::{Detail, Solution};

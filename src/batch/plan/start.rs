@@ -1,11 +1,11 @@
 //! The first half of a run: all that is settled before a row is judged.
 
 use super::demand::cheaper_columns;
-use super::feed::Feed;
-use super::plan::{Goal, Plan};
 use super::planner::{ComparedFile, PlanInputs};
-use super::{Batch, Error, Monitor, Run};
+use super::{Goal, Plan};
 use crate::audit::LabelMeans;
+use crate::batch::schedule::feed::Feed;
+use crate::batch::{Batch, Error, Monitor, Run};
 use crate::input::InputError;
 use crate::options;
 use crate::output::Column;

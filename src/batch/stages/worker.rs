@@ -2,19 +2,19 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Error;
 use super::auditor::Auditor;
 use super::board_reader::BoardReader;
 use super::counter::Counter;
 use super::evaluator::Evaluator;
 use super::filter::{Filter, Selected};
-use super::games::{GameTickets, Games};
-use super::handover::Tickets;
 use super::move_scores::MoveScorer;
-use super::plan::Plan;
-use super::progress::RowProgress;
-use super::task::{SourceInfo, Task};
 use crate::audit::{Audit, Facts};
+use crate::batch::Error;
+use crate::batch::games::{GameTickets, Games};
+use crate::batch::plan::Plan;
+use crate::batch::schedule::handover::Tickets;
+use crate::batch::schedule::progress::RowProgress;
+use crate::batch::schedule::task::{SourceInfo, Task};
 use crate::detect::Review;
 use crate::input::{Checker, Chunk, Deriver, InputError, Records, Splitter};
 use crate::output::{WriteOptions, Writer};

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::plan::Goal;
+use super::Goal;
 use super::planner::ComparedFile;
 use super::start::{self, StartedRun};
-use super::{Batch, Error, Monitor, Run};
+use crate::batch::{Batch, Error, Monitor, Run};
 use crate::game::Game;
 use crate::input::{Flags, GameOptions, InputError, ReadOptions, Source};
 use crate::stats::PartialSummary;
