@@ -3,8 +3,7 @@
 use std::io::{self, BufRead, Read};
 use std::ops::RangeInclusive;
 
-use super::spelling::{is_punctuation, is_ruler};
-use super::{GameOptions, MAX_RECORD_BYTES, Spelling};
+use super::{GameOptions, MAX_RECORD_BYTES, Spelling, is_punctuation, is_ruler};
 use crate::game::Size;
 
 /// The cells on a line of a printed grid. A longer line would be a board by itself.

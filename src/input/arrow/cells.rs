@@ -8,7 +8,7 @@ use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
 
 use crate::game::{Board, Cells};
-use crate::input::layout::Form;
+use crate::input::Form;
 use crate::input::{Layout, Marks};
 
 pub struct NumberCells {

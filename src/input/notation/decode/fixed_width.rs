@@ -5,9 +5,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x16, u8x32, u8x64};
 
 use crate::game::{Board, Cells, Player, Size};
-use crate::input::layout::Form;
-use crate::input::spelling::{Spelling, is_punctuation};
+use crate::input::Form;
 use crate::input::{Layout, Token};
+use crate::input::{Spelling, is_punctuation};
 
 pub struct FixedWidthTemplate {
     size: Size,

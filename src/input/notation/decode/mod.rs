@@ -15,8 +15,8 @@ pub(crate) use self::history::MoveLists;
 use self::template::RowTemplate;
 use super::layout::Form;
 use super::row_kind::{Flaw, RowKind, SkippedLine};
-use super::{Header, Layout, LineContext, Planes, Records, Spelling, is_comment};
 use crate::game::{Board, Game, Player};
+use crate::input::{Header, Layout, LineContext, Planes, Records, Spelling, is_comment};
 use crate::verdict::Unreadable;
 
 /// What a decoder made of some records: one item a row in both lists.

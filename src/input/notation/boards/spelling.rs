@@ -29,9 +29,9 @@ pub(crate) enum Spelling {
 }
 
 /// What may stand between cells, and never is one.
-pub(super) fn is_punctuation(byte: u8) -> bool {
+pub(crate) fn is_punctuation(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b',' | b';' | b':' | b'|' | b'/' | b'\\')
-        || byte == super::records::BUILT_SEPARATOR
+        || byte == crate::input::records::BUILT_SEPARATOR
         || matches!(byte, b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'\'' | b'"')
 }
 
@@ -176,7 +176,7 @@ fn without_scalar_types(list: &[u8]) -> Vec<u8> {
 }
 
 /// Whether a line only names the columns of a wide grid, as `1 2 3 4 5 6 7` and `a b c d e f g` do.
-pub(super) fn is_ruler(line: &[u8]) -> bool {
+pub(crate) fn is_ruler(line: &[u8]) -> bool {
     let names = Vec::from_iter(line.iter().filter(|byte| byte.is_ascii_alphanumeric()));
     matches!(names[..], [b'0' | b'1' | b'a' | b'A', _, _, _, _, _, ..])
         && names.windows(2).all(|pair| *pair[0] + 1 == *pair[1])

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Token;
+use crate::input::Token;
 
 /// The symbols that a file uses, written `X,O,EMPTY`: `x,o,b` or `1,-1,0`.
 ///

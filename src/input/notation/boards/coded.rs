@@ -2,8 +2,8 @@
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::{RowKind, Spelling, Token};
 use crate::game::{Board, First, Game, Illegal, Player, Size, State};
+use crate::input::{RowKind, Spelling, Token};
 
 /// How whole numbers stand for a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
@@ -120,7 +120,7 @@ impl TurnPlane {
 
     /// What the planes in `value` hold besides their `board`.
     #[cold]
-    pub(super) fn found(self, value: &[u8], board: Board, game: &Game) -> RowKind {
+    pub fn found(self, value: &[u8], board: Board, game: &Game) -> RowKind {
         let side = if TurnPlane::is_set(value) == Some(true) { self.set_for } else { !self.set_for };
         let is_in_play = || matches!(game.check(board, First::Either), Ok(State::InPlay(_)));
         match self.is_movers_view {

@@ -4,7 +4,7 @@
 use fearless_simd::{Level, dispatch};
 
 use crate::game::{Board, Cells, Size};
-use crate::input::spelling::is_punctuation;
+use crate::input::is_punctuation;
 use crate::input::{Marks, Token};
 
 /// How many rows are walked side by side.

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 
 use crate::buffer::Buffer;
 use crate::game::{Board, Cells, Game, Player};
-use crate::input::row_kind::{Flaw, RowKind};
+use crate::input::notation::row_kind::{Flaw, RowKind};
 use crate::input::{
     Header, MAX_GAME_MOVES, Memo, Move, MoveParser, Notation, Records, Replay, Token, is_json_null, lexicon,
 };

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use crate::game::{Board, Cells, Player, Size};
-use crate::input::layout::Form;
-use crate::input::marks::Symbol;
+use crate::input::Form;
+use crate::input::Spelling;
+use crate::input::notation::boards::Symbol;
+use crate::input::notation::row_kind::Flaw;
 use crate::input::records::Row;
-use crate::input::row_kind::Flaw;
-use crate::input::spelling::Spelling;
 use crate::input::{BoardCode, Layout, Marks, Memo, Token};
 use crate::verdict::Unreadable;
 

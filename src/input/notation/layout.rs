@@ -1,6 +1,5 @@
-use super::spelling::Spelling;
-use super::{BoardCode, CellOrder, Flags, Header, Marks, Notation};
 use crate::game::{Player, Size};
+use crate::input::{BoardCode, CellOrder, Flags, Header, Marks, Notation, Spelling};
 
 /// Where a row keeps its board, and in what form.
 #[derive(Clone, Debug, PartialEq, Eq)]
