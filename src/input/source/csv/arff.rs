@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::{Header, MAX_RECORD_BYTES};
+use crate::input::{Header, MAX_RECORD_BYTES};
 
 /// The names of the columns, and the offset of the line after `@data`.
 pub(crate) fn preamble(text: &[u8]) -> Option<(Header, usize)> {
@@ -31,7 +31,7 @@ pub(crate) fn preamble(text: &[u8]) -> Option<(Header, usize)> {
 }
 
 /// Reads ARFF as CSV, line for line.
-pub(super) struct AsCsv<R> {
+pub struct AsCsv<R> {
     arff: R,
     csv: io::Cursor<Vec<u8>>,
 }

@@ -4,8 +4,8 @@ use std::io::{self, Read};
 
 use super::chunker::{Chunker, Cutting};
 use super::chunks::Cut;
-use super::text_stream::BufferedText;
-use super::{Blocks, Chunk, PrintedGrids, RowPath, Syntax, TextStream};
+use super::stream::BufferedText;
+use crate::input::{Blocks, Chunk, PrintedGrids, RowPath, Syntax, TextStream, arff};
 
 /// The records of a text, in the way that it can be read.
 pub(crate) enum TextRecords<'a> {
@@ -44,9 +44,9 @@ impl<'a> Head<'a> {
             return Ok(());
         }
         self.complete = !self.chunk.text.fill(&mut self.stream, bytes)?;
-        if !self.is_requoted && super::arff::preamble(self.chunk.text.bytes()).is_some() {
+        if !self.is_requoted && arff::preamble(self.chunk.text.bytes()).is_some() {
             self.is_requoted = true;
-            self.convert(super::arff::AsCsv::new);
+            self.convert(arff::AsCsv::new);
             return self.extend(bytes);
         }
         let count = |byte| bytecount::count(self.chunk.text.bytes(), byte);

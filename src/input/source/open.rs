@@ -3,9 +3,9 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::file_part::FilePart;
-use super::text_stream::{BoxedRead, TextStream};
-use super::{Archive, BoardList, InputError, Table, archive};
+use super::archive;
+use super::text::{BoxedRead, FilePart, TextStream};
+use crate::input::{Archive, BoardList, InputError, Table};
 
 /// A file or stream of rows. It may be compressed with gzip or zstd, and may be UTF-16 with a BOM.
 /// It may also be a workbook, a NumPy file or, with the feature `parquet`, a Parquet file or a folder of those.
@@ -200,5 +200,5 @@ fn parquet_in(stream: TextStream) -> io::Result<Arc<dyn Table>> {
 
 #[cfg(not(feature = "parquet"))]
 fn parquet_in(_: TextStream) -> io::Result<Arc<dyn Table>> {
-    Err(io::Error::other(format!("it is Parquet, and {}", super::NO_PARQUET)))
+    Err(io::Error::other(format!("it is Parquet, and {}", crate::input::NO_PARQUET)))
 }

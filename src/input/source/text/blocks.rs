@@ -9,8 +9,8 @@ use std::io::Read;
 use super::chunker::{Chunker, Cutting};
 use super::chunks::Cut;
 use super::file_part::FilePart;
-use super::{Chunk, InputError, RecordCutter};
 use crate::buffer::Buffer;
+use crate::input::{Chunk, InputError, RecordCutter};
 
 const MIN_LOOK_BACK: usize = 1024;
 

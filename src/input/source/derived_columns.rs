@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::extract::Extractor;
 use super::json::walk::{children, is_object, text_of};
 use super::records::Origin;
-use super::{Extract, Header, Records};
+use crate::input::{Extract, Header, Records};
 
 /// How to get the values of one column.
 #[derive(Clone)]

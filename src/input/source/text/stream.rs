@@ -8,17 +8,17 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::file_part::FilePart;
 use super::gzip::GzipMembers;
 
-pub(super) type BoxedRead<'a> = Box<dyn Read + Send + 'a>;
-pub(super) type BufferedText<'a> = io::BufReader<BoxedRead<'a>>;
+pub type BoxedRead<'a> = Box<dyn Read + Send + 'a>;
+pub type BufferedText<'a> = io::BufReader<BoxedRead<'a>>;
 
 /// The text of an open source.
 pub(crate) struct TextStream<'a> {
     text: BoxedRead<'a>,
     /// The same text, if it can be read from any place.
-    pub(super) file: Option<FilePart>,
+    pub file: Option<FilePart>,
     pub codec: Option<&'static str>,
     /// Whether it is CSV that was made from another format.
-    pub(super) is_csv: bool,
+    pub is_csv: bool,
     stored: Arc<AtomicU64>,
     decoded: u64,
     /// False if `stored` and `decoded` are the totals from the start.
@@ -26,7 +26,7 @@ pub(crate) struct TextStream<'a> {
 }
 
 impl<'a> TextStream<'a> {
-    pub(super) fn plain(text: impl Read + Send + 'a) -> TextStream<'a> {
+    pub fn plain(text: impl Read + Send + 'a) -> TextStream<'a> {
         let stored = Arc::default();
         TextStream {
             text: Box::new(text),
@@ -40,7 +40,7 @@ impl<'a> TextStream<'a> {
     }
 
     /// The text in `reader`, unpacked and as UTF-8. `file` has the same bytes, if they can be read from any place.
-    pub(super) fn decoding(reader: BoxedRead<'a>, file: Option<FilePart>) -> io::Result<TextStream<'a>> {
+    pub fn decoding(reader: BoxedRead<'a>, file: Option<FilePart>) -> io::Result<TextStream<'a>> {
         let stored = Arc::new(AtomicU64::new(0));
         let mut reader = Metered { reader, count: Arc::clone(&stored) };
         let mut magic = Vec::with_capacity(4);
@@ -69,18 +69,18 @@ impl<'a> TextStream<'a> {
     }
 
     /// Puts back the first bytes, which have been read.
-    pub(super) fn unread(self, start: Vec<u8>) -> TextStream<'a> {
+    pub fn unread(self, start: Vec<u8>) -> TextStream<'a> {
         TextStream { text: Box::new(Cursor::new(start).chain(self.text)), decoded: 0, ..self }
     }
 
     /// The CSV in `file`, which was made from so many `stored` bytes.
-    pub(super) fn converted(file: File, stored: u64) -> io::Result<TextStream<'a>> {
+    pub fn converted(file: File, stored: u64) -> io::Result<TextStream<'a>> {
         let (stored, decoded) = (Arc::new(stored.into()), file.metadata()?.len());
         Ok(TextStream { is_csv: true, stored, decoded, counts_decoded: false, ..TextStream::plain(file) })
     }
 
     /// Parquet and zip files are read from their end, so what is not a plain file is first copied to one.
-    pub(super) fn into_file(mut self) -> io::Result<File> {
+    pub fn into_file(mut self) -> io::Result<File> {
         match self.file.take() {
             Some(whole) => whole.file.try_clone(),
             None => tempfile::tempfile().and_then(|mut copy| io::copy(&mut self, &mut copy).map(|_| copy)),
@@ -88,7 +88,7 @@ impl<'a> TextStream<'a> {
     }
 
     /// Starts again at `read`, the text that was read so far, and reads all through `converter`.
-    pub(super) fn convert<R: Read + Send + 'a>(
+    pub fn convert<R: Read + Send + 'a>(
         &mut self,
         read: Vec<u8>,
         converter: impl FnOnce(BufferedText<'a>) -> R,
@@ -100,7 +100,7 @@ impl<'a> TextStream<'a> {
     }
 
     /// Lets go of the file, once all of it has been read.
-    pub(super) fn close(&mut self) {
+    pub fn close(&mut self) {
         (self.text, self.file) = (Box::new(io::empty()), None);
     }
 

@@ -5,7 +5,7 @@ use regex_automata::meta::{Cache, Regex};
 use regex_automata::util::{captures::Captures, prefilter::Prefilter, syntax};
 use regex_automata::{Anchored, Input, Match, MatchKind};
 
-use super::Columns;
+use crate::input::Columns;
 
 /// `COLUMN=REGEX`: the column is read as what the groups match, all matches in order.
 ///

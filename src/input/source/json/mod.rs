@@ -19,7 +19,7 @@ pub(crate) use valid::validate;
 use self::reader::{JsonReader, Record};
 use self::rows::InnerRows;
 use self::walk::text_of;
-use super::Syntax;
+use crate::input::Syntax;
 use crate::input::records::Origin;
 use crate::input::{Chunk, InputError, LineError, MAX_COLUMNS, MAX_ROWS_BYTES, Records, RowPath};
 

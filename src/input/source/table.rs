@@ -4,7 +4,7 @@
 
 use std::io;
 
-use super::{Header, InputError, Layout, Records};
+use crate::input::{Header, InputError, Layout, Records};
 
 /// What a writer needs of a row.
 #[derive(Clone, Copy, PartialEq)]

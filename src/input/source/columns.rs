@@ -3,7 +3,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::InputError;
+use crate::input::InputError;
 use crate::text::excerpt;
 
 /// Some columns of a file: names or numbers from 1, comma-separated, with `A:B` for a range.

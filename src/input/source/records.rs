@@ -2,12 +2,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Chunk, Token};
 use crate::buffer::Buffer;
 use crate::game::Board;
+use crate::input::{Chunk, Token};
 
 /// Stands between the fields of records that are built value by value.
-pub(super) const BUILT_SEPARATOR: u8 = 0x1f;
+pub const BUILT_SEPARATOR: u8 = 0x1f;
 
 /// A batch of rows, split into fields. Every input format ends up as this.
 ///
@@ -16,35 +16,35 @@ pub(super) const BUILT_SEPARATOR: u8 = 0x1f;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Records {
     pub chunk: Chunk,
-    pub(super) bounds: Vec<u32>,
-    pub(super) stride: usize,
-    pub(super) rows: usize,
-    pub(super) width: usize,
+    pub bounds: Vec<u32>,
+    pub stride: usize,
+    pub rows: usize,
+    pub width: usize,
     /// The rows with more than `width` fields, each with the bounds of the rest in `surplus_bounds`.
-    pub(super) surplus: Vec<(usize, Range<usize>)>,
-    pub(super) surplus_bounds: Vec<u32>,
+    pub surplus: Vec<(usize, Range<usize>)>,
+    pub surplus_bounds: Vec<u32>,
     /// Whether a field that starts with a quote is in CSV's quoting.
-    pub(super) quoting: bool,
+    pub quoting: bool,
     /// Whether some quoted field has a line end in it.
-    pub(super) spans_lines: bool,
+    pub spans_lines: bool,
     /// Whether some quoted field goes on after its closing quote.
-    pub(super) has_text_after_quotes: bool,
+    pub has_text_after_quotes: bool,
     /// Whether each row is `width` fields with one delimiter between them.
-    pub(super) regular: bool,
-    pub(super) empty_lines: u64,
-    pub(super) origin: Origin,
+    pub regular: bool,
+    pub empty_lines: u64,
+    pub origin: Origin,
     /// Whether every row's board is in `boards`, in which case its fields may not be there.
-    pub(super) has_boards: bool,
-    pub(super) boards: Vec<Board>,
+    pub has_boards: bool,
+    pub boards: Vec<Board>,
     /// After [`Records::repeat`], the row that each repeats. Otherwise empty.
-    pub(super) sources: Vec<u32>,
-    pub(super) line_cursor: LineCursor,
+    pub sources: Vec<u32>,
+    pub line_cursor: LineCursor,
 }
 
 /// The last offset whose line was asked for, and in the lower half the line breaks before it. It is
 /// atomic only so that threads can share a sample.
 #[derive(Debug, Default)]
-pub(super) struct LineCursor(AtomicU64);
+pub struct LineCursor(AtomicU64);
 
 impl Clone for LineCursor {
     fn clone(&self) -> LineCursor {
@@ -54,7 +54,7 @@ impl Clone for LineCursor {
 
 /// Where the rows came from.
 #[derive(Clone, Debug, Default)]
-pub(super) enum Origin {
+pub enum Origin {
     /// From the chunk itself.
     Chunk,
     /// From these ranges of a chunk of JSON.
@@ -384,7 +384,7 @@ impl Records {
     }
 
     /// Forgets the rows, but not the text.
-    pub(super) fn reset(&mut self, width: usize) {
+    pub fn reset(&mut self, width: usize) {
         (self.width, self.stride, self.rows, self.empty_lines) = (width, width + 1, 0, 0);
         (self.regular, self.has_boards) = (false, false);
         self.sources.clear();
@@ -394,7 +394,7 @@ impl Records {
     }
 
     /// Adds a row, given the start of each field and one more bound.
-    pub(super) fn push_bounds(&mut self, bounds: &[u32]) {
+    pub fn push_bounds(&mut self, bounds: &[u32]) {
         let kept = &bounds[..bounds.len().min(self.stride)];
         self.bounds.truncate(self.rows * self.stride);
         self.bounds.extend(kept);

@@ -1,7 +1,7 @@
 //! Pieces of a text that hold whole records.
 
-use super::json::ArrayState;
 use crate::buffer::Buffer;
+use crate::input::json::ArrayState;
 
 /// Whole records, not yet split.
 #[derive(Clone, Debug, Default)]
@@ -19,25 +19,25 @@ pub(crate) struct Chunk {
 /// A place between two records.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Cut {
-    pub(super) byte: u64,
-    pub(super) line: u64,
-    pub(super) array: ArrayState,
+    pub byte: u64,
+    pub line: u64,
+    pub array: ArrayState,
 }
 
 impl Cut {
     /// The same place, with lines and records counted from it on.
-    pub(super) fn counting_from(self) -> Cut {
+    pub fn counting_from(self) -> Cut {
         Cut { line: 0, array: self.array.counting_from(), ..self }
     }
 
     /// A `later` place whose counts are [from](Cut::counting_from) this one, with the whole counts.
-    pub(super) fn followed_by(self, later: Cut) -> Cut {
+    pub fn followed_by(self, later: Cut) -> Cut {
         Cut { line: self.line + later.line, array: self.array.followed_by(later.array), ..later }
     }
 }
 
 impl Chunk {
-    pub(super) fn start_at(&mut self, cut: Cut) {
+    pub fn start_at(&mut self, cut: Cut) {
         (self.first_byte, self.first_line, self.array) = (cut.byte, cut.line, cut.array);
     }
 

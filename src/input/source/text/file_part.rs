@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 /// Some bytes of a regular file. Each copy reads on from its own place.
 #[derive(Clone)]
-pub(super) struct FilePart {
+pub struct FilePart {
     pub file: Arc<File>,
     range: Range<u64>,
 }

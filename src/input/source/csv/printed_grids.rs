@@ -3,8 +3,8 @@
 use std::io::{self, BufRead, Read};
 use std::ops::RangeInclusive;
 
-use super::{GameOptions, MAX_RECORD_BYTES, Spelling, is_punctuation, is_ruler};
 use crate::game::Size;
+use crate::input::{GameOptions, MAX_RECORD_BYTES, Spelling, is_punctuation, is_ruler};
 
 /// The cells on a line of a printed grid. A longer line would be a board by itself.
 const WIDTHS: RangeInclusive<usize> = 3..=8;
@@ -112,14 +112,14 @@ impl PrintedGrids {
         Some(PrintedGrids { size, is_numbered })
     }
 
-    pub(super) fn as_csv<R: BufRead>(self, text: R) -> GridsAsCsv<R> {
+    pub fn as_csv<R: BufRead>(self, text: R) -> GridsAsCsv<R> {
         GridsAsCsv { grids: self, text, csv: io::Cursor::new(b"board\n".into()) }
     }
 }
 
 /// Below its header it has as many lines as the text, so that their numbers hold. A grid is one quoted
 /// field, and any other line a comment.
-pub(super) struct GridsAsCsv<R> {
+pub struct GridsAsCsv<R> {
     grids: PrintedGrids,
     text: R,
     csv: io::Cursor<Vec<u8>>,

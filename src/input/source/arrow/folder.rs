@@ -11,7 +11,7 @@ use arrow_schema::DataType;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::input::Source;
-use crate::input::source::is_parquet_file;
+use crate::input::source::open::is_parquet_file;
 use crate::text::printable;
 
 /// Replaces each folder by its files, and gives Parquet files their partitions. Those are the folders below the

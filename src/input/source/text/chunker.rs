@@ -1,9 +1,9 @@
 use std::io::{self, Read};
 
 use super::chunks::{Chunk, Cut};
-use super::split::{RecordCutter, Syntax};
-use super::{InputError, LineError, MAX_RECORD_BYTES};
+use super::{RecordCutter, Syntax};
 use crate::buffer::Buffer;
+use crate::input::{InputError, LineError, MAX_RECORD_BYTES};
 
 /// How the records of one text are told apart.
 #[derive(Clone, Copy)]

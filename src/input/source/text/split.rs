@@ -1,16 +1,10 @@
 //! Finding where records and fields end.
 
-mod delimited;
-pub(crate) mod json;
-mod scan;
-mod syntax;
-
 use std::sync::Arc;
 
-use self::json::Keys;
-pub(crate) use self::syntax::Syntax;
-use super::{InputError, LineError, Records};
 use crate::buffer::Buffer;
+use crate::input::source::csv;
+use crate::input::{InputError, Keys, LineError, Records, Syntax, json};
 
 /// Finds where the last whole record of some text ends.
 pub(crate) struct RecordCutter {
@@ -27,7 +21,7 @@ impl RecordCutter {
     /// If `is_last`, a record left open is a fault, given with its offset.
     pub fn cut(&mut self, text: &Buffer, is_last: bool) -> Result<usize, (usize, LineError)> {
         match self.syntax {
-            Syntax::Delimited(delimiter) => delimited::cut(text, delimiter, is_last),
+            Syntax::Delimited(delimiter) => csv::cut(text, delimiter, is_last),
             Syntax::Table => Ok(text.len()),
             Syntax::JsonLines if is_last => Ok(text.len()),
             Syntax::JsonLines => Ok(memchr::memrchr(b'\n', text.bytes()).map_or(0, |at| at + 1)),
@@ -64,7 +58,7 @@ impl Splitter {
     pub fn split(&mut self, records: &mut Records, syntax: Syntax) -> Result<(), InputError> {
         match syntax {
             Syntax::Delimited(delimiter) => {
-                delimited::split(records, delimiter, self.keys.len(), &mut self.bounds);
+                csv::split(records, delimiter, self.keys.len(), &mut self.bounds);
             }
             Syntax::JsonLines | Syntax::JsonValues => json::split(records, syntax, &self.keys)?,
             Syntax::Table => {}
@@ -75,5 +69,5 @@ impl Splitter {
 
 /// Splits a chunk outside any batch.
 pub(crate) fn split_delimited(records: &mut Records, delimiter: u8, width: usize) {
-    delimited::split(records, delimiter, width, &mut Vec::new());
+    csv::split(records, delimiter, width, &mut Vec::new());
 }

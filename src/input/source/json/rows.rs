@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use super::reader::{JsonReader, Record};
 use super::walk::{Child, children, is_container, is_object, range_in};
-use crate::input::row_path::Step;
+use crate::input::Step;
 use crate::input::{Chunk, InputError, LineError, MAX_ROWS_BYTES, RowPath, Syntax};
 
 /// What is put before the name of an enclosing value, once for each value further in with that name.

@@ -11,7 +11,7 @@ use self::numpy::Arrays;
 pub(crate) use self::tables::Archive;
 use self::tables::damaged;
 use self::workbook::Workbook;
-use super::InputError;
+use crate::input::InputError;
 
 /// An `.xlsx` or an `.npz` file.
 pub(super) fn open_zip(file: File) -> Result<Box<dyn Archive>, InputError> {

@@ -1,0 +1,11 @@
+//! Delimited text, and the formats that are rewritten as it.
+
+pub(crate) mod arff;
+mod comment;
+mod printed_grids;
+mod scan;
+mod split;
+
+pub(crate) use comment::{LineContext, is_comment, is_formula_error};
+pub(crate) use printed_grids::PrintedGrids;
+pub(super) use split::{cut, split};
