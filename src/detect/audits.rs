@@ -1,8 +1,8 @@
 //! Settles how labels and moves are read.
 
 use super::doubts::{self, Labels, Solve, Stage, Trial, score_kind};
-use super::given::UserOptions;
 use super::reading::Reading;
+use super::user_options::UserOptions;
 use super::{games, moves};
 use crate::audit::{LabelCounts, LabelReader, Meaning, MoveReader};
 use crate::input::{Form, InputError};

@@ -1,7 +1,7 @@
 //! The rules that Kaggle episodes of ConnectX state.
 
-use super::given::UserOptions;
 use super::nested::MAX_MEMBERS;
+use super::user_options::UserOptions;
 use crate::game::Size;
 use crate::input::json::walk::children;
 use crate::input::{Chunk, InputError, Syntax, json};

@@ -1,7 +1,5 @@
 //! How much evidence is enough.
 
-use crate::game::{Board, Game, Turn};
-
 /// The most rows on which readings are tried. A share of so many is known to within about 5%.
 pub const SAMPLE_ROWS: usize = 400;
 /// The rows that are looked at to see what a column might hold, before any reading is tried.
@@ -10,10 +8,10 @@ pub const GLANCE_ROWS: usize = 24;
 pub const HEAD_BYTES: usize = 256 << 10;
 /// How many places along the rest of a plain file give rows to the sample.
 pub const PROBES: u64 = 100;
-/// So many rows that all point one way do so by chance about once in 32 times.
+/// The fewest rows that count as evidence. Five coin tosses all come up heads only once in 32 tries.
 pub const FEWEST_ROWS: usize = 5;
-/// The fewest findings that count as explained away. Other rules must also leave all sound rows sound,
-/// so this takes fewer.
+/// The fewest findings that a rival reading must clear to be offered. This is below [`FEWEST_ROWS`], because the
+/// rival must also keep the sound rows sound.
 pub const FEWEST_CLEARED: usize = 3;
 /// The most positions that are searched, rather than looked up, to see what the labels mean.
 pub const SEARCHED_ROWS: usize = 48;
@@ -30,8 +28,8 @@ pub fn most(part: usize, whole: usize) -> bool {
     part > 0 && 3 * part >= 2 * whole
 }
 
-/// Nine tenths. Between [`most`] and this lies a question, so that no two samples of one file lead
-/// to different readings in silence.
+/// Nine tenths. A share between [`most`] and this leads to a question. Thanks to that gap, two samples of one
+/// file can't lead to different readings in silence.
 pub fn nearly_all(part: usize, whole: usize) -> bool {
     part > 0 && 10 * part >= 9 * whole
 }
@@ -44,7 +42,7 @@ pub struct Lead {
 }
 
 impl Lead {
-    /// Takes how the two readings did on each row.
+    /// Counts pairs of results, each pair from the two readings of one row.
     pub fn of<T: Ord>(rows: impl Iterator<Item = (T, T)>) -> Lead {
         rows.fold(Lead::default(), |Lead { wins, losses }, (own, other)| Lead {
             wins: wins + usize::from(own > other),
@@ -76,18 +74,17 @@ pub enum RowFit {
     Sound,
 }
 
+impl RowFit {
+    pub fn sound_if(is_sound: bool) -> RowFit {
+        if is_sound { RowFit::Sound } else { RowFit::Faulty }
+    }
+}
+
 /// How each row of the sample fares under a reading.
 #[derive(Clone)]
 pub struct Fit(pub Vec<RowFit>);
 
 impl Fit {
-    /// Which of `boards` are legal. `None` is an unreadable row.
-    pub fn of(boards: &[Option<Board>], game: Game, turn: Turn) -> Fit {
-        let fared =
-            |board: Board| if game.check(board, turn).is_ok() { RowFit::Sound } else { RowFit::Faulty };
-        Fit(boards.iter().map(|board| board.map_or(RowFit::Unreadable, fared)).collect())
-    }
-
     pub fn readable(&self) -> usize {
         self.0.iter().filter(|&&row| row != RowFit::Unreadable).count()
     }
@@ -113,7 +110,7 @@ impl Fit {
         self.readable() > 0 && !most(other.readable(), self.readable())
     }
 
-    /// Whether it fits while `other` clearly doesn't.
+    /// Whether `other` can be dropped: this reads far more rows, or it fits and `other` is worse beyond chance.
     pub fn rules_out(&self, other: &Fit) -> bool {
         // In a small sample, a share has to be well above the mark to be more than luck.
         let luck = 2 * self.faulty().isqrt();
@@ -139,12 +136,12 @@ pub fn unrefuted<T: Clone>(readings: &[T], rules_out: impl Fn(&T, &T) -> bool) -
     let left = Vec::from_iter(
         readings.iter().filter(|own| !readings.iter().any(|other| rules_out(other, own))).cloned(),
     );
-    // Each may be ruled out by the next, in a ring.
+    // A may rule out B, B rule out C, and C rule out A. Then all stay.
     if left.is_empty() { readings.to_vec() } else { left }
 }
 
-/// The same where one reading is the usual one. That stands unless another explains it, and gives way
-/// without a question only if it doesn't fit and the other nearly always does.
+/// As [`unrefuted`], where one reading is the usual one. It stays alone unless another clears its findings. It is
+/// dropped, which spares a question, only if it doesn't fit while the other fits nearly every row.
 pub fn usual_or_better<T: Clone>(usual: &T, others: &[T], fit: impl Fn(&T) -> &Fit) -> Vec<T> {
     let better = Vec::from_iter(others.iter().filter(|other| fit(other).explains(fit(usual))).cloned());
     let mut left = unrefuted(&better, |own, other| fit(own).rules_out(fit(other)));

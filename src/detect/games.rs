@@ -1,6 +1,7 @@
 //! The columns that make games of rows, and files that have moves in place of boards.
 
-use super::candidate::Candidate;
+use std::sync::Arc;
+
 use super::evidence::{FEWEST_ROWS, most};
 use super::{Reading, Sample, UserOptions};
 use crate::audit::{Audits, MoveReader};
@@ -69,8 +70,7 @@ impl GameColumns {
 fn first_ply(rows: &Records, column: usize) -> Option<i64> {
     let plies = Vec::from_iter(rows.column(column).filter_map(|field| field?.token().whole_number()));
     let count = |ply: i64| plies.iter().filter(|&&it| it == ply).count();
-    // Seconds may start at 0 too, but seldom take each of the next values about as often. A few stray
-    // numbers, as of games that never began, change nothing.
+    // In a count of moves, the first three numbers are about equally common. In a column of seconds they seldom are.
     let is_first = |&first: &i64| {
         let is_common = |ply| count(ply) > 1 && most(count(ply), count(first));
         (first..first + 3).all(is_common) && most(count(first), count(first + 1))
@@ -114,10 +114,10 @@ pub fn check_ends(reading: &Reading, moves: &MoveReader, given: UserOptions) -> 
 /// The readings that `find` gives or, if rows make games and hold no board, that of their moves alone.
 /// `--history` with the columns of `--grade` asks for the latter.
 pub fn or_moves_alone(
-    sample: &Sample,
+    sample: &Arc<Sample>,
     given: UserOptions,
-    find: impl FnOnce() -> Result<Vec<Candidate>, InputError>,
-) -> Result<Vec<Candidate>, InputError> {
+    find: impl FnOnce() -> Result<Vec<Reading>, InputError>,
+) -> Result<Vec<Reading>, InputError> {
     let Audits { grade, after_move, .. } = given.audits;
     let may_lack_board = given.audits.joins_rows() && given.read.board.is_none();
     let Some(grade) = grade.as_ref().filter(|_| may_lack_board && *after_move != Some(true)) else {
@@ -126,7 +126,7 @@ pub fn or_moves_alone(
     let columns = sample.header.resolve(grade)?;
     let is_asked_for = |history| sample.header.resolve(history).is_ok_and(|history| history == columns);
     if !given.read.history.as_ref().is_some_and(is_asked_for) {
-        let is_move = |it: &Candidate| it.layout.columns.iter().any(|column| columns.contains(column));
+        let is_move = |it: &Reading| it.layout.columns.iter().any(|column| columns.contains(column));
         match find() {
             Err(InputError::NoBoard) => {}
             Ok(found) if given.read.history.is_none() && found.iter().all(is_move) => {}
@@ -134,5 +134,10 @@ pub fn or_moves_alone(
         }
     }
     let game = given.game.game(given.game.usual_size())?;
-    Ok(vec![Candidate::new(Layout { columns, form: Form::Moves, order: CellOrder::Rows }, game, sample)])
+    Ok(vec![Reading::new(
+        sample,
+        Layout { columns, form: Form::Moves, order: CellOrder::Rows },
+        game,
+        given.turn(),
+    )])
 }

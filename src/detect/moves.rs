@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 
 use super::evidence::{FEWEST_ROWS, Fit, Lead, RowFit, many, most, unrefuted};
-use super::given::UserOptions;
 use super::names::{Axis, Name};
 use super::reading::{Reading, SampledMoves};
+use super::user_options::UserOptions;
 use crate::audit::{MoveForm, MoveReader, take_back};
 use crate::game::{Board, First, Player, State, Turn};
 use crate::input::{Flags, Form, InputError, MoveKind, Question, Spelling, Weights, digits_in};
@@ -18,7 +18,7 @@ pub fn axes(reading: &Reading, columns: &[usize]) -> Vec<Option<Axis>> {
     columns.iter().map(|&column| Name::new(&reading.sample.header.name(column)).axis()).collect()
 }
 
-/// The rows of the sample that have a move to grade, with their boards. Finished boards tend to carry a filler.
+/// The rows of the sample that have a move to grade, with their boards. On a finished board the move tends to be a filler, such as -1.
 fn graded_rows(reading: &Reading, is_after: bool) -> impl Iterator<Item = (usize, Board)> {
     let game = reading.game();
     reading.boards.iter().enumerate().filter_map(move |(row, &board)| {
@@ -98,7 +98,7 @@ pub fn tried(reading: &Reading, mut reader: MoveReader) -> SampledMoves {
             false => playable.covers(played.landed(game, playable).cells),
         };
         match played.kind() {
-            MoveKind::OnBoard => fit[row] = if can_be_played() { RowFit::Sound } else { RowFit::Faulty },
+            MoveKind::OnBoard => fit[row] = RowFit::sound_if(can_be_played()),
             MoveKind::OffBoard => off_board.push(row),
             MoveKind::Unreadable | MoveKind::Absent => {}
         }
@@ -180,7 +180,7 @@ pub fn check_grid(reading: &Reading, left: &[SampledMoves], given: UserOptions) 
         off >= FEWEST_ROWS && many(off, off + moves.fit.readable())
     };
     if reading.layout.form == Form::Moves && given.game.size.is_none() && left.iter().all(are_off) {
-        return Err(InputError::OffUsualGrid(reading.game().size()));
+        return Err(InputError::OffUsualGrid(reading.size()));
     }
     Ok(())
 }
@@ -192,9 +192,9 @@ pub fn only(
     given: UserOptions,
 ) -> Result<MoveReader, Question> {
     let SampledMoves { reader, fit, off_board } = &left[0];
-    let rows = |fared: RowFit| (0..fit.0.len()).filter(move |&row| fit.0[row] == fared);
+    let rows = |row_fit: RowFit| (0..fit.0.len()).filter(move |&row| fit.0[row] == row_fit);
     let unplayable = positions(reading, rows(RowFit::Faulty).chain(off_board.iter().copied()));
-    // Each of these answers a question about the same findings.
+    // A user who gave one of these options has already answered a question about these moves.
     let is_assumed =
         given.audits.after_move.is_none() && given.audits.grade_base.is_none() && given.read.order.is_none();
     if is_assumed

@@ -2,73 +2,68 @@
 
 use std::sync::Arc;
 
-use super::candidate::Candidate;
 use super::doubts::{self, Stage};
-use super::given::UserOptions;
-use super::histories;
-use super::propose;
+use super::evidence::most;
 use super::reading::Reading;
 use super::sample::Sample;
-use super::sides;
 use super::table::{Search, Start};
-use crate::input::{BoardList, InputError};
+use super::user_options::UserOptions;
+use super::{propose, sides};
+use crate::input::{BoardList, Form, InputError, Syntax, Token};
 
 impl Reading {
     /// The reading of the first source of a batch.
     pub fn find(start: Start, given: UserOptions) -> Result<Reading, InputError> {
         if let Start::Boards(list) = start {
-            let sample = Arc::new(Sample::of_boards(list));
-            let candidate = Candidate::new(BoardList::layout(), given.game.game(list.size)?, &sample);
-            return Ok(Reading::new(candidate, &sample, given.turn()));
+            let (sample, game) = (Arc::new(Sample::of_boards(list)), given.game.game(list.size)?);
+            return Ok(Reading::new(&sample, BoardList::layout(), game, given.turn()));
         }
-        let (sample, candidates) = Search { given, first: None }.table(start)?;
+        let readings = Search { given, first: None }.table(start)?;
         if let Some(path) = &given.read.rows
-            && sample.path.is_none()
+            && readings[0].sample.path.is_none()
             && !given.is_reference
         {
             let hint = "it is neither JSON, a workbook nor a NumPy file".into();
             return Err(InputError::NoRows { path: path.to_string(), hint });
         }
-        Reading::among(candidates, sample, given)
+        Reading::among(readings, given)
     }
 
-    /// The one reading that the `candidates` and the doubts leave.
-    pub(super) fn among(
-        candidates: Vec<Candidate>,
-        mut sample: Sample,
-        given: UserOptions,
-    ) -> Result<Reading, InputError> {
-        sample.header.needs_all_fields = candidates[0].is_followed_by_a_symbol(&sample);
-        let (game, sample) = (sample.game_options(given), Arc::new(sample));
+    /// The one of some `readings` of a sample that the doubts leave.
+    pub(super) fn among(readings: Vec<Reading>, given: UserOptions) -> Result<Reading, InputError> {
+        let game = readings[0].sample.game_options(given);
         let given = UserOptions { game: &game, ..given };
-        for candidate in &candidates {
-            doubts::settle(
-                &Reading::new(candidate.clone(), &sample, given.turn()),
-                given,
-                Stage::Layouts,
-                None,
-            )?;
+        for reading in &readings {
+            doubts::settle(reading, given, Stage::Layouts, None)?;
         }
-        let candidate = doubts::only(candidates, &sample)?;
-        if propose::has_other_view(&candidate, given) {
+        let mut reading = doubts::only(readings)?;
+        if is_followed_by_a_symbol(&reading) {
+            Arc::make_mut(&mut reading.sample).header.needs_all_fields = true;
+        }
+        if propose::has_other_view(&reading, given) {
             return Err(InputError::OtherView);
         }
-        histories::check_first_moves(&candidate, &sample, given)?;
-        let layout = propose::with_turn_plane(&candidate, &sample, given);
-        let mut reading = Reading { layout, ..Reading::new(candidate, &sample, given.turn()) };
+        propose::check_first_moves(&reading, given)?;
+        reading.layout = propose::with_turn_plane(&reading, given);
         doubts::settle(&reading, given, Stage::Boards, None)?;
 
-        if let Some((role, columns)) = given.read.side_columns().next() {
-            let column = sample.header.resolve_one(columns, &reading.layout.columns, role.into())?;
-            let sides = sides::fit(&reading, column, role);
-            if !sides.is_certain {
-                return Err(InputError::UnknownSides(sample.header.describe(&[column]).to_string()));
-            }
-            reading.sides = Some(sides);
-        }
+        reading.sides = sides::stated(&reading, given)?;
         reading.suspects = sides::suspects(&reading, given);
         reading.suspects.iter().try_for_each(|suspect| suspect.check(false))?;
         doubts::settle(&reading, given, Stage::Turns, None)?;
         Ok(reading)
     }
+}
+
+/// Whether the field after the cells, such as a label of 1 or 0, mostly looks like a cell. A row that has lost
+/// a cell would then pass for a board, so short rows must be unreadable.
+fn is_followed_by_a_symbol(reading: &Reading) -> bool {
+    let Sample { syntax, header, rows, .. } = &*reading.sample;
+    let (Form::Cells(marks), Syntax::Delimited(_)) = (&reading.layout.form, syntax) else { return false };
+    let (next, last) = (reading.layout.columns.iter().max().map_or(0, |last| last + 1), header.len() - 1);
+    let is_symbol = |token: Token| !token.is_blank() && marks.symbol(&token).fits != 0;
+    let has_symbol = |&row: &usize| {
+        rows.field(row, last).is_some() && rows.field(row, next).is_some_and(|field| is_symbol(field.token()))
+    };
+    next <= last && most((0..rows.len()).filter(has_symbol).count(), reading.rows)
 }

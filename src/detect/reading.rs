@@ -1,15 +1,13 @@
-//! A reading: all that is assumed to get checked boards from rows.
+//! A reading: all that is assumed to get checked boards from rows, and how the sample fares under it.
 
 use std::sync::{Arc, OnceLock};
 
-use super::candidate::Candidate;
-use super::evidence::Fit;
+use super::evidence::{Fit, RowFit, most};
 use super::sample::Sample;
-use super::side_column::SideColumn;
-use super::suspect_column::SuspectColumn;
+use super::sides::{SideColumn, SuspectColumn};
 use crate::audit::MoveReader;
-use crate::game::{Board, First, Game, Size, Turn};
-use crate::input::{Checked, Checker, Decoded, Decoder, Flags, Layout, ReadOptions, Syntax};
+use crate::game::{Board, First, Game, Player, Size, Turn};
+use crate::input::{Checked, Checker, Decoded, Decoder, Layout, RowKind};
 
 /// How to get checked boards from the rows of a batch. It is cheap to clone, so a rival is a changed copy.
 #[derive(Clone)]
@@ -21,10 +19,16 @@ pub(crate) struct Reading {
     pub sides: Option<SideColumn>,
     /// The columns that are only named like one.
     pub suspects: Vec<SuspectColumn>,
-    /// The board of each row of the sample.
+    /// The board of each row of the sample, or `None` where it is unreadable.
     pub(super) boards: Vec<Option<Board>>,
-    /// Which of those are legal for some starter.
+    /// How many of those are rows, and not blank lines or comments.
+    pub(super) rows: usize,
+    /// A board is sound here if it is legal for some starter. Who started is a doubt of its own.
     pub(super) fit: Fit,
+    /// Whether its symbols have their usual meanings, such as 1 for x and 0 for empty.
+    pub(super) is_usual: bool,
+    /// Whether its cells make no square, and nothing says which grid they make. That is always a question.
+    pub(super) is_grid_guessed: bool,
     /// Its moves to grade, while the doubts about those are raised.
     pub(super) moves: Option<SampledMoves>,
     /// The base of its graded moves, if that is beyond doubt. It is worked out when a later file needs it.
@@ -42,25 +46,42 @@ pub(super) struct SampledMoves {
 }
 
 impl Reading {
-    pub(super) fn new(candidate: Candidate, sample: &Arc<Sample>, turn: Turn) -> Reading {
-        let Candidate { layout, game, boards, fit, .. } = candidate;
+    /// Tries a layout on the sample.
+    pub(super) fn new(sample: &Arc<Sample>, layout: Layout, game: Game, turn: Turn) -> Reading {
+        let mut decoded = Decoded::default();
+        Decoder::new(&layout, &sample.header, game, Player::X).decode(&sample.rows, &mut decoded);
+        let rows = || decoded.boards.iter().copied().zip(decoded.found.iter().copied());
+        let fit = |(board, kind)| match kind {
+            RowKind::Board | RowKind::Turn(_) | RowKind::Starter(_) => {
+                RowFit::sound_if(game.check(board, First::Either).is_ok())
+            }
+            RowKind::Illegal(_) => RowFit::Faulty,
+            _ => RowFit::Unreadable,
+        };
         Reading {
             sample: Arc::clone(sample),
             checker: Checker { game, turn, is_history: layout.base().is_some() },
             layout,
             sides: None,
             suspects: Vec::new(),
-            boards,
-            fit,
+            boards: rows().map(|row| (fit(row) != RowFit::Unreadable).then_some(row.0)).collect(),
+            rows: rows().filter(|(_, kind)| !matches!(kind, RowKind::Skipped(_))).count(),
+            fit: Fit(rows().map(fit).collect()),
+            is_usual: true,
+            is_grid_guessed: false,
             moves: None,
             sure_base: OnceLock::new(),
         }
     }
 
+    /// The same reading, tried on other rows.
+    pub(super) fn on(&self, sample: Sample) -> Reading {
+        Reading::new(&Arc::new(sample), self.layout.clone(), self.game(), self.checker.turn)
+    }
+
     /// The same rows, read with another layout or as another game.
     pub(super) fn with(&self, layout: Layout, game: Game) -> Reading {
-        let other = Reading::new(Candidate::new(layout, game, &self.sample), &self.sample, self.checker.turn);
-        Reading { sides: self.sides.clone(), ..other }
+        Reading { sides: self.sides.clone(), ..Reading::new(&self.sample, layout, game, self.checker.turn) }
     }
 
     pub(super) fn with_game(&self, game: Game) -> Reading {
@@ -76,13 +97,64 @@ impl Reading {
         Reading { checker: Checker { turn: turn.into(), ..self.checker }, ..self.clone() }
     }
 
+    /// The same with x and o exchanged, unless the file spells them out.
+    pub(super) fn swapped(&self) -> Option<Reading> {
+        let layout = self.layout.swapped(self.size())?;
+        let boards = self.boards.iter().map(|board| board.map(Board::swapped)).collect();
+        Some(Reading { layout, boards, ..self.clone() })
+    }
+
     pub fn game(&self) -> Game {
         self.checker.game
+    }
+
+    pub(super) fn size(&self) -> Size {
+        self.game().size()
     }
 
     /// Whether `board` is legal in its game, for some starter.
     pub(super) fn allows(&self, board: Board) -> bool {
         self.game().check(board, First::Either).is_ok()
+    }
+
+    /// Which boards are legal if the turns go as `turn` says.
+    pub(super) fn fit_under(&self, turn: Turn) -> Fit {
+        let fit = |board: Board| RowFit::sound_if(self.game().check(board, turn).is_ok());
+        Fit(self.boards.iter().map(|board| board.map_or(RowFit::Unreadable, fit)).collect())
+    }
+
+    /// Whether it reads some row, or there is none.
+    pub(super) fn reads_any(&self) -> bool {
+        self.fit.readable() > 0 || self.rows == 0
+    }
+
+    pub(super) fn reads_most(&self) -> bool {
+        most(self.fit.readable(), self.rows)
+    }
+
+    /// How many marks all its boards have.
+    pub(super) fn marks(&self) -> usize {
+        self.boards.iter().flatten().map(|board| board.occupied().len()).sum()
+    }
+
+    /// Whether some board has marks of both sides, as no column of zeros or of flags does.
+    pub(super) fn is_two_sided(&self) -> bool {
+        let has_both = |board: &Board| Player::BOTH.iter().all(|&side| !board.marks(side).is_empty());
+        self.boards.iter().flatten().any(has_both)
+    }
+
+    /// Whether x has a line on some board. Boards that are written from the mover's side never show that.
+    pub(super) fn shows_line_of_x(&self) -> bool {
+        self.boards.iter().flatten().any(|board| self.game().has_line(board.marks(Player::X)))
+    }
+
+    /// Whether the two share a column.
+    pub(super) fn overlaps(&self, other: &Reading) -> bool {
+        self.layout.columns.iter().any(|column| other.layout.columns.contains(column))
+    }
+
+    pub(super) fn has_same_boards(&self, other: &Reading) -> bool {
+        (self.game(), &self.boards) == (other.game(), &other.boards)
     }
 
     /// The different boards of the sample.
@@ -108,58 +180,15 @@ impl Reading {
         let rows = decoded.boards.into_iter().zip(decoded.found).enumerate();
         rows.filter_map(|(row, (board, found))| Some((row, self.checker.check(board, found)?))).collect()
     }
+}
 
-    /// The option that states the base of some moves to grade.
-    pub(super) fn base_flag(&self, moves: &MoveReader) -> Flags {
-        Flags::default().with_some(if self.checker.is_history { "grade_base" } else { "base" }, moves.base())
-    }
-
-    /// Every option that it amounts to, the defaults too. Offers are made from the differences between these.
-    pub(super) fn all_flags(&self) -> Flags {
-        let Checker { game, turn, .. } = self.checker;
-        let mut flags = (self.layout.flags(&self.sample.header))
-            .with("order", self.layout.order)
-            .with("size", game.size())
-            .with("line", game.line())
-            .switch("misere", game.is_misere())
-            .switch("gravity", game.has_gravity());
-        if let Some(SampledMoves { reader, .. }) = &self.moves {
-            flags = flags.with("grade", self.sample.header.describe(&reader.columns));
-            flags = flags.switch("after_move", reader.is_after);
-        }
-        match turn.to_move {
-            Some(side) => flags.with("to_move", side),
-            None => flags.with("first", turn.first),
+/// The first of each set of readings that give the same boards.
+pub(super) fn distinct(readings: impl IntoIterator<Item = Reading>) -> Vec<Reading> {
+    let mut kept: Vec<Reading> = Vec::new();
+    for reading in readings {
+        if !kept.iter().any(|earlier| earlier.has_same_boards(&reading)) {
+            kept.push(reading);
         }
     }
-
-    /// The flags for a source that is read under these rules.
-    pub fn flags_for(&self, sample: &Sample, layout: &Layout) -> Flags {
-        let Checker { game, turn, .. } = self.checker;
-        let is_classic = game.size() == Size::CLASSIC;
-        let mut extracts = Vec::from_iter(sample.extracts.iter().map(|(_, extract)| extract));
-        extracts.dedup();
-        let mut flags = Flags::default()
-            .with_some("rows", sample.path.as_ref())
-            .with_each("extract", &extracts)
-            .and(layout.flags(&sample.header))
-            .with_some("size", Some(game.size()).filter(|_| !is_classic))
-            .with_some("line", Some(game.line()).filter(|&line| !is_classic || line != 3));
-        if game.is_misere() {
-            flags = flags.switch("misere", true);
-        }
-        if game.has_gravity() {
-            flags = flags.switch("gravity", true);
-        }
-        let implied = if turn.to_move.is_some() || self.sides.is_some() { First::Either } else { First::X };
-        flags = flags
-            .with_some("first", Some(turn.first).filter(|&first| first != implied))
-            .with_some("to_move", turn.to_move);
-        if let Some(sides) = &self.sides {
-            flags = flags.with(sides.role.into(), sample.header.describe(&[sides.column]));
-        }
-        let Syntax::Delimited(delimiter) = sample.syntax else { return flags };
-        let delimiter = (delimiter != b',').then(|| ReadOptions::spell_delimiter(delimiter));
-        flags.with_some("delimiter", delimiter).switch("header", sample.header.is_given)
-    }
+    kept
 }

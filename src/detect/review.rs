@@ -4,23 +4,25 @@
 //! columns of sides are counted on every row, since one word can change what the others mean.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::audits::AuditReaders;
 use super::doubts::{Labels, Solve};
 use super::episodes::{self, EpisodeRules};
 use super::evidence::{GLANCE_ROWS, SAMPLE_ROWS, many};
-use super::given::UserOptions;
 use super::propose::{self, MAX_TEXT_BYTES};
 use super::reading::Reading;
 use super::sample::{Sample, spread};
+use super::user_options::UserOptions;
 use crate::audit::{Audits, LabelCounts};
 use crate::game::{Board, Player};
 use crate::input::{Decoded, Flags, InputError, Layout, Question, Records, RowKind, Syntax};
 use crate::solve::Solver;
 
-/// The second sample is spread evenly over rows whose number isn't known yet, by workers that don't talk.
-/// For that, the rows of all sources lie along one line: a row of text takes its bytes, and a row of a table so
-/// many. Each stretch of this length has one point, and the sample is the rows under evenly spaced points.
+/// The workers must draw an even sample without knowing how many rows will come, or what the others have drawn.
+/// So rows are chosen by their byte offset in all sources together, where a row of a typed table counts as this
+/// many bytes. Each stretch of this many bytes has one chosen offset. The further the input goes, the more
+/// stretches are skipped (see [`spacing`]), and the sample is the rows that hold the remaining offsets.
 const STRETCH: u64 = 8;
 
 /// The values of a row in the columns that are read.
@@ -42,8 +44,8 @@ pub(crate) struct Review {
     pub label_counts: LabelCounts,
 }
 
-/// The spacing of the points that are drawn around `stretch`. Each divides the next, so whatever the
-/// length turns out to be, all points of the last spacing have been drawn.
+/// One in how many stretches gives a row, around `stretch`. It is a power of two, so wherever the input ends,
+/// the stretches of the last spacing have been drawn from the start on, and the others can be dropped.
 fn spacing(stretch: u64) -> u64 {
     (stretch / (2 * SAMPLE_ROWS as u64) + 1).next_power_of_two()
 }
@@ -55,12 +57,12 @@ impl Review {
         Review { columns, is_covered, ..Review::default() }
     }
 
-    /// How far along the line a source of so many bytes or rows reaches.
+    /// How many offsets a source of so many bytes or rows takes up.
     pub fn length(syntax: Syntax, bytes_or_rows: u64) -> u64 {
         if syntax == Syntax::Table { STRETCH * bytes_or_rows } else { bytes_or_rows }
     }
 
-    /// Draws from some records of a source that starts at `start` on the line.
+    /// Draws from some records of a source that starts at the offset `start`.
     pub fn draw(
         &mut self,
         records: &Records,
@@ -172,7 +174,7 @@ impl Review {
         solver: Option<&Solver>,
         solve: Solve,
     ) -> Result<(), InputError> {
-        let first = reading.sample.declared.unwrap_or((reading.game().size(), reading.game().line()));
+        let first = reading.sample.declared.unwrap_or((reading.size(), reading.game().line()));
         episodes::check_alike(first, &self.rules, given)?;
         reading.suspects.iter().try_for_each(|suspect| suspect.check(true))?;
         let unseen =
@@ -231,9 +233,8 @@ fn confirm_reading(
     solve: Solve,
 ) -> Result<(), InputError> {
     // If too few rows are readable to find a layout, those that aren't are findings.
-    let Ok(candidates) = propose::find(&sample, given) else { return Ok(()) };
-    let (header, meaning) = (sample.header.clone(), candidates[0].meaning(&sample.header));
-    let second = Reading::among(candidates, sample, given)?;
+    let Ok(readings) = propose::find(&Arc::new(sample), given) else { return Ok(()) };
+    let second = Reading::among(readings, given)?;
     // Some differences, such as how a list is punctuated, have no flag. In a few rows they are mere findings.
     let ask = |what, [later, earlier]: [Flags; 2], meaning: String, differing: usize| {
         let doubt = format!("its later rows write their {what} in another way than the first seemed to");
@@ -249,9 +250,9 @@ fn confirm_reading(
     };
     let checked = second.checked();
     let differing = checked.iter().zip(first.check(&second.sample)).filter(|(own, other)| **own != *other);
-    let flags = [&second, first].map(|it| it.layout.flags(&header).with("size", it.game().size()));
+    let flags = [&second, first].map(|it| it.layout_flags().with("size", it.size()));
     let is_same_layout = (&second.layout, second.game()) == (&first.layout, first.game());
-    ask(if is_same_layout { "sides" } else { "boards" }, flags, meaning, differing.count())?;
+    ask(if is_same_layout { "sides" } else { "boards" }, flags, second.meaning(), differing.count())?;
 
     // What labels mean is confirmed on all of them, so they are only needed here to try other rules.
     let label = given.audits.label.clone().filter(|_| solver.is_some_and(|solver| !solver.searches()));

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::evidence::{GLANCE_ROWS, PROBES, SAMPLE_ROWS};
-use super::given::UserOptions;
 use super::nested;
+use super::user_options::UserOptions;
 use crate::game::Size;
 use crate::input::{
     BoardList, Chunk, Deriver, Extract, GameOptions, Head, Header, InputError, LineError, MAX_COLUMNS,
@@ -22,7 +22,7 @@ pub(crate) struct Sample {
     pub rows: Records,
     /// The grid and the line that a Kaggle episode of ConnectX states.
     pub declared: Option<(Size, usize)>,
-    /// Whether they are drawn from the whole source, and not only from its start.
+    /// Whether the rows are drawn from the whole source, and not only from its start.
     pub is_spread: bool,
     /// The text above the first row.
     pub preamble: Vec<u8>,
@@ -33,7 +33,7 @@ pub(crate) struct Sample {
     pub row_bytes: f64,
 }
 
-/// Up to `count` of `rows`, in order. They are spread unevenly, so as not to keep step with a pattern.
+/// Up to `count` of `rows`, in order. The steps vary, since a fixed step might hit only x's moves, say.
 pub(super) fn spread(rows: Range<usize>, count: usize) -> impl Iterator<Item = usize> + Clone {
     let count = count.min(rows.len());
     let mut random = fastrand::Rng::with_seed(0);
@@ -62,7 +62,7 @@ impl Sample {
     pub(super) fn of_boards(list: &BoardList) -> Sample {
         let mut rows = Records::default();
         rows.set_boards(list.size, 0, sample_rows(list.first().len()).map(|row| list.first()[row]).collect());
-        // No later row can overturn how they are read.
+        // These boards need no reading, so no later row can change it.
         Sample { is_spread: true, ..Sample::of_rows(Syntax::Delimited(b','), BoardList::header(), rows) }
     }
 
@@ -83,14 +83,15 @@ impl Sample {
         }
     }
 
-    /// Draws from the `data` rows of `first`, the split head, and from lines further on that `split` makes rows of.
+    /// Draws from the rows `data` of `first`, which is the start of the file, and from lines further on in a plain
+    /// file. `split` makes rows of those lines.
     pub(super) fn of_text(
         head: &Head,
         (syntax, header): (Syntax, Header),
         (first, data): (&Records, Range<usize>),
         split: impl FnOnce(Chunk) -> Option<Records>,
     ) -> Sample {
-        // A line from the middle of a file is a record only if no record has several.
+        // If records span several lines, a line from the middle of the file may be only part of one.
         let spans_lines =
             |row| first.is_text() && first.all_fields(row).any(|field| field.raw().contains(&b'\n'));
         let are_lines = syntax != Syntax::JsonValues && !spread(data.clone(), GLANCE_ROWS).any(spans_lines);
@@ -107,6 +108,7 @@ impl Sample {
         let row_bytes =
             if data.is_empty() { 1 } else { first.extent(data.end - 1).end - first.extent(data.start).start };
         Sample {
+            path: head.path.clone(),
             is_spread: head.complete || later.is_some(),
             row_bytes: row_bytes.max(1) as f64 / data.len().max(1) as f64,
             ..Sample::of_rows(syntax, header, rows)
@@ -156,7 +158,7 @@ impl Sample {
         Sample { notes: filled.saturating_sub(header_lines), empty_lines, preamble, ..self }
     }
 
-    /// This table over the first few rows of another file, if that starts with the same bytes and its rows are whole.
+    /// The first few rows of another file, if all above them is as in this one and each has every field.
     pub(super) fn repeated_in(&self, head: &Head) -> Option<Sample> {
         let Syntax::Delimited(delimiter) = self.syntax else { return None };
         let is_plain = self.header.nested.is_empty() && self.extracts.is_empty();

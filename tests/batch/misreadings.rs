@@ -47,6 +47,19 @@ fn a_common_code_with_no_meaning_is_a_question() {
 }
 
 #[test]
+fn a_rare_code_for_draws_does_not_make_zero_lenient() {
+    let listed = inarow("enumerate --stones 4 --columns outcome", "").stdout;
+    let with = |outcome: &'static str| listed.lines().filter_map(move |line| line.strip_suffix(outcome));
+    let rows =
+        [(",x", 40, 1), (",o", 30, 0), (",draw", 6, 2), (",draw", 3, 0)].map(|(outcome, count, code)| {
+            Vec::from_iter(with(outcome).skip(count).take(count).map(|board| format!("{board},{code}")))
+        });
+    let input = table("board,label", rows.concat());
+    let flags = asked("--label label", &input, "--label-means outcome --label-values 0=loss,1=win,2=draw");
+    assert_eq!(counts(&flags, &input, ["labels/wrong"]), [3]);
+}
+
+#[test]
 fn failed_rows_at_the_top_are_rows() {
     for failed in ["9,", "9,timeout", "# 9 again,xq"] {
         let input = format!("game,board\n{}1,xo.......\n", format!("{failed}\n").repeat(50));

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 
 use super::trial::Trial;
 use crate::detect::evidence::{FEWEST_CLEARED, Fit, Lead, MAX_OFFERS, RowFit, many, most, nearly_all};
-use crate::detect::given::UserOptions;
 use crate::detect::reading::Reading;
+use crate::detect::user_options::UserOptions;
 use crate::game::Board;
 use crate::input::{Flags, Question};
 
@@ -83,9 +83,7 @@ impl Test {
             (Test::Unplayable, _) => reading.moves.as_ref().map_or(Fit(Vec::new()), |it| it.fit.clone()),
             (Test::Illegal, _) => reading.fit.clone(),
             (Test::Audit, Some(trial)) => trial.fit(reading),
-            (Test::OutOfTurn | Test::Audit, _) => {
-                Fit::of(&reading.boards, reading.game(), reading.checker.turn)
-            }
+            (Test::OutOfTurn | Test::Audit, _) => reading.fit_under(reading.checker.turn),
         }
     }
 }
@@ -140,7 +138,7 @@ impl Doubt {
         match self.policy {
             Policy::AskIfCleared(test) | Policy::AskIfBetter(test) | Policy::AskIfSound(test, _) => {
                 let own = test.fit(usual, trial);
-                // A sound file costs no rival a reading.
+                // With so few findings no rival can win, so none needs to be tried.
                 if own.0.len() - own.sound() < FEWEST_CLEARED
                     && !matches!(self.policy, Policy::AskIfSound(..))
                 {

@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::input::{Flags, Marks, Question};
 
 /// What else people mean by the usual words. These are only ever offered, and only if a file has all their words.
-const OTHER_VALUES: [&str; 12] = [
+const OTHER_VALUES: &[&str] = &[
     // A flag for one result.
     "1=draw,0=no-draw",
     "1=loss,0=no-loss",
@@ -23,24 +23,18 @@ const OTHER_VALUES: [&str; 12] = [
     // Numbered classes.
     "0=loss,1=draw,2=win",
     "0=win,1=loss,2=draw",
-    // A win for whichever side has one.
-    "win=no-draw",
-    // A stray `-1`, `0.5` or `ongoing` would otherwise change what `0` or `draw` means.
-    "0=no-win,1=win",
-    "ongoing=draw",
-];
-
-/// How people number the three results. These are offered where many labels have a code with no meaning.
-const THREE_CODES: [&str; 9] = [
+    "0=win,1=draw,2=loss",
     "1=win,0=loss,2=draw",
     "1=win,-1=loss,2=draw",
     "1=win,2=loss,0=draw",
     "1=win,2=loss,3=draw",
     "1=win,2=loss,3=draw,0=in-play",
-    "0=win,1=loss,2=draw",
-    "0=win,1=draw,2=loss",
-    "0=loss,1=draw,2=win",
     "1=loss,2=draw,3=win",
+    // A win for whichever side has one.
+    "win=no-draw",
+    // A stray `-1`, `0.5` or `ongoing` would otherwise change what `0` or `draw` means.
+    "0=no-win,1=win",
+    "ongoing=draw",
 ];
 
 /// The labels of some rows, and what the user has said of them.
@@ -148,14 +142,12 @@ impl<'a> Labels<'a> {
         let default = usual.iter().find(|it| it.means == default);
         let default = default.filter(|it| it.means != best.means && self.flatters(best, it));
 
-        let mut rivals = self.other_meanings(default.unwrap_or(best));
+        self.check_codes(best)?;
+        let mut rivals = self.clearing_meanings(default.unwrap_or(best));
         rivals.retain(|rival| self.right(rival) > self.right(best));
         if !rivals.is_empty() {
             let seen = "nearly all its wrong labels would be right if its words meant something else";
             return Err(self.ask(seen, rivals.iter().chain(default).chain([best])));
-        }
-        if let Some(code) = self.unknown_code(best) {
-            return Err(self.ask_about_code(code, best));
         }
         if let Some(default) = default
             && self.rows(|_, _| true) == 1
@@ -174,39 +166,60 @@ impl<'a> Labels<'a> {
         }
     }
 
-    /// A code that many labels have and `meaning` doesn't know. It casts doubt on the other codes too, unless
-    /// the user has said what the words mean.
-    fn unknown_code(&self, meaning: &Meaning) -> Option<&str> {
-        if !self.audits.label_values.is_empty() {
-            return None;
+    /// The meanings that the lists of [`OTHER_VALUES`] give to this file's words, those with the most right first.
+    fn other_meanings(&self) -> Vec<Meaning> {
+        let stated = &self.audits.label_values;
+        // Beside a word for a loss, no other stands for a win of either side.
+        let has_loss = self.words.iter().any(|word| stated.claim(word) == Some(Claim::Loss));
+        let is_possible = |(word, claim): (&str, Claim)| {
+            self.words.iter().any(|own| own == word)
+                && !stated.states(word)
+                && !(has_loss && claim == Claim::NoDraw)
+        };
+        let mut meanings = Vec::new();
+        for text in OTHER_VALUES {
+            let values: LabelValues = text.parse().expect("they are well formed");
+            if values.claims().all(is_possible) {
+                meanings.extend(self.meanings(&stated.with(values.claims())));
+            }
         }
-        self.words.iter().map(String::as_str).find(|&code| {
-            let rows = self.rows(|word, _| word == code);
-            let is_common = rows >= FEWEST_ROWS && many(rows, self.rows(|_, _| true));
-            is_common && Claim::is_code(code) && meaning.values.claim(code).is_none()
-        })
+        meanings.sort_by_cached_key(|it| Reverse(self.right(it)));
+        meanings
     }
 
-    /// Offers those of [`THREE_CODES`] that know `code`, and last the `usual` meaning, which doesn't.
-    fn ask_about_code(&self, code: &str, usual: &Meaning) -> Question {
-        let all = THREE_CODES.map(|text| text.parse::<LabelValues>().expect("they are well formed"));
-        let is_possible = |values: &&LabelValues| {
-            values.states(code) && values.claims().all(|(word, _)| self.words.iter().any(|own| own == word))
+    /// Asks about a code, such as `2`, that the `usual` meaning lacks, if it is common or another meaning explains it.
+    /// The other codes may then mean something else too. Nothing is asked if the user has said what the words mean.
+    fn check_codes(&self, usual: &Meaning) -> Result<(), Question> {
+        let rows_with = |code: &str| self.rows(|word, _| word == code);
+        let is_unknown = |code: &&String| {
+            Claim::is_code(code) && usual.values.claim(code).is_none() && rows_with(code) >= FEWEST_ROWS
         };
-        let mut offers = Vec::from_iter(all.iter().filter(is_possible).flat_map(|it| self.meanings(it)));
-        offers.sort_by_cached_key(|it| Reverse(self.right(it)));
-        if offers.iter().any(|it| self.fits(it)) {
-            offers.retain(|it| self.fits(it));
+        let (Some(code), true) = (self.words.iter().find(is_unknown), self.audits.label_values.is_empty())
+        else {
+            return Ok(());
+        };
+        let mut offers = self.other_meanings();
+        offers.retain(|it| it.values.states(code));
+        let explains = |it: &Meaning| {
+            let right = self.rows(|word, standing| word == code && self.is_right(it, word, standing));
+            self.fits(it) && most(right, rows_with(code))
+        };
+        if offers.iter().any(explains) {
+            offers.retain(explains);
+        } else if !many(rows_with(code), self.rows(|_, _| true)) {
+            return Ok(());
         }
         offers.truncate(MAX_OFFERS - 1);
         // Its words are spelled out, so that taking it answers the question.
         let known = self.words.iter().filter_map(|word| Some((word.as_str(), usual.values.claim(word)?)));
         offers.push(Meaning { values: usual.values.with(known), ..*usual });
-        self.ask(&format!("many of its labels are {code}, which has no usual meaning here"), offers.iter())
+        Err(self
+            .ask(&format!("some of its labels are {code}, which has no usual meaning here"), offers.iter()))
     }
 
-    /// True if `best` may lead the `default` meaning only because the labels are poor: a single word is ever
-    /// right, or its errors are all correct guesses at the outcome of a game in play.
+    /// True if `best` may lead the `default` meaning only because the labels are poor. A labeller who always says
+    /// `draw`, for one, is right about "who has won already" on every game in play. The signs are that only one
+    /// word is ever right, or that nearly all errors of `best` are right forecasts for games in play.
     fn flatters(&self, best: &Meaning, default: &Meaning) -> bool {
         let is_ever_right =
             |word: &&String| self.rows(|other, it| other == *word && self.is_right(best, word, it)) > 0;
@@ -220,18 +233,9 @@ impl<'a> Labels<'a> {
         is_constant || (best.means == LabelMeans::Winner && are_outcomes)
     }
 
-    /// Those of [`OTHER_VALUES`] under which the many wrong labels of `usual` would nearly all be right.
-    fn other_meanings(&self, usual: &Meaning) -> Vec<Meaning> {
-        let stated = &self.audits.label_values;
-        let is_open = |word: &str| self.words.iter().any(|own| own == word) && !stated.states(word);
-        let all = OTHER_VALUES.map(|text| text.parse::<LabelValues>().expect("they are well formed"));
-        // Beside a word for a loss, no other stands for a win of either side.
-        let has_loss = self.words.iter().any(|word| stated.claim(word) == Some(Claim::Loss));
-        let is_possible =
-            |(word, claim): (&str, Claim)| is_open(word) && !(has_loss && claim == Claim::NoDraw);
-        let open = all.iter().filter(|values| values.claims().all(is_possible));
-        let mut rivals = Vec::from_iter(open.flat_map(|values| self.meanings(&stated.with(values.claims()))));
-
+    /// The other meanings under which the many wrong labels of `usual` would nearly all be right.
+    fn clearing_meanings(&self, usual: &Meaning) -> Vec<Meaning> {
+        let mut rivals = self.other_meanings();
         let rows = self.rows(|word, _| usual.values.claim(word).is_some());
         let findings = rows - self.right(usual);
         rivals.retain(|rival| {
@@ -240,7 +244,6 @@ impl<'a> Labels<'a> {
                 lead.clears(findings) || (nearly_all(self.right(rival), rows) && !self.fits(usual));
             lead.is_beyond_chance() && many(lead.wins, rows) && explains && self.can_fail(rival)
         });
-        rivals.sort_by_cached_key(|rival| Reverse(self.right(rival)));
         rivals
     }
 

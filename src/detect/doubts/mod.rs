@@ -13,11 +13,11 @@ pub use self::labels::Labels;
 use self::move_rivals::reader_of;
 pub use self::scores::score_kind;
 pub use self::trial::{Solve, Trial};
-use super::candidate::Candidate;
+
 use super::evidence::FEWEST_ROWS;
-use super::given::UserOptions;
+use super::offers::ask_which_layout;
 use super::reading::Reading;
-use super::sample::Sample;
+use super::user_options::UserOptions;
 use crate::game::{First, Size};
 use crate::input::{CellOrder, Question};
 
@@ -26,12 +26,12 @@ const DOUBTS: &[Doubt] = &[
     Doubt {
         stage: Stage::Layouts,
         seen: "every mark rests on another, as in Connect Four",
-        is_open: |usual, given| given.leaves_gravity_open() && usual.game().size().cells() > 16,
+        is_open: |usual, given| given.leaves_gravity_open() && usual.size().cells() > 16,
         rivals: rivals::under_gravity,
         policy: Policy::AskIfFits {
             fits: rivals::marks_rest,
             // Hardly another game is played on 6x7.
-            fewest: |it| match (it.game().size(), it.layout.order) {
+            fewest: |it| match (it.size(), it.layout.order) {
                 (Size::CONNECT_FOUR, CellOrder::Rows) => 1,
                 _ => FEWEST_ROWS,
             },
@@ -70,7 +70,7 @@ const DOUBTS: &[Doubt] = &[
         rivals: rivals::other_arrangements,
         policy: Policy::AskIfBetter(Test::Illegal),
         options: &["order", "size"],
-        meaning: |it, _| format!("the cells of {} go {}", it.game().size(), it.layout.order.description()),
+        meaning: |it, _| format!("the cells of {} go {}", it.size(), it.layout.order.description()),
     },
     Doubt {
         // On too small a grid no base fits, so this comes before the question of the base.
@@ -220,18 +220,18 @@ pub fn settle(
 }
 
 /// The one layout that fits, or the question that several make. None of them is the usual one.
-pub fn only(mut candidates: Vec<Candidate>, sample: &Sample) -> Result<Candidate, Question> {
-    let first = &candidates[0];
-    let seen = if candidates.iter().any(|other| other.is_grid_guessed || other.size() != first.size()) {
+pub fn only(mut readings: Vec<Reading>) -> Result<Reading, Question> {
+    let first = &readings[0];
+    let seen = if readings.iter().any(|other| other.is_grid_guessed || other.size() != first.size()) {
         "its cells may make more than one grid"
-    } else if candidates.iter().any(|other| !other.overlaps(first)) {
+    } else if readings.iter().any(|other| !other.overlaps(first)) {
         "it has boards in more than one place"
-    } else if candidates.len() > 1 {
+    } else if readings.len() > 1 {
         "it can be read in more than one way"
     } else {
-        return Ok(candidates.remove(0));
+        return Ok(readings.remove(0));
     };
-    Err(Candidate::ask(seen, &candidates, &sample.header))
+    Err(ask_which_layout(seen, &readings))
 }
 
 fn is_starter_open(usual: &Reading, given: UserOptions) -> bool {
@@ -257,7 +257,7 @@ fn where_marks_go(it: &Reading, _: &Reading) -> String {
 }
 
 fn grid(it: &Reading, _: &Reading) -> String {
-    format!("the grid has {} rows and {} columns", it.game().size().rows(), it.game().size().columns())
+    format!("the grid has {} rows and {} columns", it.size().rows(), it.size().columns())
 }
 
 fn who_starts(it: &Reading, usual: &Reading) -> String {

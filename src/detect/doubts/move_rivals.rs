@@ -3,9 +3,9 @@
 use strum::VariantArray;
 
 use crate::audit::MoveReader;
-use crate::detect::given::UserOptions;
 use crate::detect::moves::{axes, tried, with_each_base};
 use crate::detect::reading::Reading;
+use crate::detect::user_options::UserOptions;
 use crate::input::{CellOrder, Layout};
 
 /// `reading` with the moves of `reader`, under each base that fits them.
@@ -43,7 +43,7 @@ pub fn column_first(usual: &Reading, given: UserOptions) -> Vec<Reading> {
 
 /// The boards in each other order that keeps their shape, which is how moves that count otherwise are read.
 pub fn other_orders(usual: &Reading, given: UserOptions) -> Vec<Reading> {
-    let (size, own) = (usual.game().size(), usual.layout.order);
+    let (size, own) = (usual.size(), usual.layout.order);
     let keeps_shape =
         |order: CellOrder| size.rows() == size.columns() || order.is_by_columns() == own.is_by_columns();
     let orders = CellOrder::VARIANTS.iter().filter(|&&order| order != own && keeps_shape(order));

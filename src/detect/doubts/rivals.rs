@@ -1,9 +1,9 @@
 //! The rivals of a reading: the same rows under one other assumption.
 
 use crate::detect::evidence::{many, most};
-use crate::detect::given::UserOptions;
 use crate::detect::propose;
 use crate::detect::reading::Reading;
+use crate::detect::user_options::UserOptions;
 use crate::game::{Board, Cells, First, Game, Player, Size, Turn};
 use crate::input::{CellOrder, Form, GameOptions, Layout, ReadOptions};
 
@@ -14,7 +14,7 @@ fn on_grid(given: UserOptions, size: Size) -> Option<Game> {
 
 /// The cells in each arrangement that the user has left open, under gravity.
 pub fn under_gravity(usual: &Reading, given: UserOptions) -> Vec<Reading> {
-    let size = usual.game().size();
+    let size = usual.size();
     if given.read.order.is_some() || !usual.layout.has_cells() {
         return Vec::from_iter(on_grid(given, size).map(|game| usual.under(game)));
     }
@@ -25,7 +25,7 @@ pub fn under_gravity(usual: &Reading, given: UserOptions) -> Vec<Reading> {
 
 /// Only a mark above the bottom row tells, and only while a cell is left for it to fall to.
 pub fn marks_rest(rival: &Reading, _: &Reading, board: Board) -> Option<bool> {
-    let (size, marks) = (rival.game().size(), board.occupied());
+    let (size, marks) = (rival.size(), board.occupied());
     let above_bottom = size.cells() - size.columns();
     (marks.first()? < above_bottom && marks.len() < above_bottom).then(|| size.all_rest(marks))
 }
@@ -36,7 +36,7 @@ pub fn other_arrangements(usual: &Reading, given: UserOptions) -> Vec<Reading> {
         return Vec::new();
     }
     let mut rivals = under_gravity(usual, given);
-    if given.game.size.is_none() && usual.game().size() == Size::CONNECT_FOUR {
+    if given.game.size.is_none() && usual.size() == Size::CONNECT_FOUR {
         let turned = on_grid(given, Size::CONNECT_FOUR.transposed());
         rivals.extend(turned.map(|game| usual.with_game(game)));
     }
@@ -47,9 +47,7 @@ pub fn other_arrangements(usual: &Reading, given: UserOptions) -> Vec<Reading> {
 fn as_moves_of(usual: &Reading, given: UserOptions, game: GameOptions) -> Vec<Reading> {
     let history = Some(usual.sample.header.describe(&usual.layout.columns));
     let read = ReadOptions { history, ..given.read.clone() };
-    let found =
-        propose::find(&usual.sample, UserOptions { read: &read, game: &game, ..given }).unwrap_or_default();
-    found.into_iter().map(|it| Reading::new(it, &usual.sample, usual.checker.turn)).collect()
+    propose::find(&usual.sample, UserOptions { read: &read, game: &game, ..given }).unwrap_or_default()
 }
 
 pub fn moves_as_columns(usual: &Reading, given: UserOptions) -> Vec<Reading> {
@@ -63,12 +61,12 @@ pub fn larger_grids(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     }
     let all = propose::gravity_grids()
         .flat_map(|size| as_moves_of(usual, given, GameOptions { size: Some(size), ..*given.game }));
-    Vec::from_iter(all.min_by_key(|it| (std::cmp::Reverse(it.fit.sound()), it.game().size().cells())))
+    Vec::from_iter(all.min_by_key(|it| (std::cmp::Reverse(it.fit.sound()), it.size().cells())))
 }
 
 /// The grid that lists of moves fill, if most play in each of its columns and none in the others.
 pub fn narrower_grid(usual: &Reading, given: UserOptions) -> Vec<Reading> {
-    let (size, boards) = (usual.game().size(), usual.positions());
+    let (size, boards) = (usual.size(), usual.positions());
     let marks = boards.iter().fold(Cells::NONE, |marks, board| marks | board.occupied());
     let is_played = |column: usize, marks: Cells| !(marks & size.column(column)).is_empty();
     let is_common = |&column: &usize| {
@@ -92,13 +90,13 @@ fn with_line(given: UserOptions, size: Size, line: usize) -> Option<Game> {
 }
 
 pub fn longer_line(usual: &Reading, given: UserOptions) -> Vec<Reading> {
-    let game = with_line(given, usual.game().size(), usual.game().line() + 1);
+    let game = with_line(given, usual.size(), usual.game().line() + 1);
     Vec::from_iter(game.map(|game| usual.with_game(game)))
 }
 
 /// Each line from three up. If only the number of cells gave the grid, also on the other grids that they make.
 pub fn shorter_lines(usual: &Reading, given: UserOptions) -> Vec<Reading> {
-    let (size, columns) = (usual.game().size(), &usual.layout.columns);
+    let (size, columns) = (usual.size(), &usual.layout.columns);
     let is_drawn = matches!(usual.layout.form, Form::Text(spelling, _) if columns.len() > 1
         || usual.sample.rows.column(columns[0]).flatten().any(|it| spelling.rows(&it.value()) == size.rows()));
     let is_open = given.game.size.is_none() && !is_drawn && size.rows() == size.columns();
@@ -125,7 +123,7 @@ pub fn ends_at_its_line(rival: &Reading, usual: &Reading, board: Board) -> Optio
 /// With a second usual symbol for an empty cell, if the rows have one.
 pub fn with_second_empty(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     let mut layout = usual.layout.clone();
-    let second = propose::other_empty(&layout, &usual.sample);
+    let second = propose::other_empty(usual);
     let (Form::Text(_, marks) | Form::Cells(marks), Some(second)) = (&mut layout.form, second) else {
         return Vec::new();
     };
@@ -143,8 +141,7 @@ pub fn other_starter(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     if count(&o_starts) <= count(usual) {
         return Vec::new();
     }
-    let swapped = usual.layout.swapped(usual.game().size()).map(|layout| usual.with(layout, usual.game()));
-    [Some(o_starts), swapped, from_movers_side(usual)].into_iter().flatten().collect()
+    [Some(o_starts), usual.swapped(), from_movers_side(usual)].into_iter().flatten().collect()
 }
 
 pub fn either_starter(usual: &Reading, _: UserOptions) -> Vec<Reading> {
@@ -153,8 +150,7 @@ pub fn either_starter(usual: &Reading, _: UserOptions) -> Vec<Reading> {
 
 /// x is always the side to move. That side can't have a line, so no board may show one.
 fn from_movers_side(usual: &Reading) -> Option<Reading> {
-    let has_line = usual.boards.iter().flatten().any(|board| usual.game().has_line(board.marks(Player::X)));
-    (!has_line).then(|| usual.with_turn(Turn::of(Player::X)))
+    (!usual.shows_line_of_x()).then(|| usual.with_turn(Turn::of(Player::X)))
 }
 
 /// o is always to move, or the line loses, or it is shorter.

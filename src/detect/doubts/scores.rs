@@ -3,8 +3,8 @@
 use super::trial::Solve;
 use crate::audit::{Claim, LabelMeans};
 use crate::detect::evidence::{FEWEST_ROWS, many, most, nearly_all};
-use crate::detect::given::UserOptions;
 use crate::detect::reading::Reading;
+use crate::detect::user_options::UserOptions;
 use crate::game::{Player, Position};
 use crate::input::{Flags, Question};
 use crate::solve::{Detail, Solver};

@@ -74,7 +74,7 @@ impl Trial<'_> {
         counts
     }
 
-    /// A row is faulty if its label is wrong or its move is poor. An illegal one tells nothing.
+    /// A row is faulty if its label is wrong or its move is poor. An illegal board counts as unreadable here.
     pub fn fit(&self, reading: &Reading) -> Fit {
         let (solved, game) = (self.solved(reading), reading.game());
         let counts = self.label_counts(reading, &solved);
@@ -87,7 +87,7 @@ impl Trial<'_> {
             let grade = played.and_then(|it| Choices::new(&game, checked.board, &verdict).judge(&game, it).0);
             let is_finding =
                 label == Some(LabelCheck::Wrong) || matches!(grade, Some(Grade::Blunder | Grade::Slow));
-            fit[row] = if is_finding { RowFit::Faulty } else { RowFit::Sound };
+            fit[row] = RowFit::sound_if(!is_finding);
         }
         Fit(fit)
     }

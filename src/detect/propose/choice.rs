@@ -3,20 +3,22 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::finder::{Finder, MAX_TEXT_BYTES};
-use crate::detect::candidate::{Candidate, Candidates, distinct};
 use crate::detect::evidence::{FEWEST_ROWS, many, most, nearly_all, unrefuted};
 use crate::detect::games::or_moves_alone;
-use crate::detect::given::UserOptions;
 use crate::detect::names::Name;
+use crate::detect::offers::ask_which_layout;
+use crate::detect::reading::{Reading, distinct};
 use crate::detect::sample::Sample;
+use crate::detect::user_options::UserOptions;
 use crate::game::Size;
 use crate::input::{Flags, Form, GameOptions, InputError, Question, Spelling};
 use crate::text::excerpt;
 
 /// The layouts that fit the sample. Never empty.
-pub fn find(sample: &Sample, given: UserOptions) -> Result<Candidates, InputError> {
+pub fn find(sample: &Arc<Sample>, given: UserOptions) -> Result<Vec<Reading>, InputError> {
     let given = UserOptions { game: &sample.game_options(given), ..given };
     let finder = Finder { sample, names: Name::all(&sample.header), given, misfit: None.into() };
     or_moves_alone(sample, given, || match (&given.read.board, &given.read.history) {
@@ -31,7 +33,7 @@ pub fn gravity_grids() -> impl Iterator<Item = Size> {
     (6..=9).flat_map(|rows| (7..=10).filter_map(move |columns| Size::new(rows, columns).ok()))
 }
 
-fn keep(mut places: Vec<Candidates>, test: impl Fn(&Candidate) -> bool) -> Vec<Candidates> {
+fn keep(mut places: Vec<Vec<Reading>>, test: impl Fn(&Reading) -> bool) -> Vec<Vec<Reading>> {
     places.iter_mut().for_each(|place| place.retain(&test));
     places.retain(|place| !place.is_empty());
     places
@@ -39,10 +41,10 @@ fn keep(mut places: Vec<Candidates>, test: impl Fn(&Candidate) -> bool) -> Vec<C
 
 impl Finder<'_> {
     /// The user has said where the board is, so a layout stands however few rows it reads.
-    fn stated(&self, flag: &'static str, columns: &[usize]) -> Result<Candidates, InputError> {
+    fn stated(&self, flag: &'static str, columns: &[usize]) -> Result<Vec<Reading>, InputError> {
         let found = match flag {
             "board" => {
-                self.stated_board(columns).map(|all| all.into_iter().filter(Candidate::reads_any).collect())
+                self.stated_board(columns).map(|all| all.into_iter().filter(Reading::reads_any).collect())
             }
             _ => Ok(self.stated_history(columns)),
         };
@@ -54,7 +56,7 @@ impl Finder<'_> {
         }
         self.check_grid_size(columns)?;
         found?;
-        let Sample { header, rows, .. } = self.sample;
+        let Sample { header, rows, .. } = &**self.sample;
         let values =
             (0..rows.len().min(1)).flat_map(|row| columns.iter().filter_map(move |&it| rows.field(row, it)));
         let first = excerpt(&Vec::from_iter(values.map(|field| field.value())).join(&b','));
@@ -99,13 +101,13 @@ impl Finder<'_> {
         let fitting = gravity_grids().flat_map(on_grid).flatten().filter(|it| most(it.fit.sound(), it.rows));
         match fitting.min_by_key(|it| (Reverse(it.fit.sound()), it.size().cells())) {
             Some(best) if best.size() != Size::CONNECT_FOUR => {
-                Err(Candidate::ask("its games don't fit on the usual grid", &[best], &self.sample.header))
+                Err(ask_which_layout("its games don't fit on the usual grid", &[best]))
             }
             _ => Ok(()),
         }
     }
 
-    fn unaided(&self) -> Result<Candidates, InputError> {
+    fn unaided(&self) -> Result<Vec<Reading>, InputError> {
         if self.sample.rows.len() == 0 {
             return Err(InputError::Empty);
         }
@@ -117,7 +119,7 @@ impl Finder<'_> {
             return Err(self.misfit.take().map_or(InputError::NoBoard, InputError::from));
         };
 
-        // Shifted windows of one run are ways to spell one board, so here legality does choose.
+        // Columns 1 to 9 and 2 to 10 are two guesses at one board, not two boards, so here legality does choose.
         let mut places = unrefuted(&places, |own, other| {
             own[0].overlaps(&other[0]) && own[0].fit.rules_out(&other[0].fit)
         });
@@ -126,23 +128,23 @@ impl Finder<'_> {
             places.retain(|place| !place[0].is_grid_guessed || !sure.iter().any(|it| it.overlaps(&place[0])));
         }
         places.sort_by_key(|place| place[0].layout.columns.iter().copied().min());
-        let mut candidates = distinct(places.into_iter().flatten());
-        let is_named = |it: &Candidate| self.name_of(it).is_only_board() || self.is_series(it);
-        if candidates.iter().any(is_named) {
-            candidates.retain(is_named);
-        } else if candidates[0].layout.columns.len() == 1
+        let mut readings = distinct(places.into_iter().flatten());
+        let is_named = |it: &Reading| self.name_of(it).is_only_board() || self.is_series(it);
+        if readings.iter().any(is_named) {
+            readings.retain(is_named);
+        } else if readings[0].layout.columns.len() == 1
             && (0..self.names.len()).any(|it| self.lacks_boards(it))
         {
             let seen = "its column `board` holds no board, but another does";
-            return Err(Candidate::ask(seen, &candidates, &self.sample.header).into());
+            return Err(ask_which_layout(seen, &readings).into());
         }
-        Ok(candidates)
+        Ok(readings)
     }
 
     /// The columns to leave out of each search in turn. A nested key holds the board only if no column of the file
     /// does. An audited column is tried last, so that the error can say that it holds the board.
     fn barred_columns(&self) -> Vec<Vec<usize>> {
-        let Sample { header, extracts, .. } = self.sample;
+        let Sample { header, extracts, .. } = &**self.sample;
         let audited = self.given.other_columns(header);
         let nested =
             (header.values.len()..header.len()).filter(|it| extracts.iter().all(|(own, _)| own != it));
@@ -161,10 +163,11 @@ impl Finder<'_> {
             && self.texts(&[column]).iter().all(|it| it.fit.readable() == 0)
     }
 
-    /// The places of the first kind that there is: boards and named moves, boards that lack a side, other moves.
-    fn best_places(&self, barred: &[usize]) -> Option<Vec<Candidates>> {
-        let is_free = |it: &Candidate| !it.layout.columns.iter().any(|column| barred.contains(column));
-        let some = |places: Vec<Candidates>| (!places.is_empty()).then_some(places);
+    /// The best places outside the `barred` columns. Boards and columns named as moves come first, then boards with
+    /// marks of only one side, then unnamed lists of moves.
+    fn best_places(&self, barred: &[usize]) -> Option<Vec<Vec<Reading>>> {
+        let is_free = |it: &Reading| !it.layout.columns.iter().any(|column| barred.contains(column));
+        let some = |places: Vec<Vec<Reading>>| (!places.is_empty()).then_some(places);
         if self.given.read.code.is_some() {
             return some(keep(self.coded_places(), is_free));
         }
@@ -175,8 +178,8 @@ impl Finder<'_> {
         let taken = boards.iter().flat_map(|place| &place[0].layout.columns).chain(barred);
         let glance = self.glance(&Vec::from_iter(taken.copied()));
         boards.extend(keep(self.places_in_runs(&glance), |it| self.may_be_boards(it)));
-        // Late in short games, a few columns of moves have as few symbols as cells do.
-        let are_moves = |it: &Candidate| it.is_grid_guessed && self.name_of(it).is_history();
+        // The last columns of `move1` to `move9` may hold only three values, as the cells of a board do.
+        let are_moves = |it: &Reading| it.is_grid_guessed && self.name_of(it).is_history();
         boards.retain(|place| !self.given.audits.each_move && !are_moves(&place[0]));
         let (mut boards, one_sided): (Vec<_>, Vec<_>) =
             boards.into_iter().partition(|place| place[0].layout.has_letters() || place[0].is_two_sided());
@@ -196,16 +199,18 @@ impl Finder<'_> {
         let are_plain =
             boards.iter().any(|place| place[0].layout.has_letters() || self.is_declared(&place[0]));
         let moves = keep(self.named_histories(), |it| {
-            // Any small number is a game of one move, and any blank is one of none.
+            // A column of small numbers would pass for games of one move, so most games must be longer.
             let games = it.boards.iter().flatten().filter(|board| !board.occupied().is_empty()).count();
             let are_games = games > 0 && 2 * it.marks() >= 3 * games;
-            // Moves say more than the boards that they make, since they show a cell that was taken twice.
-            is_free(it) && are_games && (!are_plain || boards.iter().any(|place| place[0].agrees_with(it)))
+            // If the file has boards too, the moves are offered only where they make those same boards.
+            is_free(it)
+                && are_games
+                && (!are_plain || boards.iter().any(|place| place[0].has_same_boards(it)))
         });
         boards.extend(moves);
 
         let unnamed_moves = || {
-            // That the rules don't suit moves on the default grid is no news about a file without any.
+            // An error such as "-k 4 doesn't fit 3x3" would mislead if the file has no moves at all.
             let misfit = self.misfit.take();
             // Many a row of small numbers is playable, so it takes long games, and several. Under gravity
             // they are the usual way to write a position.
@@ -216,30 +221,30 @@ impl Finder<'_> {
             self.misfit.set(misfit);
             some(moves)
         };
-        // Among strings of columns, one may happen to be as long as a board.
-        let is_stray = |place: &Candidates| !many(place[0].fit.readable(), place[0].rows);
+        // A game such as `121212121` may happen to be as long as a board.
+        let is_stray = |place: &Vec<Reading>| !many(place[0].fit.readable(), place[0].rows);
         if self.given.game.gravity && boards.iter().chain(&one_sided).all(is_stray) {
             return unnamed_moves().or(some(boards)).or(some(one_sided));
         }
         some(boards).or(some(one_sided)).or_else(unnamed_moves)
     }
 
-    fn name_of(&self, candidate: &Candidate) -> &Name {
-        &self.names[candidate.layout.columns[0]]
+    fn name_of(&self, reading: &Reading) -> &Name {
+        &self.names[reading.layout.columns[0]]
     }
 
     /// Whether its cells have names such as `c0` to `c8`.
-    fn is_series(&self, candidate: &Candidate) -> bool {
-        let (name, layout) = (self.name_of(candidate), &candidate.layout);
+    fn is_series(&self, reading: &Reading) -> bool {
+        let (name, layout) = (self.name_of(reading), &reading.layout);
         name.is_serial() && !name.is_remark() && layout.columns.len() > 1 && layout.has_cells()
     }
 
-    fn is_declared(&self, candidate: &Candidate) -> bool {
-        self.name_of(candidate).is_board() || self.is_series(candidate)
+    fn is_declared(&self, reading: &Reading) -> bool {
+        self.name_of(reading).is_board() || self.is_series(reading)
     }
 
     /// Whether these are boards at all, rather than ids, counts or flags that happen to be readable.
-    fn may_be_boards(&self, it: &Candidate) -> bool {
+    fn may_be_boards(&self, it: &Reading) -> bool {
         let (is_declared, readable) = (self.is_declared(it), it.fit.readable());
         let is_text = matches!(it.layout.form, Form::Text(..)) && it.layout.columns.len() == 1;
         if it.layout.has_letters() {

@@ -1,8 +1,8 @@
 //! Boards whose cells are not listed one by one: a number, a list of flags, or one of those for each side.
 
 use super::finder::{Finder, MAX_TEXT_BYTES};
-use crate::detect::candidate::{Candidate, Candidates};
 use crate::detect::evidence::{most, nearly_all};
+use crate::detect::reading::Reading;
 use crate::game::Size;
 use crate::input::{BoardCode, Form, Planes, Spelling, digits_in, flags_in, inner_lists};
 
@@ -28,7 +28,7 @@ fn shape(value: &[u8], items: usize) -> Vec<usize> {
 
 impl Finder<'_> {
     /// The readings of `columns` under the code that was stated, or else as flags.
-    pub fn coded(&self, columns: &[usize]) -> Candidates {
+    pub fn coded(&self, columns: &[usize]) -> Vec<Reading> {
         let size = self.given.game.usual_size();
         match (self.given.read.code, columns) {
             (Some(code), [_, _]) if code.is_by_side() => {
@@ -47,7 +47,7 @@ impl Finder<'_> {
                     Spelling::Flags(Planes { count: 1, is_by_cell: true, ends_in_turn: false, turn: None });
                 self.on_any_grid(cells, |size| self.sides(columns, spelling, size))
                     .into_iter()
-                    .filter(Candidate::reads_most)
+                    .filter(Reading::reads_most)
                     .collect()
             }
             _ => Vec::new(),
@@ -55,17 +55,17 @@ impl Finder<'_> {
     }
 
     /// The same for each column and each pair of neighbours. Nothing but legal boards tells them from other numbers.
-    pub fn coded_places(&self) -> Vec<Candidates> {
+    pub fn coded_places(&self) -> Vec<Vec<Reading>> {
         let may_be_coded =
             |&column: &usize| self.given.read.code.is_some() || self.flag_count(column).is_some();
         let columns = Vec::from_iter((0..self.names.len()).filter(may_be_coded));
-        let are_boards = |it: &Candidate| it.reads_most() && it.fit.fits() && it.is_two_sided();
+        let are_boards = |it: &Reading| it.reads_most() && it.fit.fits() && it.is_two_sided();
         let places = columns.windows(1).chain(columns.windows(2)).map(|columns| self.coded(columns));
         places.filter(|place| place.first().is_some_and(are_boards)).collect()
     }
 
     /// Strings of digits that have passed through integers. Some are too short, and none starts with a zero.
-    pub fn without_leading_zeros(&self, column: usize) -> Option<Candidates> {
+    pub fn without_leading_zeros(&self, column: usize) -> Option<Vec<Reading>> {
         let values = Vec::from_iter(
             self.sample
                 .rows
@@ -81,12 +81,12 @@ impl Finder<'_> {
             return None;
         }
         let padded = self.spelled(column, Spelling::Number(BoardCode::Digits, size), size);
-        let are_boards = |it: &Candidate| nearly_all(it.fit.readable(), numbers.len()) && it.is_two_sided();
+        let are_boards = |it: &Reading| nearly_all(it.fit.readable(), numbers.len()) && it.is_two_sided();
         padded.first().is_some_and(are_boards).then_some(padded)
     }
 
     /// Under gravity, a list for each column of the grid, which holds only its marks.
-    pub fn stacks(&self, column: usize) -> Option<Candidates> {
+    pub fn stacks(&self, column: usize) -> Option<Vec<Reading>> {
         if !self.given.game.gravity {
             return None;
         }
@@ -104,7 +104,7 @@ impl Finder<'_> {
     }
 
     /// Settles the symbols of a column that `spelling` reads.
-    fn spelled(&self, column: usize, spelling: Spelling, size: Size) -> Candidates {
+    fn spelled(&self, column: usize, spelling: Spelling, size: Size) -> Vec<Reading> {
         self.with_symbols(
             (&[column], size),
             |marks| Form::Text(spelling, marks),
@@ -116,7 +116,7 @@ impl Finder<'_> {
         )
     }
 
-    fn sides(&self, columns: &[usize], spelling: Spelling, size: Size) -> Candidates {
+    fn sides(&self, columns: &[usize], spelling: Spelling, size: Size) -> Vec<Reading> {
         let usual = self.attempt(columns, Form::Sides(spelling), size);
         match self.given.read.board {
             // The list of columns is the only way to say which is x, so it must settle the matter.
@@ -139,7 +139,7 @@ impl Finder<'_> {
     }
 
     /// Two or three flags for each cell, all in one column. The shape of a nested list gives their order and the grid.
-    fn planes(&self, column: usize) -> Candidates {
+    fn planes(&self, column: usize) -> Vec<Reading> {
         let Some(flags) = self.flag_count(column) else { return Vec::new() };
         let mut values = self.sample.rows.column(column).flatten().map(|field| field.value());
         let whole = values.find(|value| flags_in(value).is_some_and(|all| all.len() == flags));
@@ -176,7 +176,7 @@ impl Finder<'_> {
     }
 
     /// A third plane is of the empty cells or of the turn, whichever makes more rows readable.
-    fn in_planes(&self, column: usize, count: usize, is_by_cell: bool, size: Size) -> Candidates {
+    fn in_planes(&self, column: usize, count: usize, is_by_cell: bool, size: Size) -> Vec<Reading> {
         let endings: &[bool] = if count > 2 { &[true, false] } else { &[false] };
         let read = |&ends_in_turn| {
             self.spelled(
@@ -185,7 +185,7 @@ impl Finder<'_> {
                 size,
             )
         };
-        let found = endings.iter().map(read).filter(|found| found.first().is_some_and(Candidate::reads_most));
+        let found = endings.iter().map(read).filter(|found| found.first().is_some_and(Reading::reads_most));
         found.max_by_key(|found| found[0].fit.readable()).unwrap_or_default()
     }
 }

@@ -1,14 +1,15 @@
 //! Tries a layout on the sample, and settles its grid and its symbols.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use super::order::upright;
 use super::symbols::Census;
-use crate::detect::candidate::{Candidate, distinct};
 use crate::detect::evidence::{many, unrefuted, usual_or_better};
-use crate::detect::given::UserOptions;
 use crate::detect::names::Name;
+use crate::detect::reading::{Reading, distinct};
 use crate::detect::sample::Sample;
+use crate::detect::user_options::UserOptions;
 use crate::game::{First, Game, GameError, Player, Size, Turn};
 use crate::input::{CellOrder, Form, Layout, Marks, Spelling};
 
@@ -17,7 +18,7 @@ pub const MAX_TEXT_BYTES: usize = 4096;
 
 /// A sample in which layouts are tried.
 pub struct Finder<'a> {
-    pub sample: &'a Sample,
+    pub sample: &'a Arc<Sample>,
     pub names: Vec<Name>,
     pub given: UserOptions<'a>,
     /// Why the rules didn't suit a grid that was tried.
@@ -46,13 +47,13 @@ impl Finder<'_> {
     }
 
     /// What `read` makes of the grid of so many cells or, failing that, of each that they might make.
-    pub fn on_any_grid(&self, cells: usize, read: impl Fn(Size) -> Vec<Candidate>) -> Vec<Candidate> {
+    pub fn on_any_grid(&self, cells: usize, read: impl Fn(Size) -> Vec<Reading>) -> Vec<Reading> {
         match (self.size(cells), self.given.game.size) {
             (Some(size), _) => read(size),
             (None, Some(_)) => Vec::new(),
             (None, None) => {
                 let guesses = grids(cells).into_iter().flat_map(read);
-                guesses.map(|candidate| Candidate { is_grid_guessed: true, ..candidate }).collect()
+                guesses.map(|reading| Reading { is_grid_guessed: true, ..reading }).collect()
             }
         }
     }
@@ -62,7 +63,7 @@ impl Finder<'_> {
         self.given.game.game(size).map_err(|error| self.misfit.set(Some(error))).ok()
     }
 
-    pub fn attempt(&self, columns: &[usize], form: Form, size: Size) -> Option<Candidate> {
+    pub fn attempt(&self, columns: &[usize], form: Form, size: Size) -> Option<Reading> {
         let game = self.game(size)?;
         let order = match form {
             Form::History { .. } => Some(CellOrder::Rows),
@@ -70,9 +71,9 @@ impl Finder<'_> {
             _ => self.given.read.order,
         };
         let layout = Layout { columns: columns.to_vec(), form, order: order.unwrap_or_default() };
-        let candidate = Candidate::new(layout, game, self.sample);
+        let reading = Reading::new(self.sample, layout, game, self.given.turn());
         let is_order_open = game.has_gravity() && order.is_none();
-        Some(if is_order_open { upright(candidate, self.sample, self.given) } else { candidate })
+        Some(if is_order_open { upright(reading, self.given) } else { reading })
     }
 
     /// Settles the symbols of a board, whose cells `count` counts.
@@ -81,7 +82,7 @@ impl Finder<'_> {
         (columns, size): (&[usize], Size),
         form: impl Fn(Marks) -> Form,
         count: impl FnOnce(&mut Census),
-    ) -> Vec<Candidate> {
+    ) -> Vec<Reading> {
         let attempt = |marks| self.attempt(columns, form(marks), size);
         if let Some(marks) = &self.given.read.marks {
             return Vec::from_iter(attempt(marks.clone()));
@@ -89,58 +90,56 @@ impl Finder<'_> {
         let mut census = Census::default();
         count(&mut census);
         let codings = census.codings(size.cells());
-        let unusual = |other: Candidate| Candidate { is_usual: other.layout.has_letters(), ..other };
+        let unusual = |other: Reading| Reading { is_usual: other.layout.has_letters(), ..other };
         let others = codings.others.into_iter().filter_map(attempt).map(unusual);
         let left = match codings.usual.and_then(attempt) {
             Some(usual) if usual.fit.sound() == usual.rows => vec![usual],
-            Some(usual) => usual_or_better(&usual, &Vec::from_iter(others), |candidate| &candidate.fit),
+            Some(usual) => usual_or_better(&usual, &Vec::from_iter(others), |reading| &reading.fit),
             None => unrefuted(&Vec::from_iter(others), |own, other| own.fit.rules_out(&other.fit)),
         };
-        let is_one =
-            |candidate: &Candidate| candidate.layout.marks().is_some_and(|marks| marks.x.as_str() == "1");
-        distinct(left.into_iter().flat_map(|candidate| self.with_sides(is_one(&candidate), candidate)))
+        let is_one = |reading: &Reading| reading.layout.marks().is_some_and(|marks| marks.x.as_str() == "1");
+        distinct(left.into_iter().flat_map(|reading| self.with_sides(is_one(&reading), reading)))
     }
 
     /// Settles which side is x. If that is not usual, or the user has said who starts, the counts tell.
-    pub fn with_sides(&self, is_usual: bool, candidate: Candidate) -> Vec<Candidate> {
+    pub fn with_sides(&self, is_usual: bool, reading: Reading) -> Vec<Reading> {
         let turn = self.given.turn();
         let is_stated = self.given.states_turn() && turn != First::Either.into();
-        let swapped = match candidate.swapped() {
+        let swapped = match reading.swapped() {
             Some(swapped) if is_stated || !is_usual => swapped,
-            _ => return vec![candidate],
+            _ => return vec![reading],
         };
-        // Exchanging the sides would only hide that such a file can't be compared.
-        if (is_usual || turn.to_move.is_some()) && has_other_view(&candidate, self.given) {
-            return vec![candidate];
+        // A file for `--against` that has another view is refused later. Exchanging its sides here would hide that.
+        if (is_usual || turn.to_move.is_some()) && has_other_view(&reading, self.given) {
+            return vec![reading];
         }
         if !is_usual && turn.to_move.is_some() && has_other_view(&swapped, self.given) {
             return vec![swapped];
         }
-        let both = [candidate, swapped].map(|candidate| (candidate.fit_under(turn), candidate));
+        let both = [reading, swapped].map(|reading| (reading.fit_under(turn), reading));
         let left = match is_usual {
             true => usual_or_better(&both[0], &both[1..], |(fit, _)| fit),
             false => unrefuted(&both, |(own, _), (other, _)| own.rules_out(other)),
         };
-        left.into_iter().map(|(_, candidate)| candidate).collect()
+        left.into_iter().map(|(_, reading)| reading).collect()
     }
 }
 
-/// Whether a reference has its boards from the mover's side while the batch doesn't, or the other way round.
+/// Whether the file for `--against` has its boards from the mover's side while the batch doesn't, or the other way round.
 /// Half of them would then match nothing, even with x and o exchanged.
-pub fn has_other_view(candidate: &Candidate, given: UserOptions) -> bool {
+pub fn has_other_view(reading: &Reading, given: UserOptions) -> bool {
     let (plain, movers) = (Turn::from(First::X), Turn::of(Player::X));
-    let boards = || candidate.boards.iter().flatten();
     let other = match given.turn() {
         _ if !given.is_reference => return false,
-        // From the mover's side, the side to move can't have a line.
-        turn if turn == plain && !boards().any(|it| candidate.game.has_line(it.marks(Player::X))) => movers,
+        turn if turn == plain && !reading.shows_line_of_x() => movers,
         turn if turn == movers => plain,
         _ => return false,
     };
-    let [own, other] = [given.turn(), other].map(|turn| candidate.fit_under(turn));
+    let [own, other] = [given.turn(), other].map(|turn| reading.fit_under(turn));
     // If one side is ahead on every board, exchanging the sides is all that it takes.
-    let is_mended = candidate.swapped().is_some_and(|swapped| {
-        swapped.fit_under(given.turn()).lead_over(&other).is_clear() || boards().all(|it| it.lead() != 0)
+    let is_mended = reading.swapped().is_some_and(|swapped| {
+        swapped.fit_under(given.turn()).lead_over(&other).is_clear()
+            || reading.boards.iter().flatten().all(|it| it.lead() != 0)
     });
     let lead = other.lead_over(&own);
     lead.clears(own.faulty()) && many(lead.wins, own.readable()) && !is_mended

@@ -2,15 +2,15 @@
 //! one reading that fits, or several if the rows don't choose, or none.
 
 use super::finder::{Finder, MAX_TEXT_BYTES};
-use crate::detect::candidate::{Candidate, distinct};
 use crate::detect::evidence::{GLANCE_ROWS, many, usual_or_better};
+use crate::detect::reading::{Reading, distinct};
 use crate::detect::sample::spread;
 use crate::game::Size;
 use crate::input::{Form, Marks, Spelling};
 
 impl Finder<'_> {
     /// A column for each cell.
-    pub fn cells(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
+    pub fn cells(&self, columns: &[usize], size: Size) -> Vec<Reading> {
         let rows = &self.sample.rows;
         self.with_symbols((columns, size), Form::Cells, |census| {
             for row in (0..rows.len()).filter(|&row| self.sample.is_filled(row)) {
@@ -23,7 +23,7 @@ impl Finder<'_> {
     }
 
     /// A board in one column, or a row of it in each.
-    pub fn texts(&self, columns: &[usize]) -> Vec<Candidate> {
+    pub fn texts(&self, columns: &[usize]) -> Vec<Reading> {
         if let [column] = *columns
             && let Some(padded) = self.without_leading_zeros(column).or_else(|| self.stacks(column))
         {
@@ -47,7 +47,7 @@ impl Finder<'_> {
         let mut places = Vec::new();
         let in_quotes: usize = glance.iter().map(|&row| count(Spelling::Quoted, row)).sum();
         for (at, spelling) in Spelling::ALL.into_iter().enumerate() {
-            // Spellings that find as many cells in each row find the same ones. And `''` in a list is a cell too.
+            // Skip a spelling that counts the same cells as an earlier one, or that overlooks `''` in a list.
             if counts[..at].contains(&counts[at]) || counts[at].iter().sum::<usize>() < in_quotes {
                 continue;
             }
@@ -90,13 +90,13 @@ impl Finder<'_> {
         }
         places.retain(|place| !place.is_empty());
         places.sort_by_key(|place| (std::cmp::Reverse(place[0].fit.readable()), place[0].is_grid_guessed));
-        let is_better = |own: &Candidate, other: &Candidate| {
-            // The padding of a list or a drawn grid would make a larger grid of it.
+        let is_better = |own: &Reading, other: &Reading| {
+            // If spaces count as cells, the padding in `x, o, .` would pass for a larger grid.
             let is_padded = matches!(other.layout.form, Form::Text(Spelling::CharactersAndSpaces, _))
                 && (other.size().rows() != other.size().columns()
                     || matches!(own.layout.form, Form::Text(Spelling::Slots | Spelling::Quoted, _)));
             // No flag chooses a spelling, so of those that the same flags ask for, the first stays.
-            let is_alike = own.flags(&self.sample.header) == other.flags(&self.sample.header);
+            let is_alike = own.layout_flags() == other.layout_flags();
             let reads_more = own.fit.reads_far_more_than(&other.fit)
                 || (own.size() == other.size() && own.fit.readable() > other.fit.readable());
             reads_more || is_padded || is_alike || (other.is_grid_guessed && !own.is_grid_guessed)
@@ -106,7 +106,7 @@ impl Finder<'_> {
     }
 
     /// Two or three flags for each cell, which go cell by cell or side by side.
-    pub fn one_hot(&self, columns: &[usize], size: Size) -> Vec<Candidate> {
+    pub fn one_hot(&self, columns: &[usize], size: Size) -> Vec<Reading> {
         let (cells, per_cell) = (size.cells(), columns.len() / size.cells());
         let orders: &[&[usize]] =
             if per_cell == 2 { &[&[0, 1]] } else { &[&[0, 1, 2], &[1, 2, 0], &[0, 2, 1]] };
@@ -122,18 +122,18 @@ impl Finder<'_> {
         };
         let (by_cell, by_side) = (arranged(per_cell, 1), arranged(1, cells));
         let (Some(usual), Some(other)) = (by_cell.first(), by_side.first()) else { return Vec::new() };
-        let mut left = match other.fit.rules_out(&usual.fit) {
-            true => by_side,
-            false if other.fit.fits() && other.fit.lead_over(&usual.fit).is_clear() => {
-                [by_cell, by_side].concat()
-            }
-            false => by_cell,
+        let mut left = if other.fit.rules_out(&usual.fit) {
+            by_side
+        } else if other.fit.fits() && other.fit.lead_over(&usual.fit).is_clear() {
+            [by_cell, by_side].concat()
+        } else {
+            by_cell
         };
         if self.given.read.board.is_some() {
             // The list of columns is the only way to state an order, so it must settle the matter.
             left.truncate(1);
             return left;
         }
-        distinct(left.into_iter().flat_map(|candidate| self.with_sides(true, candidate)))
+        distinct(left.into_iter().flat_map(|reading| self.with_sides(true, reading)))
     }
 }

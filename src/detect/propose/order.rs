@@ -1,10 +1,9 @@
 //! Under gravity, the order in which a file lists its cells shows in how the marks rest.
 
-use crate::detect::candidate::Candidate;
 use crate::detect::evidence::{Fit, RowFit, usual_or_better};
-use crate::detect::given::UserOptions;
-use crate::detect::sample::Sample;
-use crate::game::{Board, Size};
+use crate::detect::reading::Reading;
+use crate::detect::user_options::UserOptions;
+use crate::game::Size;
 use crate::input::{CellOrder, Layout};
 
 /// The ways to lay out cells that were taken for the rows of `size`, that one first. `reversed` is not
@@ -17,21 +16,23 @@ pub fn arrangements(size: Size, given: UserOptions) -> [(Size, CellOrder); 4] {
     [(size, Rows), (size, RowsUp), (turned, ColumnsUp), (turned, Columns)]
 }
 
-/// `candidate`, which was read row by row, in the one order in which its marks clearly rest.
-pub fn upright(candidate: Candidate, sample: &Sample, given: UserOptions) -> Candidate {
+/// `reading`, which was read row by row, in the one order in which its marks clearly rest.
+pub fn upright(reading: Reading, given: UserOptions) -> Reading {
     let with_fit = |(size, order): (Size, CellOrder)| {
-        let mut boards = Vec::from_iter(candidate.boards.iter().flatten().copied());
+        let mut boards = Vec::from_iter(reading.boards.iter().flatten().copied());
         order.arrange(size, &mut boards);
-        let fared =
-            |board: Board| if size.all_rest(board.occupied()) { RowFit::Sound } else { RowFit::Faulty };
-        (size, order, Fit(boards.into_iter().map(fared).collect()))
+        (
+            size,
+            order,
+            Fit(boards.iter().map(|board| RowFit::sound_if(size.all_rest(board.occupied()))).collect()),
+        )
     };
-    let [usual, others @ ..] = arrangements(candidate.size(), given).map(with_fit);
+    let [usual, others @ ..] = arrangements(reading.size(), given).map(with_fit);
     if let [(size, order, _)] = usual_or_better(&usual, &others, |(.., fit)| fit)[..]
         && order != CellOrder::Rows
         && let Ok(game) = given.game.game(size)
     {
-        return Candidate::new(Layout { order, ..candidate.layout }, game, sample);
+        return reading.with(Layout { order, ..reading.layout.clone() }, game);
     }
-    candidate
+    reading
 }

@@ -6,9 +6,9 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::finder::Finder;
-use crate::detect::candidate::{Candidate, Candidates};
 use crate::detect::evidence::{GLANCE_ROWS, most, nearly_all};
 use crate::detect::names::{Axis, in_cell_order};
+use crate::detect::reading::Reading;
 use crate::game::Size;
 use crate::input::{Form, InputError, Token};
 
@@ -51,7 +51,7 @@ fn alike_run(glance: &[Vec<Token>], start: usize, seed: &[Vec<Token>]) -> Vec<us
 
 impl Finder<'_> {
     /// The ways to read the columns that `--board` names.
-    pub fn stated_board(&self, columns: &[usize]) -> Result<Candidates, InputError> {
+    pub fn stated_board(&self, columns: &[usize]) -> Result<Vec<Reading>, InputError> {
         let (count, coded) = (columns.len(), self.coded(columns));
         let wrong_count = |needs| Err(InputError::ColumnCount { flag: "board", needs, found: count });
         match self.given.read.code {
@@ -72,7 +72,7 @@ impl Finder<'_> {
         let of_flags = |per_cell| self.size(count / per_cell).filter(|size| size.cells() * per_cell == count);
         let cells = match (self.size(count), of_flags(2).or(of_flags(3))) {
             (None, Some(size)) => {
-                let is_within = |it: &Candidate| {
+                let is_within = |it: &Reading| {
                     it.size() == size && it.layout.columns.iter().all(|column| columns.contains(column))
                 };
                 let named = self.named_one_hot().find(|named| named.iter().any(is_within));
@@ -99,7 +99,7 @@ impl Finder<'_> {
     }
 
     /// Flags whose names tell the side, such as `c0_x`.
-    fn named_one_hot(&self) -> impl Iterator<Item = Candidates> {
+    fn named_one_hot(&self) -> impl Iterator<Item = Vec<Reading>> {
         let mut series: BTreeMap<Vec<String>, [Vec<usize>; 3]> = BTreeMap::new();
         for (column, name) in self.names.iter().enumerate() {
             if let Some((side, stem)) = name.flag() {
@@ -118,7 +118,7 @@ impl Finder<'_> {
     }
 
     /// The places that hold a board if any column does, or whose names declare one.
-    pub fn plain_places(&self) -> Vec<Candidates> {
+    pub fn plain_places(&self) -> Vec<Vec<Reading>> {
         let named_cells = self.series().filter_map(|columns| {
             let (columns, grid) = in_cell_order(&columns, &self.names);
             match grid {
@@ -151,7 +151,7 @@ impl Finder<'_> {
     }
 
     /// The places in runs of columns that look alike: a cell, a flag or a row of the board in each.
-    pub fn places_in_runs(&self, glance: &[Vec<Token>]) -> Vec<Candidates> {
+    pub fn places_in_runs(&self, glance: &[Vec<Token>]) -> Vec<Vec<Reading>> {
         let (mut places, rows) = (Vec::new(), Vec::from_iter(self.sample.glance()));
         let sizes = Vec::from_iter((1..=Size::MAX_CELLS).filter_map(|cells| self.size(cells)));
         for run in self.runs_of_cells(glance, sizes[0].cells()) {
@@ -188,14 +188,14 @@ impl Finder<'_> {
         places
     }
 
-    /// Each `len` neighbours in `run`. A small part of a long run proves nothing by its symbols, so it must
-    /// be at one end, and be a legal board on row after row.
+    /// Reads each window of `len` neighbouring columns in `run`. In a much longer run any window has the right
+    /// symbols, so there it must be at one end, and be a legal board on nearly every row.
     fn windows(
         &self,
         run: &Range<usize>,
         len: usize,
-        read: impl Fn(&[usize]) -> Candidates,
-    ) -> Vec<Candidates> {
+        read: impl Fn(&[usize]) -> Vec<Reading>,
+    ) -> Vec<Vec<Reading>> {
         let Some(spare) = run.len().checked_sub(len) else { return Vec::new() };
         let needs_proof = spare > SPARE_COLUMNS && self.given.game.size.is_none();
         let mut places = Vec::new();
@@ -206,7 +206,7 @@ impl Finder<'_> {
         for offset in 0..=spare {
             if offset.min(spare - offset) <= if needs_proof { 0 } else { SPARE_COLUMNS } {
                 let mut place = read(&Vec::from_iter(run.start + offset..run.start + offset + len));
-                let is_proved = |it: &Candidate| nearly_all(it.fit.sound(), it.rows.max(GLANCE_ROWS));
+                let is_proved = |it: &Reading| nearly_all(it.fit.sound(), it.rows.max(GLANCE_ROWS));
                 place.retain(|it| !needs_proof || (is_proved(it) && it.is_two_sided()));
                 places.push(place);
             }
@@ -239,7 +239,7 @@ impl Finder<'_> {
     }
 
     /// The places whose names say that they list moves.
-    pub fn named_histories(&self) -> Vec<Candidates> {
+    pub fn named_histories(&self) -> Vec<Vec<Reading>> {
         let singles = (0..self.names.len())
             .filter(|&column| !self.names[column].is_serial())
             .map(|column| vec![column]);
@@ -249,7 +249,7 @@ impl Finder<'_> {
     }
 
     /// The other places that might list moves.
-    pub fn unnamed_histories(&self, glance: &[Vec<Token>]) -> Vec<Candidates> {
+    pub fn unnamed_histories(&self, glance: &[Vec<Token>]) -> Vec<Vec<Reading>> {
         let is_move = |token: &Token| {
             let is_word = token.as_str().len() <= 1 || (self.given.game.gravity && token.is_tagged_number());
             token.whole_number().map_or(is_word, |number| (-1..=64).contains(&number))
@@ -278,7 +278,7 @@ impl Finder<'_> {
             let trimmed = |&(front, back): &(usize, usize)| {
                 self.history(&Vec::from_iter(run.start + front..run.end - back))
             };
-            let reads = |place: &Candidates| place.iter().any(Candidate::reads_most);
+            let reads = |place: &Vec<Reading>| place.iter().any(Reading::reads_most);
             let trims: [&[_]; 3] = [&[(0, 0)], &[(1, 0), (0, 1)], &[(1, 1)]];
             let readable =
                 trims.into_iter().map(|trims| Vec::from_iter(trims.iter().map(trimmed).filter(reads)));

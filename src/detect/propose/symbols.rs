@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::detect::sample::Sample;
+use crate::detect::reading::Reading;
 use crate::game::Player;
-use crate::input::{Form, Layout, Marks, Token};
+use crate::input::{Form, Marks, Token};
 
 /// What stands for an empty cell beside x and o, the likeliest first.
 const EMPTIES: [&str; 14] = [".", "_", "-", "b", "e", "", "0", "*", "#", "n", "·", "⬜", "blank", "empty"];
@@ -27,7 +27,7 @@ fn is_usual_empty(token: &Token) -> bool {
 }
 
 /// The commonest usual symbol for an empty cell that the rows have and `layout` lacks.
-pub fn other_empty(layout: &Layout, sample: &Sample) -> Option<Token> {
+pub fn other_empty(Reading { layout, sample, .. }: &Reading) -> Option<Token> {
     let (marks, mut census) = (layout.marks()?, Census::default());
     for field in layout.columns.iter().flat_map(|&column| sample.rows.column(column).flatten()) {
         match layout.form {

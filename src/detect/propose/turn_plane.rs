@@ -1,15 +1,14 @@
 //! What a plane of flags that is all set or all clear says of the turn.
 
-use crate::detect::candidate::Candidate;
 use crate::detect::evidence::most;
-use crate::detect::given::UserOptions;
-use crate::detect::sample::Sample;
+use crate::detect::reading::Reading;
+use crate::detect::user_options::UserOptions;
 use crate::game::{First, Player};
 use crate::input::{Form, Layout, Spelling, TurnPlane};
 
-/// The layout of `candidate`, with its last plane read as the turn if that is what it holds.
-pub fn with_turn_plane(candidate: &Candidate, sample: &Sample, given: UserOptions) -> Layout {
-    let (mut layout, turn) = (candidate.layout.clone(), given.turn());
+/// The layout of `reading`, with its last plane read as the turn if that is what it holds.
+pub fn with_turn_plane(reading: &Reading, given: UserOptions) -> Layout {
+    let (mut layout, turn) = (reading.layout.clone(), given.turn());
     let Form::Text(Spelling::Flags(planes), _) = &mut layout.form else { return layout };
     if !planes.ends_in_turn || given.read.no_turn || given.read.side_columns().next().is_some() {
         return layout;
@@ -17,16 +16,16 @@ pub fn with_turn_plane(candidate: &Candidate, sample: &Sample, given: UserOption
     let is_movers_view = turn.to_move.is_some();
     // The flag of each board that shows whose turn it is, and that side.
     let shown = |(row, board): (usize, &Option<_>)| {
-        let position = candidate.game.check((*board)?, turn).ok()?.position()?;
+        let position = reading.game().check((*board)?, turn).ok()?.position()?;
         let by_count = TurnPlane::side_by_count(position.board());
         let side = match turn.first {
             _ if is_movers_view => by_count,
             First::Either if by_count == Player::X => return None,
             _ => position.to_move(),
         };
-        Some((TurnPlane::is_set(&sample.rows.field(row, layout.columns[0])?.value())?, side))
+        Some((TurnPlane::is_set(&reading.sample.rows.field(row, layout.columns[0])?.value())?, side))
     };
-    let rows = Vec::from_iter(candidate.boards.iter().enumerate().filter_map(shown));
+    let rows = Vec::from_iter(reading.boards.iter().enumerate().filter_map(shown));
     // Networks are also given a plane that never changes, to show them the edges of the grid.
     if rows.iter().all(|row| row.0 == rows[0].0) && rows.iter().any(|row| row.1 != rows[0].1) {
         return layout;

@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 
 use super::lines::{Line, Lines};
-use super::search::{Proposal, Search};
-use crate::detect::candidate::Candidate;
+use super::search::Search;
 use crate::detect::evidence::{RowFit, most};
+use crate::detect::reading::Reading;
 use crate::detect::sample::Sample;
 use crate::input::{Flags, Form, Header, InputError, Question, Records, Syntax, Token, is_formula_error};
 
@@ -23,15 +23,16 @@ enum Reads {
 }
 
 /// The table in `lines`, and the layouts that fit it.
-pub fn table(search: &Search, lines: &Lines) -> Result<Proposal, InputError> {
+pub fn table(search: &Search, lines: &Lines) -> Result<Vec<Reading>, InputError> {
     let stated = search.given.read.header;
     let without_header = |latest| search.layouts(lines.without_header(latest, stated != Some(false))?);
     // A line above the rows that looked like a title or a comment may hold a board.
     let all_rows = |latest: usize| {
         let table = without_header(latest)?;
-        let skipped = latest.min((table.0.notes + table.0.empty_lines) as usize + 1);
-        match first_row(lines, &table, skipped, Reads::Nearly) {
-            Some(row) if table.0.notes > 0 || table.0.header.is_given => without_header(row),
+        let sample = &table[0].sample;
+        let skipped = latest.min((sample.notes + sample.empty_lines) as usize + 1);
+        match first_row(lines, &table[0], skipped, Reads::Nearly) {
+            Some(row) if sample.notes > 0 || sample.header.is_given => without_header(row),
             _ => Ok(table),
         }
     };
@@ -47,11 +48,11 @@ pub fn table(search: &Search, lines: &Lines) -> Result<Proposal, InputError> {
     if lines.is_like_rows(&line) {
         let numbered = line.has_distinct_numbers().then(below).and_then(Result::ok);
         return numbered
-            .filter(|table| numbers_cells(&line, &table.1[0]))
+            .filter(|table| numbers_cells(&line, &table[0]))
             .map_or_else(|| all_rows(line.index), Ok);
     }
-    let is_game = |it: &Candidate| it.layout.base().is_some() && it.fit.0[0] == RowFit::Sound;
-    if line.is_counting() && all_rows(line.index).is_ok_and(|(_, found)| found.iter().any(is_game)) {
+    let is_game = |it: &Reading| it.layout.base().is_some() && it.fit.0[0] == RowFit::Sound;
+    if line.is_counting() && all_rows(line.index).is_ok_and(|found| found.iter().any(is_game)) {
         return Err(ask("the first line may number the columns, or be a game".into(), "it is a game"));
     }
     let is_named = lines.names_board(&line);
@@ -60,14 +61,14 @@ pub fn table(search: &Search, lines: &Lines) -> Result<Proposal, InputError> {
         // The line itself may hold the only board.
         Err(error) => {
             return match all_rows(line.index) {
-                Ok(table) if is_row(lines, &line, &table) => Ok(table),
+                Ok(table) if is_row(lines, &line, &table[0]) => Ok(table),
                 Err(as_row) if matches!(error, InputError::Empty) && !is_named => Err(as_row),
                 _ => Err(error),
             };
         }
     };
-    let above = first_row(lines, &table, line.index, if is_named { Reads::Wholly } else { Reads::Nearly });
-    if let Some(row) = above.or(is_row(lines, &line, &table).then_some(line.index)) {
+    let above = first_row(lines, &table[0], line.index, if is_named { Reads::Wholly } else { Reads::Nearly });
+    if let Some(row) = above.or(is_row(lines, &line, &table[0]).then_some(line.index)) {
         return all_rows(row);
     }
     // With one column, no neighbour shows whether a phrase is a name or a reply without a board.
@@ -80,14 +81,15 @@ pub fn table(search: &Search, lines: &Lines) -> Result<Proposal, InputError> {
 }
 
 /// The values of `line` in the columns of the board.
-fn values<'a>(line: &'a Line, (sample, found): &'a Proposal) -> impl Iterator<Item = &'a Vec<u8>> {
-    found[0].layout.columns.iter().filter_map(|&column| line.values.get(sample.header.stored_column(column)))
+fn values<'a>(line: &'a Line, reading: &'a Reading) -> impl Iterator<Item = &'a Vec<u8>> {
+    let header = &reading.sample.header;
+    reading.layout.columns.iter().filter_map(|&column| line.values.get(header.stored_column(column)))
 }
 
-fn reads(line: &Line, table: &Proposal) -> Reads {
-    let Candidate { layout, game, .. } = &table.1[0];
+fn reads(line: &Line, reading: &Reading) -> Reads {
+    let layout = &reading.layout;
     let mut tokens = Vec::new();
-    for value in values(line, table) {
+    for value in values(line, reading) {
         match &layout.form {
             Form::Text(spelling, _) => spelling.for_each_cell(value, |cell| tokens.push(Token::new(cell))),
             Form::History { .. } if layout.columns.len() == 1 => {
@@ -101,11 +103,11 @@ fn reads(line: &Line, table: &Proposal) -> Reads {
     if tokens.is_empty() || (line.is_counting() && layout.marks().is_none() && layout.columns.len() > 1) {
         return Reads::Hardly;
     }
-    let width = table.0.header.len();
+    let width = reading.sample.header.len();
     let mut rows = Records::with_width(width);
     rows.push_row((0..width).map(|column| line.values.get(column)));
     let alone = Sample::of_rows(Syntax::Table, Header::numbered(width), rows);
-    if layout.form != Form::Moves && Candidate::new(layout.clone(), *game, &alone).fit.readable() == 1 {
+    if layout.form != Form::Moves && reading.on(alone).fit.readable() == 1 {
         return Reads::Wholly;
     }
     let is_known = |token: &&Token| match layout.marks() {
@@ -118,22 +120,22 @@ fn reads(line: &Line, table: &Proposal) -> Reads {
 }
 
 /// The first line before `end` that reads at `least` so well.
-fn first_row(lines: &Lines, table: &Proposal, end: usize, least: Reads) -> Option<usize> {
-    lines.iter().take(end).find(|line| reads(line, table) >= least).map(|line| line.index)
+fn first_row(lines: &Lines, reading: &Reading, end: usize, least: Reads) -> Option<usize> {
+    lines.iter().take(end).find(|line| reads(line, reading) >= least).map(|line| line.index)
 }
 
-fn is_row(lines: &Lines, line: &Line, table: &Proposal) -> bool {
+fn is_row(lines: &Lines, line: &Line, reading: &Reading) -> bool {
     let is_name = |value: &&Vec<u8>| {
         let word = Token::new(value);
         let is_failure = FAILURES.contains(&word.as_str().split([' ', ':']).next().unwrap_or_default());
         let is_word = word.as_str().contains(char::is_alphabetic) && !is_formula_error(value) && !is_failure;
         is_word || (line.is_counting() && word.is_number())
     };
-    let has_names = most(values(line, table).filter(is_name).count(), values(line, table).count());
-    match reads(line, table) {
-        _ if numbers_cells(line, &table.1[0]) => false,
+    let has_names = most(values(line, reading).filter(is_name).count(), values(line, reading).count());
+    match reads(line, reading) {
+        _ if numbers_cells(line, reading) => false,
         // `c1,c2,c3` may be read as moves, but is a game only if the rows below are written so too.
-        Reads::Wholly if table.1[0].layout.base().is_some() && lines.names_board(line) => {
+        Reads::Wholly if reading.layout.base().is_some() && lines.names_board(line) => {
             lines.starts_like_rows(line)
         }
         Reads::Wholly => true,
@@ -143,7 +145,7 @@ fn is_row(lines: &Lines, line: &Line, table: &Proposal) -> bool {
 }
 
 /// Whether `line` has a different number above each cell, as a keypad does, and so can't be a board.
-fn numbers_cells(line: &Line, Candidate { layout, .. }: &Candidate) -> bool {
+fn numbers_cells(line: &Line, Reading { layout, .. }: &Reading) -> bool {
     let number = |&column: &usize| Token::new(line.values.get(column)?).whole_number();
     matches!(layout.form, Form::Cells(_) | Form::OneHot)
         && layout.marks().is_none_or(|marks| marks.numbered.is_none())

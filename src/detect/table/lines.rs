@@ -145,7 +145,7 @@ impl<'a> Lines<'a> {
         most(self.body.iter().filter(has_broken).count(), self.body.len())
     }
 
-    /// False if the lines are taken whole for no reason.
+    /// False if each line is taken as one field, though no header or bracket suggests that.
     pub fn may_be_whole(&self) -> bool {
         let is_list = |line: &&Line| line.values[0].iter().any(|byte| b"[(".contains(byte));
         self.delimiter != b'\n'
@@ -153,7 +153,7 @@ impl<'a> Lines<'a> {
             || many(self.body.iter().filter(is_list).count(), self.body.len())
     }
 
-    /// Whether a value of `line` is of a kind with one below it in its column.
+    /// Whether a value of `line` has the [`shape`] of one below it in its column.
     fn recurs(&self, line: &Line, (column, value): (usize, &[u8])) -> bool {
         let own = shape(value);
         self.body.iter().zip(&self.shapes).any(|(other, shapes)| {
@@ -161,7 +161,7 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// Whether its first value is of a kind with one below it.
+    /// The same for the first value of `line`.
     pub fn starts_like_rows(&self, line: &Line) -> bool {
         line.filled().next().is_some_and(|value| self.recurs(line, value))
     }
@@ -248,7 +248,7 @@ impl<'a> Lines<'a> {
         line.filled().count() >= self.width.max(2)
     }
 
-    /// No board is read from a row with surplus fields, so a `header` that is too short hides them all.
+    /// Turns "no board" into a better error if the rows have more fields than `header`, which makes them unreadable.
     pub fn blame(&self, error: InputError, header: &Line) -> InputError {
         let (fields, names) = (self.width, header.values.len());
         let wider = self.body.iter().filter(|line| line.filled().any(|(column, _)| column >= names));

@@ -7,12 +7,12 @@ mod paths;
 mod search;
 mod syntax;
 
-pub use self::search::{FirstFile, Search};
-use self::search::{Proposal, is_not_found};
+pub use self::search::Search;
+use self::search::is_not_found;
 use self::syntax::TextKind;
-use super::candidate::Candidate;
 use super::evidence::{HEAD_BYTES, nearly_all};
 use super::sample::Sample;
+use crate::detect::reading::Reading;
 use crate::game::Size;
 use crate::input::{BoardList, Form, Head, InputError, PrintedGrids, Spelling, Syntax, Table};
 
@@ -25,13 +25,14 @@ pub(crate) enum Start<'a, 'source> {
 
 /// Whether the lines that were taken for rows may be the lines of printed grids. ` X | O |   ` passes for a
 /// board whose empty cells are spaces, and `0 0 1 2 0 0 0` for a game of Connect Four.
-fn may_be_grids((sample, found): &Proposal, head: &Head) -> bool {
-    let is_one_line = |it: &Candidate| match it.layout.form {
+fn may_be_grids(found: &[Reading], head: &Head) -> bool {
+    let sample = &found[0].sample;
+    let is_one_line = |it: &Reading| match it.layout.form {
         Form::History { .. } => !sample.header.is_given,
         Form::Text(Spelling::CharactersAndSpaces | Spelling::Slots, _) => {
             head.chunk.text.bytes().contains(&b'|')
         }
-        _ => it.game.has_gravity() && it.size() == Size::CLASSIC,
+        _ => it.game().has_gravity() && it.size() == Size::CLASSIC,
     };
     let has_whole_grids =
         || sample.glance().any(|row| sample.rows.all_fields(row).any(|it| it.raw().contains(&b'\n')));
@@ -39,7 +40,7 @@ fn may_be_grids((sample, found): &Proposal, head: &Head) -> bool {
 }
 
 impl Search<'_> {
-    pub fn table(&self, start: Start) -> Result<Proposal, InputError> {
+    pub fn table(&self, start: Start) -> Result<Vec<Reading>, InputError> {
         let head = match start {
             Start::Table(table) => return self.layouts(Sample::of_table(table)?),
             Start::Boards(list) => return self.layouts(Sample::of_boards(list)),
@@ -68,16 +69,13 @@ impl Search<'_> {
                         return Err(syntax::cut_fault(head).unwrap_or(vague));
                     }
                 }
-                Ok((sample, found)) => {
-                    return Ok((Sample { path: sample.path.or(head.path.clone()), ..sample }, found));
-                }
-                error => return error,
+                settled => return settled,
             }
             bytes = (bytes * 8).min(head.max_record_bytes) + HEAD_BYTES;
         }
     }
 
-    fn in_head(&self, head: &Head) -> Result<Proposal, InputError> {
+    fn in_head(&self, head: &Head) -> Result<Vec<Reading>, InputError> {
         let dialects = match syntax::split(head, self.given)? {
             TextKind::Named(sample) => return self.layouts(*sample),
             TextKind::Json(json) => return paths::table(self, &json),
@@ -104,13 +102,13 @@ impl Search<'_> {
         copy.join_grids(grids);
         copy.extend(HEAD_BYTES).ok()?;
         // Any table of small numbers can be cut into grids, so it takes letters or legal boards.
-        let are_boards = |it: &Candidate| {
+        let are_boards = |it: &Reading| {
             let has_colours = it.layout.marks().is_some_and(|marks| marks.x.colour().is_some());
             let is_vouched_for =
                 self.given.read.marks.is_some() || ((it.is_usual || has_colours) && it.is_two_sided());
             let is_proved = is_vouched_for && nearly_all(it.fit.sound(), it.rows);
             it.reads_most() && (it.layout.has_letters() || is_proved || self.first.is_some())
         };
-        self.in_head(&copy).is_ok_and(|(_, found)| found.iter().any(are_boards)).then_some(grids)
+        self.in_head(&copy).is_ok_and(|found| found.iter().any(are_boards)).then_some(grids)
     }
 }

@@ -1,16 +1,19 @@
 //! Chooses where the rows of JSON are: in its records, or at some path inside them.
 
 use super::json::{JsonStart, paths_in};
-use super::search::{Proposal, Search, is_not_found};
-use crate::detect::candidate::Candidate;
+use super::search::{Search, is_not_found};
 use crate::detect::episodes;
 use crate::detect::evidence::{FEWEST_ROWS, MAX_OFFERS};
+use crate::detect::reading::Reading;
 use crate::input::json::OUTER;
 use crate::input::json::walk::{children, is_object};
 use crate::input::{Flags, InputError, Question, RowPath, Step};
 
+/// A path, and the readings of the rows there.
+type Table = (RowPath, Vec<Reading>);
+
 /// The records are the rows, unless a path is stated or only rows inside them hold boards.
-pub fn table(search: &Search, json: &JsonStart) -> Result<Proposal, InputError> {
+pub fn table(search: &Search, json: &JsonStart) -> Result<Vec<Reading>, InputError> {
     if let [first, later @ ..] = &json.rules[..] {
         episodes::check_alike(*first, later, search.given)?;
     }
@@ -19,7 +22,8 @@ pub fn table(search: &Search, json: &JsonStart) -> Result<Proposal, InputError> 
     let is_document = matches!(records[..], [(_, false)]) && json.is_whole();
     let is_stated = read.board.is_some() || read.history.is_some();
     // pandas writes each column as an object of numbered values, which may pass for a board or a game.
-    let is_row = plain.as_ref().is_ok_and(|(sample, found)| {
+    let is_row = plain.as_ref().is_ok_and(|found| {
+        let sample = &found[0].sample;
         let column = sample.header.stored_column(found[0].layout.columns[0]);
         let is_column =
             |value: &[u8]| is_object(value) && children(value).all(|it| it.key().parse::<u64>().is_ok());
@@ -27,10 +31,10 @@ pub fn table(search: &Search, json: &JsonStart) -> Result<Proposal, InputError> 
     });
     let is_settled = match &plain {
         _ if read.rows.is_some() || search.first.is_some() => true,
-        // As one row, a table of many may seem to have a board somewhere among its values.
-        Ok((sample, found)) if is_document && !is_stated => {
-            let is_own = |it: &Candidate| sample.header.nested_key(it.layout.columns[0]).is_none();
-            let is_sure = |it: &Candidate| it.is_usual && it.is_two_sided() && !it.is_grid_guessed;
+        // A whole document is one row only if it plainly is a board. Otherwise it may be a table of many rows.
+        Ok(found) if is_document && !is_stated => {
+            let is_own = |it: &Reading| it.sample.header.nested_key(it.layout.columns[0]).is_none();
+            let is_sure = |it: &Reading| it.is_usual && it.is_two_sided() && !it.is_grid_guessed;
             is_row && matches!(&found[..], [it] if it.layout.has_cells() && is_own(it) && is_sure(it))
         }
         Ok(_) => is_row,
@@ -46,25 +50,19 @@ pub fn table(search: &Search, json: &JsonStart) -> Result<Proposal, InputError> 
         Err(error) => return Err(error),
     };
     if inner.len() > 1 {
-        let offer = |(path, (sample, found)): &(RowPath, Proposal)| {
-            (Flags::of("rows", path), found[0].meaning(&sample.header))
-        };
+        let offer = |(path, found): &Table| (Flags::of("rows", path), found[0].meaning());
         let offers = inner.iter().take(MAX_OFFERS).map(offer);
         return Err(Question::new("it has rows in more than one place", offers).into());
     }
     match inner.pop() {
-        Some((_, table)) if table.0.rows.len() > 1 || !is_row => Ok(table),
+        Some((_, table)) if table[0].sample.rows.len() > 1 || !is_row => Ok(table),
         _ => plain,
     }
 }
 
 /// The different tables with boards that `paths` lead to. If there is none, fails where one is too large.
-fn inner_tables(
-    search: &Search,
-    json: &JsonStart,
-    paths: &[RowPath],
-) -> Result<Vec<(RowPath, Proposal)>, InputError> {
-    let mut found: Vec<(RowPath, Proposal)> = Vec::new();
+fn inner_tables(search: &Search, json: &JsonStart, paths: &[RowPath]) -> Result<Vec<Table>, InputError> {
+    let mut found: Vec<Table> = Vec::new();
     // Some numbers may fit several layouts by chance, so such a table counts only if there is no other.
     let mut unclear = Vec::new();
     for path in paths {
@@ -72,11 +70,9 @@ fn inner_tables(
             continue;
         }
         match json.sample(Some(path), None).and_then(|sample| search.layouts(sample)) {
-            Ok(table) if !has_boards(&table) => {}
-            Ok(table) if table.1.len() > 1 || table.1[0].is_grid_guessed => {
-                unclear.push((path.clone(), table))
-            }
-            Ok(table) if found.iter().all(|(_, earlier)| !repeats(&table, earlier)) => {
+            Ok(table) if !has_boards(&table[0]) => {}
+            Ok(table) if table.len() > 1 || table[0].is_grid_guessed => unclear.push((path.clone(), table)),
+            Ok(table) if found.iter().all(|(_, earlier)| !repeats(&table[0], &earlier[0])) => {
                 found.retain(|(earlier, _)| !covers(path, earlier));
                 found.push((path.clone(), table));
             }
@@ -85,18 +81,18 @@ fn inner_tables(
         }
     }
     if found.is_empty() {
-        found.extend(unclear.into_iter().rev().max_by_key(|(_, (sample, _))| sample.rows.len()));
+        found.extend(unclear.into_iter().rev().max_by_key(|(_, table)| table[0].sample.rows.len()));
     }
     Ok(found)
 }
 
-/// Whether most rows have a board, and it is not just one from an object around them all.
-fn has_boards((sample, found): &Proposal) -> bool {
-    let boards = Vec::from_iter(found[0].boards.iter().flatten());
+/// Whether most rows have a board of their own, rather than all the one board of the object that holds them.
+fn has_boards(reading: &Reading) -> bool {
+    let boards = Vec::from_iter(reading.boards.iter().flatten());
     // The values around a row come before its key.
-    let key = sample.header.keys().iter().position(|name| name == "key");
-    let is_from_outside = key > Some(found[0].layout.columns[0]);
-    found[0].reads_most() && !(is_from_outside && boards.iter().all(|board| *board == boards[0]))
+    let key = reading.sample.header.keys().iter().position(|name| name == "key");
+    let is_from_outside = key > Some(reading.layout.columns[0]);
+    reading.reads_most() && !(is_from_outside && boards.iter().all(|board| *board == boards[0]))
 }
 
 /// Whether `general` leads to all values that `special` does.
@@ -110,10 +106,10 @@ fn covers(general: &RowPath, special: &RowPath) -> bool {
 }
 
 /// Whether the boards of `inner` are those of `outer` again: the same ones, or handed down to rows inside its rows.
-fn repeats(inner: &Proposal, outer: &Proposal) -> bool {
-    let path = |(sample, _): &Proposal| sample.path.clone().map(|path| path.0).unwrap_or_default();
-    let name = |(sample, candidates): &Proposal| sample.header.name(candidates[0].layout.columns[0]);
-    let has_own = inner.0.header.keys().contains(&format!("{OUTER}{}", name(outer)));
-    inner.1[0].agrees_with(&outer.1[0])
+fn repeats(inner: &Reading, outer: &Reading) -> bool {
+    let path = |it: &Reading| it.sample.path.clone().map(|path| path.0).unwrap_or_default();
+    let name = |it: &Reading| it.sample.header.name(it.layout.columns[0]);
+    let has_own = inner.sample.header.keys().contains(&format!("{OUTER}{}", name(outer)));
+    inner.has_same_boards(outer)
         || (path(inner).starts_with(&path(outer)) && name(inner) == name(outer) && !has_own)
 }

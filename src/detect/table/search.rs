@@ -1,29 +1,19 @@
 //! What a table is searched for: any layout, or that of the batch's first file.
 
-use crate::detect::candidate::{Candidate, Candidates};
-use crate::detect::evidence::nearly_all;
-use crate::detect::given::UserOptions;
-use crate::detect::propose;
-use crate::detect::sample::Sample;
-use crate::game::Game;
-use crate::input::{GameOptions, Header, InputError, Layout, ReadOptions};
+use std::sync::Arc;
 
-/// A table, and the layouts that fit it. There is at least one.
-pub type Proposal = (Sample, Candidates);
+use crate::detect::evidence::nearly_all;
+use crate::detect::reading::Reading;
+use crate::detect::sample::Sample;
+use crate::detect::user_options::UserOptions;
+use crate::detect::{episodes, propose};
+use crate::input::{GameOptions, Header, InputError, ReadOptions};
 
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     pub given: UserOptions<'a>,
-    /// `None` in the first file itself.
-    pub first: Option<FirstFile<'a>>,
-}
-
-/// How the first file of a batch is read.
-#[derive(Clone, Copy)]
-pub struct FirstFile<'a> {
-    pub sample: &'a Sample,
-    pub layout: &'a Layout,
-    pub game: Game,
+    /// How the first file of the batch is read. `None` in that file itself.
+    pub first: Option<&'a Reading>,
 }
 
 impl Search<'_> {
@@ -31,14 +21,51 @@ impl Search<'_> {
         self.first.map(|first| &first.sample.header)
     }
 
-    /// Adds the derived columns to `sample`, and finds the layouts in it.
-    pub(super) fn layouts(&self, sample: Sample) -> Result<Proposal, InputError> {
+    /// Adds the derived columns to `sample`, and finds the readings that fit it. There is at least one.
+    pub(super) fn layouts(&self, sample: Sample) -> Result<Vec<Reading>, InputError> {
         let sample = sample.derived(&self.given.read.extract, self.first_header())?;
-        let found = match self.first {
-            Some(first) => vec![first.layout_in(&sample, self.given)?],
-            None => propose::find(&sample, self.given)?,
+        match self.first {
+            Some(first) => Ok(vec![self.like_first(first, sample)?]),
+            None => propose::find(&Arc::new(sample), self.given),
+        }
+    }
+
+    /// The first file's reading, or one with other symbols if that can't read the rows.
+    fn like_first(&self, first: &Reading, sample: Sample) -> Result<Reading, InputError> {
+        if !sample.header.is_like(&first.sample.header) {
+            let [found, expected] = [&sample, &first.sample].map(|it| it.header.to_string());
+            return Err(InputError::ColumnsDiffer { found, expected });
+        }
+        if let Some(rules) = first.sample.declared {
+            episodes::check_alike(rules, sample.declared.as_slice(), self.given)?;
+        }
+        let same = first.on(sample);
+        if nearly_all(same.fit.sound(), same.rows) {
+            return Ok(same);
+        }
+        let mut read = ReadOptions { board: None, history: None, ..self.given.read.clone() };
+        let flag = if first.layout.base().is_some() { &mut read.history } else { &mut read.board };
+        *flag = Some(same.sample.header.describe(&first.layout.columns));
+        let game = GameOptions { size: Some(first.size()), ..*self.given.game };
+        let given = UserOptions { read: &read, game: &game, ..self.given };
+        let found = propose::find(&same.sample, given).unwrap_or_default();
+
+        let is_respelled = |it: &&Reading| {
+            it.is_usual && nearly_all(it.fit.readable(), it.rows) && it.layout.base() == first.layout.base()
         };
-        Ok((sample, found))
+        if !same.reads_most()
+            && let Some(own) = found.iter().find(is_respelled)
+        {
+            return Ok(own.clone());
+        }
+        // Other symbols are never taken because they make more boards legal.
+        if let Some(own) = found.first().filter(|own| own.fit.explains(&same.fit)) {
+            let [found, first] = [own, &same].map(|it| it.layout_flags().to_string());
+            if found != first {
+                return Err(InputError::WrittenOtherwise { found, first });
+            }
+        }
+        Ok(same)
     }
 }
 
@@ -46,51 +73,4 @@ impl Search<'_> {
 pub fn is_not_found(error: &InputError) -> bool {
     use InputError::{ColumnsDiffer, NoBoard, NoBoardIn, NoColumn, ShortHeader};
     matches!(error, NoBoard | NoBoardIn { .. } | NoColumn { .. } | ShortHeader { .. } | ColumnsDiffer { .. })
-}
-
-impl FirstFile<'_> {
-    /// The first file's layout, or one with other symbols if that can't read the rows.
-    pub fn layout_in(&self, sample: &Sample, given: UserOptions) -> Result<Candidate, InputError> {
-        if !sample.header.is_like(&self.sample.header) {
-            let [found, expected] = [sample, self.sample].map(|it| it.header.to_string());
-            return Err(InputError::ColumnsDiffer { found, expected });
-        }
-        if sample.declared.is_some() && self.sample.declared.is_some() {
-            let game_in = |sample: &Sample| sample.game_options(given).game(self.game.size());
-            let (found, first) = (game_in(sample)?, game_in(self.sample)?);
-            if found != first {
-                return Err(InputError::WrittenOtherwise {
-                    found: found.to_string(),
-                    first: first.to_string(),
-                });
-            }
-        }
-        let before = Candidate::new(self.layout.clone(), self.game, sample);
-        if nearly_all(before.fit.sound(), before.rows) {
-            return Ok(before);
-        }
-        let mut read = ReadOptions { board: None, history: None, ..given.read.clone() };
-        let flag = if self.layout.base().is_some() { &mut read.history } else { &mut read.board };
-        *flag = Some(sample.header.describe(&self.layout.columns));
-        let game = GameOptions { size: Some(self.game.size()), ..*given.game };
-        let found =
-            propose::find(sample, UserOptions { read: &read, game: &game, ..given }).unwrap_or_default();
-
-        let is_respelled = |it: &&Candidate| {
-            it.is_usual && nearly_all(it.fit.readable(), it.rows) && it.layout.base() == self.layout.base()
-        };
-        if !before.reads_most()
-            && let Some(own) = found.iter().find(is_respelled)
-        {
-            return Ok(own.clone());
-        }
-        // Other symbols are never taken because they make more boards legal.
-        if let Some(own) = found.first().filter(|own| own.fit.explains(&before.fit)) {
-            let [found, first] = [&own.layout, self.layout].map(|it| it.flags(&sample.header).to_string());
-            if found != first {
-                return Err(InputError::WrittenOtherwise { found, first });
-            }
-        }
-        Ok(before)
-    }
 }

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::json::JsonStart;
 use super::lines::Lines;
 use crate::detect::evidence::{GLANCE_ROWS, many};
-use crate::detect::given::UserOptions;
 use crate::detect::sample::Sample;
+use crate::detect::user_options::UserOptions;
 use crate::input::{Head, InputError, LineContext, LineError, RecordCutter, Syntax, arff, is_comment, json};
 
 /// How far the start of a file could be taken apart before its layout is known.

@@ -2,22 +2,21 @@
 
 use std::borrow::Cow;
 
-use super::candidate::{Candidate, Candidates, distinct};
-use super::evidence::{FEWEST_ROWS, Fit, RowFit, most, unrefuted};
-use super::given::UserOptions;
-use super::propose::Finder;
-use super::sample::Sample;
+use super::finder::Finder;
 use crate::audit::Audits;
+use crate::detect::evidence::{FEWEST_ROWS, Fit, RowFit, most, unrefuted};
+use crate::detect::reading::{Reading, distinct};
+use crate::detect::user_options::UserOptions;
 use crate::game::Game;
 use crate::input::{Flags, Form, Move, MoveParser, Notation, Numbers, Question};
 
 /// Asks if strings of digits have passed through integers, which drops each first move that is a 0.
-pub fn check_first_moves(candidate: &Candidate, sample: &Sample, given: UserOptions) -> Result<(), Question> {
-    let Form::History { notation, base: 0 } = candidate.layout.form else { return Ok(()) };
-    let fields = sample.rows.column(candidate.layout.columns[0]).flatten();
+pub fn check_first_moves(reading: &Reading, given: UserOptions) -> Result<(), Question> {
+    let Form::History { notation, base: 0 } = reading.layout.form else { return Ok(()) };
+    let fields = reading.sample.rows.column(reading.layout.columns[0]).flatten();
     let firsts = Vec::from_iter(fields.filter_map(|field| field.value().trim_ascii().first().copied()));
     let starts = |number: usize| firsts.iter().filter(|&&first| first == b'0' + number as u8).count();
-    let moves = candidate.game.move_count();
+    let moves = reading.game().move_count();
     let is_open = notation.numbers == Numbers::Digits && given.read.base.is_none();
     // The last number is the mirror image of 0, so about as many games start with each.
     if !(is_open && starts(0) == 0 && starts(moves - 1) >= FEWEST_ROWS && (1..moves).all(|it| starts(it) > 0))
@@ -34,7 +33,7 @@ pub fn check_first_moves(candidate: &Candidate, sample: &Sample, given: UserOpti
 
 impl Finder<'_> {
     /// The moves played, in one column or one each. Mere digits must be named as moves, or beat chance.
-    pub fn history(&self, columns: &[usize]) -> Candidates {
+    pub fn history(&self, columns: &[usize]) -> Vec<Reading> {
         let mut found = self.unrefuted_bases(columns);
         if !self.names[columns[0]].speaks_of_moves() && self.given.game.size.is_none() {
             found.retain(|it| self.beats_chance(it));
@@ -43,11 +42,11 @@ impl Finder<'_> {
     }
 
     /// False if its moves are strings of digits, and random ones would make games at least half as often.
-    fn beats_chance(&self, it: &Candidate) -> bool {
+    fn beats_chance(&self, it: &Reading) -> bool {
         if !matches!(it.layout.form, Form::History { notation, .. } if notation.numbers == Numbers::Digits) {
             return true;
         }
-        let (game, fields) = (it.game, self.sample.rows.column(it.layout.columns[0]).flatten());
+        let (game, fields) = (it.game(), self.sample.rows.column(it.layout.columns[0]).flatten());
         let playable =
             |ply: usize| game.move_count().saturating_sub(if game.has_gravity() { 0 } else { ply });
         let chance = |plies: usize| (0..plies).map(|ply| playable(ply) as f64 / 10.0).product::<f64>();
@@ -56,11 +55,11 @@ impl Finder<'_> {
     }
 
     /// The lists under each base that neither they nor the moves to grade rule out.
-    fn unrefuted_bases(&self, columns: &[usize]) -> Candidates {
+    fn unrefuted_bases(&self, columns: &[usize]) -> Vec<Reading> {
         let all = distinct(self.with_each_base(columns));
         let mut left = unrefuted(&all, |own, other| own.fit.rules_out_base(&other.fit));
         if left.len() > 1
-            && let Some(base) = self.base_of_graded_moves(left[0].game)
+            && let Some(base) = self.base_of_graded_moves(left[0].game())
         {
             left.retain(|it| it.layout.base() == Some(base));
         }
@@ -80,9 +79,9 @@ impl Finder<'_> {
     }
 
     /// The moves in columns that the user has named. If every game has a bad move, the other moves tell the base.
-    pub fn stated_history(&self, columns: &[usize]) -> Candidates {
+    pub fn stated_history(&self, columns: &[usize]) -> Vec<Reading> {
         let mut found = self.unrefuted_bases(columns);
-        found.retain(Candidate::reads_any);
+        found.retain(Reading::reads_any);
         if !found.is_empty() {
             return found;
         }
@@ -90,7 +89,7 @@ impl Finder<'_> {
             Vec::from_iter(self.with_each_base(columns).into_iter().map(|it| (self.moves_on_board(&it), it)));
         all.retain(|(fit, _)| most(fit.sound(), fit.0.len().div_ceil(2)));
         let left = unrefuted(&all, |(own, _), (other, _)| own.lead_over(other).is_clear());
-        left.into_iter().map(|(_, candidate)| candidate).collect()
+        left.into_iter().map(|(_, reading)| reading).collect()
     }
 
     /// The values of each row of the sample.
@@ -100,7 +99,7 @@ impl Finder<'_> {
         (0..rows.len()).map(|row| values(row).collect()).collect()
     }
 
-    fn with_each_base(&self, columns: &[usize]) -> Candidates {
+    fn with_each_base(&self, columns: &[usize]) -> Vec<Reading> {
         let (size, lists) = (self.given.game.usual_size(), self.lists(columns));
         let attempt = |base| {
             let notation = Notation::of_lists(&lists, columns.len(), self.game(size)?, base);
@@ -110,17 +109,17 @@ impl Finder<'_> {
     }
 
     /// For each move in the sample rather than each row, whether it names a place on the board.
-    fn moves_on_board(&self, candidate: &Candidate) -> Fit {
-        let Form::History { notation, base } = candidate.layout.form else { return Fit(Vec::new()) };
+    fn moves_on_board(&self, reading: &Reading) -> Fit {
+        let Form::History { notation, base } = reading.layout.form else { return Fit(Vec::new()) };
         let (mut parser, mut moves, mut fit) =
-            (MoveParser::new(candidate.game, notation, base), Vec::new(), Vec::new());
+            (MoveParser::new(reading.game(), notation, base), Vec::new(), Vec::new());
         parser.keeps_bad_moves = true;
-        for value in self.lists(&candidate.layout.columns).iter().flatten() {
+        for value in self.lists(&reading.layout.columns).iter().flatten() {
             if parser.parse(value, &mut moves).is_none() {
                 moves = vec![Move::UNREADABLE];
             }
-            let fared = |it: &Move| if it.is_on_board() { RowFit::Sound } else { RowFit::Unreadable };
-            fit.extend(moves.iter().map(fared));
+            let row_fit = |it: &Move| if it.is_on_board() { RowFit::Sound } else { RowFit::Unreadable };
+            fit.extend(moves.iter().map(row_fit));
         }
         Fit(fit)
     }

@@ -1,16 +1,20 @@
 //! Finds the columns that name a side, and which of their values is which side.
 
+mod column;
+mod suspect;
+
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
+pub(crate) use self::column::SideColumn;
+use self::column::side;
+pub(crate) use self::suspect::SuspectColumn;
 use super::evidence::most;
-use super::given::UserOptions;
 use super::names::Name;
 use super::reading::Reading;
-use super::side_column::{SideColumn, side};
-use super::suspect_column::SuspectColumn;
+use super::user_options::UserOptions;
 use crate::game::{Board, First, Player};
-use crate::input::{Form, Memo, SideRole, Token, lexicon};
+use crate::input::{Form, InputError, Memo, SideRole, Token, lexicon};
 use crate::verdict::Verdict;
 
 /// The values of a column on the rows of the sample where they must name a side, each with its board.
@@ -65,8 +69,19 @@ fn marks(reading: &Reading) -> Vec<(Token, Player)> {
     marks.flat_map(|marks| [(marks.x.clone(), Player::X), (marks.o.clone(), Player::O)]).collect()
 }
 
+/// The column of sides that the user has named.
+pub fn stated(reading: &Reading, given: UserOptions) -> Result<Option<SideColumn>, InputError> {
+    let Some((role, columns)) = given.read.side_columns().next() else { return Ok(None) };
+    let header = &reading.sample.header;
+    let sides = fit(reading, header.resolve_one(columns, &reading.layout.columns, role.into())?, role);
+    if !sides.is_certain {
+        return Err(InputError::UnknownSides(header.describe(&[sides.column]).to_string()));
+    }
+    Ok(Some(sides))
+}
+
 /// Works out which value of `column` is which side.
-pub fn fit(reading: &Reading, column: usize, role: SideRole) -> SideColumn {
+fn fit(reading: &Reading, column: usize, role: SideRole) -> SideColumn {
     let (is_history, has_moves_alone) = (reading.checker.is_history, reading.layout.form == Form::Moves);
     // Beside a move and no board, either is the side that makes the move.
     let role = if has_moves_alone && role == SideRole::Moved { SideRole::Turn } else { role };
@@ -134,7 +149,7 @@ pub fn suspects(reading: &Reading, given: UserOptions) -> Vec<SuspectColumn> {
             continue;
         }
         let name = header.describe(&[column]).to_string();
-        let mut suspect = SuspectColumn::new(fit(reading, column, role), name, roles, reading.game());
+        let mut suspect = SuspectColumn::new(fit(reading, column, role), name, roles);
         if reading.layout.form != Form::Moves {
             let rows =
                 reading.checked().into_iter().map(|(row, it)| (row, it.board, Verdict::unsolved(it.state)));

@@ -32,8 +32,8 @@ impl UserOptions<'_> {
         !self.game.gravity && !self.read.no_gravity
     }
 
-    /// The columns that are named for something else than the board. If the header has numbers for names,
-    /// a number may mean either, and none is set aside.
+    /// The columns that are named for something else than the board. None if the header has numbers for
+    /// names, since `--grade 9` may then be a name or a position, which only the board's place can tell.
     pub(super) fn other_columns(&self, header: &Header) -> Vec<usize> {
         let has_numbers = (0..header.len()).any(|column| header.name(column).parse::<usize>().is_ok());
         let Audits { label, grade, game, ply, agents, .. } = self.audits;

@@ -1,8 +1,10 @@
+//! Notices a column such as `turn` that contradicts what is assumed, though nobody asked to read it.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::side_column::SideColumn;
-use crate::game::{Board, Game, Player, State, Turn};
+use super::column::SideColumn;
+use crate::game::{Board, Player};
 use crate::input::{Flags, Question, Records, SideRole};
 use crate::verdict::{Status, Verdict};
 
@@ -22,18 +24,12 @@ pub(crate) struct SuspectColumn {
     sides: SideColumn,
     name: String,
     roles: &'static [SideRole],
-    game: Game,
     seen: Arc<AtomicU8>,
 }
 
 impl SuspectColumn {
-    pub(super) fn new(
-        sides: SideColumn,
-        name: String,
-        roles: &'static [SideRole],
-        game: Game,
-    ) -> SuspectColumn {
-        SuspectColumn { sides, name, roles, game, seen: Arc::default() }
+    pub(super) fn new(sides: SideColumn, name: String, roles: &'static [SideRole]) -> SuspectColumn {
+        SuspectColumn { sides, name, roles, seen: Arc::default() }
     }
 
     pub fn column(&self) -> usize {
@@ -42,8 +38,6 @@ impl SuspectColumn {
 
     /// Looks at some rows of `records`, each with its board and what is assumed of it.
     pub fn note(&mut self, records: &Records, rows: impl Iterator<Item = (usize, Board, Verdict)>) {
-        // In inarow's own output, `to_move` beside an illegal board shows that another starter was assumed then.
-        let is_own = self.name.ends_with("to_move");
         let mut seen = 0;
         for (row, board, verdict) in rows {
             let Some(side) = self.sides.read(records, row) else { continue };
@@ -54,10 +48,6 @@ impl SuspectColumn {
                 }
                 Some(assumed) if assumed != side => DIFFERS_AS_TURN | (NO_TURN * u8::from(is_shown)),
                 Some(_) if board != Board::EMPTY => DIFFERS_AS_MOVED | (NO_MOVED * u8::from(is_shown)),
-                None if is_own && verdict.status == Status::Illegal => {
-                    DIFFERS_AS_TURN
-                        * u8::from(matches!(self.game.check(board, Turn::of(side)), Ok(State::InPlay(_))))
-                }
                 _ => 0,
             };
         }
