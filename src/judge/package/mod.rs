@@ -7,14 +7,12 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use foldhash::HashSet;
 
-use super::case::Case;
+use super::answer::ReferenceSolver;
 use super::error::Error;
-use super::files::Naming;
-use super::generate::{Generated, SetWriter, cases_per_file, padded, strong_set};
-use super::new_folder::NewFolder;
-use super::pool::CasePool;
-use super::problem::Problem;
-use super::reference::ReferenceSolver;
+use super::generate::{Generated, NewFolder, SetWriter, cases_per_file, padded, strong_set};
+use super::problem::{Case, Problem};
+use super::read::Naming;
+use super::strength::CasePool;
 use statement::statement;
 
 /// A version of the Kattis problem package format.

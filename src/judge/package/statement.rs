@@ -1,12 +1,10 @@
 //! A plain statement in LaTeX, for the setter to add a story to.
 
 use crate::game::{First, Player};
-use crate::judge::answer::AnswerKind;
-use crate::judge::case::Promise;
-use crate::judge::format::{CasePart, EmptyLine, Framing, GridLayout};
-use crate::judge::number_pattern::{NumberTemplate, Placeholder};
-use crate::judge::problem::Problem;
-use crate::judge::question::ProblemQuestion;
+use crate::judge::problem::{
+    AnswerKind, CasePart, EmptyLine, Framing, GridLayout, NumberTemplate, Placeholder, Problem,
+    ProblemQuestion, Promise,
+};
 use crate::text::counted;
 
 pub(super) fn statement(problem: &Problem, name: &str) -> String {

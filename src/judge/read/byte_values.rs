@@ -6,7 +6,7 @@
 
 use super::distinct::{Code, code_of};
 use crate::game::Player;
-use crate::judge::format::{CaseByte, InputFormat, MARKS};
+use crate::judge::problem::{CaseByte, InputFormat, MARKS};
 
 /// What each value of a byte adds to a [`Code`]. The spare cache line keeps the few entries in use
 /// from competing for one cache set.

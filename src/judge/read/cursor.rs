@@ -9,7 +9,7 @@ use crate::judge::error::{Error, Location};
 /// Text to read, and the name that faults give it.
 pub struct Input<'a> {
     pub(crate) name: String,
-    pub(in crate::judge) reader: Box<dyn Read + 'a>,
+    pub(crate) reader: Box<dyn Read + 'a>,
 }
 
 impl<'a> Input<'a> {
@@ -34,7 +34,7 @@ impl<'a> Input<'a> {
     }
 
     /// The same text as UTF-8 with no byte order mark.
-    pub(in crate::judge) fn decoded(self) -> Input<'a> {
+    pub(crate) fn decoded(self) -> Input<'a> {
         Input::new(
             self.name,
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(self.reader),
@@ -45,7 +45,7 @@ impl<'a> Input<'a> {
 /// A cursor over a stream, which can look ahead and knows its line and column.
 ///
 /// An I/O error looks like the end of the stream until [`TextCursor::check`] is called.
-pub(in crate::judge) struct TextCursor<'a> {
+pub(crate) struct TextCursor<'a> {
     input: Input<'a>,
     buffer: Vec<u8>,
     start: usize,

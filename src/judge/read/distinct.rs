@@ -1,14 +1,13 @@
 use foldhash::HashMap;
 
 use crate::game::{Board, Cells, Player};
-use crate::judge::case::Case;
-use crate::judge::format::InputFormat;
+use crate::judge::problem::{Case, InputFormat};
 
 /// The number of a distinct case in its file. Ids count up from 1 as cases first appear.
-pub(in crate::judge) type CaseId = u32;
+pub(crate) type CaseId = u32;
 
 /// The id of text that could not be read as a case.
-pub(in crate::judge) const UNREADABLE: CaseId = 0;
+pub(crate) const UNREADABLE: CaseId = 0;
 
 /// A case as a number in base 3: a digit for each cell, and above them one for the mover. x is 1 and o is 2.
 pub(super) type Code = u64;
@@ -19,7 +18,7 @@ pub(super) fn code_of(digit: usize, mark: Option<Player>) -> Code {
 }
 
 /// Numbers the distinct cases of a file, so that each is worked out once.
-pub(in crate::judge) struct DistinctCases {
+pub(crate) struct DistinctCases {
     cells: usize,
     cases: Vec<Case>,
     /// In a small game, the id at each code, or 0. Otherwise empty.

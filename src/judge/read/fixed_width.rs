@@ -1,7 +1,6 @@
 use super::byte_values::{ByteValues, INVALID, byte_values, fits_a_code, sum};
 use super::distinct::{CaseId, DistinctCases};
-use crate::judge::case::Case;
-use crate::judge::format::{CaseByte, InputFormat};
+use crate::judge::problem::{Case, CaseByte, InputFormat};
 
 /// Reads cases that are written exactly as the format says, some ten times as fast as the scanner.
 pub(super) struct FixedWidthParser {

@@ -7,7 +7,9 @@ mod byte_values;
 mod cursor;
 mod distinct;
 mod fixed_width;
+mod line_ends;
 mod scanner;
+mod test_set;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -15,16 +17,18 @@ mod tokens;
 pub use cursor::Input;
 pub(super) use cursor::TextCursor;
 pub(super) use distinct::{CaseId, DistinctCases, UNREADABLE};
+pub use line_ends::LineEnds;
+pub(crate) use line_ends::{LineEndCheck, NO_FINAL_LINE_END};
 pub(super) use scanner::{MAX_FAULTS, Strictness};
+pub(crate) use test_set::TestFile;
+pub use test_set::{Naming, TestSet};
 
 use std::cell::OnceCell;
 
 use fearless_simd::{Level, dispatch};
 
-use super::case::Case;
 use super::error::{Error, FaultKind, FileFault, Location};
-use super::format::Framing;
-use super::problem::Problem;
+use super::problem::{Case, Framing, Problem};
 use crate::text::{counted, excerpt, grouped};
 use fixed_width::FixedWidthParser;
 use scanner::{FatalFault, Scanner};

@@ -1,14 +1,10 @@
 use std::ops::Range;
 
 use super::cursor::TextCursor;
+use super::line_ends::{LineEndCheck, LineEnds, NO_FINAL_LINE_END};
 use crate::game::{Board, Player};
-use crate::judge::case::Case;
 use crate::judge::error::{FaultKind, FileFault, Location};
-use crate::judge::format::{CasePart, EmptyLine, InputFormat};
-use crate::judge::line_ends::{LineEndCheck, LineEnds, NO_FINAL_LINE_END};
-use crate::judge::move_list::MoveFormat;
-use crate::judge::problem::Problem;
-use crate::judge::size_line::{Shape, SizeLine};
+use crate::judge::problem::{Case, CasePart, EmptyLine, InputFormat, MoveFormat, Problem, Shape, SizeLine};
 use crate::text::{counted, excerpt};
 
 /// The white space within a line, and what a fault calls each kind.
@@ -22,11 +18,11 @@ const BLANKS: [(&str, &str); 6] = [
 ];
 
 /// The most faults that are kept for one file.
-pub(in crate::judge) const MAX_FAULTS: usize = 100_000;
+pub(crate) const MAX_FAULTS: usize = 100_000;
 
 /// How much a reader objects to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::judge) enum Strictness {
+pub(crate) enum Strictness {
     /// Only what can't be read. The first such fault ends the file.
     Forgiving,
     /// Every departure from the format. Reading goes on after a fault.

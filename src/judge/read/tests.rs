@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::game::Player;
-use crate::judge::format::MARKS;
+use crate::judge::problem::MARKS;
 use crate::judge::{BUILT_INS, LineEnds};
 
 /// Yields a few bytes at a time, as a slow pipe does.

@@ -3,9 +3,8 @@ use fearless_simd::u8x16;
 
 use super::byte_values::{ByteValues, INVALID, byte_values, fits_a_code, sum};
 use super::distinct::Code;
-use crate::judge::case::Case;
 use crate::judge::error::Location;
-use crate::judge::format::{CaseByte, InputFormat};
+use crate::judge::problem::{Case, CaseByte, InputFormat};
 
 /// Reads cases whose tokens are right, whatever white space stands between them.
 pub(super) struct TokenParser {

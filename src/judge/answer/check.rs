@@ -1,0 +1,85 @@
+use super::AnswerKey;
+use super::checker::AnswerChecker;
+use super::reference::ReferenceSolver;
+use super::tolerance::Tolerance;
+use crate::judge::error::{Error, FaultKind, FileFault, Location};
+use crate::judge::problem::Problem;
+use crate::judge::read::{Input, Strictness};
+
+/// The verdict on a contestant's output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Judgement {
+    /// Every answer is right. It holds the number of cases.
+    Accepted(u64),
+    /// The first case that has a wrong answer.
+    WrongAnswer(FileFault),
+    /// The output ends early, goes on too long, or holds something that is no answer.
+    WrongFormat(FileFault),
+}
+
+/// Judges `output`, token by token, against perfect play on `input`.
+///
+/// It fails if the judge's own files are at fault: the input, or the `answers` if given.
+pub fn check(
+    problem: &Problem,
+    input: Input,
+    output: Input,
+    answers: Option<Input>,
+    tolerance: Tolerance,
+) -> Result<Judgement, Error> {
+    let reference = ReferenceSolver::for_one_input(problem);
+    let (output_name, output, answers_name, answers) = match answers {
+        Some(answers) if tolerance.minds_spacing => {
+            (output.name.clone(), output.into_bytes()?, answers.name.clone(), answers.into_bytes()?)
+        }
+        _ => return check_with(&reference, input, output, answers, tolerance),
+    };
+    let files = (Input::new(&output_name, &output[..]), Input::new(answers_name, &answers[..]));
+    let judgement = check_with(&reference, input, files.0, Some(files.1), tolerance)?;
+    Ok(match (judgement, tolerance.first_other_spacing(&output, &answers)) {
+        (Judgement::Accepted(_), Some(offset)) => {
+            let (location, cause) =
+                (Location::after(&output[..offset]), "the white space is not as in the answer file");
+            Judgement::WrongFormat(FileFault::new(
+                &output_name,
+                location,
+                FaultKind::Format,
+                cause.to_owned(),
+            ))
+        }
+        (judgement, _) => judgement,
+    })
+}
+
+pub(crate) fn check_with(
+    reference: &ReferenceSolver,
+    input: Input,
+    output: Input,
+    answers: Option<Input>,
+    tolerance: Tolerance,
+) -> Result<Judgement, Error> {
+    let mut key = AnswerKey::new(reference, input, Strictness::Forgiving);
+    let mut output = AnswerChecker::new(output, tolerance, 1);
+    let mut answers = answers.map(|answers| AnswerChecker::new(answers, tolerance, 1));
+    while key.advance()? {
+        if let Some((_, error)) = key.unanswerable() {
+            return Err(error);
+        }
+        output.compare(&key);
+        if let Some(answers) = &mut answers {
+            answers.compare(&key);
+        }
+    }
+    let cases = key.reader.cases();
+    if let Some(mut answers) = answers {
+        answers.finish(cases)?;
+        answers.faults.pop().map_or(Ok(()), Err)?;
+    }
+    output.finish(cases)?;
+    Ok(match output.faults.pop() {
+        None => Judgement::Accepted(cases),
+        Some(fault) if fault.kind == FaultKind::Answer => Judgement::WrongAnswer(fault),
+        Some(fault) => Judgement::WrongFormat(fault),
+    })
+}

@@ -1,0 +1,59 @@
+use std::io::Write;
+
+use super::AnswerKey;
+use super::reference::ReferenceSolver;
+use crate::judge::error::{Error, FileFault};
+use crate::judge::problem::Problem;
+use crate::judge::read::{Input, Strictness};
+
+/// What [`solve`] did.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SolveReport {
+    /// The cases answered.
+    pub cases: u64,
+    /// How many of them break a promise, and were answered as they stand.
+    pub broken_promises: u64,
+    /// The first ten of those.
+    pub first_broken_promises: Vec<FileFault>,
+}
+
+/// Writes the answers to `input` as an accepted solution does.
+///
+/// White space, line ends, a byte order mark and the number of cases are forgiven. At a case that
+/// can't be read or has no answer it fails, having written the answers before it.
+pub fn solve(problem: &Problem, input: Input, output: &mut dyn Write) -> Result<SolveReport, Error> {
+    solve_with(&ReferenceSolver::for_one_input(problem), input, output)
+}
+
+pub(crate) fn solve_with(
+    reference: &ReferenceSolver,
+    input: Input,
+    output: &mut dyn Write,
+) -> Result<SolveReport, Error> {
+    let mut key = AnswerKey::new(reference, input, Strictness::Forgiving);
+    let (mut solved, mut answers) = (SolveReport::default(), Vec::new());
+    while key.advance()? {
+        let unanswerable = key.unanswerable();
+        let answered = unanswerable.as_ref().map_or(key.reader.batch().len(), |&(index, _)| index);
+        output.write_all(key.render(answered, &mut answers)).map_err(Error::at("the output"))?;
+        if let Some((_, error)) = unanswerable {
+            return Err(error);
+        }
+        solved.note_broken_promises(&key);
+    }
+    output.flush().map_err(Error::at("the output"))?;
+    Ok(SolveReport { cases: key.reader.cases(), ..solved })
+}
+
+impl SolveReport {
+    fn note_broken_promises(&mut self, key: &AnswerKey) {
+        const MAX_KEPT: usize = 10;
+        for index in key.breaking_cases() {
+            self.broken_promises += 1;
+            if self.first_broken_promises.len() < MAX_KEPT {
+                self.first_broken_promises.push(key.broken_promise(index));
+            }
+        }
+    }
+}
