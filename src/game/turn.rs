@@ -28,7 +28,7 @@ impl First {
 
     /// Whether it can be the turn of `player` when x has `lead` more marks than o.
     #[inline]
-    pub(super) fn may_be_next(self, lead: isize, player: Player) -> bool {
+    pub(crate) fn may_be_next(self, lead: isize, player: Player) -> bool {
         let own_lead = if player == Player::X { lead } else { -lead };
         (own_lead == 0) & self.allows(player) | (own_lead == -1) & self.allows(!player)
     }

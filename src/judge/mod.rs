@@ -25,7 +25,7 @@ pub use answer::{FileReport, Judgement, Note, NoteKind, SolveReport, Tolerance, 
 pub use answer::{check, solve, validate};
 pub use error::{Error, FaultKind, FileFault, Location};
 #[cfg(unix)]
-pub(crate) use generate::stress::{Failure, FailureKind, Program, ProgramRun, StressTest};
+pub(crate) use generate::stress::{Failure, FailureKind, ProgramRun, StressTest};
 pub use generate::{Extent, Generated, generate};
 pub(crate) use package::{Engine, Package, PackageFormat};
 pub use problem::{BUILT_INS, Problem, built_in};

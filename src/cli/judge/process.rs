@@ -17,7 +17,7 @@ use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use crate::cli::signals::is_ignored;
-use crate::judge::{Error, FailureKind, Program, ProgramRun};
+use crate::judge::{Error, FailureKind, ProgramRun};
 
 /// How much of the end of stderr is kept.
 const STDERR_BYTES: usize = 4096;
@@ -49,6 +49,11 @@ impl<'a> Runner<'a> {
         #[cfg(target_os = "linux")]
         process::set_child_subreaper(Some(process::getpid()))?;
         Ok(Runner { command, time_limit, earlier_children: children() })
+    }
+
+    /// Runs the command on `input`. More than `max_output` bytes count as endless output.
+    pub fn run(&self, input: &[u8], max_output: usize) -> Result<ProgramRun, Error> {
+        self.watch(self.start(input)?, max_output).map_err(Error::at(&self.command[0]))
     }
 
     fn start(&self, input: &[u8]) -> Result<ProcessGroup, Error> {
@@ -87,12 +92,6 @@ impl<'a> Runner<'a> {
         };
         let [stdout, stderr] = pipes.map(|pipe| pipe.bytes);
         Ok(ProgramRun { output: kind.map_or(Ok(stdout), Err), stderr })
-    }
-}
-
-impl Program for Runner<'_> {
-    fn run(&self, input: &[u8], max_output: usize) -> Result<ProgramRun, Error> {
-        self.watch(self.start(input)?, max_output).map_err(Error::at(&self.command[0]))
     }
 }
 
@@ -169,7 +168,7 @@ impl Pipe {
     }
 }
 
-/// Waits up to `patience` for the pipes, reads once from those that are ready, and tells whether any was.
+/// Waits up to `timeout` for the pipes, reads once from those that are ready, and tells whether any was.
 fn read_ready(pipes: &mut [Pipe; 2], timeout: Duration) -> io::Result<bool> {
     let mut polled: Vec<_> =
         pipes.iter().flat_map(|pipe| &pipe.end).map(|end| PollFd::new(end, PollFlags::IN)).collect();

@@ -10,7 +10,7 @@ use super::process::{Runner, was_interrupted};
 use super::{ProblemArg, print, write_indented};
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
-use crate::judge::{Failure, FailureKind, Problem, StressTest};
+use crate::judge::{Failure, FailureKind, FaultKind, Problem, StressTest};
 use crate::text::{counted, printable};
 
 /// What a shell reports for a command that Ctrl-C ended.
@@ -50,17 +50,15 @@ impl Test {
             let runner = Runner::new(&self.command, self.time_limit)?;
             let bar = console
                 .bar(Some(stress_test.files() as u64), "{bar:30} {human_pos}/{human_len} files, {eta} left");
-            let failure = stress_test.run(&runner, &|| bar.inc(1));
-            bar.finish_and_clear();
-            failure
+            stress_test.run(&|input, max_output| runner.run(input, max_output).inspect(|_| bar.inc(1)))
         };
         if was_interrupted() {
             return Ok(INTERRUPTED);
         }
         let Some(failure) = failure? else {
             let cases = counted(
-                stress_test.cases() as u64,
-                if stress_test.is_exhaustive() { "allowed case" } else { "sampled case" },
+                stress_test.cases.len() as u64,
+                if stress_test.is_exhaustive { "allowed case" } else { "sampled case" },
             );
             print(|out| {
                 writeln!(out, "accepted: all {cases}, in {}", counted(stress_test.files() as u64, "file"))
@@ -70,7 +68,7 @@ impl Test {
         print(|out| self.write_failure(out, &problem, &failure))?;
         if let Some(path) = &self.output {
             let saved = std::fs::File::create_new(path)
-                .and_then(|mut file| file.write_all(&problem.write(&failure.cases)));
+                .and_then(|mut file| file.write_all(&problem.format.write(&failure.cases)));
             saved.with_context(|| path.display().to_string())?;
         }
         Ok(Exit::FINDINGS)
@@ -80,8 +78,10 @@ impl Test {
         const MAX_LINES: usize = 20;
 
         let (headline, fault) = match &failure.kind {
-            FailureKind::WrongAnswer(fault) => (format!("wrong answer: {}", fault.cause), Some(fault)),
-            FailureKind::WrongFormat(fault) => (format!("wrong format: {}", fault.cause), Some(fault)),
+            FailureKind::Rejected(fault) => {
+                let what = if fault.kind == FaultKind::Answer { "answer" } else { "format" };
+                (format!("wrong {what}: {}", fault.cause), Some(fault))
+            }
             FailureKind::Crash(how) => (format!("crash: {how}"), None),
             FailureKind::TimeOut => (format!("time-out: still running after {:?}", self.time_limit), None),
             FailureKind::EndlessOutput => {
@@ -91,7 +91,7 @@ impl Test {
         writeln!(out, "{headline}")?;
         let cases = counted(failure.cases.len() as u64, "case");
         match (&failure.cases[..], fault.and_then(|fault| Some((fault.case?, &fault.board)))) {
-            ([only], _) => write_indented(out, 4, &problem.draw(only))?,
+            ([only], _) => write_indented(out, 4, &problem.format.draw(only))?,
             (_, Some((number, board))) => {
                 write_indented(out, 4, board)?;
                 writeln!(out, "That is case {number} of {cases}; no smaller input that was tried fails.")?;
@@ -99,7 +99,7 @@ impl Test {
             (_, None) => writeln!(out, "That is on {cases}; no smaller input that was tried fails.")?,
         }
         let lines = |bytes: &[u8]| String::from_utf8_lossy(bytes).lines().map(printable).collect::<Vec<_>>();
-        let (input, stderr) = (lines(&problem.write(&failure.cases)), lines(&failure.stderr));
+        let (input, stderr) = (lines(&problem.format.write(&failure.cases)), lines(&failure.stderr));
         if input.len() <= MAX_LINES {
             writeln!(out, "The input:")?;
             write_indented(out, 4, &input)?;

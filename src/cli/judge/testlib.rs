@@ -41,7 +41,7 @@ impl ValidatorLogs {
     /// Logs which limits the input reaches.
     pub fn write_overview(&self, problem: &Problem, validation: &Validation) -> anyhow::Result<()> {
         let Some(path) = &self.overview else { return Ok(()) };
-        let limits = problem.cases_per_file();
+        let limits = &problem.format.cases;
         let hit = |limit: &u64, name| {
             if validation.files.iter().any(|file| file.cases == *limit) { name } else { "" }
         };

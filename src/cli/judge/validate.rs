@@ -68,9 +68,8 @@ impl Validate {
         let mut text = None;
         let validation = match &self.paths[..] {
             [path] if self.logs.need_the_text() => {
-                let input = Input::open(path)?;
-                let (name, text) = (input.name.clone(), text.insert(input.into_bytes()?));
-                judge::validate_input(problem, Input::new(name, &text[..]), line_ends)?
+                let (name, bytes) = Input::open(path)?.into_parts()?;
+                judge::validate_input(problem, Input::new(name, &text.insert(bytes)[..]), line_ends)?
             }
             paths => judge::validate(problem, &TestSet::find(paths)?, Some(line_ends))?,
         };

@@ -29,27 +29,21 @@ pub fn check(
     tolerance: Tolerance,
 ) -> Result<Judgement, Error> {
     let reference = ReferenceSolver::for_one_input(problem);
-    let (output_name, output, answers_name, answers) = match answers {
-        Some(answers) if tolerance.minds_spacing => {
-            (output.name.clone(), output.into_bytes()?, answers.name.clone(), answers.into_bytes()?)
-        }
+    let answers = match answers {
+        Some(answers) if tolerance.minds_spacing => answers,
         _ => return check_with(&reference, input, output, answers, tolerance),
     };
-    let files = (Input::new(&output_name, &output[..]), Input::new(answers_name, &answers[..]));
+    let ((name, output), (answers_name, answers)) = (output.into_parts()?, answers.into_parts()?);
+    let files = (Input::new(&name, &output[..]), Input::new(answers_name, &answers[..]));
     let judgement = check_with(&reference, input, files.0, Some(files.1), tolerance)?;
-    Ok(match (judgement, tolerance.first_other_spacing(&output, &answers)) {
-        (Judgement::Accepted(_), Some(offset)) => {
-            let (location, cause) =
-                (Location::after(&output[..offset]), "the white space is not as in the answer file");
-            Judgement::WrongFormat(FileFault::new(
-                &output_name,
-                location,
-                FaultKind::Format,
-                cause.to_owned(),
-            ))
-        }
-        (judgement, _) => judgement,
-    })
+    if let Judgement::Accepted(_) = judgement
+        && let Some(offset) = tolerance.first_other_spacing(&output, &answers)
+    {
+        let cause = "the white space is not as in the answer file".to_owned();
+        let fault = FileFault::new(&name, Location::after(&output[..offset]), FaultKind::Format, cause);
+        return Ok(Judgement::WrongFormat(fault));
+    }
+    Ok(judgement)
 }
 
 pub(crate) fn check_with(
@@ -60,8 +54,8 @@ pub(crate) fn check_with(
     tolerance: Tolerance,
 ) -> Result<Judgement, Error> {
     let mut key = AnswerKey::new(reference, input, Strictness::Forgiving);
-    let mut output = AnswerChecker::new(output, tolerance, 1);
-    let mut answers = answers.map(|answers| AnswerChecker::new(answers, tolerance, 1));
+    let mut output = AnswerChecker::new(output, tolerance, None, 1);
+    let mut answers = answers.map(|answers| AnswerChecker::new(answers, tolerance, None, 1));
     while key.advance()? {
         if let Some((_, error)) = key.unanswerable() {
             return Err(error);

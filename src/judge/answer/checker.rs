@@ -17,12 +17,17 @@ pub(crate) struct AnswerChecker<'a> {
 }
 
 impl<'a> AnswerChecker<'a> {
-    /// It stops comparing once it has found `max_faults`.
-    pub fn new(answers: Input<'a>, tolerance: Tolerance, max_faults: usize) -> AnswerChecker<'a> {
+    /// It stops comparing once it has found `max_faults`. Any `line_ends` are required after every line.
+    pub fn new(
+        answers: Input<'a>,
+        tolerance: Tolerance,
+        line_ends: Option<LineEnds>,
+        max_faults: usize,
+    ) -> AnswerChecker<'a> {
         let mut checker = AnswerChecker {
             cursor: TextCursor::new(answers),
             tolerance,
-            line_ends: None,
+            line_ends: line_ends.map(LineEndCheck::new),
             expected: Vec::new(),
             faults: Vec::new(),
             max_faults,
@@ -41,17 +46,12 @@ impl<'a> AnswerChecker<'a> {
         checker
     }
 
-    /// Also requires `line_ends`, if given, after every line.
-    pub fn requiring(self, line_ends: Option<LineEnds>) -> AnswerChecker<'a> {
-        AnswerChecker { line_ends: line_ends.map(LineEndCheck::new), ..self }
-    }
-
     /// Compares the answers to the current batch of `key`.
     pub fn compare(&mut self, key: &AnswerKey) {
         if !self.is_comparing() {
             return;
         }
-        let cases = key.reader.batch().len();
+        let cases = key.reader.batch.len();
         let expected = key.render(cases, &mut self.expected);
         // Most files are right byte for byte, which one comparison shows for the whole batch.
         let may_skip = key.is_complete() && self.line_ends.as_ref().is_none_or(LineEndCheck::passes_lf);
@@ -86,30 +86,16 @@ impl<'a> AnswerChecker<'a> {
         }
         self.has_run_out = !self.skip_to_token();
         let expected = key.answer(index);
-        if !expected.as_ref().is_some_and(|expected| self.take_line(expected)) {
-            self.compare_tokens(key, index, expected.as_deref());
-            self.take_line_end();
+        match expected.as_deref() {
+            Some(text) if self.is_at(text) => self.cursor.advance(text.len()),
+            expected => self.compare_tokens(key, index, expected),
         }
+        self.take_line_end();
     }
 
-    /// Moves past the line, if it is `text` and at most a space.
-    fn take_line(&mut self, text: &[u8]) -> bool {
-        let Some(rest) = self.cursor.peek(text.len() + 3).strip_prefix(text) else { return false };
-        let (spaces, line_end) = match rest {
-            [b'\n', ..] => (0, "\n"),
-            [b'\r', b'\n', ..] => (0, "\r\n"),
-            [b' ', b'\n', ..] => (1, "\n"),
-            [b' ', b'\r', b'\n', ..] => (1, "\r\n"),
-            _ => return false,
-        };
-        if let Some(cause) = self.line_ends.as_mut().and_then(|check| check.fault(line_end)) {
-            self.cursor.advance(text.len() + spaces);
-            self.fault(self.cursor.location(), cause);
-            self.cursor.take_line_end();
-        } else {
-            self.cursor.advance_lines(text.len() + spaces + line_end.len(), 1);
-        }
-        true
+    /// Whether `text` is next, byte for byte, and then white space.
+    fn is_at(&mut self, text: &[u8]) -> bool {
+        matches!(self.cursor.peek(text.len() + 1).strip_prefix(text), Some([b' ' | b'\r' | b'\n', ..]))
     }
 
     fn compare_tokens(&mut self, key: &AnswerKey, index: usize, expected: Option<&[u8]>) {

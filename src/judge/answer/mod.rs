@@ -86,8 +86,8 @@ impl<'a> AnswerKey<'a> {
     /// Reads and answers the next batch, and tells whether it has a case.
     pub fn advance(&mut self) -> Result<bool, Error> {
         let has_cases = self.reader.advance()?;
-        if self.reader.is_done() {
-            self.reference.expect_only(self.reader.distinct().cases().len());
+        if self.reader.is_done {
+            self.reference.expect_only(self.reader.distinct.cases.len());
         }
         self.answer_new_cases();
         Ok(has_cases)
@@ -95,7 +95,7 @@ impl<'a> AnswerKey<'a> {
 
     fn answer_new_cases(&mut self) {
         let problem = self.problem();
-        let new = &self.reader.distinct().cases()[self.line_of_case.len() - 1..];
+        let new = &self.reader.distinct.cases[self.line_of_case.len() - 1..];
         for (case, answer) in new.iter().zip(self.reference.answer_all(new)) {
             let broken_promise = problem.broken_promise(case).or(answer.err().map(BrokenPromise::from));
             self.has_broken_promise |= broken_promise.is_some();
@@ -118,7 +118,7 @@ impl<'a> AnswerKey<'a> {
         }
         buffer.resize(buffer.len().max(cases * self.longest_line + AnswerLine::HEAD), 0);
         let (text, mut end) = (&mut buffer[..], 0);
-        for &id in &self.reader.batch()[..cases] {
+        for &id in &self.reader.batch[..cases] {
             let line = &self.lines[self.line_of_case[id as usize] as usize];
             match line.text.len() {
                 ..=AnswerLine::HEAD => text[end..end + AnswerLine::HEAD].copy_from_slice(&line.head),
@@ -145,12 +145,12 @@ impl<'a> AnswerKey<'a> {
 
     /// Whether the batch is sure to have an answer for every case.
     pub fn is_complete(&self) -> bool {
-        self.reader.unreadable() == 0 && self.breaking_cases().all(|index| self.answer(index).is_some())
+        self.reader.unreadable == 0 && self.breaking_cases().all(|index| self.answer(index).is_some())
     }
 
     /// The answer, without its line end, to the case at `index` in the batch.
     pub fn answer(&self, index: usize) -> Option<Cow<'_, [u8]>> {
-        let line = &self.lines[self.line_of_case[self.reader.batch()[index] as usize] as usize];
+        let line = &self.lines[self.line_of_case[self.reader.batch[index] as usize] as usize];
         let answer = line.answer?;
         Some(match self.is_numbered {
             true => self.problem().output.render(answer, self.reader.number(index)).into_bytes().into(),
@@ -159,12 +159,12 @@ impl<'a> AnswerKey<'a> {
     }
 
     pub fn case(&self, index: usize) -> Option<&Case> {
-        self.reader.distinct().case(self.reader.batch()[index])
+        self.reader.distinct.case(self.reader.batch[index])
     }
 
     /// The indexes in the batch of the cases that the problem doesn't allow.
     pub fn breaking_cases(&self) -> impl Iterator<Item = usize> + '_ {
-        let suspects = if self.has_broken_promise { self.reader.batch() } else { &[] };
+        let suspects = if self.has_broken_promise { &self.reader.batch[..] } else { &[] };
         suspects
             .iter()
             .enumerate()
@@ -175,7 +175,7 @@ impl<'a> AnswerKey<'a> {
     /// What is wrong with one of the [`AnswerKey::breaking_cases`].
     pub fn broken_promise(&self, index: usize) -> FileFault {
         let broken_promise =
-            self.broken_promises[self.reader.batch()[index] as usize].expect("the case breaks a promise");
+            self.broken_promises[self.reader.batch[index] as usize].expect("the case breaks a promise");
         let case = self.case(index).expect("only a readable case breaks a promise");
         let [x, o] = Player::BOTH.map(|player| case.board.marks(player).len());
         let cause = match broken_promise {
@@ -195,7 +195,7 @@ impl<'a> AnswerKey<'a> {
         let index = self.breaking_cases().find(|&index| self.answer(index).is_none())?;
         let mut fault = self.broken_promise(index);
         if !matches!(
-            self.broken_promises[self.reader.batch()[index] as usize],
+            self.broken_promises[self.reader.batch[index] as usize],
             Some(BrokenPromise::Unanswerable(_))
         ) {
             fault.cause += ", so it has no answer";
@@ -205,7 +205,7 @@ impl<'a> AnswerKey<'a> {
 
     /// `fault`, with the number and the drawing of the case at `index` in the batch.
     pub fn about(&self, index: usize, fault: FileFault) -> FileFault {
-        let board = self.case(index).map(|case| self.problem().draw(case)).unwrap_or_default();
+        let board = self.case(index).map(|case| self.problem().format.draw(case)).unwrap_or_default();
         FileFault { case: Some(self.reader.number(index)), board, ..fault }
     }
 }

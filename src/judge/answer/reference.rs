@@ -1,3 +1,4 @@
+use std::iter::zip;
 use std::sync::{Mutex, OnceLock};
 
 use super::game_count::GameCounter;
@@ -14,12 +15,6 @@ pub(crate) struct ReferenceSolver<'p> {
     games: Mutex<GameCounter>,
 }
 
-/// A case's answer if the rules alone give it, or else the position to solve.
-enum AnswerOrPosition {
-    Answer(CaseAnswer),
-    Position(Position),
-}
-
 impl<'p> ReferenceSolver<'p> {
     /// For one thread. The solver is set up late, when the size of the input may be known.
     pub fn for_one_input(problem: &'p Problem) -> ReferenceSolver<'p> {
@@ -29,7 +24,7 @@ impl<'p> ReferenceSolver<'p> {
     /// For threads to share. The solver is set up now, since building its table may need those threads.
     pub fn new(problem: &'p Problem) -> ReferenceSolver<'p> {
         let reference = ReferenceSolver::for_one_input(problem);
-        if problem.question.needs_solver() {
+        if problem.needs_solver() {
             reference.solver();
         }
         reference
@@ -38,7 +33,7 @@ impl<'p> ReferenceSolver<'p> {
     /// Tells it that the whole input has so many distinct `cases`. A few on 4x4 are searched in less
     /// time than its table takes to build.
     pub fn expect_only(&self, cases: usize) {
-        if self.problem.question.needs_solver() {
+        if self.problem.needs_solver() {
             self.solver.get_or_init(|| Solver::for_only(self.problem.game, cases));
         }
     }
@@ -49,68 +44,61 @@ impl<'p> ReferenceSolver<'p> {
 
     /// The answers to `cases`, in order, whether or not they keep the problem's promises.
     pub fn answer_all(&self, cases: &[Case]) -> Vec<Result<CaseAnswer, Unanswerable>> {
-        let first_looks: Vec<_> = cases.iter().map(|case| self.first_look(case)).collect();
-        let open: Vec<Position> = first_looks
-            .iter()
-            .filter_map(|first_look| {
-                if let Ok(AnswerOrPosition::Position(position)) = first_look { Some(*position) } else { None }
-            })
-            .collect();
-        let mut solutions = Vec::new();
+        let (mut open, mut solutions) = (Vec::new(), Vec::new());
+        let mut answers: Vec<_> = cases.iter().map(|case| self.answer_by_rules(case, &mut open)).collect();
         if !open.is_empty() {
             let Problem { question, asks_length, .. } = *self.problem;
-            let plies = asks_length || matches!(question, ProblemQuestion::WinWithin(_));
+            let plies = asks_length || question == ProblemQuestion::WinWithin;
             let detail =
                 Detail { plies, safe_moves: question == ProblemQuestion::WinningMove, ..Detail::OUTCOME };
             self.solver().solve_all(&open, detail, &mut solutions, &|| {});
         }
-        let mut solutions = solutions.into_iter();
-        let answer = |(case, first_look)| match first_look {
-            Ok(AnswerOrPosition::Answer(answer)) => Ok(answer),
-            Ok(AnswerOrPosition::Position(position)) => {
-                self.answer_from(case, position, solutions.next().expect("each open case has a solution"))
-            }
-            Err(cause) => Err(cause),
-        };
-        cases.iter().zip(first_looks).map(answer).collect()
+        let unsolved = zip(cases, &mut answers).filter(|(_, answer)| **answer == Err(Unanswerable::Unsolved));
+        for ((case, answer), (position, solution)) in unsolved.zip(zip(open, solutions)) {
+            *answer = self.answer_from(case, position.to_move(), solution);
+        }
+        answers
     }
 
-    fn first_look(&self, case: &Case) -> Result<AnswerOrPosition, Unanswerable> {
+    /// The answer, if it takes no search. Otherwise the case is unsolved, and its position joins `open`.
+    fn answer_by_rules(&self, case: &Case, open: &mut Vec<Position>) -> Result<CaseAnswer, Unanswerable> {
         let problem = self.problem;
         if problem.asks_legality()
             && let Err(reason) = problem.legality(case)
         {
-            return Ok(AnswerOrPosition::Answer(problem.output.illegal(reason)));
+            return Ok(problem.output.illegal(reason));
         }
         let (state, mover) = problem.as_it_stands(case)?;
-        let winning_move = |position| win_in_one(problem.game_of(case), position);
-        Ok(AnswerOrPosition::Answer(match (state, problem.question) {
-            (State::Won(winner), _) => problem.answer_ending(case, mover, Outcome::win_for(winner), 0),
-            (State::Drawn, _) => problem.answer_ending(case, mover, Outcome::Draw, 0),
-            (State::InPlay(_), ProblemQuestion::Status) => problem.answer_to_move(case.board, mover),
-            (State::InPlay(position), ProblemQuestion::CountGames) => self.count_games(position),
-            (State::InPlay(position), ProblemQuestion::WinWithin(1)) => {
-                CaseAnswer::yes_if(winning_move(position).is_some())
+        let position = match state {
+            State::Won(winner) => return Ok(problem.answer_ending(case, mover, Outcome::win_for(winner), 0)),
+            State::Drawn => return Ok(problem.answer_ending(case, mover, Outcome::Draw, 0)),
+            State::InPlay(position) => position,
+        };
+        if problem.needs_solver() {
+            open.push(position);
+            return Err(Unanswerable::Unsolved);
+        }
+        Ok(match problem.question {
+            ProblemQuestion::Status => problem.answer_to_move(case.board, mover),
+            ProblemQuestion::CountGames => self.count_games(position),
+            ProblemQuestion::WinningMove => {
+                problem.answer_move(case, win_in_one(problem.game_of(case), position))
             }
-            (State::InPlay(position), ProblemQuestion::WinningMoveInOne) => {
-                problem.answer_move(case, winning_move(position))
-            }
-            (State::InPlay(position), _) => return Ok(AnswerOrPosition::Position(position)),
-        }))
+            _ => CaseAnswer::yes_if(win_in_one(problem.game_of(case), position).is_some()),
+        })
     }
 
     fn answer_from(
         &self,
         case: &Case,
-        position: Position,
+        mover: Player,
         solution: Solution,
     ) -> Result<CaseAnswer, Unanswerable> {
-        let mover = position.to_move();
         Ok(match self.problem.question {
             _ if solution.outcome == Outcome::Unknown => return Err(Unanswerable::Unsolved),
-            ProblemQuestion::WinWithin(moves) => {
-                CaseAnswer::yes_if(solution.win_in(mover).is_some_and(|needed| needed <= moves))
-            }
+            ProblemQuestion::WinWithin => CaseAnswer::yes_if(
+                solution.win_in(mover).is_some_and(|needed| Some(needed) <= self.problem.moves),
+            ),
             ProblemQuestion::WinningMove if solution.outcome == Outcome::win_for(mover) => {
                 self.problem.answer_move(case, solution.safe_moves.first())
             }
@@ -126,8 +114,7 @@ impl<'p> ReferenceSolver<'p> {
             Ok(State::Drawn) => Some(Outcome::Draw),
             Err(_) => unreachable!("play stops at the first line"),
         };
-        let mut games = lock(&self.games);
-        games.count(game, position.board(), position.to_move(), &ending)
+        lock(&self.games).count(game, position.board(), position.to_move(), &ending)
     }
 
     /// The outcome, the plies and the best moves.

@@ -31,29 +31,23 @@ pub(crate) fn solve_with(
     input: Input,
     output: &mut dyn Write,
 ) -> Result<SolveReport, Error> {
+    const MAX_KEPT: usize = 10;
     let mut key = AnswerKey::new(reference, input, Strictness::Forgiving);
     let (mut solved, mut answers) = (SolveReport::default(), Vec::new());
     while key.advance()? {
         let unanswerable = key.unanswerable();
-        let answered = unanswerable.as_ref().map_or(key.reader.batch().len(), |&(index, _)| index);
+        let answered = unanswerable.as_ref().map_or(key.reader.batch.len(), |&(index, _)| index);
         output.write_all(key.render(answered, &mut answers)).map_err(Error::at("the output"))?;
         if let Some((_, error)) = unanswerable {
             return Err(error);
         }
-        solved.note_broken_promises(&key);
-    }
-    output.flush().map_err(Error::at("the output"))?;
-    Ok(SolveReport { cases: key.reader.cases(), ..solved })
-}
-
-impl SolveReport {
-    fn note_broken_promises(&mut self, key: &AnswerKey) {
-        const MAX_KEPT: usize = 10;
         for index in key.breaking_cases() {
-            self.broken_promises += 1;
-            if self.first_broken_promises.len() < MAX_KEPT {
-                self.first_broken_promises.push(key.broken_promise(index));
+            solved.broken_promises += 1;
+            if solved.first_broken_promises.len() < MAX_KEPT {
+                solved.first_broken_promises.push(key.broken_promise(index));
             }
         }
     }
+    output.flush().map_err(Error::at("the output"))?;
+    Ok(SolveReport { cases: key.reader.cases(), ..solved })
 }

@@ -148,8 +148,7 @@ fn inspect_file(
         Naming::Kattis => (line_ends.unwrap_or(LineEnds::Lf), line_ends.or(Some(LineEnds::Lf))),
     };
     let input = Input::open(&file.input)?;
-    let checker =
-        |answers| AnswerChecker::new(answers, Tolerance::default(), MAX_FAULTS).requiring(answer_line_ends);
+    let checker = |answers| AnswerChecker::new(answers, Tolerance::default(), answer_line_ends, MAX_FAULTS);
     let checkers =
         file.answers.iter().map(|path| Input::open(path).map(checker)).collect::<Result<_, _>>()?;
     let mut inspection = inspect(reference, input, line_ends, checkers)?;
@@ -171,7 +170,7 @@ fn inspect(
     while faults.len() < MAX_FAULTS && key.advance()? {
         faults.extend(key.reader.take_faults());
         faults.extend(key.breaking_cases().map(|index| key.broken_promise(index)));
-        repeats.watch(&key.reader);
+        repeats.look_in(&key.reader);
         checkers.iter_mut().for_each(|checker| checker.compare(&key));
     }
     let (cases, is_abandoned) = (key.reader.cases(), faults.len() >= MAX_FAULTS);
@@ -187,8 +186,8 @@ fn inspect(
 
     let report =
         FileReport { input: key.reader.name().to_owned(), answers: Vec::new(), cases, faults: faults.len() };
-    let repeated = cases - key.reader.unreadable() - key.reader.distinct().cases().len() as u64;
-    let distinct = key.reader.into_distinct();
+    let repeated = cases - key.reader.unreadable - key.reader.distinct.cases.len() as u64;
+    let distinct = key.reader.distinct.cases;
     let mut inspection = Inspection { report, faults, notes: Vec::new(), distinct };
     if inspection.faults.len() >= MAX_FAULTS {
         inspection.note(
@@ -204,7 +203,7 @@ fn inspect(
     Ok(inspection)
 }
 
-/// Looks out for the first case of a file that repeats an earlier one.
+/// Finds the first case of a file that repeats an earlier one.
 #[derive(Default)]
 struct Repeats {
     /// The numbers of the distinct cases, until one repeats.
@@ -214,8 +213,8 @@ struct Repeats {
 }
 
 impl Repeats {
-    fn watch(&mut self, reader: &CaseReader) {
-        for (index, &id) in reader.batch().iter().enumerate().filter(|&(_, &id)| id != UNREADABLE) {
+    fn look_in(&mut self, reader: &CaseReader) {
+        for (index, &id) in reader.batch.iter().enumerate().filter(|&(_, &id)| id != UNREADABLE) {
             match self.numbers.get(id as usize - 1) {
                 _ if self.first.is_some() => return,
                 Some(&original) => self.first = Some((reader.number(index), original)),

@@ -201,7 +201,7 @@ impl SetWriter<'_, '_> {
             generated.files += 1;
             let [input_name, answers_name] =
                 self.naming.files(&format!("{subfolder}{:0digits$}", generated.files));
-            let (input, mut answers) = (self.reference.problem.write(&cases), Vec::new());
+            let (input, mut answers) = (self.reference.problem.format.write(&cases), Vec::new());
             generated.cases +=
                 solve_with(self.reference, Input::new(&input_name, &input[..]), &mut answers)?.cases;
             self.folder.add_file(&input_name, input)?;

@@ -72,8 +72,10 @@ impl Package<'_> {
     }
 
     fn metadata(&self, name: &str) -> String {
+        // By its UUID an archive knows a problem, whatever its name.
+        let uuid = uuid::Builder::from_random_bytes(fastrand::u128(..).to_le_bytes()).into_uuid();
         // A JSON string is a YAML string too.
-        let common = format!("name: {}\nuuid: {}\n", serde_json::Value::from(name), random_uuid());
+        let common = format!("name: {}\nuuid: {uuid}\n", serde_json::Value::from(name));
         match self.format {
             PackageFormat::Current => format!("problem_format_version: 2025-09\ntype: pass-fail\n{common}"),
             PackageFormat::Legacy => format!("{common}validation: custom\n"),
@@ -114,18 +116,4 @@ impl Package<'_> {
         examples.truncate(cases_per_file(self.problem, CASES).min(CASES));
         padded(self.problem, &examples.into_iter().map(|example| example.case.clone()).collect::<Vec<_>>())
     }
-}
-
-/// A UUID of version 4, by which an archive knows a problem whatever its name.
-fn random_uuid() -> String {
-    let digits = |count| (0..count).map(|_| fastrand::digit(16)).collect::<String>();
-    format!(
-        "{}-{}-4{}-{:x}{}-{}",
-        digits(8),
-        digits(4),
-        digits(3),
-        fastrand::u8(8..12),
-        digits(3),
-        digits(12)
-    )
 }

@@ -21,7 +21,7 @@ fn rules(problem: &Problem) -> String {
         Some(given) if given.template.has(Placeholder::Line) => {
             ("a grid".to_owned(), variable(Placeholder::Line))
         }
-        Some(given) if given.shapes.iter().all(|shape| usize::from(shape.line) == game.line()) => {
+        Some(given) if given.games.iter().all(|other| other.line() == game.line()) => {
             ("a grid".to_owned(), game.line().to_string())
         }
         Some(_) => ("a grid".to_owned(), "as many marks as its shorter side has cells".to_owned()),
@@ -49,28 +49,27 @@ fn input(problem: &Problem) -> String {
     };
     let mut text = match &format.framing {
         Framing::Count => format!("The input has {cases}, after a line with their number.\n"),
-        Framing::EndLine(word) => format!("The input has {cases}, and then a line with {}.\n", typed(word)),
+        Framing::EndLine => {
+            format!("The input has {cases}, and then a line with {}.\n", typed(&format.end_line))
+        }
         Framing::Single | Framing::EndOfFile => format!("The input has {cases}.\n"),
     };
     text += &empty_lines(format.empty_line, "case");
     text += "A case consists of:\n";
     text += &list(format.parts.iter().map(|part| case_part(problem, part)));
     text.extend(problem.turn.to_move.map(|mover| format!("It is always the turn of {mover}.\n")));
-    text.extend(problem.promises.made.iter().map(|promise| match promise {
+    text.extend(problem.promises.iter().map(|promise| match promise {
         Promise::Legal => "Every case can arise in a game.\n",
         Promise::InPlay => "The game is not over.\n",
         Promise::Finished => "The game is over.\n",
         Promise::Won => "One player has won.\n",
         Promise::Full => "Every cell is marked.\n",
     }));
-    let marks = &problem.promises.marks;
+    let marks = &problem.marks;
     if *marks != (0..=format.size.cells()) {
         text += &format!("Each player has {} to {} marks.\n", marks.start(), marks.end());
     }
-    if format.moves().is_some()
-        && !problem.asks_legality()
-        && !problem.promises.made.contains(&Promise::Legal)
-    {
+    if format.moves().is_some() && !problem.asks_legality() && !problem.promises.contains(&Promise::Legal) {
         text += "Moves after the end of the game do not count.\n";
     }
     text
@@ -87,7 +86,7 @@ fn case_part(problem: &Problem, part: &CasePart) -> String {
         CasePart::Word(word) => format!("a line with {}", typed(word)),
         CasePart::Mover => format!("a line with the player to move, {x} or {o}"),
         CasePart::Size(line) => {
-            let [smallest, largest] = line.limits().map(|shape| typed(&line.write(shape)));
+            let [smallest, largest] = line.limits().map(|game| typed(&line.write(game)));
             format!("a line {} that gives the grid, from {smallest} to {largest}", pattern(&line.template))
         }
         CasePart::Grid => {
@@ -121,7 +120,7 @@ fn output(problem: &Problem) -> String {
         .by_reason
         .iter()
         .map(|(reason, words)| (words, format!("no game reaches the case because {reason}")));
-    let by_kind = output.by_kind.iter().filter(|&(kind, _)| !problem.promises.rule_out(kind));
+    let by_kind = output.by_kind.iter().filter(|&(kind, _)| !kind.is_ruled_out_by(&problem.promises));
     let answers = by_reason.chain(by_kind.map(|(kind, words)| (words, condition(problem, kind))));
     text += &list(
         answers.filter_map(|(words, condition)| Some(format!("{} if {condition}", pattern(words.as_ref()?)))),
@@ -135,9 +134,9 @@ fn output(problem: &Problem) -> String {
             "0 for a draw, and otherwise 1 more than the cells left empty in the end, if the winner hurries and the loser delays; it is negative in the second answer",
         ),
     ] {
-        text.extend(
-            output.has(placeholder).then(|| format!("Here {} is {meaning}.\n", variable(placeholder))),
-        );
+        if output.has(placeholder) {
+            text += &format!("Here {} is {meaning}.\n", variable(placeholder));
+        }
     }
     text + &empty_lines(output.empty_line, "answer")
 }
@@ -145,12 +144,10 @@ fn output(problem: &Problem) -> String {
 /// When an answer of this `kind` is right.
 fn condition(problem: &Problem, kind: AnswerKind) -> String {
     use AnswerKind::*;
-    let within = match problem.question {
-        ProblemQuestion::WinWithin(moves) => {
-            format!(" within {} of their own", counted(moves.into(), "move"))
-        }
-        ProblemQuestion::WinningMoveInOne => " with no further move of their own".to_owned(),
-        _ => String::new(),
+    let within = match (problem.question, problem.moves) {
+        (_, Option::None) => String::new(),
+        (ProblemQuestion::WinningMove, _) => " with no further move of their own".to_owned(),
+        (_, Some(moves)) => format!(" within {} of their own", counted(moves.into(), "move")),
     };
     let text = match kind {
         Yes => return format!("the player to move can force a win{within}"),

@@ -1,10 +1,6 @@
-use std::ops::RangeInclusive;
-
 use serde::Deserialize;
 
 use super::move_list::MoveList;
-use super::output::AnswerKind;
-use super::size_line::Shape;
 use crate::game::{Board, Illegal, Player};
 
 /// What one case of an input states.
@@ -14,8 +10,8 @@ pub struct Case {
     pub board: Board,
     /// The side to move, where the problem gives it a line of its own.
     pub mover: Option<Player>,
-    /// The grid, where each case has its own.
-    pub(crate) shape: Option<Shape>,
+    /// Where each case gives its own grid, the index of its game among those of the size line.
+    pub(crate) game: Option<u16>,
     /// The moves, where a case is a list of them.
     pub(crate) moves: Option<MoveList>,
 }
@@ -42,27 +38,6 @@ impl Promise {
     /// Whether every board that keeps this promise is a finished game.
     pub fn ends_game(self) -> bool {
         matches!(self, Promise::Finished | Promise::Won | Promise::Full)
-    }
-}
-
-/// All that a statement says of every board.
-#[derive(Clone, Debug)]
-pub(crate) struct Promises {
-    pub made: Vec<Promise>,
-    /// How many marks each side has.
-    pub marks: RangeInclusive<usize>,
-}
-
-impl Promises {
-    /// Whether the promises rule out every answer of this `kind`.
-    pub fn rule_out(&self, kind: AnswerKind) -> bool {
-        let is_among = |group| kind.with_fallbacks().any(|wider| wider == group);
-        self.made.iter().any(|promise| match promise {
-            Promise::Legal => false,
-            Promise::InPlay => is_among(AnswerKind::Finished),
-            Promise::Finished | Promise::Full => is_among(AnswerKind::InPlay),
-            Promise::Won => is_among(AnswerKind::InPlay) || kind == AnswerKind::Drawn,
-        })
     }
 }
 

@@ -6,20 +6,21 @@ use serde::Deserialize;
 use super::case::Case;
 use super::move_list::MoveFormat;
 use super::size_line::SizeLine;
-use crate::game::{Player, Size};
+use crate::game::{Game, Player, Size};
 
 /// What a cell may hold, in the order of [`InputFormat::marks`].
 pub(crate) const MARKS: [Option<Player>; 3] = [Some(Player::X), Some(Player::O), None];
 
 /// How a file tells where its cases end.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Framing {
     /// A first line with their number.
     Count,
     /// There is one.
     Single,
-    /// A last line with this word.
-    EndLine(String),
+    /// A last line with a word.
+    EndLine,
     /// They run to the end of the file.
     EndOfFile,
 }
@@ -83,6 +84,8 @@ pub(crate) enum CaseByte {
 #[derive(Clone, Debug)]
 pub(crate) struct InputFormat {
     pub framing: Framing,
+    /// The word of [`Framing::EndLine`].
+    pub end_line: String,
     /// How many cases a file holds. With no limit it ends at `u64::MAX`.
     pub cases: RangeInclusive<u64>,
     pub empty_line: EmptyLine,
@@ -133,8 +136,14 @@ impl InputFormat {
         self.empty_line.above(1) + (self.parts.len() - 1 + self.grid_lines(self.size).count()) as u64
     }
 
+    /// The game of a case that gives its own grid.
+    pub fn own_game(&self, case: &Case) -> Option<&Game> {
+        let index = case.game?;
+        Some(&self.size_line()?.games[usize::from(index)])
+    }
+
     pub fn size_of(&self, case: &Case) -> Size {
-        case.shape.map_or(self.size, |shape| shape.size)
+        self.own_game(case).map_or(self.size, Game::size)
     }
 
     /// The cells on each line of a grid.
@@ -164,7 +173,7 @@ impl InputFormat {
         };
         let part_bytes = |part: &CasePart| match part {
             CasePart::Word(word) => line(word),
-            CasePart::Size(size_line) => line(&size_line.write(case.shape.expect("the case gives its grid"))),
+            CasePart::Size(size) => line(&size.write(self.own_game(case).expect("the case gives its grid"))),
             CasePart::Grid => self.grid_lines(self.size_of(case)).flat_map(cells_line).collect(),
             CasePart::Moves(moves) => line(&moves.write(case.moves.as_ref().expect("the case is a list"))),
             CasePart::Mover => [vec![CaseByte::Mover], line("")].concat(),
@@ -191,8 +200,8 @@ impl InputFormat {
             }));
         }
         text.extend(repeat_n(b'\n', self.empty_line.at_end(cases.len() as u64) as usize));
-        if let Framing::EndLine(word) = &self.framing {
-            text.extend(format!("{word}\n").bytes());
+        if self.framing == Framing::EndLine {
+            text.extend(format!("{}\n", self.end_line).bytes());
         }
         text
     }
@@ -202,13 +211,12 @@ impl InputFormat {
         let show = |mark| char::from(self.symbol(mark)).to_string().replace(' ', "·");
         let size = self.size_of(case);
         let cells: Vec<String> = (0..size.cells()).map(|cell| show(case.board.at(cell))).collect();
-        let notes = [
-            case.shape.map(|shape| format!("{} in a row", shape.line)),
-            self.moves()
-                .zip(case.moves.as_ref())
-                .map(|(format, moves)| format!("moves: {}", format.write(moves))),
-            case.mover.map(|mover| format!("{} to move", show(Some(mover)))),
-        ];
-        cells.chunks(size.columns()).map(|row| row.join(" ")).chain(notes.into_iter().flatten()).collect()
+        let mut lines: Vec<String> = cells.chunks(size.columns()).map(|row| row.join(" ")).collect();
+        lines.extend(self.own_game(case).map(|game| format!("{} in a row", game.line())));
+        if let (Some(format), Some(moves)) = (self.moves(), &case.moves) {
+            lines.push(format!("moves: {}", format.write(moves)));
+        }
+        lines.extend(case.mover.map(|mover| format!("{} to move", show(Some(mover)))));
+        lines
     }
 }

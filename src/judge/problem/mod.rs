@@ -9,22 +9,21 @@ mod question;
 mod size_line;
 mod template;
 
-pub(crate) use case::{BrokenPromise, Case, Promise, Promises, Unanswerable};
+pub(crate) use case::{BrokenPromise, Case, Promise, Unanswerable};
 pub use description::{BUILT_INS, built_in};
 pub(crate) use format::{CaseByte, CasePart, EmptyLine, Framing, GridLayout, InputFormat, MARKS};
 pub(crate) use move_list::{MoveFormat, MoveList};
 pub(crate) use output::{AnswerKind, CaseAnswer, OutputFormat, one_game};
 pub(crate) use question::ProblemQuestion;
-pub(crate) use size_line::{Shape, SizeLine};
+pub(crate) use size_line::SizeLine;
 pub(crate) use template::{NumberTemplate, Placeholder, braced};
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
-use foldhash::HashMap;
-
 use super::error::FileFault;
 use crate::game::{Board, First, Game, Illegal, Outcome, Player, State, Turn};
+use crate::input::{Move, Replay};
 
 /// A judge's problem: the game, how its input is written, what it promises and what it asks.
 #[derive(Clone, Debug)]
@@ -34,13 +33,15 @@ pub struct Problem {
     pub(crate) toml: String,
     pub(crate) warnings: Vec<FileFault>,
     pub(crate) game: Game,
-    /// The games of a problem whose cases each give their own grid.
-    pub(crate) games: HashMap<Shape, Game>,
     /// The starter, and the side to move if it is the same in every case.
     pub(crate) turn: Turn,
     pub(crate) format: InputFormat,
-    pub(crate) promises: Promises,
+    pub(crate) promises: Vec<Promise>,
+    /// How many marks each side is promised to have.
+    pub(crate) marks: RangeInclusive<usize>,
     pub(crate) question: ProblemQuestion,
+    /// The most moves of its own that the mover has for a win.
+    pub(crate) moves: Option<u8>,
     /// Whether the question is about the marks alone, however they came there.
     pub(crate) ignores_legality: bool,
     pub(crate) output: OutputFormat,
@@ -66,31 +67,19 @@ impl Problem {
         &self.warnings
     }
 
-    /// How many cases a file may hold. With no limit it ends at `u64::MAX`.
-    pub(crate) fn cases_per_file(&self) -> RangeInclusive<u64> {
-        self.format.cases.clone()
-    }
-
-    /// The input file that holds `cases`.
-    pub(crate) fn write(&self, cases: &[Case]) -> Vec<u8> {
-        self.format.write(cases)
-    }
-
-    /// `case` as lines of text, in the problem's own symbols.
-    pub(crate) fn draw(&self, case: &Case) -> Vec<String> {
-        self.format.draw(case)
+    pub(crate) fn needs_solver(&self) -> bool {
+        self.question.needs_solver(self.moves)
     }
 
     pub(crate) fn game_of(&self, case: &Case) -> &Game {
-        case.shape.map_or(&self.game, |shape| &self.games[&shape])
+        self.format.own_game(case).unwrap_or(&self.game)
     }
 
+    /// The case of `moves`, which are played until a line is made or a taken cell is next.
     pub(crate) fn case_of(&self, moves: MoveList) -> Case {
-        Case {
-            board: moves.replay(&self.game, self.turn.first.assumed()),
-            moves: Some(moves),
-            ..Case::default()
-        }
+        let mut replay = Replay::new(self.turn.first.assumed());
+        _ = moves.cells().try_for_each(|cell| replay.play(&self.game, Move::at(Some(cell))).map(drop));
+        Case { board: replay.board, moves: Some(moves), ..Case::default() }
     }
 
     /// Whether a valid input may hold `case`.
@@ -115,7 +104,10 @@ impl Problem {
 
     /// Whose turn it is, or would be if the game went on.
     pub(crate) fn mover(&self, case: &Case) -> Option<Player> {
-        let known = case.mover.or(self.turn.to_move).or_else(|| mover_by_counts(case.board, self.turn.first));
+        let first = self.turn.first;
+        let fits = |&player: &Player| first.may_be_next(case.board.lead(), player);
+        let known =
+            case.mover.or(self.turn.to_move).or([first.assumed(), !first.assumed()].into_iter().find(fits));
         // Such a problem has the same words for either side to move.
         known.or(self.ignores_legality.then_some(Player::X))
     }
@@ -133,8 +125,8 @@ impl Problem {
 
     /// The first promise that `case` breaks.
     pub(crate) fn broken_promise(&self, case: &Case) -> Option<BrokenPromise> {
-        let (Promises { made, marks }, game) = (&self.promises, self.game_of(case));
-        if made.contains(&Promise::Legal)
+        let (Problem { promises, marks, .. }, game) = (self, self.game_of(case));
+        if promises.contains(&Promise::Legal)
             && let Err(reason) = self.legality(case)
         {
             return Some(BrokenPromise::Illegal(reason));
@@ -151,7 +143,7 @@ impl Problem {
         let is_full = || {
             case.board.occupied() | case.moves.iter().flat_map(MoveList::cells).collect() == game.size().all()
         };
-        let broken = made.iter().find_map(|promise| match promise {
+        let broken = promises.iter().find_map(|promise| match promise {
             Promise::InPlay if !matches!(state(), Ok(State::InPlay(_))) => Some(BrokenPromise::Finished),
             Promise::Finished if matches!(state(), Ok(State::InPlay(_))) => Some(BrokenPromise::InPlay),
             Promise::Won if !matches!(state(), Ok(State::Won(_))) => Some(BrokenPromise::NoWinner),
@@ -181,9 +173,9 @@ impl Problem {
     ) -> CaseAnswer {
         use AnswerKind::*;
         let (side, [won, lost, drawn]) = match self.question {
-            ProblemQuestion::WinWithin(_) => return CaseAnswer::yes_if(outcome == Outcome::win_for(mover)),
+            ProblemQuestion::WinWithin => return CaseAnswer::yes_if(outcome == Outcome::win_for(mover)),
             ProblemQuestion::CountGames => return CaseAnswer::new(Games, one_game(outcome)),
-            ProblemQuestion::WinningMove | ProblemQuestion::WinningMoveInOne => return None.into(),
+            ProblemQuestion::WinningMove => return None.into(),
             ProblemQuestion::Status => (Player::X, [XWon, OWon, Drawn]),
             ProblemQuestion::Outcome => (Player::X, [X, O, Draw]),
             ProblemQuestion::MoverOutcome => (mover, [Win, Loss, Draw]),
@@ -205,10 +197,10 @@ impl Problem {
     }
 
     fn starter(&self, case: &Case, mover: Player) -> Player {
-        let marks = |player| case.board.marks(player);
         // With even counts the starter is next, or would be had the other side not ended the game.
-        let last = Player::BOTH.into_iter().find(|&player| self.game_of(case).has_line(marks(player)));
-        match marks(Player::X).len().cmp(&marks(Player::O).len()) {
+        let last =
+            Player::BOTH.into_iter().find(|&player| self.game_of(case).has_line(case.board.marks(player)));
+        match case.board.lead().cmp(&0) {
             _ if self.turn.first != First::Either => self.turn.first.assumed(),
             Ordering::Greater => Player::X,
             Ordering::Less => Player::O,
@@ -222,16 +214,5 @@ impl Problem {
             let (row, column) = self.game_of(case).size().locate(cell);
             CaseAnswer::new(AnswerKind::Move, [row, column, cell].map(|n| (n + self.base) as i32))
         })
-    }
-}
-
-/// The side whose turn the counts make it, if they fit the starter.
-pub(crate) fn mover_by_counts(board: Board, first: First) -> Option<Player> {
-    let [x, o] = Player::BOTH.map(|player| board.marks(player).len());
-    match x as isize - o as isize {
-        0 => Some(first.assumed()),
-        1 if first.allows(Player::X) => Some(Player::O),
-        -1 if first.allows(Player::O) => Some(Player::X),
-        _ => None,
     }
 }

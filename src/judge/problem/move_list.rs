@@ -1,8 +1,7 @@
 //! Cases that are lists of moves, and how they are written.
 
 use super::template::{NumberTemplate, Placeholder};
-use crate::game::{Board, Game, Player, Size};
-use crate::input::{Move, Replay};
+use crate::game::{Player, Size};
 use crate::text::excerpt;
 
 /// The cells that were played, in order. A cell may repeat, which no legal game does.
@@ -21,17 +20,6 @@ impl MoveList {
     /// Each cell, and who played it.
     pub fn turns(&self, first: Player) -> impl Iterator<Item = (usize, Player)> {
         self.cells().zip([first, !first].into_iter().cycle())
-    }
-
-    /// The board once a line is made, or a taken cell is next, or the moves run out.
-    pub fn replay(&self, game: &Game, first: Player) -> Board {
-        let mut replay = Replay::new(first);
-        for cell in self.cells() {
-            if replay.play(game, Move::at(Some(cell))).is_err() {
-                break;
-            }
-        }
-        replay.board
     }
 }
 
@@ -66,7 +54,7 @@ impl MoveFormat {
 
     pub fn write(&self, moves: &MoveList) -> String {
         let each: Vec<String> = moves.cells().map(|cell| self.write_move(cell)).collect();
-        format!("{}{}{}", self.before, each.join(self.between.text()), self.after)
+        format!("{}{}{}", self.before.text(), each.join(self.between.text()), self.after.text())
     }
 
     pub fn write_move(&self, cell: usize) -> String {
@@ -89,7 +77,7 @@ impl MoveFormat {
             (line.len() - rest.len(), format!("expected {what}, found {found}"))
         };
         let skip = |text: &NumberTemplate, rest| {
-            text.skip(rest).ok_or_else(|| expected(format!("\"{text}\""), rest))
+            text.skip(rest).ok_or_else(|| expected(format!("\"{}\"", text.text()), rest))
         };
         let (mut moves, mut rest) = (Vec::with_capacity(self.size.cells()), skip(&self.before, line)?);
         loop {

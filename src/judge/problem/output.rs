@@ -3,6 +3,7 @@
 use enum_map::{Enum, EnumMap};
 use strum::{Display, EnumString};
 
+use super::case::Promise;
 use super::format::EmptyLine;
 use super::template::{NumberTemplate, Placeholder};
 use crate::game::{Illegal, Outcome};
@@ -43,6 +44,17 @@ impl AnswerKind {
             XWon | OWon | Drawn => Some(Finished),
             InPlay | Finished => Some(Legal),
             _ => None,
+        })
+    }
+
+    /// Whether no case that keeps the `promises` has an answer of this kind.
+    pub fn is_ruled_out_by(self, promises: &[Promise]) -> bool {
+        let is_among = |group| self.with_fallbacks().any(|wider| wider == group);
+        promises.iter().any(|promise| match promise {
+            Promise::Legal => false,
+            Promise::InPlay => is_among(AnswerKind::Finished),
+            Promise::Finished | Promise::Full => is_among(AnswerKind::InPlay),
+            Promise::Won => is_among(AnswerKind::InPlay) || self == AnswerKind::Drawn,
         })
     }
 

@@ -1,7 +1,10 @@
+use serde::Deserialize;
+
 use super::output::AnswerKind;
 
 /// What a problem asks about each board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum ProblemQuestion {
     /// Whose turn it is, or how the game ended.
     Status,
@@ -12,13 +15,11 @@ pub(crate) enum ProblemQuestion {
     /// The same, as the side that started or the other.
     StarterOutcome,
     /// Whether the mover forces a win within so many of its own moves.
-    WinWithin(u8),
+    WinWithin,
     /// How many games from here end each way.
     CountGames,
     /// The first cell, in row order, that forces a win.
     WinningMove,
-    /// The first cell, in row order, that wins with no further move of the mover's.
-    WinningMoveInOne,
 }
 
 impl ProblemQuestion {
@@ -30,15 +31,14 @@ impl ProblemQuestion {
             ProblemQuestion::Outcome => &[X, O, Draw],
             ProblemQuestion::MoverOutcome => &[Win, Loss, Draw],
             ProblemQuestion::StarterOutcome => &[First, Second, Draw],
-            ProblemQuestion::WinWithin(_) => &[Yes, No],
+            ProblemQuestion::WinWithin => &[Yes, No],
             ProblemQuestion::CountGames => &[Games],
-            ProblemQuestion::WinningMove | ProblemQuestion::WinningMoveInOne => &[Move, None],
+            ProblemQuestion::WinningMove => &[Move, None],
         }
     }
 
-    /// Whether it takes a search for perfect play.
-    pub fn needs_solver(self) -> bool {
-        use ProblemQuestion::*;
-        !matches!(self, Status | CountGames | WinWithin(1) | WinningMoveInOne)
+    /// Whether it takes a search for perfect play, if a win may take so many `moves`.
+    pub fn needs_solver(self, moves: Option<u8>) -> bool {
+        !matches!(self, ProblemQuestion::Status | ProblemQuestion::CountGames) && moves != Some(1)
     }
 }

@@ -1,22 +1,13 @@
 //! The line with which each case gives its own grid.
 
 use super::template::{NumberTemplate, Placeholder};
-use crate::game::Size;
+use crate::game::Game;
 
-/// The size of a grid, and how many in a row end its game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
-    pub size: Size,
-    pub line: u8,
-}
-
-impl Shape {
-    fn value(self, placeholder: Placeholder) -> usize {
-        match placeholder {
-            Placeholder::Line => self.line.into(),
-            Placeholder::Columns => self.size.columns(),
-            _ => self.size.rows(),
-        }
+fn value(game: &Game, placeholder: Placeholder) -> usize {
+    match placeholder {
+        Placeholder::Line => game.line(),
+        Placeholder::Columns => game.size().columns(),
+        _ => game.size().rows(),
     }
 }
 
@@ -24,29 +15,25 @@ impl Shape {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SizeLine {
     pub template: NumberTemplate,
-    /// The allowed shapes, from the smallest to the largest. There is at least one.
-    pub shapes: Vec<Shape>,
+    /// The allowed games, from the smallest to the largest. There is at least one.
+    pub games: Vec<Game>,
 }
 
 impl SizeLine {
-    pub fn write(&self, shape: Shape) -> String {
-        self.template.render(|placeholder| shape.value(placeholder))
+    pub fn write(&self, game: &Game) -> String {
+        self.template.render(|placeholder| value(game, placeholder))
     }
 
-    /// The allowed shape that `line` gives, whatever its white space.
-    pub fn read(&self, line: &[u8]) -> Option<Shape> {
+    /// The index of the game that `line` gives, whatever its white space.
+    pub fn read(&self, line: &[u8]) -> Option<u16> {
         let mut given = Vec::new();
-        self.template
-            .read(line, usize::MAX, |name, number| given.push((name, number)))
-            .filter(|rest| rest.is_empty())?;
-        self.shapes
-            .iter()
-            .copied()
-            .find(|shape| given.iter().all(|&(name, number)| shape.value(name) == number))
+        let rest = self.template.read(line, usize::MAX, |name, number| given.push((name, number)))?;
+        let is_given = |game: &Game| given.iter().all(|&(name, number)| value(game, name) == number);
+        if rest.is_empty() { self.games.iter().position(is_given).map(|index| index as u16) } else { None }
     }
 
-    /// The smallest shape and the largest.
-    pub fn limits(&self) -> [Shape; 2] {
-        [self.shapes[0], self.shapes[self.shapes.len() - 1]]
+    /// The smallest game and the largest.
+    pub fn limits(&self) -> [&Game; 2] {
+        [&self.games[0], &self.games[self.games.len() - 1]]
     }
 }

@@ -31,7 +31,7 @@ enum TemplatePiece {
     Number(Placeholder),
 }
 
-/// Text with placeholders. It prints with their names in braces.
+/// Text with placeholders.  
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct NumberTemplate {
     pieces: Vec<TemplatePiece>,
@@ -72,7 +72,7 @@ impl NumberTemplate {
         Ok(NumberTemplate { text: template.render(|placeholder| braced(&[placeholder])), ..template })
     }
 
-    /// The text as it prints.
+    /// The text, with the names of its placeholders in braces.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -130,12 +130,6 @@ impl NumberTemplate {
     #[inline]
     pub fn skip<'t>(&self, text: &'t [u8]) -> Option<&'t [u8]> {
         self.read(text, 0, |_, _| {})
-    }
-}
-
-impl fmt::Display for NumberTemplate {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.text)
     }
 }
 

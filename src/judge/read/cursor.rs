@@ -8,7 +8,7 @@ use crate::judge::error::{Error, Location};
 
 /// Text to read, and the name that faults give it.
 pub struct Input<'a> {
-    pub(crate) name: String,
+    name: String,
     pub(crate) reader: Box<dyn Read + 'a>,
 }
 
@@ -26,11 +26,11 @@ impl<'a> Input<'a> {
         Ok(Input::new(path.display().to_string(), File::open(path).map_err(Error::at(path))?))
     }
 
-    /// All of the text.
-    pub(crate) fn into_bytes(mut self) -> Result<Vec<u8>, Error> {
+    /// The name, and all of the text.
+    pub(crate) fn into_parts(mut self) -> Result<(String, Vec<u8>), Error> {
         let mut bytes = Vec::new();
         self.reader.read_to_end(&mut bytes).map_err(Error::at(&self.name))?;
-        Ok(bytes)
+        Ok((self.name, bytes))
     }
 
     /// The same text as UTF-8 with no byte order mark.

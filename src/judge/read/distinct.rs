@@ -20,7 +20,8 @@ pub(super) fn code_of(digit: usize, mark: Option<Player>) -> Code {
 /// Numbers the distinct cases of a file, so that each is worked out once.
 pub(crate) struct DistinctCases {
     cells: usize,
-    cases: Vec<Case>,
+    /// From id 1 on.
+    pub cases: Vec<Case>,
     /// In a small game, the id at each code, or 0. Otherwise empty.
     by_code: Vec<CaseId>,
     /// In a large game, or where a case is more than a board and a mover, the ids.
@@ -38,15 +39,6 @@ impl DistinctCases {
         DistinctCases { cells, cases: Vec::new(), by_code: vec![0; codes], by_case: HashMap::default() }
     }
 
-    /// The distinct cases so far, from id 1 on.
-    pub fn cases(&self) -> &[Case] {
-        &self.cases
-    }
-
-    pub(super) fn into_cases(self) -> Vec<Case> {
-        self.cases
-    }
-
     pub fn case(&self, id: CaseId) -> Option<&Case> {
         (id != UNREADABLE).then(|| &self.cases[id as usize - 1])
     }
@@ -59,13 +51,6 @@ impl DistinctCases {
         }
     }
 
-    pub(super) fn id_of(&mut self, case: Case) -> CaseId {
-        let has = |player, cell| Code::from(case.board.marks(player).contains(cell));
-        let digits = (0..self.cells).rev().map(|cell| has(Player::X, cell) + 2 * has(Player::O, cell));
-        let code = || digits.fold(code_of(0, case.mover), |code, digit| 3 * code + digit);
-        self.intern(&case, code)
-    }
-
     #[cold]
     fn decode(&mut self, code: Code) -> CaseId {
         let (mut rest, mut x, mut o) = (code, Cells::NONE, Cells::NONE);
@@ -76,18 +61,18 @@ impl DistinctCases {
             rest /= 3;
         }
         let mover = Player::BOTH.into_iter().find(|&mover| code_of(0, Some(mover)) == rest);
-        self.intern(&Case { board: Board::new(x, o), mover, ..Case::default() }, || code)
+        self.id_of(Case { board: Board::new(x, o), mover, ..Case::default() })
     }
 
-    fn intern(&mut self, case: &Case, code: impl FnOnce() -> Code) -> CaseId {
-        let is_hashed = self.by_code.is_empty();
-        let id = if is_hashed {
+    pub(super) fn id_of(&mut self, case: Case) -> CaseId {
+        let id = if self.by_code.is_empty() {
             self.by_case.entry(case.clone()).or_default()
         } else {
-            &mut self.by_code[code() as usize]
+            let board = case.board.base3::<{ DistinctCases::MAX_INDEXED_CELLS }>();
+            &mut self.by_code[board + code_of(self.cells, case.mover) as usize]
         };
         if *id == 0 {
-            self.cases.push(case.clone());
+            self.cases.push(case);
             *id = CaseId::try_from(self.cases.len()).expect("memory runs out before ids do");
         }
         *id

@@ -28,7 +28,7 @@ use std::cell::OnceCell;
 use fearless_simd::{Level, dispatch};
 
 use super::error::{Error, FaultKind, FileFault, Location};
-use super::problem::{Case, Framing, Problem};
+use super::problem::{Framing, Problem};
 use crate::text::{counted, excerpt, grouped};
 use fixed_width::FixedWidthParser;
 use scanner::{FatalFault, Scanner};
@@ -56,20 +56,22 @@ pub(crate) fn case_offsets(problem: &Problem, text: &[u8]) -> Result<Vec<usize>,
 pub(super) struct CaseReader<'a> {
     problem: &'a Problem,
     scanner: Scanner<'a>,
-    distinct: DistinctCases,
-    /// The fixed-width parsers made so far, by line end.
-    parsers: Vec<(&'static str, Option<FixedWidthParser>)>,
+    pub distinct: DistinctCases,
+    /// For lines that end in LF, and in CRLF.
+    parsers: [OnceCell<Option<FixedWidthParser>>; 2],
     token_parser: OnceCell<Option<TokenParser>>,
     scanned_first: u64,
     /// The cases before this batch.
     earlier: u64,
-    unreadable: u64,
-    batch: Vec<CaseId>,
+    /// How many cases so far are [`UNREADABLE`].
+    pub unreadable: u64,
+    pub batch: Vec<CaseId>,
     /// Where runs of evenly spaced cases start: the index in the batch, and the place of the board.
     runs: Vec<(usize, Location)>,
     /// The most cases that may come: the file's own count, or else the problem's limit.
     bound: Option<u64>,
-    is_done: bool,
+    /// Whether the batch is the last.
+    pub is_done: bool,
 }
 
 impl<'a> CaseReader<'a> {
@@ -79,7 +81,7 @@ impl<'a> CaseReader<'a> {
             problem,
             scanner: Scanner::new(cursor, problem, mode),
             distinct: DistinctCases::new(&problem.format),
-            parsers: Vec::new(),
+            parsers: Default::default(),
             token_parser: OnceCell::new(),
             scanned_first: SCANNED_FIRST,
             earlier: 0,
@@ -116,36 +118,13 @@ impl<'a> CaseReader<'a> {
         Ok(!self.batch.is_empty())
     }
 
-    /// Whether the batch is the last.
-    pub fn is_done(&self) -> bool {
-        self.is_done
-    }
-
     pub fn name(&self) -> &str {
         self.scanner.cursor.name()
-    }
-
-    pub fn batch(&self) -> &[CaseId] {
-        &self.batch
-    }
-
-    pub fn distinct(&self) -> &DistinctCases {
-        &self.distinct
-    }
-
-    /// The distinct cases, in the order in which they first appear.
-    pub fn into_distinct(self) -> Vec<Case> {
-        self.distinct.into_cases()
     }
 
     /// The cases read so far.
     pub fn cases(&self) -> u64 {
         self.number(self.batch.len()) - 1
-    }
-
-    /// How many of them are [`UNREADABLE`].
-    pub fn unreadable(&self) -> u64 {
-        self.unreadable
     }
 
     /// The number in the file, from 1, of the case at `index` in the batch.
@@ -182,17 +161,16 @@ impl<'a> CaseReader<'a> {
         self.scanner.expect_empty_lines(empty_lines, 0);
         let Some(count) = count else {
             let found = self.scanner.quote_line();
-            return match is_number {
-                true => {
-                    self.scanner.abandon_line(location, format!("no file can hold {} cases", excerpt(&word)))
-                }
-                false if self.scanner.is_at_case() => {
-                    self.scanner.fault(location, format!("the number of cases is missing before {found}"));
-                }
-                false => self
+            if !is_number && self.scanner.is_at_case() {
+                return self
                     .scanner
-                    .abandon_line(location, format!("expected the number of cases, found {found}")),
+                    .fault(location, format!("the number of cases is missing before {found}"));
+            }
+            let cause = match is_number {
+                true => format!("no file can hold {} cases", excerpt(&word)),
+                false => format!("expected the number of cases, found {found}"),
             };
+            return self.scanner.abandon_line(location, cause);
         };
         if word != count.to_string().as_bytes() {
             let what = if is_number { "a leading zero" } else { "a sign" };
@@ -228,11 +206,8 @@ impl<'a> CaseReader<'a> {
             return false;
         }
         let format = &self.problem.format;
-        let known = self.parsers.iter().position(|&(known, _)| known == line_end).unwrap_or_else(|| {
-            self.parsers.push((line_end, FixedWidthParser::new(format, line_end)));
-            self.parsers.len() - 1
-        });
-        let Some(parser) = &self.parsers[known].1 else { return false };
+        let parser = self.parsers[line_end.len() - 1].get_or_init(|| FixedWidthParser::new(format, line_end));
+        let Some(parser) = parser else { return false };
 
         let text = self.scanner.cursor.peek(parser.width());
         let read = parser.read(text, room, &mut self.distinct, &mut self.batch);
@@ -272,8 +247,7 @@ impl<'a> CaseReader<'a> {
         let (format, cases) = (&self.problem.format, self.cases());
         let empty_lines = self.scanner.skip_to(&format.parts[0]);
         let location = self.scanner.cursor.location();
-        let is_at_end_line =
-            matches!(&format.framing, Framing::EndLine(word) if self.scanner.is_at_word(word));
+        let is_at_end_line = format.framing == Framing::EndLine && self.scanner.is_at_word(&format.end_line);
         if is_at_end_line || self.scanner.cursor.is_at_end() {
             self.scanner.expect_empty_lines(empty_lines, format.empty_line.at_end(cases));
             return self.read_end(location, is_at_end_line);
@@ -302,7 +276,7 @@ impl<'a> CaseReader<'a> {
         let cause = match self.problem.format.framing {
             Framing::Count => format!("the count is {cases}, but more follows: {found}"),
             Framing::Single => format!("a file holds one case, but more follows: {found}"),
-            Framing::EndLine(_) | Framing::EndOfFile => {
+            Framing::EndLine | Framing::EndOfFile => {
                 let cause = format!("a file holds at most {}, but more follow", counted(cases, "case"));
                 self.scanner.strict_fault_of(location, FaultKind::Limit, cause);
                 return true;
@@ -313,7 +287,7 @@ impl<'a> CaseReader<'a> {
     }
 
     fn read_end(&mut self, location: Location, is_at_end_line: bool) {
-        let (format, cases) = (&self.problem.format, self.cases());
+        let (format, word, cases) = (&self.problem.format, &self.problem.format.end_line, self.cases());
         self.is_done = true;
         match &format.framing {
             Framing::Count => {
@@ -323,16 +297,16 @@ impl<'a> CaseReader<'a> {
                     self.scanner.fault(location, cause);
                 }
             }
-            Framing::Single | Framing::EndLine(_) if cases == 0 && !is_at_end_line => {
+            Framing::Single | Framing::EndLine if cases == 0 && !is_at_end_line => {
                 self.scanner.fault(location, "the file is empty".to_owned())
             }
-            Framing::EndLine(word) if !is_at_end_line => {
+            Framing::EndLine if !is_at_end_line => {
                 self.scanner.fault(location, format!("the file ends without its last line, \"{word}\""));
             }
             _ if cases < *format.cases.start() => self.check_limits(location, cases),
             _ => {}
         }
-        if let (Framing::EndLine(word), true) = (&format.framing, is_at_end_line) {
+        if is_at_end_line {
             self.scanner.read_word(word);
             let empty_lines = self.scanner.skip_empty_lines();
             self.scanner.expect_empty_lines(empty_lines, 0);

@@ -4,7 +4,7 @@ use super::cursor::TextCursor;
 use super::line_ends::{LineEndCheck, LineEnds, NO_FINAL_LINE_END};
 use crate::game::{Board, Player};
 use crate::judge::error::{FaultKind, FileFault, Location};
-use crate::judge::problem::{Case, CasePart, EmptyLine, InputFormat, MoveFormat, Problem, Shape, SizeLine};
+use crate::judge::problem::{Case, CasePart, EmptyLine, InputFormat, MoveFormat, Problem, SizeLine};
 use crate::text::{counted, excerpt};
 
 /// The white space within a line, and what a fault calls each kind.
@@ -34,13 +34,6 @@ pub(crate) enum Strictness {
 enum Blanks {
     All,
     NoMarks,
-}
-
-/// Empty lines that were skipped.
-#[derive(Clone, Copy)]
-pub(super) struct EmptyLines {
-    first_line: u64,
-    lines: u64,
 }
 
 /// Reads a character at a time, and notes every fault.
@@ -121,29 +114,29 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Moves to the next text, or to the end of the file.
-    pub fn skip_empty_lines(&mut self) -> EmptyLines {
+    /// Moves to the next text, or to the end of the file. Returns the numbers of the empty lines.
+    pub fn skip_empty_lines(&mut self) -> Range<u64> {
         self.skip_lines_of(Blanks::All)
     }
 
     /// Moves to where `part` starts, or to the end of the file.
-    pub fn skip_to(&mut self, part: &CasePart) -> EmptyLines {
+    pub fn skip_to(&mut self, part: &CasePart) -> Range<u64> {
         self.skip_lines_of(if matches!(part, CasePart::Grid) { Blanks::NoMarks } else { Blanks::All })
     }
 
-    fn skip_lines_of(&mut self, blanks: Blanks) -> EmptyLines {
+    fn skip_lines_of(&mut self, blanks: Blanks) -> Range<u64> {
         let first_line = self.cursor.location().line;
         loop {
             self.skip_blanks(blanks);
             if !self.take_line_end() {
-                return EmptyLines { first_line, lines: self.cursor.location().line - first_line };
+                return first_line..self.cursor.location().line;
             }
         }
     }
 
-    pub fn expect_empty_lines(&mut self, empty_lines: EmptyLines, wanted: u64) {
-        let location = Location { line: empty_lines.first_line + wanted.min(empty_lines.lines), column: 1 };
-        match empty_lines.lines.checked_sub(wanted) {
+    pub fn expect_empty_lines(&mut self, empty_lines: Range<u64>, wanted: u64) {
+        let location = Location { line: empty_lines.end.min(empty_lines.start + wanted), column: 1 };
+        match (empty_lines.end - empty_lines.start).checked_sub(wanted) {
             None if self.format.empty_line == EmptyLine::After => {
                 self.strict_fault(location, "an empty line must follow each case")
             }
@@ -190,7 +183,7 @@ impl<'a> Scanner<'a> {
             }
             match part {
                 CasePart::Word(word) => is_whole &= self.read_word(word),
-                CasePart::Size(size_line) => case.shape = Some(self.read_shape(size_line)?),
+                CasePart::Size(size_line) => case.game = Some(self.read_game(size_line)?),
                 CasePart::Moves(moves) => is_whole &= self.read_moves(moves, &mut case),
                 CasePart::Mover => is_whole &= self.read_mover(&mut case.mover),
                 CasePart::Grid => {
@@ -218,18 +211,15 @@ impl<'a> Scanner<'a> {
     }
 
     /// Without the size of a grid, nothing tells where its case ends.
-    fn read_shape(&mut self, size_line: &SizeLine) -> Result<Shape, FatalFault> {
-        let Some(shape) = size_line.read(self.cursor.peek_long_line()) else {
-            let ([smallest, largest], found) =
-                (size_line.limits().map(|shape| size_line.write(shape)), self.quote_line());
-            let cause = format!(
-                "expected {}, from \"{smallest}\" to \"{largest}\", found {found}",
-                size_line.template
-            );
+    fn read_game(&mut self, size_line: &SizeLine) -> Result<u16, FatalFault> {
+        let Some(index) = size_line.read(self.cursor.peek_long_line()) else {
+            let [smallest, largest] = size_line.limits().map(|game| size_line.write(game));
+            let (template, found) = (size_line.template.text(), self.quote_line());
+            let cause = format!("expected {template}, from \"{smallest}\" to \"{largest}\", found {found}");
             return Err(FatalFault(self.cursor.location(), cause));
         };
-        self.take_line_spelled(|| size_line.write(shape));
-        Ok(shape)
+        self.take_line_spelled(|| size_line.write(&size_line.games[usize::from(index)]));
+        Ok(index)
     }
 
     fn read_moves(&mut self, format: &MoveFormat, case: &mut Case) -> bool {
@@ -251,8 +241,10 @@ impl<'a> Scanner<'a> {
     fn take_line_spelled(&mut self, spelling: impl FnOnce() -> String) {
         let (location, line) = (self.cursor.location(), self.cursor.peek_long_line());
         let length = line.len();
-        let spelling = (self.mode != Strictness::Forgiving).then(spelling);
-        if let Some(spelling) = spelling.filter(|spelling| spelling.as_bytes() != line) {
+        if self.mode != Strictness::Forgiving
+            && let spelling = spelling()
+            && spelling.as_bytes() != line
+        {
             self.strict_fault(location, format_args!("this must be written \"{spelling}\""));
         }
         self.cursor.advance(length);

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::game::Player;
-use crate::judge::problem::MARKS;
+use crate::judge::problem::{Case, MARKS};
 use crate::judge::{BUILT_INS, LineEnds};
 
 /// Yields a few bytes at a time, as a slow pipe does.
@@ -24,8 +24,8 @@ fn read_all(problem: &Problem, text: impl Read, mode: Strictness, scanned_first:
     reader.scanned_first = scanned_first;
     let (mut cases, mut faults) = (Vec::new(), Vec::new());
     while reader.advance().inspect_err(|error| faults.push(error.to_string())).unwrap_or(false) {
-        let batch = reader.batch().iter().enumerate();
-        cases.extend(batch.map(|(index, &id)| (reader.distinct().case(id).cloned(), reader.location(index))));
+        let batch = reader.batch.iter().enumerate();
+        cases.extend(batch.map(|(index, &id)| (reader.distinct.case(id).cloned(), reader.location(index))));
     }
     faults.extend(reader.take_faults().iter().map(FileFault::to_string));
     (cases, faults)
@@ -55,7 +55,7 @@ fn random_cases(problem: &Problem, count: u64, rng: &mut Rng) -> Vec<Case> {
             return problem.case_of(list.list(&cells));
         }
         let case = Case {
-            shape: format.size_line().and_then(|line| rng.choice(&line.shapes).copied()),
+            game: format.size_line().and_then(|line| rng.choice(0..line.games.len() as u16)),
             ..Case::default()
         };
         let board = (0..format.size_of(&case).cells()).map(|_| MARKS[rng.usize(..3)]).collect();
@@ -69,8 +69,12 @@ fn what_is_written_is_read_back() {
     let mut rng = Rng::with_seed(1);
     for problem in problems() {
         let cases = random_cases(&problem, 2 * BATCH as u64 + 5, &mut rng);
-        let (read, faults) =
-            read_all(&problem, &problem.write(&cases)[..], Strictness::Strict(LineEnds::Lf), SCANNED_FIRST);
+        let (read, faults) = read_all(
+            &problem,
+            &problem.format.write(&cases)[..],
+            Strictness::Strict(LineEnds::Lf),
+            SCANNED_FIRST,
+        );
         assert_eq!(faults, [""; 0]);
         assert!(read.iter().map(|(case, _)| case.clone()).eq(cases.into_iter().map(Some)));
     }
@@ -83,7 +87,7 @@ fn the_fast_parsers_and_the_size_of_reads_change_nothing_and_no_damage_passes() 
     let mut rng = Rng::with_seed(2);
     for problem in problems() {
         for _ in 0..800 {
-            let mut text = problem.write(&random_cases(&problem, rng.u64(1..30), &mut rng));
+            let mut text = problem.format.write(&random_cases(&problem, rng.u64(1..30), &mut rng));
             if let Some(line_end) = ["\r\n", " \n", "\t\r\n\n  ", " "].get(rng.usize(..8)) {
                 text = String::from_utf8(text).unwrap().replace('\n', line_end).into_bytes();
             }
@@ -101,7 +105,7 @@ fn the_fast_parsers_and_the_size_of_reads_change_nothing_and_no_damage_passes() 
             });
             if strict.1.is_empty() {
                 let cases: Vec<Case> = strict.0.iter().map(|(case, _)| case.clone().unwrap()).collect();
-                assert_eq!(String::from_utf8_lossy(&problem.write(&cases)), shown);
+                assert_eq!(String::from_utf8_lossy(&problem.format.write(&cases)), shown);
                 assert_eq!(forgiving, strict, "{shown:?}");
             }
         }

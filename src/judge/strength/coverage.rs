@@ -107,10 +107,10 @@ impl<'a> Features<'a> {
             features.push(Feature::MostMarks);
         }
         if let Some([smallest, largest]) = self.problem.format.size_line().map(SizeLine::limits) {
-            if game.size() == smallest.size {
+            if game.size() == smallest.size() {
                 features.push(Feature::SmallestGrid);
             }
-            if game.size() == largest.size {
+            if game.size() == largest.size() {
                 features.push(Feature::LargestGrid);
             }
         }
@@ -121,7 +121,7 @@ impl<'a> Features<'a> {
 
     /// The lines for which something `holds`. Over grids of many sizes, only their directions count.
     fn lines_where(&self, case: &Case, holds: impl Fn(Cells) -> bool) -> Vec<Feature<'a>> {
-        if case.shape.is_none() {
+        if case.game.is_none() {
             return (0..self.lines.len()).filter(|&i| holds(self.lines[i])).map(Feature::Line).collect();
         }
         let game = self.problem.game_of(case);
@@ -138,7 +138,7 @@ impl<'a> Features<'a> {
             (AnswerKind::Games, [_, 0, _]) => "only x wins games".into(),
             (AnswerKind::Games, [0, _, _]) => "only o wins games".into(),
             (AnswerKind::Games, _) => "both sides win games".into(),
-            (AnswerKind::Move, _) if self.problem.games.is_empty() => {
+            (AnswerKind::Move, _) if self.problem.format.size_line().is_none() => {
                 self.problem.output.render(answer, 1).into()
             }
             _ => self.problem.output.template(answer).text().into(),

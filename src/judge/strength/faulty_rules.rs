@@ -1,7 +1,7 @@
 use super::direction::Direction;
 use super::mistake::Mistake;
 use crate::game::{Board, Cells, Game, Illegal, Outcome, Player};
-use crate::judge::problem::{Case, MoveList, Problem, mover_by_counts};
+use crate::judge::problem::{Case, MoveList, Problem};
 
 /// The rules of the game, as a solution with one mistake implements them.
 pub(crate) struct FaultyRules<'a> {
@@ -60,11 +60,10 @@ impl<'a> FaultyRules<'a> {
     /// Why the solution thinks that no game reaches the board of `case`, if it does.
     pub fn illegality(&self, problem: &Problem, case: &Case) -> Option<Illegal> {
         let (board, first) = (case.board, problem.turn.first);
-        let [x, o] = Player::BOTH.map(|player| board.marks(player).len());
-        let Some(next) = mover_by_counts(board, first) else {
-            return Some(if x > o { Illegal::TooManyX } else { Illegal::TooManyO });
-        };
-        let may_be_next = |player| player == next || (x == o && first.allows(player));
+        let may_be_next = |player| first.may_be_next(board.lead(), player);
+        if !Player::BOTH.into_iter().any(may_be_next) {
+            return Some(if board.lead() > 0 { Illegal::TooManyX } else { Illegal::TooManyO });
+        }
         let mut makers = self.makers(board);
         match (makers.next(), makers.next()) {
             (None, _) if self.ending(board).is_some() || problem.mover(case).is_some_and(may_be_next) => None,

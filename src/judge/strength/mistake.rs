@@ -76,8 +76,8 @@ impl Mistake {
         use Mistake::*;
         let has_moves = problem.format.moves().is_some();
         let applies = |&mistake: &Mistake| match mistake {
-            LastCell | ForkOnly | Cooperation => matches!(problem.question, ProblemQuestion::WinWithin(_)),
-            QuickestWin => problem.question == ProblemQuestion::WinningMove,
+            LastCell | ForkOnly | Cooperation => problem.question == ProblemQuestion::WinWithin,
+            QuickestWin => problem.question == ProblemQuestion::WinningMove && problem.moves.is_none(),
             PlaysOn | WrapsAround | MissesMiddle | MissesLongLine => has_moves,
             ReplacesMark => has_moves && problem.asks_legality(),
             UnfinishedDraw => has_moves && problem.question == ProblemQuestion::Status,

@@ -103,8 +103,8 @@ pub struct Witness {
     pub given: String,
 }
 
-/// The distinct cases of one input.
-struct Contents {
+/// The distinct cases of one input, and how often each occurs.
+struct TestCases {
     name: String,
     cases: u64,
     distinct: Vec<Case>,
@@ -150,7 +150,7 @@ pub fn strength(problem: &Problem, set: &TestSet, seed: u64) -> Result<Strength,
         let (file, case) = first.map(|(file, case)| (files[file].name.clone(), case)).unzip();
         let [expected, given] =
             [example.answer, given].map(|answer| problem.output.render(answer, case.unwrap_or(1)));
-        Witness { file, case, board: problem.draw(&example.case), expected, given }
+        Witness { file, case, board: problem.format.draw(&example.case), expected, given }
     };
     let mistakes = Mistake::all_for(problem).into_par_iter().map(|mistake| {
         let mut wrong_solver = WrongSolver::new(&reference, mistake);
@@ -175,11 +175,11 @@ pub fn strength(problem: &Problem, set: &TestSet, seed: u64) -> Result<Strength,
     })
 }
 
-fn read(problem: &Problem, file: &TestFile, file_index: usize) -> Result<Contents, Error> {
+fn read(problem: &Problem, file: &TestFile, file_index: usize) -> Result<TestCases, Error> {
     let mut reader = CaseReader::new(problem, Input::open(&file.input)?, Strictness::Forgiving);
     let mut occurrences: Vec<Occurrences> = Vec::new();
     while reader.advance()? {
-        for (index, &id) in reader.batch().iter().enumerate() {
+        for (index, &id) in reader.batch.iter().enumerate() {
             match occurrences.get_mut(id as usize - 1) {
                 Some(seen) => seen.count += 1,
                 None => occurrences.push(Occurrences { count: 1, first: (file_index, reader.number(index)) }),
@@ -187,7 +187,7 @@ fn read(problem: &Problem, file: &TestFile, file_index: usize) -> Result<Content
         }
     }
     let (name, cases) = (reader.name().to_owned(), reader.cases());
-    Ok(Contents { name, cases, distinct: reader.into_distinct(), occurrences })
+    Ok(TestCases { name, cases, distinct: reader.distinct.cases, occurrences })
 }
 
 /// `examples` come with how often the set has them. Those that it lacks come first, from the simplest.
@@ -205,12 +205,12 @@ fn cover<'a>(
     }
     let describe = |(feature, (count, simplest))| {
         let (topic, name) = features.describe(&feature);
-        Coverage { topic, name, count, example: (count == 0).then(|| problem.draw(simplest)) }
+        Coverage { topic, name, count, example: (count == 0).then(|| problem.format.draw(simplest)) }
     };
     found.into_iter().map(describe).collect()
 }
 
-fn cover_limits(problem: &Problem, files: &[Contents]) -> impl Iterator<Item = Coverage> {
+fn cover_limits(problem: &Problem, files: &[TestCases]) -> impl Iterator<Item = Coverage> {
     let (least, most) = (*problem.format.cases.start(), problem.format.max_cases());
     let limits = [("fewest", Some(least)), ("most", most)].into_iter().filter(move |_| most != Some(least));
     limits.filter_map(|(end, limit)| Some((end, limit?))).map(|(end, limit)| Coverage {

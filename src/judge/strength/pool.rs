@@ -47,7 +47,7 @@ pub(crate) fn examples(reference: &ReferenceSolver, cases: Vec<Case>) -> Vec<Sol
 
 /// Every allowed case of a fixed grid of up to [`MAX_LISTED_CELLS`].
 pub(crate) fn every_case(problem: &Problem) -> impl Iterator<Item = Case> + '_ {
-    let all = !problem.promises.made.contains(&Promise::Legal);
+    let all = !problem.promises.contains(&Promise::Legal);
     let selection = Selection { all, turn: problem.turn.first.into(), ..Selection::legal(problem.game) };
     let boards = selection.enumerate().expect("so small a game can be listed");
     let cases = boards

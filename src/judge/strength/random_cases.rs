@@ -25,9 +25,9 @@ pub(crate) fn sample(problem: &Problem, seed: u64) -> Vec<Case> {
         if let Some(format) = problem.format.moves() {
             return problem.case_of(random_moves(problem, format, &mut rng));
         }
-        let shape = problem.format.size_line().and_then(|line| rng.choice(&line.shapes).copied());
-        let case = Case { shape, ..Case::default() };
-        if shape.is_some() {
+        let game = problem.format.size_line().and_then(|line| rng.choice(0..line.games.len() as u16));
+        let case = Case { game, ..Case::default() };
+        if game.is_some() {
             lines = problem.game_of(&case).lines().collect();
         }
         let board = random_board(problem, problem.game_of(&case), &lines, &mut rng);
@@ -48,10 +48,9 @@ fn random_board(problem: &Problem, game: &Game, lines: &[Cells], rng: &mut Rng) 
         board = cells[rng.usize(..=2)..].iter().fold(board, |board, &cell| board.with(cell, Some(player)));
     }
 
-    let allowed = &problem.promises.marks;
+    let allowed = &problem.marks;
     let most = cells.div_ceil(2).min(*allowed.end());
-    let searchable =
-        if problem.question.needs_solver() { cells.saturating_sub(MAX_SEARCHED_CELLS) } else { 0 };
+    let searchable = if problem.needs_solver() { cells.saturating_sub(MAX_SEARCHED_CELLS) } else { 0 };
     let each = rng.usize(searchable.div_ceil(2).max(*allowed.start()).min(most)..=most);
     let mut empty: Vec<usize> = game.moves(board).iter().collect();
     rng.shuffle(&mut empty);

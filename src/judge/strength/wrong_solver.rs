@@ -50,8 +50,8 @@ impl<'a> WrongSolver<'a> {
 
     /// False where the mistake can't change the answer, or where the search would take too long.
     fn may_go_wrong(&self, SolvedCase { case, answer }: &SolvedCase) -> bool {
-        let Problem { game, question, .. } = self.reference.problem;
-        if !question.needs_solver() {
+        let Problem { game, .. } = self.reference.problem;
+        if !self.reference.problem.needs_solver() {
             return true;
         }
         let empty = game.moves(case.board).len();
@@ -78,7 +78,7 @@ impl<'a> WrongSolver<'a> {
     /// `None` if nothing tells whose turn it is.
     fn answer(&mut self, case: &Case) -> Option<CaseAnswer> {
         let problem = self.reference.problem;
-        if case.shape.is_some() {
+        if case.game.is_some() {
             self.rules = FaultyRules::new(problem.game_of(case), self.rules.mistake);
             self.proved.clear();
         }
@@ -86,7 +86,7 @@ impl<'a> WrongSolver<'a> {
             Ok(understood) => understood,
             Err(reason) => return Some(problem.output.illegal(reason)),
         };
-        let case = &Case { board, shape: case.shape, ..Case::default() };
+        let case = &Case { board, game: case.game, ..Case::default() };
         let mover = if self.rules.mistake == Mistake::AlwaysX { Player::X } else { mover? };
         Some(match ending.or((self.rules.mistake == Mistake::UnfinishedDraw).then_some(Outcome::Draw)) {
             Some(outcome) => problem.answer_ending(case, mover, outcome, 0),
@@ -102,15 +102,17 @@ impl<'a> WrongSolver<'a> {
             let last = maker.or(moves.turns(problem.turn.first.assumed()).last().map(|(_, player)| player));
             return Ok((board, last.map(|last| !last), self.rules.ending_given(board, maker)));
         }
-        match problem.asks_legality().then(|| self.rules.illegality(problem, case)).flatten() {
-            Some(reason) => Err(reason),
-            None => Ok((case.board, problem.mover(case), self.rules.ending(case.board))),
+        if problem.asks_legality()
+            && let Some(reason) = self.rules.illegality(problem, case)
+        {
+            return Err(reason);
         }
+        Ok((case.board, problem.mover(case), self.rules.ending(case.board)))
     }
 
     fn answer_in_play(&mut self, case: &Case, mover: Player) -> CaseAnswer {
         let (problem, game, board) = (self.reference.problem, self.rules.game, case.board);
-        let claim = ForcedWin { board, mover, attacker: mover, moves: None };
+        let claim = ForcedWin { board, mover, attacker: mover, moves: problem.moves };
         let mut cells = game.moves(board).iter();
         match problem.question {
             ProblemQuestion::Status => problem.answer_to_move(board, mover),
@@ -123,16 +125,10 @@ impl<'a> WrongSolver<'a> {
                 let outcome = win.map_or(Outcome::Draw, |win| Outcome::win_for(win.attacker));
                 problem.answer_ending(case, mover, outcome, plies.unwrap_or(cells.count() as u8))
             }
-            ProblemQuestion::WinWithin(moves) => {
-                CaseAnswer::yes_if(self.holds(ForcedWin { moves: Some(moves), ..claim }))
-            }
+            ProblemQuestion::WinWithin => CaseAnswer::yes_if(self.holds(claim)),
             ProblemQuestion::CountGames => {
                 self.games.count(game, board, mover, &|board| self.rules.ending(board))
             }
-            ProblemQuestion::WinningMoveInOne => problem.answer_move(
-                case,
-                cells.find(|&cell| self.holds_after(ForcedWin { moves: Some(1), ..claim }, cell)),
-            ),
             ProblemQuestion::WinningMove => {
                 let cell = match game.state(board, mover) {
                     Ok(State::InPlay(position)) if self.rules.mistake == Mistake::QuickestWin => {

@@ -6,7 +6,7 @@ use toml::Spanned;
 use super::keys::{Description, DescriptionError, allow_if, is_set, require};
 use crate::game::Illegal;
 use crate::judge::problem::{
-    AnswerKind, NumberTemplate, OutputFormat, Placeholder, ProblemQuestion, Promise, Promises, braced,
+    AnswerKind, NumberTemplate, OutputFormat, Placeholder, ProblemQuestion, Promise, braced,
 };
 use crate::text::printable;
 
@@ -14,18 +14,32 @@ use crate::text::printable;
 const MAX_ANSWER: usize = 100;
 
 impl Description {
+    /// What is allowed, but probably not meant.
+    pub(super) fn warnings(&self) -> impl Iterator<Item = DescriptionError> {
+        let cause = "these braces are printed as they are; for placeholders, start the file with version = 2";
+        let literal = self.answers.get_ref().iter().filter(|(name, _)| self.is_literal(name.get_ref()));
+        literal
+            .filter(|(_, words)| words.get_ref().contains('{') && words.get_ref().contains('}'))
+            .map(move |(_, words)| DescriptionError::at(words, cause))
+    }
+
+    /// Whether an answer has no placeholders. Version 1 had them in two answers only.
+    fn is_literal(&self, name: &str) -> bool {
+        self.version.unwrap_or(1) == 1 && !matches!(name, "games" | "move")
+    }
+
     pub(super) fn output(
         &self,
         question: ProblemQuestion,
-        promises: &Promises,
-        warnings: &mut Vec<DescriptionError>,
+        promises: &[Promise],
     ) -> Result<OutputFormat, DescriptionError> {
-        let given = self.given_answers(question, warnings)?;
+        let given = self.given_answers(question)?;
         let mut output = OutputFormat { by_kind: EnumMap::default(), ..given.clone() };
         output.by_kind[AnswerKind::Illegal].clone_from(&given.by_kind[AnswerKind::Illegal]);
         for &kind in question.answers() {
             // `solve` still has to print something for a board that breaks a promise.
-            let stand_in = || promises.rule_out(kind).then(|| NumberTemplate::literal(&kind.to_string()));
+            let stand_in =
+                || kind.is_ruled_out_by(promises).then(|| NumberTemplate::literal(&kind.to_string()));
             let missing = || {
                 DescriptionError::at(
                     &self.answers,
@@ -45,7 +59,7 @@ impl Description {
             cause,
         )?;
         let may_be_illegal =
-            question == ProblemQuestion::Status && !promises.made.contains(&Promise::Legal) && !as_it_stands;
+            question == ProblemQuestion::Status && !promises.contains(&Promise::Legal) && !as_it_stands;
         let cause =
             "[answers] needs illegal, unless the problem has promise = [\"legal\"] or as_it_stands = true";
         require(!may_be_illegal || has_illegal, &self.answers, cause)?;
@@ -54,11 +68,7 @@ impl Description {
         Ok(output)
     }
 
-    fn given_answers(
-        &self,
-        question: ProblemQuestion,
-        warnings: &mut Vec<DescriptionError>,
-    ) -> Result<OutputFormat, DescriptionError> {
+    fn given_answers(&self, question: ProblemQuestion) -> Result<OutputFormat, DescriptionError> {
         let mut known: Vec<AnswerKind> =
             question.answers().iter().flat_map(|kind| kind.with_fallbacks()).collect();
         known.push(AnswerKind::Illegal);
@@ -68,7 +78,7 @@ impl Description {
         for (name, text) in self.answers.get_ref() {
             let is_named = |(reason, _): &(Illegal, _)| <&str>::from(reason) == name.get_ref();
             if let Some((_, template)) = given.by_reason.iter_mut().find(is_named) {
-                *template = Some(self.template(AnswerKind::Illegal, text, warnings)?);
+                *template = Some(self.template(AnswerKind::Illegal, text)?);
                 continue;
             }
             let kind = name.get_ref().parse().ok().filter(|kind| known.contains(kind)).ok_or_else(|| {
@@ -79,7 +89,7 @@ impl Description {
                     format!("this question has no answer `{name}`, only {expected}; {hint}"),
                 )
             })?;
-            given.by_kind[kind] = Some(self.template(kind, text, warnings)?);
+            given.by_kind[kind] = Some(self.template(kind, text)?);
         }
         Ok(given)
     }
@@ -88,19 +98,12 @@ impl Description {
         &self,
         kind: AnswerKind,
         words: &Spanned<String>,
-        warnings: &mut Vec<DescriptionError>,
     ) -> Result<NumberTemplate, DescriptionError> {
         let text = words.get_ref();
         let is_line = !text.trim().is_empty() && text.len() <= MAX_ANSWER && printable(text) == *text;
         require(is_line, words, format!("an answer is one line of text, of 1 to {MAX_ANSWER} bytes"))?;
         let needs_number = matches!(kind, AnswerKind::Games | AnswerKind::Move);
-        // Version 1 had placeholders in those two answers only.
-        if self.version.unwrap_or(1) == 1 && !needs_number {
-            if text.contains('{') && text.contains('}') {
-                let cause =
-                    "these braces are printed as they are; for placeholders, start the file with version = 2";
-                warnings.push(DescriptionError::at(words, cause));
-            }
+        if self.is_literal(&kind.to_string()) {
             return Ok(NumberTemplate::literal(text));
         }
         let allowed = [kind.placeholders(), &[Placeholder::Case]].concat();

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use crate::game::{First, Player, Size};
-use crate::judge::problem::{EmptyLine, GridLayout, Promise};
+use crate::judge::problem::{EmptyLine, Framing, GridLayout, ProblemQuestion, Promise};
 
 /// A key that may be left out, and where its value stands.
 pub(super) type Optional<T> = Option<Spanned<T>>;
@@ -25,7 +25,7 @@ pub(super) struct Description {
     pub first: Optional<First>,
     pub gravity: Optional<bool>,
 
-    pub framing: Optional<FramingName>,
+    pub framing: Optional<Framing>,
     pub min_cases: Optional<u32>,
     pub max_cases: Optional<u32>,
     pub start_line: Optional<String>,
@@ -51,7 +51,7 @@ pub(super) struct Description {
     pub min_marks: Optional<u8>,
     pub max_marks: Optional<u8>,
 
-    pub question: Spanned<QuestionName>,
+    pub question: Spanned<ProblemQuestion>,
     pub moves: Optional<u8>,
     pub base: Optional<u8>,
     pub as_it_stands: Optional<bool>,
@@ -62,30 +62,9 @@ pub(super) struct Description {
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum FramingName {
-    Count,
-    Single,
-    EndLine,
-    EndOfFile,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
 pub(super) enum MoverLine {
     Before,
     After,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum QuestionName {
-    Status,
-    Outcome,
-    MoverOutcome,
-    StarterOutcome,
-    WinWithin,
-    CountGames,
-    WinningMove,
 }
 
 /// A mistake in a problem file, and the byte at which it starts.

@@ -2,9 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::keys::{
-    Description, DescriptionError, FramingName, MoverLine, Optional, allow_if, is_set, require, value,
-};
+use super::keys::{Description, DescriptionError, MoverLine, Optional, allow_if, is_set, require, value};
 use crate::game::Size;
 use crate::judge::problem::{CasePart, Framing, InputFormat};
 
@@ -23,10 +21,11 @@ impl Description {
             mover(MoverLine::After),
         ];
         let parts: Vec<CasePart> = parts.into_iter().flatten().collect();
-        let framing = self.framing(&parts[0], marks)?;
-        let cases = self.cases(&framing)?;
+        let (framing, end_line) = self.framing(&parts[0], marks)?;
+        let cases = self.cases(framing)?;
+        let empty_line = self.empty_line;
         let (grid, spaced) = (value(&self.grid).unwrap_or_default(), is_set(&self.spaced));
-        Ok(InputFormat { framing, cases, empty_line: self.empty_line, parts, size, grid, spaced, marks })
+        Ok(InputFormat { framing, end_line, cases, empty_line, parts, size, grid, spaced, marks })
     }
 
     fn marks(&self) -> Result<[u8; 3], DescriptionError> {
@@ -54,10 +53,10 @@ impl Description {
         }
     }
 
-    fn framing(&self, first_part: &CasePart, marks: [u8; 3]) -> Result<Framing, DescriptionError> {
+    fn framing(&self, first_part: &CasePart, marks: [u8; 3]) -> Result<(Framing, String), DescriptionError> {
         let name = value(&self.framing);
         if let Some(end) = word(&self.end_line)? {
-            let is_wanted = name.is_none_or(|name| name == FramingName::EndLine);
+            let is_wanted = name.is_none_or(|name| name == Framing::EndLine);
             allow_if(is_wanted, &self.end_line, "end_line goes with framing = \"end_line\"")?;
             let stands_out = match first_part {
                 CasePart::Word(start) => *start != end,
@@ -66,28 +65,24 @@ impl Description {
                 CasePart::Grid | CasePart::Mover => end.bytes().any(|byte| !marks.contains(&byte)),
             };
             allow_if(stands_out, &self.end_line, "the end line could be taken for the start of a case")?;
-            return Ok(Framing::EndLine(end));
+            return Ok((Framing::EndLine, end));
         }
         let cause = "this framing needs the last line's word too, such as end_line = \"end\"";
-        allow_if(name != Some(FramingName::EndLine), &self.framing, cause)?;
-        Ok(match name {
-            Some(FramingName::Single) => Framing::Single,
-            Some(FramingName::EndOfFile) => Framing::EndOfFile,
-            _ => Framing::Count,
-        })
+        allow_if(name != Some(Framing::EndLine), &self.framing, cause)?;
+        Ok((name.unwrap_or(Framing::Count), String::new()))
     }
 
-    fn cases(&self, framing: &Framing) -> Result<RangeInclusive<u64>, DescriptionError> {
+    fn cases(&self, framing: Framing) -> Result<RangeInclusive<u64>, DescriptionError> {
         /// Every generated file holds the least number, and one holds the greatest.
         const MAX_LIMIT: u32 = 10_000_000;
 
         for limit in [&self.min_cases, &self.max_cases] {
             let is_one = value(limit) == Some(1);
-            allow_if(*framing != Framing::Single || is_one, limit, "framing = \"single\" means one case")?;
+            allow_if(framing != Framing::Single || is_one, limit, "framing = \"single\" means one case")?;
             allow_if(value(limit) <= Some(MAX_LIMIT), limit, "a limit on cases is at most 10,000,000")?;
         }
         let least = value(&self.min_cases).map_or(1, u64::from);
-        let unstated = if *framing == Framing::Single { 1 } else { u64::MAX };
+        let unstated = if framing == Framing::Single { 1 } else { u64::MAX };
         let most = value(&self.max_cases).map_or(unstated, u64::from);
         allow_if(
             least.max(1) <= most,

@@ -1,33 +1,33 @@
 //! The keys that say what is played, promised and asked.
 
-use foldhash::HashMap;
+use std::ops::RangeInclusive;
 
-use super::keys::{Description, DescriptionError, QuestionName, allow_if, is_set, value};
+use super::keys::{Description, DescriptionError, allow_if, is_set, require, value};
 use crate::game::{First, Game, Size, Turn};
 use crate::input::GameOptions;
-use crate::judge::problem::{
-    AnswerKind, InputFormat, OutputFormat, Placeholder, Problem, ProblemQuestion, Promise, Promises, Shape,
-};
+use crate::judge::error::FileFault;
+use crate::judge::problem::{AnswerKind, OutputFormat, Placeholder, Problem, ProblemQuestion, Promise};
 use crate::text::printable;
 
 impl Description {
-    /// Adds to `warnings` what is allowed, but probably not meant.
-    pub(super) fn problem(&self, warnings: &mut Vec<DescriptionError>) -> Result<Problem, DescriptionError> {
+    /// The problem, which keeps its `toml` and its `warnings`.
+    pub(super) fn problem(&self, toml: &str, warnings: Vec<FileFault>) -> Result<Problem, DescriptionError> {
         let game = self.game()?;
         let format = self.format(game.size())?;
-        let promises = self.promises(game.size())?;
+        let (promises, marks) = self.promises(game.size())?;
         let question = self.question(game.size())?;
-        let output = self.output(question, &promises, warnings)?;
+        let output = self.output(question, &promises)?;
         Ok(Problem {
             title: printable(&self.title),
-            toml: String::new(),
-            warnings: Vec::new(),
+            toml: toml.to_owned(),
+            warnings,
             game,
-            games: self.games(&format),
             turn: self.turn(question, &promises, &output)?,
             format,
             promises,
+            marks,
             question,
+            moves: value(&self.moves),
             ignores_legality: is_set(&self.as_it_stands),
             asks_length: [Placeholder::Marks, Placeholder::Plies, Placeholder::Score]
                 .into_iter()
@@ -48,24 +48,17 @@ impl Description {
         Ok(game.with_gravity(false).with_misere(self.misere))
     }
 
-    fn games(&self, format: &InputFormat) -> HashMap<Shape, Game> {
-        let game =
-            |shape: Shape| Game::new(shape.size, shape.line.into()).expect("shapes are taken from games");
-        let shapes = format.size_line().into_iter().flat_map(|line| &line.shapes);
-        shapes.map(|&shape| (shape, game(shape).with_misere(self.misere))).collect()
-    }
-
     fn turn(
         &self,
         question: ProblemQuestion,
-        promises: &Promises,
+        promises: &[Promise],
         output: &OutputFormat,
     ) -> Result<Turn, DescriptionError> {
         let turn = Turn { first: value(&self.first).unwrap_or_default(), to_move: value(&self.to_move) };
         let cause = "to_move and mover_line both name the side to move; keep one";
         allow_if(self.mover_line.is_none(), &self.to_move, cause)?;
         let is_given = turn.to_move.is_some() || self.mover_line.is_some() || self.each_move.is_some();
-        let is_over = promises.made.iter().any(|promise| promise.ends_game());
+        let is_over = promises.iter().any(|promise| promise.ends_game());
         let differs = output.by_kind[AnswerKind::XToMove] != output.by_kind[AnswerKind::OToMove];
         let is_unknown = !is_given && (question != ProblemQuestion::Status || (differs && !is_over));
         let cause =
@@ -77,7 +70,7 @@ impl Description {
         Ok(turn)
     }
 
-    fn promises(&self, size: Size) -> Result<Promises, DescriptionError> {
+    fn promises(&self, size: Size) -> Result<(Vec<Promise>, RangeInclusive<usize>), DescriptionError> {
         let made = value(&self.promise).unwrap_or_default();
         let is_both = made.contains(&Promise::InPlay) && made.iter().any(|promise| promise.ends_game());
         allow_if(!is_both, &self.promise, "no game is both in play and finished")?;
@@ -86,43 +79,30 @@ impl Description {
         let cause = format!("a {size} board has no room for {least} marks a side");
         allow_if(2 * least <= size.cells(), &self.min_marks, cause)?;
         allow_if(least <= most, &self.max_marks, "max_marks is below min_marks")?;
-        Ok(Promises { made, marks: least..=most })
+        Ok((made, least..=most))
     }
 
     fn question(&self, size: Size) -> Result<ProblemQuestion, DescriptionError> {
-        let (name, moves) = (*self.question.get_ref(), value(&self.moves));
+        let (question, moves) = (*self.question.get_ref(), value(&self.moves));
         allow_if(moves != Some(0), &self.moves, "a win takes at least 1 move")?;
-        let question = match (name, moves) {
-            (QuestionName::Status, _) => ProblemQuestion::Status,
-            (QuestionName::Outcome, _) => ProblemQuestion::Outcome,
-            (QuestionName::MoverOutcome, _) => ProblemQuestion::MoverOutcome,
-            (QuestionName::StarterOutcome, _) => ProblemQuestion::StarterOutcome,
-            (QuestionName::CountGames, _) => ProblemQuestion::CountGames,
-            (QuestionName::WinningMove, Some(1)) => ProblemQuestion::WinningMoveInOne,
-            (QuestionName::WinningMove, _) => ProblemQuestion::WinningMove,
-            (QuestionName::WinWithin, Some(moves)) => ProblemQuestion::WinWithin(moves),
-            (QuestionName::WinWithin, None) => {
-                return Err(DescriptionError::at(
-                    &self.question,
-                    "win_within needs a number of moves, such as moves = 2",
-                ));
-            }
-        };
+        let has_limit = question == ProblemQuestion::WinWithin;
+        let cause = "win_within needs a number of moves, such as moves = 2";
+        require(!has_limit || moves.is_some(), &self.question, cause)?;
         let cause = "moves goes with question = \"win_within\", and moves = 1 with \"winning_move\"";
         allow_if(
-            matches!(question, ProblemQuestion::WinWithin(_) | ProblemQuestion::WinningMoveInOne),
+            has_limit || (question, moves) == (ProblemQuestion::WinningMove, Some(1)),
             &self.moves,
             cause,
         )?;
         let cause = "base goes with question = \"winning_move\", or with each_move";
-        allow_if(name == QuestionName::WinningMove || self.each_move.is_some(), &self.base, cause)?;
+        allow_if(question == ProblemQuestion::WinningMove || self.each_move.is_some(), &self.base, cause)?;
         allow_if(value(&self.base) <= Some(1), &self.base, "base is 0 or 1")?;
         let cause = "under gravity the only question is \"status\"";
         allow_if(question == ProblemQuestion::Status || !is_set(&self.gravity), &self.gravity, cause)?;
 
         let max_cells = match question {
             ProblemQuestion::CountGames => 12,
-            _ if question.needs_solver() => 25,
+            _ if question.needs_solver(moves) => 25,
             _ => Size::MAX_CELLS,
         };
         let cause = "size_line goes with question = \"status\", or with moves = 1";

@@ -77,13 +77,12 @@ impl Problem {
             let location = Location::after(&text.as_bytes()[..text.floor_char_boundary(offset)]);
             FileFault::new(file, location, FaultKind::Format, printable(&cause))
         };
-        let mut warnings = Vec::new();
-        let problem = describe(text, &mut warnings).map_err(locate)?;
-        Ok(Problem { toml: text.to_owned(), warnings: warnings.into_iter().map(locate).collect(), ..problem })
+        let description = read_keys(text).map_err(locate)?;
+        Ok(description.problem(text, description.warnings().map(locate).collect()).map_err(locate)?)
     }
 }
 
-fn describe(text: &str, warnings: &mut Vec<DescriptionError>) -> Result<Problem, DescriptionError> {
+fn read_keys(text: &str) -> Result<Description, DescriptionError> {
     /// The one key that every version has. It is read first, since a newer file may have unknown keys.
     #[derive(Deserialize)]
     struct VersionKey {
@@ -94,5 +93,5 @@ fn describe(text: &str, warnings: &mut Vec<DescriptionError>) -> Result<Problem,
         let cause = format!("this inarow reads versions 1 to {VERSION} of problem files, not {version}");
         require((1..=VERSION).contains(version.get_ref()), &version, cause)?;
     }
-    from_toml::<Description>(text)?.problem(warnings)
+    from_toml(text)
 }

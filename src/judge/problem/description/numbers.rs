@@ -5,7 +5,7 @@ use toml::Spanned;
 use super::keys::{Description, DescriptionError, Optional, allow_if, is_set, require, value};
 use crate::game::{First, Game, Size};
 use crate::judge::problem::Placeholder::{self, Cell, Column, Columns, Line, Row, Rows};
-use crate::judge::problem::{MoveFormat, NumberTemplate, Shape, SizeLine};
+use crate::judge::problem::{MoveFormat, NumberTemplate, SizeLine};
 
 /// The longest text around numbers.
 const MAX_TEXT: usize = 32;
@@ -49,10 +49,9 @@ impl Description {
             let shortest = if has_line { value(&self.min_line).unwrap_or(2) } else { longest };
             (shortest..=longest).filter_map(move |line| Game::new(size, line).ok())
         });
-        let shapes: Vec<Shape> =
-            games.map(|game| Shape { size: game.size(), line: game.line() as u8 }).collect();
-        require(!shapes.is_empty(), key, "no game is within these limits on the grid and the line")?;
-        Ok(Some(SizeLine { template, shapes }))
+        let games: Vec<Game> = games.map(|game| game.with_misere(self.misere)).collect();
+        require(!games.is_empty(), key, "no game is within these limits on the grid and the line")?;
+        Ok(Some(SizeLine { template, games }))
     }
 
     pub(super) fn move_format(&self, size: Size) -> Result<Option<MoveFormat>, DescriptionError> {
@@ -96,7 +95,7 @@ impl Description {
         )?;
         let (before, after) = (plain(&self.before_moves, "")?, plain(&self.after_moves, "")?);
         let (between, base) = (plain(&self.between_moves, " ")?, value(&self.base).map_or(0, usize::from));
-        let touch = format!("{0}{between}{0}", each.render(|_| 0)).contains("00");
+        let touch = format!("{0}{1}{0}", each.render(|_| 0), between.text()).contains("00");
         let fits = |name: &Placeholder| match name {
             Row => base + size.rows() <= 10,
             Column => base + size.columns() <= 10,
