@@ -16,22 +16,14 @@ use crate::solve::Limits;
 #[command(next_help_heading = "The game")]
 pub struct GameArgs {
     #[command(flatten)]
-    options: FromFlags<GameOptions>,
+    pub options: FromFlags<GameOptions>,
     #[command(flatten)]
-    limits: FromFlags<Limits>,
+    pub limits: FromFlags<Limits>,
 }
 
 impl GameArgs {
-    pub fn options(&self) -> GameOptions {
-        self.options.0
-    }
-
-    pub fn limits(&self) -> Limits {
-        self.limits.0
-    }
-
     pub fn batch(&self) -> Batch {
-        Batch { game: self.options(), limits: self.limits(), ..Batch::default() }
+        Batch { game: self.options.0, limits: self.limits.0, ..Batch::default() }
     }
 }
 

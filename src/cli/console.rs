@@ -6,7 +6,7 @@ use clap::builder::styling::AnsiColor;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Everything that goes to stderr while a command runs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Console {
     quiet: bool,
     /// When the command began, if it is to tell its timings.
@@ -38,18 +38,23 @@ impl Console {
         }
     }
 
-    /// Says something that explains a wrong-looking result or an exit code, even under `--quiet`.
-    pub fn warn(self, message: impl Display) {
-        let yellow = AnsiColor::Yellow.on_default().bold();
-        say(format!("{yellow}warning:{yellow:#} {message}\n"));
-    }
-
     /// A bar that shows on a terminal only, and goes away when dropped. `template` is indicatif's.
     pub fn bar(self, length: Option<u64>, template: &str) -> ProgressBar {
         let target = if self.quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
         let style = ProgressStyle::with_template(template).expect("the template is valid");
-        ProgressBar::with_draw_target(length, target).with_style(style.progress_chars("━╸ "))
+        let bar = ProgressBar::with_draw_target(length, target).with_style(style.progress_chars("━╸ "));
+        if !bar.is_hidden() {
+            // One step, such as a search, may take minutes.
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        bar
     }
+}
+
+/// Says something that explains a wrong-looking result or an exit code, even under `--quiet`.
+pub fn warn(message: impl Display) {
+    let yellow = AnsiColor::Yellow.on_default().bold();
+    say(format!("{yellow}warning:{yellow:#} {message}\n"));
 }
 
 /// One write a message. A closed stderr is no reason to stop a job.

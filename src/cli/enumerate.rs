@@ -27,8 +27,8 @@ pub struct Enumerate {
 
 impl Enumerate {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
-        let job = Job::new(self.game.batch(), Vec::new(), console);
-        let mut job = Job { strict: self.strict, ..job }.writing(&self.output);
+        let job = Job { batch: self.game.batch(), strict: self.strict, console, ..Job::default() };
+        let mut job = job.writing(&self.output);
         let listing = Listing { seed: job.batch.write.seed, ..self.listing.0 };
         let progress = Progress::new(console);
         let run = Run { monitor: Some(&progress), solvers: Some(&job.solvers), ..Run::default() };

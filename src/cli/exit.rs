@@ -34,3 +34,8 @@ impl Exit {
         })
     }
 }
+
+/// For output whose loss must not change the exit code, when a reader such as `head` stops early.
+pub fn ignore_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}

@@ -1,13 +1,15 @@
 //! Runs a batch for a command: opens its outputs first, and puts them in place only when all is done.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
 use super::batch_args::{InputArgs, OutputArgs};
-use super::paths::{self, Destination, Place};
-use super::pipe::IgnoreClosed;
+use super::console::warn;
+use super::exit::ignore_closed_pipe;
+use super::output::Output;
+use super::paths::{self, Place};
 use super::progress::Progress;
 use super::{Console, Exit};
 use crate::batch::{Batch, Run};
@@ -15,8 +17,8 @@ use crate::input::Source;
 use crate::output::Format;
 use crate::report::{self, ReportFormat};
 use crate::solve::SolverCache;
-use crate::stats::Summary;
 
+#[derive(Default)]
 pub struct Job<'a> {
     pub batch: Batch,
     pub sources: Vec<Source<'static>>,
@@ -39,57 +41,30 @@ pub struct Report<'a> {
     format: Option<ReportFormat>,
 }
 
-pub struct OpenReport {
-    destination: Destination,
-    format: ReportFormat,
-}
-
 impl<'a> Report<'a> {
     pub fn new(path: Option<&'a Path>, format: Option<ReportFormat>) -> Report<'a> {
         Report { place: Place::new(path), format: format.or(path.and_then(ReportFormat::of_path)) }
     }
 
-    fn format(self) -> ReportFormat {
+    pub fn format(self) -> ReportFormat {
         self.format.unwrap_or(ReportFormat::Text)
     }
 
-    pub fn open(self, console: Console) -> anyhow::Result<OpenReport> {
-        Ok(OpenReport {
-            destination: self.place.open(self.format.is_some(), console)?,
-            format: self.format(),
-        })
-    }
-}
-
-impl OpenReport {
-    pub fn write(mut self, summary: &Summary) -> anyhow::Result<Destination> {
-        self.destination.write_text(&summary.render_in_colour(self.format))?;
-        Ok(self.destination)
+    pub fn open(self) -> anyhow::Result<Output> {
+        Output::open(self.place, self.format.is_some())
     }
 }
 
 impl<'a> Job<'a> {
-    pub fn new(batch: Batch, sources: Vec<Source<'static>>, console: Console) -> Job<'a> {
-        Job {
-            batch,
-            sources,
-            files: Vec::new(),
-            against: None,
-            rows: None,
-            report: None,
-            strict: false,
-            solvers: SolverCache::default(),
-            console,
-        }
-    }
-
     pub fn reading(input: &'a InputArgs, console: Console) -> Job<'a> {
-        let job = Job::new(input.batch(), paths::sources(&input.files), console);
         Job {
+            batch: input.batch(),
+            sources: paths::sources(&input.files),
             files: paths::or_stdin(&input.files),
             against: input.against.as_deref(),
             strict: input.strict,
-            ..job
+            console,
+            ..Job::default()
         }
     }
 
@@ -113,24 +88,18 @@ impl<'a> Job<'a> {
             batch.write.as_text = true;
         }
         let in_place = paths::check(&files, against, rows, report.map(|report| report.place))?;
-        let mut output = rows.map(|rows| rows.open(batch.write.format.is_some(), console)).transpose()?;
-        let open_report = report.map(|report| report.open(console)).transpose()?;
+        let mut output = rows.map(|rows| Output::open(rows, batch.write.format.is_some())).transpose()?;
+        let mut report_output = report.map(Report::open).transpose()?;
 
-        if files.iter().any(|file| file == "-") && std::io::stdin().is_terminal() {
+        if files.iter().any(|file| file == "-") && io::stdin().is_terminal() {
             console.note("Waiting for rows on stdin; end them with Ctrl-D, or name a FILE");
         }
         let mut progress = Progress::new(console);
         (progress.tells_reading, progress.has_report) = (!files.is_empty(), report.is_some());
-        let mut writer = output.as_mut().map(|output| {
-            let mut writer: Box<dyn Write + Send> = Box::new(output.writer());
-            if rows.is_some_and(Place::is_terminal) {
-                writer = Box::new(progress.above(writer));
-            }
-            // The exit code and the statistics are about all rows, however few the reader takes.
-            if strict || report.is_some() {
-                writer = Box::new(IgnoreClosed(writer));
-            }
-            writer
+        let mut writer = output.as_mut().map(|output| RowWriter {
+            output,
+            progress: rows.is_some_and(Place::is_terminal).then_some(&progress),
+            outlives_reader: strict || report.is_some(),
         });
         let run = Run {
             sources,
@@ -143,7 +112,6 @@ impl<'a> Job<'a> {
             ..Run::default()
         };
         let summary = batch.run(run);
-        drop(writer);
         drop(progress);
         let summary = summary?;
         ensure!(
@@ -151,16 +119,41 @@ impl<'a> Job<'a> {
             "writing over the input would drop its titles or comments; choose another OUT"
         );
 
-        report::unreadable_rows(&summary).into_iter().for_each(|line| console.warn(line));
+        report::unreadable_rows(&summary).into_iter().for_each(warn);
         let is_read_as_text = report.is_some_and(|report| {
             rows.is_none() && report.place == Place::Stdout && report.format() == ReportFormat::Text
         });
-        let report = open_report.map(|report| report.write(&summary)).transpose()?;
+        if let (Some(report), Some(output)) = (report, &mut report_output) {
+            output.write_text(&summary.render_in_colour(report.format()))?;
+        }
         output.map(|output| output.commit(in_place)).transpose()?;
-        report.map(|report| report.commit(false)).transpose()?;
+        report_output.map(|output| output.commit(false)).transpose()?;
         if !is_read_as_text {
             console.note(report::brief(&summary));
         }
         Ok(Exit::for_summary(&summary, strict))
+    }
+}
+
+struct RowWriter<'a> {
+    output: &'a mut Output,
+    /// The bar, if it is on the same terminal. The rows then scroll by above it.
+    progress: Option<&'a Progress>,
+    /// Whether the job goes on once a reader such as `head` has gone: its exit code or its report is about all rows.
+    outlives_reader: bool,
+}
+
+impl Write for RowWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = match self.progress {
+            Some(progress) => progress.suspend(|| self.output.write_all(bytes)),
+            None => self.output.write_all(bytes),
+        };
+        if self.outlives_reader { ignore_closed_pipe(written) } else { written }.map(|()| bytes.len())
+    }
+
+    /// [`Output::commit`] flushes.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -1,6 +1,5 @@
 //! The command line: arguments, progress and exit codes.
 
-mod analyze;
 mod batch_args;
 mod console;
 mod enumerate;
@@ -9,11 +8,10 @@ mod flags;
 mod gzip;
 mod job;
 mod judge;
-mod output_file;
+mod output;
 mod output_name;
 mod pace;
 mod paths;
-mod pipe;
 mod progress;
 mod show;
 mod signals;
@@ -25,8 +23,10 @@ use std::io::Write;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use batch_args::{InputArgs, OutputArgs};
 use console::Console;
 use exit::Exit;
+use job::Job;
 #[cfg(feature = "python")]
 pub(crate) use judge::PYTHON_MODULE;
 
@@ -51,7 +51,12 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Write the rows of files back with legality, the result of perfect play and the best moves
-    Analyze(analyze::Analyze),
+    Analyze {
+        #[command(flatten)]
+        output: OutputArgs,
+        #[command(flatten)]
+        input: InputArgs,
+    },
     /// Count what is in files, and audit their labels and moves
     Stats(stats::Stats),
     /// List the positions of a game, or a sample of them, with their answers
@@ -88,7 +93,7 @@ fn dispatch(Arguments { command, threads, quiet, timings }: Arguments) -> anyhow
     }
     let console = Console::new(quiet, timings);
     match command {
-        Command::Analyze(analyze) => analyze.run(console),
+        Command::Analyze { output, input } => Job::reading(&input, console).writing(&output).run(),
         Command::Stats(stats) => stats.run(console),
         Command::Enumerate(enumerate) => enumerate.run(console),
         Command::Show(show) => show.run(console),

@@ -1,22 +1,17 @@
 //! Paths, `-`, and which of them may be the same file.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use same_file::Handle;
 
-use super::output_file::{OutputFile, is_open_stream};
-use super::{Console, output_name, pipe, signals};
+use super::output::is_open_stream;
 use crate::input::Source;
 use crate::sync::for_each_file;
 use crate::text::printable;
 
-fn is_dash(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn name(path: &Path) -> String {
+pub fn name(path: &Path) -> String {
     printable(&path.display().to_string())
 }
 
@@ -25,7 +20,7 @@ pub fn or_stdin(files: &[PathBuf]) -> Vec<PathBuf> {
 }
 
 pub fn source(path: &Path) -> Source<'static> {
-    if !is_dash(path) {
+    if path != "-" {
         return Source::path(path);
     }
     let source = Source::reader("stdin", io::stdin());
@@ -46,15 +41,9 @@ pub enum Place<'a> {
     Path(&'a Path),
 }
 
-/// An output that is open.
-pub enum Destination {
-    Stdout(io::Stdout),
-    File(OutputFile, String),
-}
-
 impl<'a> Place<'a> {
     pub fn new(path: Option<&'a Path>) -> Place<'a> {
-        path.filter(|path| !is_dash(path)).map_or(Place::Stdout, Place::Path)
+        path.filter(|&path| path != "-").map_or(Place::Stdout, Place::Path)
     }
 
     pub fn is_terminal(self) -> bool {
@@ -67,20 +56,6 @@ impl<'a> Place<'a> {
             Place::Stdout => true,
             Place::Path(path) => is_open_stream(path),
         }
-    }
-
-    /// `has_format` tells whether a flag or the extension has chosen the format.
-    pub fn open(self, has_format: bool, console: Console) -> anyhow::Result<Destination> {
-        let Place::Path(path) = self else { return Ok(Destination::Stdout(io::stdout())) };
-        signals::discard_drafts_on_interrupt()?;
-        let complaint = format!("can't write {}", name(path));
-        output_name::check(path, has_format).context(complaint.clone())?;
-        let file = OutputFile::create(path).context(complaint.clone())?;
-        if !file.keeps_owner() {
-            console
-                .warn(format_args!("{} will get a new owner or group: you may not set its own", name(path)));
-        }
-        Ok(Destination::File(file, complaint))
     }
 
     /// Its path, with no links among the folders.
@@ -98,49 +73,13 @@ impl<'a> Place<'a> {
     }
 }
 
-impl Destination {
-    pub fn writer(&mut self) -> &mut (dyn Write + Send) {
-        match self {
-            Destination::Stdout(stdout) => stdout,
-            Destination::File(file, _) => file,
-        }
-    }
-
-    /// Colours in `text` reach only a terminal that wants them.
-    pub fn write_text(&mut self, text: &str) -> anyhow::Result<()> {
-        let written = match self {
-            Destination::Stdout(_) => anstream::stdout().write_all(text.as_bytes()),
-            Destination::File(file, _) => {
-                file.write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
-            }
-        };
-        pipe::ignore_closed(written).context(self.complaint())
-    }
-
-    pub fn commit(self, replaces_input: bool) -> anyhow::Result<()> {
-        let complaint = self.complaint();
-        let committed = match self {
-            Destination::Stdout(mut stdout) => stdout.flush(),
-            Destination::File(file, _) => file.commit(replaces_input),
-        };
-        pipe::ignore_closed(committed).context(complaint)
-    }
-
-    fn complaint(&self) -> String {
-        match self {
-            Destination::Stdout(_) => "can't write the output".into(),
-            Destination::File(_, complaint) => complaint.clone(),
-        }
-    }
-}
-
 fn regular(handle: io::Result<Handle>) -> Option<Handle> {
     handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
 }
 
 /// Only of a regular file, since opening a pipe may wait.
 fn file_handle(path: &Path) -> Option<Handle> {
-    if is_dash(path) {
+    if path == "-" {
         regular(Handle::stdin())
     } else {
         path.is_file().then(|| Handle::from_path(path).ok())?
@@ -163,18 +102,13 @@ pub fn check(
     }
     let (rows_handle, report_handle) = (rows.and_then(Place::handle), report.and_then(Place::handle));
     let is_replaced = |(path, is_source): (&Path, bool)| {
-        if !is_dash(path) && path.metadata().context(name(path))?.is_dir() {
+        if path != "-" && path.metadata().context(name(path))?.is_dir() {
             ensure!(cfg!(feature = "parquet"), "{} is a folder; name the files in it", name(path));
             let folder = path.canonicalize()?;
-            ensure!(
-                !rows
-                    .into_iter()
-                    .chain(report)
-                    .filter_map(Place::resolved)
-                    .any(|out| out.starts_with(&folder)),
-                "the output would become part of the input {}; choose a place outside it",
-                name(path)
-            );
+            let mut outputs = rows.into_iter().chain(report).filter_map(Place::resolved);
+            if outputs.any(|output| output.starts_with(&folder)) {
+                bail!("the output would become part of the input {}; choose a place outside it", name(path));
+            }
         }
         if rows_handle.is_none() && report_handle.is_none() {
             return Ok(false);

@@ -1,6 +1,5 @@
 //! Shows how a batch goes.
 
-use std::io::{self, Write};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::Duration;
@@ -17,11 +16,11 @@ pub struct Progress {
     console: Console,
     pub tells_reading: bool,
     pub has_report: bool,
-    shown: Arc<Mutex<Shown>>,
+    shown: Arc<Mutex<OnScreen>>,
 }
 
 #[derive(Default)]
-struct Shown {
+struct OnScreen {
     stage: Option<Stage>,
     /// What to say, once, if the rows take long.
     advice: Option<String>,
@@ -38,13 +37,8 @@ impl Progress {
         Progress { console, tells_reading: false, has_report: false, shown }
     }
 
-    /// For rows that go to the bar's own terminal: they scroll by above it.
-    pub fn above<W: Write>(&self, rows: W) -> AboveBar<'_, W> {
-        AboveBar { progress: self, rows }
-    }
-
     /// Takes the bar off the screen while `print` runs.
-    fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         match &lock(&self.shown).stage {
             Some(stage) => stage.bar.suspend(print),
             None => print(),
@@ -66,11 +60,11 @@ impl Progress {
 }
 
 /// Prints the lines that are due. It has a thread of its own, since a long search makes no calls. Ends with the [`Progress`].
-fn tick_each_second(console: Console, shown: &Weak<Mutex<Shown>>) {
+fn tick_each_second(console: Console, shown: &Weak<Mutex<OnScreen>>) {
     loop {
         thread::sleep(Duration::from_secs(1));
         let Some(shown) = shown.upgrade() else { return };
-        let Shown { stage: Some(stage), advice } = &mut *lock(&shown) else { continue };
+        let OnScreen { stage: Some(stage), advice } = &mut *lock(&shown) else { continue };
         let elapsed = stage.bar.elapsed();
         let lines = [advice.take_if(|_| stage.is_long(elapsed)), stage.tick(elapsed)];
         lines.into_iter().flatten().for_each(|line| stage.bar.suspend(|| console.note(line)));
@@ -120,20 +114,5 @@ impl Monitor for Progress {
 
     fn rows(&self, done: u64, expected: Option<u64>) {
         self.show(ROWS, done, expected);
-    }
-}
-
-pub struct AboveBar<'a, W> {
-    progress: &'a Progress,
-    rows: W,
-}
-
-impl<W: Write> Write for AboveBar<'_, W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.progress.suspend(|| self.rows.write_all(bytes)).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.progress.suspend(|| self.rows.flush())
     }
 }

@@ -21,7 +21,7 @@ pub fn discard_drafts_on_interrupt() -> io::Result<()> {
     std::thread::Builder::new().spawn(move || {
         // With a file size limit caught, the write fails and is reported like a full disk.
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
-            super::output_file::discard_unfinished_and(|| {
+            super::output::discard_unfinished_and(|| {
                 _ = signal_hook::low_level::emulate_default_handler(signal)
             });
         }

@@ -38,10 +38,6 @@ impl Stage {
         };
         bar.set_style(bar.style().with_key("done", done));
         bar.set_prefix(name);
-        if !bar.is_hidden() {
-            // A search may take long over one row.
-            bar.enable_steady_tick(Duration::from_millis(100));
-        }
         Stage { name, bar, pace: Pace::default(), next_line: FIRST_LINE }
     }
 

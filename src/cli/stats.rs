@@ -50,7 +50,9 @@ impl Stats {
             read().context(name)?;
         }
         let whole = whole.context("there is nothing to merge")?;
-        report.open(console)?.write(&whole)?.commit(false)?;
+        let mut output = report.open()?;
+        output.write_text(&whole.render_in_colour(report.format()))?;
+        output.commit(false)?;
         Ok(Exit::for_summary(&whole, self.input.strict))
     }
 }

@@ -1,5 +1,4 @@
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
 
@@ -31,9 +30,7 @@ impl Generate {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
         let extent = if self.exhaustive { Extent::Exhaustive } else { Extent::Strong { seed: self.seed } };
         let problem = self.problem.load()?;
-        let generated = with_progress(console, |progress| {
-            judge::generate(&problem, extent, self.names, &self.output, progress)
-        })?;
+        let generated = judge::generate(&problem, extent, self.names, &self.output, &progress(console))?;
         let (cases, inputs) = (counted(generated.cases, "case"), counted(generated.files as u64, "input"));
         let folder = printable(&self.output.to_string_lossy());
         console.note(format_args!("wrote {cases} in {inputs}, with answers, to {folder}"));
@@ -42,13 +39,7 @@ impl Generate {
 }
 
 /// Shows on a terminal how the writing of a test set goes.
-pub fn with_progress<T>(console: Console, write: impl FnOnce(&dyn Fn(usize, usize)) -> T) -> T {
+pub fn progress(console: Console) -> impl Fn(usize, usize) {
     let bar = console.bar(None, "{spinner} {msg}  {elapsed}").with_message("Choosing cases");
-    if !bar.is_hidden() {
-        // Solving the cases of one file can take minutes.
-        bar.enable_steady_tick(Duration::from_millis(100));
-    }
-    let written = write(&|done, total| bar.set_message(format!("Writing input {} of {total}", done + 1)));
-    bar.finish_and_clear();
-    written
+    move |done, total| bar.set_message(format!("Writing input {} of {total}", done + 1))
 }

@@ -13,20 +13,18 @@ pub struct ListProblems {
 
 impl ListProblems {
     pub fn run(self) -> anyhow::Result<Exit> {
-        let text = match &self.name {
-            Some(name) => built_in(name)
-                .with_context(|| {
-                    format!("no built-in problem is called {name:?}; `inarow judge list` names them")
-                })?
-                .to_owned(),
-            None => {
-                let width = BUILT_INS.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-                let line =
-                    |(name, text)| Ok(format!("{name:width$}  {}\n", Problem::parse(name, text)?.title()));
-                BUILT_INS.into_iter().map(line).collect::<anyhow::Result<_>>()?
+        if let Some(name) = &self.name {
+            let unknown =
+                || format!("no built-in problem is called {name:?}; `inarow judge list` names them");
+            let toml = built_in(name).with_context(unknown)?;
+            print(|out| out.write_all(toml.as_bytes()))?;
+        } else {
+            let width = BUILT_INS.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+            for (name, toml) in BUILT_INS {
+                let problem = Problem::parse(name, toml)?;
+                print(|out| writeln!(out, "{name:width$}  {}", problem.title()))?;
             }
-        };
-        print(|out| out.write_all(text.as_bytes()))?;
+        }
         Ok(Exit::DONE)
     }
 }

@@ -24,9 +24,8 @@ use serde::Serialize;
 pub use package::PYTHON_MODULE;
 pub use protocol::{respell_call, usage_exit};
 
-use super::console::Console;
-use super::exit::Exit;
-use super::pipe;
+use super::console::{Console, warn};
+use super::exit::{Exit, ignore_closed_pipe};
 use crate::judge::{Error, Problem};
 
 #[derive(Subcommand)]
@@ -54,7 +53,7 @@ impl Judge {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
         match self {
             Judge::List(list) => list.run(),
-            Judge::Solve(solve) => solve.run(console),
+            Judge::Solve(solve) => solve.run(),
             Judge::Validate(validate) => validate.run(console),
             Judge::Check(check) => check.run(),
             Judge::Strength(strength) => strength.run(),
@@ -75,8 +74,7 @@ struct ProblemArg {
 impl ProblemArg {
     fn load(&self) -> Result<Problem, Error> {
         let problem = Problem::load(&self.problem)?;
-        // Warnings show even under --quiet.
-        problem.warnings().iter().for_each(|warning| Console::new(true, false).warn(warning));
+        problem.warnings().iter().for_each(warn);
         Ok(problem)
     }
 }
@@ -91,7 +89,7 @@ enum ReportStyle {
 /// Prints a report. Its findings decide the exit code even if a reader such as `head` closes the pipe.
 fn print(report: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut stdout = BufWriter::new(io::stdout().lock());
-    pipe::ignore_closed(report(&mut stdout).and_then(|()| stdout.flush()))
+    ignore_closed_pipe(report(&mut stdout).and_then(|()| stdout.flush()))
 }
 
 fn write_json(out: &mut dyn Write, report: &impl Serialize) -> io::Result<()> {

@@ -5,8 +5,8 @@ use anyhow::Context;
 use clap::Args;
 
 use super::ProblemArg;
-use super::generate::with_progress;
-use crate::cli::console::Console;
+use super::generate::progress;
+use crate::cli::console::{Console, warn};
 use crate::cli::exit::Exit;
 use crate::judge::{Engine, Package, PackageFormat};
 use crate::text::{counted, printable};
@@ -46,7 +46,7 @@ impl MakePackage {
         let name = printable(&absolute.file_name().unwrap_or_default().to_string_lossy());
         let format = if self.legacy { PackageFormat::Legacy } else { PackageFormat::Current };
         let package = Package { problem: &problem, name: &name, format, engine, seed: self.seed };
-        let generated = with_progress(console, |progress| package.write(&self.output, progress))?;
+        let generated = package.write(&self.output, &progress(console))?;
 
         let (tests, folder) =
             (counted(generated.files as u64, "secret test"), printable(&self.output.to_string_lossy()));
@@ -57,9 +57,7 @@ impl MakePackage {
             console.note("its validators need CPython 3.10 or later on the judge; with --program they don't");
         }
         if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
-            console.warn(format_args!(
-                "the name of a package's folder may hold only a-z and 0-9; rename {name}"
-            ));
+            warn(format_args!("the name of a package's folder may hold only a-z and 0-9; rename {name}"));
         }
         Ok(Exit::DONE)
     }

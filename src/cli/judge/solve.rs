@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::ProblemArg;
-use crate::cli::console::Console;
+use crate::cli::console::warn;
 use crate::cli::exit::Exit;
 use crate::judge::{self, Input};
 use crate::text::counted;
@@ -18,15 +18,15 @@ pub struct SolveInput {
 }
 
 impl SolveInput {
-    pub fn run(self, console: Console) -> anyhow::Result<Exit> {
+    pub fn run(self) -> anyhow::Result<Exit> {
         let problem = self.problem.load()?;
         let solved = judge::solve(&problem, Input::open(&self.file)?, &mut std::io::stdout().lock())?;
         for mut broken_promise in solved.first_broken_promises.iter().cloned() {
             broken_promise.cause += "; answered as it stands";
-            console.warn(broken_promise);
+            warn(broken_promise);
         }
         if let more @ 1.. = solved.broken_promises - solved.first_broken_promises.len() as u64 {
-            console.warn(format_args!("{} broke a promise too", counted(more, "more case")));
+            warn(format_args!("{} broke a promise too", counted(more, "more case")));
         }
         Ok(Exit::DONE)
     }

@@ -4,12 +4,12 @@ mod columns;
 mod grids;
 
 use std::io::Write;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::Context;
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
+use indicatif::ProgressState;
 
 use self::columns::Drops;
 use self::grids::grids;
@@ -18,7 +18,7 @@ use super::console::Console;
 use super::exit::Exit;
 use crate::game::{Board, Cells, First, Game, Illegal, Outcome, Player, Position, State, Turn};
 use crate::solve::{Detail, MoveValue, Solution, Solver};
-use crate::text::{counted, excerpt};
+use crate::text::{counted, excerpt, grouped};
 use crate::verdict::score;
 
 #[derive(Args)]
@@ -67,7 +67,7 @@ impl Show {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
         let (numbering, board, drops) = self.read()?;
         let game = numbering.game;
-        let turn = drops.as_ref().map_or(self.game.options().turn(), |drops| {
+        let turn = drops.as_ref().map_or(self.game.options.0.turn(), |drops| {
             if drops.first == Player::X { First::X } else { First::O }.into()
         });
         // With a side to move, even a board that no game reaches can be played on.
@@ -89,7 +89,7 @@ impl Show {
 
     /// The board, and the moves that made it if those were given.
     fn read(&self) -> anyhow::Result<(Numbering, Board, Option<Drops>)> {
-        let (options, text) = (self.game.options(), excerpt(self.board.as_bytes()));
+        let (options, text) = (self.game.options.0, excerpt(self.board.as_bytes()));
         let has_cells = self.board.contains(['x', 'X', 'o', 'O', '.', '_']);
         if options.gravity && !has_cells {
             let game = options.game(options.usual_size())?;
@@ -106,25 +106,19 @@ impl Show {
     }
 
     fn analyse(&self, game: Game, position: Position, console: Console) -> Analysis {
-        let solver = Solver::with_limits(game, self.game.limits());
-        let bar = console.bar(None, "{spinner} searching: {human_pos} nodes, {elapsed}");
-        let (done, is_done) = mpsc::channel::<()>();
-        std::thread::scope(|scope| {
-            // Dropping the sender ends the spinner's thread at once.
-            let (solver, _done) = (&solver, done);
-            scope.spawn(move || {
-                while is_done.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
-                    bar.set_position(solver.nodes());
-                }
-                bar.finish_and_clear();
-            });
-            let solution = solver.solve(position, Detail::PLIES);
-            let (moves, best_line) = match solution.outcome {
-                Outcome::Unknown => Default::default(),
-                _ => (solver.move_values(position), solver.best_line(position)),
-            };
-            Analysis { mover: position.to_move(), solution, moves, best_line, nodes: solver.nodes() }
-        })
+        let solver = Arc::new(Solver::with_limits(game, self.game.limits.0));
+        let (bar, watched) =
+            (console.bar(None, "{spinner} searching: {nodes} nodes, {elapsed}"), solver.clone());
+        let nodes = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
+            _ = out.write_str(&grouped(watched.nodes()))
+        };
+        bar.set_style(bar.style().with_key("nodes", nodes));
+        let solution = solver.solve(position, Detail::PLIES);
+        let (moves, best_line) = match solution.outcome {
+            Outcome::Unknown => Default::default(),
+            _ => (solver.move_values(position), solver.best_line(position)),
+        };
+        Analysis { mover: position.to_move(), solution, moves, best_line, nodes: solver.nodes() }
     }
 }
 

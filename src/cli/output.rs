@@ -1,51 +1,53 @@
-//! Files that appear whole or not at all.
+//! Where a command writes: stdout, or a file that appears whole or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use anyhow::Context;
+use tempfile::TempPath;
+
+use super::console::warn;
+use super::exit::ignore_closed_pipe;
 use super::gzip::GzipWriter;
+use super::paths::{Place, name};
+use super::{output_name, signals};
 use crate::output::Compression;
 use crate::sync::lock;
 
-/// The temporary files that have not been put in place.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// The paths of all drafts, for a signal to remove those that are still there.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Removes every temporary file, and lets none be made or put in place while `exit` runs.
 #[cfg(unix)]
 pub fn discard_unfinished_and(exit: impl FnOnce()) {
-    let paths = lock(&UNFINISHED);
+    let paths = lock(&DRAFTS);
     paths.iter().for_each(|path| _ = fs::remove_file(path));
     exit();
 }
 
-/// A file that replaces the one at its path only on [`OutputFile::commit`]. Until then it is a
+/// An open output. A file replaces the one at its path only on [`Output::commit`]. Until then it is a
 /// *draft*: a hidden file in the same folder, which is removed if the job fails.
 ///
 /// A name that ends in `.gz` or `.zst` gets compressed. A device or a pipe is written directly.
-pub struct OutputFile {
+pub struct Output {
     encoder: Encoder,
     draft: Option<Draft>,
+    /// What its errors start with.
+    complaint: String,
 }
 
 enum Encoder {
+    Stdout(io::Stdout),
     Plain(File),
     Gzip(GzipWriter<File>),
     Zstd(zstd::Encoder<'static, File>),
 }
 
 struct Draft {
-    path: PathBuf,
+    path: TempPath,
     target: PathBuf,
-    keeps_owner: bool,
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        _ = fs::remove_file(&self.path);
-        lock(&UNFINISHED).retain(|path| *path != self.path);
-    }
 }
 
 /// Whether `path` leads to a stream that is open already, as `/dev/stdout` does. Such a stream is
@@ -79,9 +81,21 @@ fn copy_owner(_: &File, _: &fs::Metadata) -> bool {
     true
 }
 
-impl OutputFile {
-    /// Starts a file that is to stand at `path`.
-    pub fn create(path: &Path) -> io::Result<OutputFile> {
+impl Output {
+    /// `has_format` tells whether a flag or the extension has chosen the format.
+    pub fn open(place: Place, has_format: bool) -> anyhow::Result<Output> {
+        let Place::Path(path) = place else {
+            let complaint = "can't write the output".into();
+            return Ok(Output { encoder: Encoder::Stdout(io::stdout()), draft: None, complaint });
+        };
+        signals::discard_drafts_on_interrupt()?;
+        let complaint = format!("can't write {}", name(path));
+        output_name::check(path, has_format).context(complaint.clone())?;
+        let (encoder, draft) = Output::create(path).context(complaint.clone())?;
+        Ok(Output { encoder, draft, complaint })
+    }
+
+    fn create(path: &Path) -> io::Result<(Encoder, Option<Draft>)> {
         let existing = fs::metadata(path).ok();
         let is_special = existing.as_ref().is_some_and(|existing| !existing.is_file());
         let (file, draft) = if is_special || is_open_stream(path) {
@@ -103,18 +117,37 @@ impl OutputFile {
             }
             None => Encoder::Plain(file),
         };
-        Ok(OutputFile { encoder, draft })
+        Ok((encoder, draft))
     }
 
-    /// False if it replaces a file whose owner or group this user may not give it.
-    pub fn keeps_owner(&self) -> bool {
-        self.draft.as_ref().is_none_or(|draft| draft.keeps_owner)
+    pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match &mut self.encoder {
+            Encoder::Stdout(stdout) => stdout.write_all(bytes),
+            Encoder::Plain(file) => file.write_all(bytes),
+            Encoder::Gzip(encoder) => encoder.write_all(bytes),
+            Encoder::Zstd(encoder) => encoder.write_all(bytes),
+        }
     }
 
-    /// Finishes the file and puts it in place. If it `replaces_input`, its bytes reach the disk first, so that a
+    /// Colours in `text` reach only a terminal that wants them.
+    pub fn write_text(&mut self, text: &str) -> anyhow::Result<()> {
+        let written = match self.encoder {
+            Encoder::Stdout(_) => anstream::stdout().write_all(text.as_bytes()),
+            _ => self.write_all(anstream::adapter::strip_str(text).to_string().as_bytes()),
+        };
+        ignore_closed_pipe(written).context(self.complaint.clone())
+    }
+
+    /// Finishes the output and puts it in place. If it `replaces_input`, its bytes reach the disk first, so that a
     /// crash can't lose both copies.
-    pub fn commit(self, replaces_input: bool) -> io::Result<()> {
+    pub fn commit(self, replaces_input: bool) -> anyhow::Result<()> {
+        let complaint = self.complaint.clone();
+        ignore_closed_pipe(self.finish(replaces_input)).context(complaint)
+    }
+
+    fn finish(self, replaces_input: bool) -> io::Result<()> {
         let file = match self.encoder {
+            Encoder::Stdout(mut stdout) => return stdout.flush(),
             Encoder::Plain(file) => file,
             Encoder::Gzip(encoder) => encoder.finish()?,
             Encoder::Zstd(encoder) => encoder.finish()?,
@@ -124,10 +157,8 @@ impl OutputFile {
             file.sync_all()?;
         }
         drop(file);
-        let guard = lock(&UNFINISHED);
-        let renamed = fs::rename(&draft.path, &draft.target);
-        drop(guard);
-        renamed
+        let _no_signal_meanwhile = lock(&DRAFTS);
+        Ok(draft.path.persist(draft.target)?)
     }
 }
 
@@ -140,32 +171,18 @@ impl Draft {
             // Renaming would replace even a file that may not be written.
             File::options().append(true).open(&target)?;
         }
-        let folder = folder_of(&target);
-        let mut unfinished = lock(&UNFINISHED);
+        let (folder, mut drafts) = (folder_of(&target), lock(&DRAFTS));
         let draft =
             tempfile::Builder::new().prefix(".inarow-").make_in(folder, |path| File::create_new(path))?;
-        // A change of owner clears some permissions, so it comes first.
-        let keeps_owner = existing.as_ref().is_none_or(|existing| copy_owner(draft.as_file(), existing));
+        drafts.push(draft.path().to_owned());
         if let Some(existing) = existing {
+            // A change of owner clears some permissions, so it comes first.
+            if !copy_owner(draft.as_file(), &existing) {
+                warn(format_args!("{} will get a new owner or group: you may not set its own", name(path)));
+            }
             draft.as_file().set_permissions(existing.permissions())?;
         }
-        let (file, path) = draft.keep()?;
-        unfinished.push(path.clone());
-        Ok((file, Draft { path, target, keeps_owner }))
-    }
-}
-
-impl Write for OutputFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.encoder {
-            Encoder::Plain(file) => file.write(bytes),
-            Encoder::Gzip(encoder) => encoder.write(bytes),
-            Encoder::Zstd(encoder) => encoder.write(bytes),
-        }
-    }
-
-    /// Nothing can be seen before [`OutputFile::commit`], which flushes.
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        let (file, path) = draft.into_parts();
+        Ok((file, Draft { path, target }))
     }
 }
