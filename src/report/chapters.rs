@@ -16,32 +16,25 @@ pub fn all(summary: &Summary) -> Vec<Chapter> {
     use Dimension::*;
     let shares = |dimension: Dimension| shares(dimension.to_string(), dimension.parts(&summary.counts));
     let groups = GroupList::of(summary);
-    let checks = vec![shares(Labels), shares(Moves), overlap(summary)];
+    let mut checks = vec![shares(Labels), shares(Moves), overlap(summary)];
     let mut boards = vec![shares(Status), shares(Outcome), shares(Illegal), shares(Unreadable)];
     boards.extend([variety(summary), win_depth(summary)]);
-    let is_graded = checks[1].is_some();
-    let mut chapters = vec![("Checks".to_owned(), checks), ("Boards".to_owned(), boards)];
-    chapters[usize::from(!is_graded)].1.push(heat_maps(summary));
+    if shares(Moves).is_some() { &mut checks } else { &mut boards }.push(heat_maps(summary));
 
+    let mut chapters = comparison::chapters(summary, groups.as_ref());
+    let mut add = |title: &str, sections| chapters.push(Chapter { title: title.into(), sections });
+    add("Checks", checks.into_iter().flatten().collect());
     if let Some(groups) = &groups {
         let title = if summary.counts.play.is_some() { "Rows by" } else { "By" };
         let splits = splits(&[Moves, Labels, Outcome, Status], "value", &groups.wholes());
-        let splits = groups.with_note(splits.into_iter().flatten().collect());
-        chapters.insert(1, (format!("{title} {}", groups.heading), splits.into_iter().map(Some).collect()));
+        add(&format!("{title} {}", groups.heading), groups.with_note(splits));
     }
-    let by_marks = summary.by_marks.iter().map(|(marks, counts)| (marks.to_string(), counts));
-    let by_marks = splits(&[Outcome, Status, Illegal, Moves, Labels], "marks", &by_marks.collect::<Vec<_>>());
-    chapters.push(("By number of marks".into(), by_marks));
-    chapters.push(("How it was read".into(), vec![inputs(summary), rules(&summary.rules)]));
-
-    let chapters = chapters
-        .into_iter()
-        .map(|(title, sections)| Chapter { title, sections: sections.into_iter().flatten().collect() });
-    comparison::chapters(summary, groups.as_ref())
-        .into_iter()
-        .chain(chapters)
-        .filter(|chapter| !chapter.sections.is_empty())
-        .collect()
+    add("Boards", boards.into_iter().flatten().collect());
+    let by_marks = Vec::from_iter(summary.by_marks.iter().map(|(marks, counts)| (marks.to_string(), counts)));
+    add("By number of marks", splits(&[Outcome, Status, Illegal, Moves, Labels], "marks", &by_marks));
+    add("How it was read", inputs(summary).into_iter().chain(rules(&summary.rules)).collect());
+    chapters.retain(|chapter| !chapter.sections.is_empty());
+    chapters
 }
 
 fn section(title: impl Into<String>, body: Body) -> Section {
@@ -67,11 +60,7 @@ fn noted(section: Option<Section>, note: impl Into<String>) -> Option<Section> {
 
 /// For each dimension, a chart with a bar for each of `wholes` (such as groups), split by kind of row. Kinds and
 /// bars with no rows are left out. So is a chart with only one kind, unless no chart would be left.
-fn splits(
-    dimensions: &[Dimension],
-    heading: &'static str,
-    wholes: &[(String, &Counts)],
-) -> Vec<Option<Section>> {
+fn splits(dimensions: &[Dimension], heading: &'static str, wholes: &[(String, &Counts)]) -> Vec<Section> {
     let split = |dimension: &Dimension| {
         let wholes = wholes.iter().map(|(label, counts)| (label.clone(), dimension.parts(counts)));
         let mut wholes: Vec<_> = wholes.filter(|(_, parts)| total(parts) > 0).collect();
@@ -86,7 +75,7 @@ fn splits(
     let (varied, mut uniform): (Vec<_>, Vec<_>) =
         dimensions.iter().filter_map(split).partition(|&(is_varied, _)| is_varied);
     uniform.truncate(usize::from(varied.is_empty()));
-    varied.into_iter().chain(uniform).map(|(_, section)| Some(section)).collect()
+    varied.into_iter().chain(uniform).map(|(_, section)| section).collect()
 }
 
 fn win_depth(summary: &Summary) -> Option<Section> {
@@ -170,15 +159,11 @@ pub fn set_aside(summary: &Summary) -> [(&'static str, Option<String>); 2] {
 fn inputs(summary: &Summary) -> Option<Section> {
     let shown = if summary.inputs.len() > MAX_LISTED { LISTED_OF_MANY } else { summary.inputs.len() };
     let (shown, rest) = summary.inputs.split_at(shown);
-    let mut list: Vec<_> = shown
-        .iter()
-        .map(|input| {
-            (
-                value(&input.name),
-                Some(format!("{}, read as {}", counted(input.rows, "row"), value(&input.reading))),
-            )
-        })
-        .collect();
+    let mut list = Vec::new();
+    for input in shown {
+        let fact = format!("{}, read as {}", counted(input.rows, "row"), value(&input.reading));
+        list.push((value(&input.name), Some(fact)));
+    }
     let rows = rest.iter().map(|input| input.rows).sum();
     list.push((counted(rest.len() as u64, "more input"), (!rest.is_empty()).then(|| counted(rows, "row"))));
     list.extend(set_aside(summary).map(|(name, fact)| (name.into(), fact)));

@@ -20,7 +20,7 @@ pub fn chapters(summary: &Summary, groups: Option<&GroupList>) -> Vec<Chapter> {
 /// The groups, from the least blunder rate to the greatest unless they have an order of their own.
 fn of_groups(groups: &GroupList) -> Vec<Section> {
     let mut wholes = groups.wholes();
-    // The last is no group, but all the others.
+    // The last line, "all others", is never ranked.
     let ranked = if groups.is_scale { 0 } else { groups.listed.len() };
     let share =
         |(_, counts): &(String, &Counts)| Rate::of_blunders(counts).map_or(f64::INFINITY, Rate::share);
@@ -37,7 +37,7 @@ fn of_groups(groups: &GroupList) -> Vec<Section> {
     sections
 }
 
-/// By the number of marks that a move brings its board to, so that a retry counts with the first try.
+/// A move's ply is the number of marks after it, so a retry after an invalid move has the same ply.
 fn of_plies(summary: &Summary) -> Vec<Section> {
     let ply = |marks: u8| u16::from(marks) + u16::from(!summary.rules.after_move);
     let plies = summary.by_marks.iter().map(|(&marks, counts)| (ply(marks).to_string(), counts));

@@ -1,6 +1,6 @@
 //! The table of groups as CSV, for a spreadsheet or a plot.
 
-use enum_map::{EnumArray, EnumMap};
+use std::fmt::Display;
 
 use super::group_list;
 use super::rate::Rate;
@@ -45,50 +45,47 @@ fn as_text(name: &str) -> String {
 
 /// The name and the value of each column that the summary has.
 fn figures(counts: &Counts, summary: &Summary) -> Vec<(String, String)> {
-    let mut line = Line(Vec::new());
-    line.count("rows", Some(counts.rows));
+    let mut line = CsvLine(Vec::new());
+    line.count("rows", counts.rows);
     if let Some(grades) = counts.grades {
         let invalid = Rate::of_invalid_moves(counts);
         if summary.counts.play.is_some_and(|play| play.games.is_some()) {
-            line.count("games", counts.play.and_then(|play| play.games));
+            let games = counts.play.and_then(|play| play.games);
+            line.count("games", games.map(|games| games.to_string()).unwrap_or_default());
         }
-        line.count("moves", Some(invalid.map_or(0, |rate| rate.whole)));
+        line.count("moves", invalid.map_or(0, |rate| rate.whole));
         if let Some(play) = counts.play {
-            line.count("chances", Some(play.chances));
-            line.count("blunders", Some(grades[Grade::Blunder]));
+            line.count("chances", play.chances);
+            line.count("blunders", grades[Grade::Blunder]);
             line.rate("blunder_rate", Rate::of_blunders(counts));
-            line.kinds("", Some(play.mistakes()));
-            line.count("missed_wins", Some(play.missed_wins));
-            line.count("missed_blocks", Some(play.missed_blocks));
+            line.kinds("", play.mistakes());
+            line.count("missed_wins", play.missed_wins);
+            line.count("missed_blocks", play.missed_blocks);
         }
-        line.count("invalid", Some(invalid.map_or(0, |rate| rate.part)));
+        line.count("invalid", invalid.map_or(0, |rate| rate.part));
         line.rate("invalid_rate", invalid);
-        line.kinds("grade_", Some(grades));
+        line.kinds("grade_", grades);
     }
     if let Some(labels) = counts.labels {
         let wrong = labels[LabelCheck::Wrong];
-        line.kinds("label_", Some(labels));
+        line.kinds("label_", labels);
         line.rate("wrong_label_rate", Rate::new(wrong, wrong + labels[LabelCheck::Right]));
     }
-    line.kinds("status_", Some(counts.status));
-    line.kinds("outcome_", counts.outcome);
+    line.kinds("status_", counts.status);
+    line.kinds("outcome_", counts.outcome.into_iter().flatten());
     line.0
 }
 
-struct Line(Vec<(String, String)>);
+struct CsvLine(Vec<(String, String)>);
 
-impl Line {
-    fn count(&mut self, name: &str, count: Option<u64>) {
-        self.0.push((name.into(), count.map(|count| count.to_string()).unwrap_or_default()));
+impl CsvLine {
+    fn count(&mut self, name: &str, count: impl Display) {
+        self.0.push((name.into(), count.to_string()));
     }
 
-    fn kinds<K: EnumArray<u64> + std::fmt::Display>(
-        &mut self,
-        prefix: &str,
-        counts: Option<EnumMap<K, u64>>,
-    ) {
-        for (kind, rows) in counts.into_iter().flatten() {
-            self.count(&format!("{prefix}{kind}"), Some(rows));
+    fn kinds(&mut self, prefix: &str, counts: impl IntoIterator<Item = (impl Display, u64)>) {
+        for (kind, rows) in counts {
+            self.count(&format!("{prefix}{kind}"), rows);
         }
     }
 

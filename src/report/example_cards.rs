@@ -21,7 +21,7 @@ pub fn of(summary: &Summary, is_wanted: impl Fn(Finding) -> bool) -> Vec<Example
 
 fn card(summary: &Summary, finding: Finding, example: &Example) -> ExampleCard {
     let Example { verdict, line, .. } = example;
-    // A move from a list is named by its place, which holds whatever the list's notation.
+    // A move from a list is named by its row and column, since lists have many notations.
     let is_listed = summary.rules.each_move && finding.is_about_move();
     let located = |cells: Cells| {
         let (row, column) = summary.rules.game.size().locate(cells.first()?);

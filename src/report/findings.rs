@@ -16,7 +16,7 @@ use crate::stats::{Counts, Finding, Groups, Matches, Summary};
 use crate::text::{counted, grouped};
 use crate::verdict::{Reason, Status};
 
-/// The gravest kinds first, and within a kind what affects the most rows.
+/// Every remark, sorted by severity and then by the number of rows that it is about.
 pub fn all(summary: &Summary) -> Vec<Remark> {
     let mut list = Remarks { summary, remarks: Vec::new() };
     list.boards();
@@ -119,7 +119,7 @@ impl Remarks<'_> {
         let skipped = self.summary.skipped;
         let Some(kinds) = skipped_lines(skipped) else { return };
         let lines = skipped.notes + skipped.empty + skipped.headers;
-        // Only a title or a comment holds text that the output lacks.
+        // Skipping a title or a comment loses text. Skipping an empty line or a repeated header doesn't.
         let severity = if skipped.notes > 0 { Warning } else { Note };
         let verb = agree(lines, "was", "were");
         self.say(severity, lines, format!("{} {verb} skipped: {kinds}", counted(lines, "line")));
@@ -270,7 +270,7 @@ impl Remarks<'_> {
             grouped(distinct.classes)
         );
         let verb = ["repeats an earlier position", "repeat an earlier position"];
-        // Games can't help sharing their openings.
+        // Games always share some openings, so in a log of games a repeat is only a note.
         let are_games = summary.counts.play.is_some_and(|play| play.games.is_some());
         if let Some(remark) = self.count(if are_games { Note } else { Warning }, exact, legal, verb) {
             remark.details.push(variety);

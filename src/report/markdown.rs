@@ -1,7 +1,7 @@
 //! The report as GitHub-flavoured Markdown.
 
 use super::model::{Report, TextTable};
-use super::prose::{Span, spans};
+use super::prose;
 
 pub fn render(report: &Report) -> String {
     let size = report.game.size();
@@ -38,11 +38,7 @@ fn table(table: &TextTable) -> String {
 }
 
 fn inline(text: &str) -> String {
-    let piece = |span| match span {
-        Span::Words(words) => words.replace('<', "&lt;").replace('>', "&gt;"),
-        Span::Value(value) => code(value),
-    };
-    spans(text).map(piece).collect()
+    prose::render(text, |words| words.replace('<', "&lt;").replace('>', "&gt;"), code)
 }
 
 fn code(value: &str) -> String {

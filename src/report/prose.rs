@@ -5,21 +5,19 @@ use crate::text::printable;
 /// Stands on either side of a value. No value holds it, since control characters are spelled out.
 const FENCE: char = '\0';
 
-/// A stretch of a report's text.
-pub enum Span<'a> {
-    Words(&'a str),
-    /// A name, a field or a flag, to be shown exactly as it is.
-    Value(&'a str),
-}
-
 /// Marks `text` as a value, for use in a `format!`. Everything from the user passes through here.
 pub fn value(text: &str) -> String {
     if text.is_empty() { "(blank)".into() } else { format!("{FENCE}{}{FENCE}", printable(text)) }
 }
 
-pub fn spans(text: &str) -> impl Iterator<Item = Span<'_>> {
-    let pieces = text.split(FENCE).enumerate();
-    pieces.map(|(index, piece)| if index % 2 == 0 { Span::Words(piece) } else { Span::Value(piece) })
+/// `text` in some format, which has one way to write our `words` and another for each `value`.
+pub fn render(text: &str, words: fn(&str) -> String, value: fn(&str) -> String) -> String {
+    text.split(FENCE).zip([words, value].into_iter().cycle()).map(|(piece, write)| write(piece)).collect()
+}
+
+/// `text` with its values in backquotes.
+pub fn quoted(text: &str) -> String {
+    text.replace(FENCE, "`")
 }
 
 /// `text` with its values not set apart.

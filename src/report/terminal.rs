@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::model::{Remark, Report, Severity, TextTable};
-use super::prose::{Span, bare, spans};
+use super::prose::{bare, quoted};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -20,7 +20,9 @@ pub fn render(report: &Report, in_colour: bool) -> String {
     for chapter in &report.chapters {
         page.heading(&bare(&chapter.title));
         for (index, section) in chapter.sections.iter().enumerate() {
-            page.text += &"\n"[..index.min(1)];
+            if index > 0 {
+                page.text.push('\n');
+            }
             page.line(2, BOLD, &section.title);
             if let Some(note) = &section.note {
                 page.line(2, DIM, &quoted(note));
@@ -29,15 +31,6 @@ pub fn render(report: &Report, in_colour: bool) -> String {
         }
     }
     page.text
-}
-
-/// A sentence with its values in backquotes.
-fn quoted(text: &str) -> String {
-    let piece = |span| match span {
-        Span::Words(words) => words.to_owned(),
-        Span::Value(value) => format!("`{value}`"),
-    };
-    spans(text).map(piece).collect()
 }
 
 struct Page {

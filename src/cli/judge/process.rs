@@ -97,7 +97,7 @@ impl<'a> Runner<'a> {
 
 impl Drop for Runner<'_> {
     fn drop(&mut self) {
-        // Each death hands its own children over, so this goes on until none is left to kill.
+        // The children of a killed process become ours, so this repeats until none is left.
         let end = |&stray: &Pid| {
             process::kill_process(stray, Signal::KILL)
                 .and_then(|()| process::waitpid(Some(stray), WaitOptions::empty()))
@@ -147,7 +147,7 @@ impl ProcessGroup {
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // That fails once the leader is reaped, which comes after a kill.
+        // `has_exited` fails once the leader is reaped. The group was killed before that, so nothing is left to do.
         if self.has_exited().is_ok() {
             self.kill();
             _ = self.0.wait();

@@ -213,7 +213,7 @@ impl Sampler<'_> {
             let to = if self.shapes.is_some() { self.cells[to] } else { to };
             let swapped = board.with(from, board.at(to)).with(to, board.at(from));
             let new_faults = on_lines(swapped);
-            // A rare step backwards leaves a dead end.
+            // Now and then a worse board is accepted, to get out of a dead end.
             if new_faults.len() <= faults.len() || self.below(200) == 0 {
                 (board, faults) = (swapped, new_faults);
             }
@@ -241,7 +241,8 @@ impl Sampler<'_> {
         let mut list = Enumeration::new(self.selection, self.layers.clone());
         list.steps_left = steps;
         let (wanted, total) = (self.wanted, u64::try_from(self.fillings).unwrap_or(u64::MAX));
-        // A list that must end reuses the room of the guesses. Any other may leave them to be added to.
+        // With no limit on steps the list replaces the guesses, and takes their memory. With one it may be given
+        // up, so the guesses are kept for `repair` to add to.
         let mut picked = if steps == u64::MAX { std::mem::take(&mut self.drawn) } else { Vec::new() };
         picked.clear();
         // Shuffles the list as it comes, and keeps only the start of the result.
@@ -261,8 +262,11 @@ impl Sampler<'_> {
             earlier += 1;
         }
         let found = picked.len() as u64;
-        let too_few = SelectionError::TooFew { wanted, existing: Total::Exactly(found) };
-        (list.steps_left > 0).then_some(if found < wanted { Err(too_few) } else { Ok(picked) }).transpose()
+        match list.steps_left {
+            0 => Ok(None),
+            _ if found < wanted => Err(SelectionError::TooFew { wanted, existing: Total::Exactly(found) }),
+            _ => Ok(Some(picked)),
+        }
     }
 
     /// A number below `end`, the same on machines of any word size.

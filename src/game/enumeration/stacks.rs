@@ -1,6 +1,6 @@
 //! The fillings in which no mark floats.
 
-use super::subsets::{Subsets, binomial};
+use super::subsets::binomial;
 use crate::game::{Cells, Size};
 
 /// The shapes that so many marks can make in the columns of a grid, numbered from 0.
@@ -55,32 +55,5 @@ impl Shapes {
         let symmetric = halves
             .map(|(a, b)| of_columns(columns / 2, a, b) * of_columns(columns % 2, x - 2 * a, o - 2 * b));
         (of_columns(columns, x, o) + symmetric.sum::<u128>()) / 2
-    }
-}
-
-/// Goes through the shapes of one layer.
-#[derive(Clone, Debug)]
-pub(super) struct Stacks {
-    shapes: Shapes,
-    /// The numbers of x and of o, once a layer is begun.
-    marks: Option<[usize; 2]>,
-    shapes_begun: u128,
-}
-
-impl Stacks {
-    pub fn new(size: Size) -> Stacks {
-        Stacks { shapes: Shapes::new(size), marks: None, shapes_begun: 0 }
-    }
-
-    pub fn begin(&mut self, marks: [usize; 2]) {
-        (self.marks, self.shapes_begun) = (Some(marks), 0);
-    }
-
-    /// The next shape of the layer, and the ways to pick the cells of x in it.
-    pub fn next(&mut self) -> Option<(Cells, Subsets)> {
-        let [x, o] = self.marks.filter(|[x, o]| self.shapes_begun < self.shapes.count(x + o))?;
-        let shape = self.shapes.get(x + o, self.shapes_begun);
-        self.shapes_begun += 1;
-        Some((shape, Subsets::new(shape, x)))
     }
 }

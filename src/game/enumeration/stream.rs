@@ -1,10 +1,12 @@
 //! Listing boards in order. The inner loop is `inline(always)`, so that `dispatch!` compiles all of
 //! it for the processor at hand.
 
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch};
 
 use super::selection::{Layer, Selection, SelectionError};
-use super::stacks::Stacks;
+use super::stacks::Shapes;
 use super::subsets::Subsets;
 use super::total::Total;
 use crate::game::{Board, Cells, Player, Symmetries};
@@ -30,8 +32,9 @@ pub struct Enumeration {
     may_be_last: [bool; 2],
     x_sets: Subsets,
     x_is_symmetric: bool,
-    /// Under gravity, in place of the three fields above.
-    stacks: Option<Stacks>,
+    /// Under gravity, in place of the three fields above: the shapes, and the ranks of those left in this layer.
+    shapes: Option<Shapes>,
+    ranks: Range<u128>,
     /// The boards come in runs. Those of a run share the cells of x, and differ in those of o. Under
     /// gravity they share the cells that are taken, and differ in those of x.
     shared: Cells,
@@ -91,7 +94,8 @@ impl Enumeration {
             shared: Cells::NONE,
             run: Subsets::NONE,
             runs_left: u64::MAX,
-            stacks: selection.is_stacked().then(|| Stacks::new(selection.game.size())),
+            shapes: selection.is_stacked().then(|| Shapes::new(selection.game.size())),
+            ranks: 0..0,
             found: Vec::new(),
         }
     }
@@ -128,7 +132,7 @@ impl Enumeration {
     fn count_classes(mut self, whole: bool) -> u64 {
         let (images, mut count) = (self.symmetries.count(), 0);
         dispatch!(Level::new(), _ => while let Some(board) = self.find() {
-            count += match (whole, self.x_is_symmetric || self.stacks.is_some()) {
+            count += match (whole, self.x_is_symmetric || self.shapes.is_some()) {
                 (false, _) => 1,
                 (true, false) => images,
                 (true, true) => images / self.symmetries.images(board).filter(|&image| image == board).count(),
@@ -148,7 +152,7 @@ impl Enumeration {
     /// The next board, or the least board of the next class.
     #[inline(always)]
     fn find(&mut self) -> Option<Board> {
-        if self.stacks.is_some() {
+        if self.shapes.is_some() {
             return self.find_stacked();
         }
         while self.steps_left > 0 {
@@ -189,11 +193,13 @@ impl Enumeration {
     #[inline(always)]
     fn begin_run(&mut self) -> Option<()> {
         self.runs_left = self.runs_left.checked_sub(1)?;
-        let Some(stacks) = &mut self.stacks else { return self.advance_x() };
-        if let Some(next) = stacks.next() {
-            (self.shared, self.run) = next;
+        let Some(shapes) = &self.shapes else { return self.advance_x() };
+        if let Some(rank) = self.ranks.next() {
+            let [x, o] = self.layers[self.layers_begun - 1].marks;
+            self.shared = shapes.get(x + o, rank);
+            self.run = Subsets::new(self.shared, x);
         } else {
-            stacks.begin(self.layers.get(self.layers_begun)?.marks);
+            self.ranks = 0..shapes.count(self.layers.get(self.layers_begun)?.marks.iter().sum());
             self.layers_begun += 1;
         }
         Some(())

@@ -108,7 +108,7 @@ impl Problem {
         let fits = |&player: &Player| first.may_be_next(case.board.lead(), player);
         let known =
             case.mover.or(self.turn.to_move).or([first.assumed(), !first.assumed()].into_iter().find(fits));
-        // Such a problem has the same words for either side to move.
+        // A problem that ignores legality prints the same for either mover, so x will do.
         known.or(self.ignores_legality.then_some(Player::X))
     }
 
@@ -197,7 +197,7 @@ impl Problem {
     }
 
     fn starter(&self, case: &Case, mover: Player) -> Player {
-        // With even counts the starter is next, or would be had the other side not ended the game.
+        // With equal counts the starter is the side to move, or else the side that has no line.
         let last =
             Player::BOTH.into_iter().find(|&player| self.game_of(case).has_line(case.board.marks(player)));
         match case.board.lead().cmp(&0) {

@@ -36,7 +36,7 @@ use tokens::{ReadSoFar, TokenParser};
 
 /// The most cases in a batch.
 const BATCH: usize = 4096;
-/// So many cases are scanned first, so that a small file never pays for a parser's tables.
+/// The scanner reads this many cases first, so that the parsers' tables are not built for a small file.
 const SCANNED_FIRST: u64 = 32;
 
 /// The offset at which each case starts in `text`, which must be a valid input.

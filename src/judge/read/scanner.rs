@@ -210,7 +210,7 @@ impl<'a> Scanner<'a> {
         FatalFault(self.cursor.location(), "the file ends inside this case".to_owned())
     }
 
-    /// Without the size of a grid, nothing tells where its case ends.
+    /// A fault here is fatal: without the size of the grid, the end of the case can't be found.
     fn read_game(&mut self, size_line: &SizeLine) -> Result<u16, FatalFault> {
         let Some(index) = size_line.read(self.cursor.peek_long_line()) else {
             let [smallest, largest] = size_line.limits().map(|game| size_line.write(game));
@@ -315,7 +315,7 @@ impl<'a> Scanner<'a> {
                 self.abandon_line(location, format!("{found} is not one of the marks {x} {o} {empty}"));
                 return Ok(false);
             } else if self.mode == Strictness::Forgiving && self.format.spaced && cell == first_on_line + 1 {
-                // Cells that are tokens may each have a line.
+                // Where spaces part the cells, a forgiving reader also takes one cell to a line.
                 self.skip_empty_lines();
                 first_on_line = cell;
             } else {
@@ -323,7 +323,7 @@ impl<'a> Scanner<'a> {
                 return Ok(false);
             }
         }
-        // Whole rows that run together can be told apart, but a part of one is a mistake.
+        // A forgiving reader takes `xo.ox.` as two rows of three, but `xo.o` is a fault.
         let attached = if self.peek_mark().is_some() { self.peek_word().len() } else { 0 };
         if attached > 0 && (self.mode != Strictness::Forgiving || attached % cells.len() != 0) {
             self.abandon_line(self.cursor.location(), wrong_length(cells.len() + attached));

@@ -131,7 +131,8 @@ impl<'a> Features<'a> {
             .collect()
     }
 
-    /// The answer's words. Numbers are too many to cover, except for the cells of one grid.
+    /// The name under which `answer` is covered: its words without their numbers, which take too many values.
+    /// Only a winning cell on a fixed grid keeps its numbers.
     fn kind_of(&self, answer: CaseAnswer) -> Cow<'a, str> {
         match (answer.kind, answer.numbers) {
             (AnswerKind::Games, [0, 0, _]) => "neither side wins a game".into(),
@@ -179,6 +180,10 @@ impl<'a> Features<'a> {
 
 /// How `case` stands, or why it is illegal if that matters to `problem`.
 fn state(problem: &Problem, case: &Case) -> Result<State, Illegal> {
-    let as_it_stands = problem.ignores_legality.then(|| problem.as_it_stands(case).ok()).flatten();
-    as_it_stands.map_or_else(|| problem.legality(case), |(state, _)| Ok(state))
+    if problem.ignores_legality
+        && let Ok((state, _)) = problem.as_it_stands(case)
+    {
+        return Ok(state);
+    }
+    problem.legality(case)
 }

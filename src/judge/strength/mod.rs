@@ -190,7 +190,8 @@ fn read(problem: &Problem, file: &TestFile, file_index: usize) -> Result<TestCas
     Ok(TestCases { name, cases, distinct: reader.distinct.cases, occurrences })
 }
 
-/// `examples` come with how often the set has them. Those that it lacks come first, from the simplest.
+/// Counts the set's cases by feature. `examples` pairs each case with its count in the set. The cases with
+/// a count of 0 must come first, the simplest first, since the first one illustrates a gap.
 fn cover<'a>(
     problem: &Problem,
     pool: &CasePool,
@@ -210,13 +211,16 @@ fn cover<'a>(
     found.into_iter().map(describe).collect()
 }
 
-fn cover_limits(problem: &Problem, files: &[TestCases]) -> impl Iterator<Item = Coverage> {
-    let (least, most) = (*problem.format.cases.start(), problem.format.max_cases());
-    let limits = [("fewest", Some(least)), ("most", most)].into_iter().filter(move |_| most != Some(least));
-    limits.filter_map(|(end, limit)| Some((end, limit?))).map(|(end, limit)| Coverage {
+fn cover_limits(problem: &Problem, files: &[TestCases]) -> Vec<Coverage> {
+    let cover = |end: &str, limit: u64| Coverage {
         topic: Topic::Limit,
         name: format!("{end} cases in a file ({})", grouped(limit)),
         count: files.iter().filter(|file| file.cases == limit).count() as u64,
         example: None,
-    })
+    };
+    match (*problem.format.cases.start(), problem.format.max_cases()) {
+        (least, None) => vec![cover("fewest", least)],
+        (least, Some(most)) if least < most => vec![cover("fewest", least), cover("most", most)],
+        _ => Vec::new(),
+    }
 }

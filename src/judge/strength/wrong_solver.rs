@@ -44,7 +44,10 @@ impl<'a> WrongSolver<'a> {
 
     /// Its answer to `example`, if that prints differently from the right one.
     fn wrong_answer(&mut self, example: &SolvedCase) -> Option<CaseAnswer> {
-        let answer = self.may_go_wrong(example).then(|| self.answer(&example.case))??;
+        if !self.may_go_wrong(example) {
+            return None;
+        }
+        let answer = self.answer(&example.case)?;
         (!self.reference.problem.output.agree(answer, example.answer)).then_some(answer)
     }
 
@@ -142,7 +145,7 @@ impl<'a> WrongSolver<'a> {
         }
     }
 
-    /// The moves by both sides that the quickest form of `win` takes.
+    /// The fewest plies in which `win` can be forced.
     fn plies_to(&mut self, win: ForcedWin) -> Option<u8> {
         let is_first = u8::from(win.mover == win.attacker);
         let most = self.rules.game.moves(win.board).len() as u8;

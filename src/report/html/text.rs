@@ -1,16 +1,9 @@
 //! A report's sentences, as HTML.
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
-use crate::report::prose::{Span, spans};
+use crate::report::prose::render;
 
 pub fn prose(text: &str) -> Markup {
-    html! {
-        @for span in spans(text) {
-            @match span {
-                Span::Words(words) => (words),
-                Span::Value(value) => code { (value) },
-            }
-        }
-    }
+    PreEscaped(render(text, |words| html! { (words) }.into(), |value| html! { code { (value) } }.into()))
 }
