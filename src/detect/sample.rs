@@ -8,7 +8,7 @@ use super::user_options::UserOptions;
 use crate::game::Size;
 use crate::input::{
     BoardList, Chunk, Deriver, Extract, GameOptions, Head, Header, InputError, LineError, MAX_COLUMNS,
-    RecordCutter, Records, RowPath, Syntax, Table, split_delimited,
+    Records, RowPath, Syntax, Table, split_delimited,
 };
 
 #[derive(Clone, Debug)]
@@ -165,7 +165,7 @@ impl Sample {
         let rest = head.chunk.text.bytes().strip_prefix(&self.preamble[..]).filter(|_| is_plain)?;
         let mut rows = Records::default();
         rows.chunk.text.push(&rest[..rest.len().min(GLANCE_ROWS * self.row_bytes as usize)]);
-        let cut = RecordCutter::new(self.syntax).cut(&rows.chunk.text, false).ok()?;
+        let cut = self.syntax.cut(&rows.chunk.text, false).ok()?;
         rows.chunk.text.truncate(cut);
         split_delimited(&mut rows, delimiter, self.header.len());
         let (header, preamble) = (self.header.clone(), self.preamble.clone());

@@ -12,13 +12,13 @@ use crate::batch::schedule::tickets::Ticket;
 use crate::batch::stages::board_reader::BoardReader;
 use crate::detect::Review;
 use crate::game::{First, Player};
-use crate::input::{Chunk, Cut, Deriver, InputError, MAX_GAME_MOVES, Records, RowKind, Splitter, TableSlice};
+use crate::input::{Chunk, Cut, Deriver, InputError, Keys, MAX_GAME_MOVES, Records, RowKind, TableSlice};
 
 /// For each record of a task, who started its game, if that is shown.
 pub type Starters = Vec<Option<Player>>;
 
 pub struct Scout<'a> {
-    splitter: Splitter,
+    keys: &'a Keys,
     deriver: Deriver,
     reader: BoardReader<'a>,
     boundaries: Boundaries<'a>,
@@ -36,11 +36,11 @@ pub struct Scout<'a> {
 
 impl<'a> Scout<'a> {
     /// `None` unless only the boards of a game can tell who started it.
-    pub fn new(plan: &'a Plan, splitter: Splitter, deriver: Deriver, review: Review) -> Option<Scout<'a>> {
+    pub fn new(plan: &'a Plan, keys: &'a Keys, deriver: Deriver, review: Review) -> Option<Scout<'a>> {
         let is_open = plan.checker.turn == First::Either.into() && plan.sides.is_none();
         let has_boards = !plan.checker.is_history && !plan.games.makes_boards;
         (is_open && has_boards && plan.games.span_rows()).then(|| Scout {
-            splitter,
+            keys,
             deriver,
             reader: BoardReader::new(plan, review),
             boundaries: Boundaries::new(&plan.games),
@@ -87,7 +87,7 @@ impl<'a> Scout<'a> {
                 all.push_back(std::mem::take(&mut records));
             }
         } else {
-            self.splitter.split(&mut records, task.source.syntax)?;
+            task.source.syntax.split(&mut records, self.keys)?;
             all.push_back(records);
         }
         let before = self.starters.len();

@@ -121,7 +121,7 @@ impl<'a> Feed<'a> {
         match &self.current {
             _ if self.has_later_sources() => None,
             OpenSource::Text(TextRecords::Stream(chunker)) => chunker.remaining().map(|bytes| bytes as u64),
-            OpenSource::Text(TextRecords::File(blocks)) => Some(blocks.remaining()),
+            OpenSource::Text(TextRecords::File(blocks)) => Some(blocks.len()),
             _ => None,
         }
     }

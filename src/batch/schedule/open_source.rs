@@ -20,7 +20,7 @@ impl OpenSource<'_> {
     pub fn length(&self) -> u64 {
         match self {
             OpenSource::Text(TextRecords::Stream(chunker)) => chunker.bytes_cut(),
-            OpenSource::Text(TextRecords::File(blocks)) => blocks.len(),
+            OpenSource::Text(TextRecords::File(blocks)) => blocks.bytes.end,
             OpenSource::Boards(list) => list.bytes(),
             OpenSource::Table { table, .. } => table.rows(),
         }

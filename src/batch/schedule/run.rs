@@ -1,6 +1,5 @@
 //! The second half of a run: the feed, the workers and the output, put together.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::handover::{Assignment, Handover};
@@ -15,7 +14,7 @@ use crate::batch::plan::{Goal, solve_until};
 use crate::batch::stages::shown_rows;
 use crate::batch::stages::worker::{Done, Worker};
 use crate::detect::{Review, UserOptions};
-use crate::input::{Keys, Needs, Splitter, Syntax};
+use crate::input::{Keys, Needs, Syntax};
 use crate::output::Sink;
 use crate::stats::{PartialSummary, Positions, Summary};
 use crate::sync::Stopwatch;
@@ -92,7 +91,7 @@ impl StartedRun<'_> {
         sink: &mut S,
         review: &Review,
     ) -> Result<(Vec<(PartialSummary, Review)>, Totals), Error> {
-        let (keys, chunk_bytes) = (Arc::new(self.keys(sink.needs())), self.chunk_bytes(S::CHUNK_BYTES));
+        let (keys, chunk_bytes) = (self.keys(sink.needs()), self.chunk_bytes(S::CHUNK_BYTES));
         let deriver = self.feed.reading.sample.deriver(self.columns_read());
         let others = self.stored_columns_read(deriver.is_needed());
         let StartedRun { batch, monitor, feed, plan, .. } = self;
@@ -101,21 +100,13 @@ impl StartedRun<'_> {
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
         let progress = RowProgress::start(*monitor, plan.solving_passes(), feed.expected_rows());
         let new_worker = || {
-            Worker::new(
-                plan,
-                &progress,
-                &batch.write,
-                Splitter::new(Arc::clone(&keys)),
-                deriver.clone(),
-                review.clone(),
-                writer.clone(),
-            )
+            Worker::new(plan, &progress, &batch.write, &keys, deriver.clone(), review.clone(), writer.clone())
         };
         let total_bytes = feed.stored_bytes;
 
         let task_options =
             TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
-        let scout = Scout::new(plan, Splitter::new(Arc::clone(&keys)), deriver.clone(), review.clone());
+        let scout = Scout::new(plan, &keys, deriver.clone(), review.clone());
         let (handover, opener) =
             (Handover::new(plan, batch.write.unique.is_some()), feed.later.opener.clone());
         let mut assign = handover.assignments(plan, (feed, task_options), scout);

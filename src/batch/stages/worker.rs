@@ -16,7 +16,7 @@ use crate::batch::schedule::handover::Tickets;
 use crate::batch::schedule::progress::RowProgress;
 use crate::batch::schedule::task::{SourceInfo, Task};
 use crate::detect::Review;
-use crate::input::{Checker, Chunk, Deriver, InputError, Records, Splitter};
+use crate::input::{Checker, Chunk, Deriver, InputError, Keys, Records};
 use crate::output::{WriteOptions, Writer};
 use crate::stats::PartialSummary;
 use crate::verdict::Verdict;
@@ -24,7 +24,7 @@ use crate::verdict::Verdict;
 pub struct Worker<'a, W> {
     plan: &'a Plan,
     progress: &'a RowProgress<'a>,
-    splitter: Splitter,
+    keys: &'a Keys,
     deriver: Deriver,
     reader: BoardReader<'a>,
     games: Games<'a>,
@@ -55,7 +55,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         plan: &'a Plan,
         progress: &'a RowProgress<'a>,
         options: &'a WriteOptions,
-        splitter: Splitter,
+        keys: &'a Keys,
         deriver: Deriver,
         review: Review,
         writer: W,
@@ -65,7 +65,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         Worker {
             plan,
             progress,
-            splitter,
+            keys,
             deriver,
             reader: BoardReader::new(plan, review),
             games: Games::new(plan),
@@ -102,7 +102,7 @@ impl<'a, W: Writer> Worker<'a, W> {
             let records = &mut self.held[waiting].0;
             let has_records = match &mut slice {
                 Some(slice) => slice.next(records),
-                None if round == 0 => self.splitter.split(records, source.syntax).map(|()| true),
+                None if round == 0 => source.syntax.split(records, self.keys).map(|()| true),
                 None => Ok(false),
             };
             if !has_records.map_err(&in_source)? {

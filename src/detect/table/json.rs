@@ -1,16 +1,13 @@
 //! The start of a JSON file: its records as a table, and the paths that may lead to rows inside them.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use crate::detect::episodes::{self, EpisodeRules};
 use crate::detect::evidence::{MAX_OFFERS, most};
 use crate::detect::nested::MAX_MEMBERS;
 use crate::detect::sample::Sample;
 use crate::input::json::walk::{Child, children, is_container, is_object};
-use crate::input::{
-    Chunk, Head, Header, InputError, Keys, RecordCutter, Records, RowPath, Splitter, Syntax, json,
-};
+use crate::input::{Chunk, Head, Header, InputError, Keys, Records, RowPath, Syntax, json};
 use crate::text::excerpt;
 
 /// The most paths that are tried.
@@ -28,7 +25,7 @@ pub struct JsonStart<'a> {
 impl<'a> JsonStart<'a> {
     pub fn new(head: &'a Head, start: usize, syntax: Syntax) -> Result<JsonStart<'a>, InputError> {
         let mut chunk = head.chunk.after(start);
-        let cut = RecordCutter::new(syntax).cut(&chunk.text, head.complete);
+        let cut = syntax.cut(&chunk.text, head.complete);
         chunk.text.truncate(cut.map_err(|(at, fault)| fault.at(head.chunk.line_at(start + at)))?);
         Ok(JsonStart { head, syntax, rules: episodes::rules_in(&chunk, syntax), chunk })
     }
@@ -73,10 +70,10 @@ impl<'a> JsonStart<'a> {
         if names.is_empty() {
             return Err(InputError::Empty);
         }
-        let keys = Arc::new(Keys::new(names.clone(), path.cloned()));
+        let keys = Keys::new(names.clone(), path.cloned());
         let split = |chunk: Chunk| {
             let mut records = Records::of(chunk);
-            Splitter::new(Arc::clone(&keys)).split(&mut records, syntax).map(|()| records)
+            syntax.split(&mut records, &keys).map(|()| records)
         };
         let first = split(chunk.clone())?;
         let sample =

@@ -6,8 +6,7 @@ use crate::detect::names::Name;
 use crate::detect::sample::{Sample, spread};
 use crate::game::Size;
 use crate::input::{
-    Chunk, GameOptions, Head, Header, InputError, LineError, MAX_COLUMNS, RecordCutter, Records, Syntax,
-    Token,
+    Chunk, GameOptions, Head, Header, InputError, LineError, MAX_COLUMNS, Records, Syntax, Token,
 };
 use crate::input::{LineContext, is_comment, split_delimited};
 
@@ -73,7 +72,7 @@ fn shape(value: &[u8]) -> Vec<u8> {
 
 fn split(mut chunk: Chunk, delimiter: u8) -> Records {
     // A quote left open is reported when its turn comes, as it would be further down.
-    let cut = RecordCutter::new(Syntax::Delimited(delimiter)).cut(&chunk.text, false).unwrap_or(0);
+    let cut = Syntax::Delimited(delimiter).cut(&chunk.text, false).unwrap_or(0);
     chunk.text.truncate(cut);
     // Any width serves until the columns are known, since no field is lost. The right one is quickest.
     let last_line =

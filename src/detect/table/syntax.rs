@@ -7,7 +7,7 @@ use super::lines::Lines;
 use crate::detect::evidence::{GLANCE_ROWS, many};
 use crate::detect::sample::Sample;
 use crate::detect::user_options::UserOptions;
-use crate::input::{Head, InputError, LineContext, LineError, RecordCutter, Syntax, arff, is_comment, json};
+use crate::input::{Head, InputError, LineContext, LineError, Syntax, arff, is_comment, json};
 
 /// How far the start of a file could be taken apart before its layout is known.
 pub enum TextKind<'a> {
@@ -129,12 +129,12 @@ fn refuse_binary(text: &[u8]) -> Result<(), InputError> {
 pub fn cut_fault(head: &Head) -> Option<InputError> {
     let text = &head.chunk.text;
     let syntax = json_syntax(text.bytes()).unwrap_or(Syntax::Delimited(b','));
-    let is_stuck = text.len() - RecordCutter::new(syntax).cut(text, false).ok()? > head.max_record_bytes;
-    let fault = match RecordCutter::new(syntax).cut(text, true) {
+    let is_stuck = text.len() - syntax.cut(text, false).ok()? > head.max_record_bytes;
+    let fault = match syntax.cut(text, true) {
         Err(fault @ (_, LineError::UnclosedQuote)) if head.complete || is_stuck => fault,
         Err(fault @ (_, LineError::Json(_))) if is_stuck => fault,
         _ if is_stuck && syntax == Syntax::JsonValues => return Some(InputError::LongDocument),
-        _ if is_stuck => (RecordCutter::new(syntax).cut(text, false).ok()?, LineError::LongRecord),
+        _ if is_stuck => (syntax.cut(text, false).ok()?, LineError::LongRecord),
         _ => return None,
     };
     Some(fault.1.at(head.chunk.line_at(fault.0)))

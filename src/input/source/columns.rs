@@ -38,7 +38,7 @@ pub(crate) struct NestedKey {
     pub column: usize,
     /// The keys and indexes that lead to it from that column.
     pub keys: Vec<String>,
-    /// Whether it is in one of a list of objects. Those are likely rows, of which it would be only one.
+    /// Whether its path goes through an item of a list of objects, as `steps.0.board` does. Such items are likely rows.
     pub is_in_series: bool,
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct Header {
     pub nested: Arc<[NestedKey]>,
     /// Whether a short row is unreadable: had it lost a cell, the next column would pass for one.
     pub needs_all_fields: bool,
-    /// The column that has the name which inarow gives its reasons.
+    /// The column named `reason` or `inarow_reason`, as in inarow's own output.
     pub reason_column: Option<usize>,
 }
 
@@ -126,12 +126,12 @@ impl Header {
         }
     }
 
-    /// The columns meant. Numbers are positions, unless only as names do they all exist.
+    /// The indexes of `columns`. Numbers are read as positions and, if that fails, as names.
     pub fn resolve(&self, columns: &Columns) -> Result<Vec<usize>, InputError> {
         self.resolve_with(columns, true).or_else(|error| self.resolve_with(columns, false).map_err(|_| error))
     }
 
-    /// The same for columns beside the `board`. Numbers are also names if as positions they fall within it.
+    /// The same for columns that may not be among those of the `board`. If positions fall there, numbers are names.
     pub fn resolve_beside(&self, columns: &Columns, board: &[usize]) -> Result<Vec<usize>, InputError> {
         let shared = |found: &[usize]| found.iter().copied().find(|column| board.contains(column));
         let found = self.resolve(columns)?;

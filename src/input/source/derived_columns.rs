@@ -1,4 +1,4 @@
-//! Columns that are read otherwise than they are stored: nested keys, and what a pattern extracts.
+//! Columns whose values are computed from stored ones: nested keys, and what `--extract` matches.
 
 use std::borrow::Cow;
 
@@ -15,10 +15,10 @@ struct DerivedColumn {
     extracts: Vec<Extractor>,
 }
 
-/// Lays the values that are read over records, which the writer gets back as they were.
+/// Replaces records by their derived values, and keeps the stored ones inside for the writer.
 #[derive(Clone, Default)]
 pub(crate) struct Deriver {
-    /// `None` for a column that is not read. Empty if all that are read are read as stored.
+    /// `None` for a column that is not read. Empty if no column is derived.
     columns: Vec<Option<DerivedColumn>>,
 }
 

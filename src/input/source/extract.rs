@@ -63,8 +63,8 @@ impl Extractor {
 
     /// The next match, whose groups are then in `groups`.
     ///
-    /// A search reads a match three times: for its end, its start and its groups. Where the start is
-    /// known once will do, so the place of the prefix is tried first.
+    /// A search scans a match three times: for its end, its start and its groups. An anchored one scans it
+    /// once, so that is tried first, at the next occurrence of the prefix.
     #[inline]
     fn find(&mut self, input: Input) -> Option<Match> {
         let Extractor { extract: Extract { regex, prefix, .. }, cache, groups } = self;

@@ -20,7 +20,7 @@ pub use extract::{Extract, ParseExtractError};
 pub use open::Source;
 pub use row_path::RowPath;
 
-pub(crate) use self::csv::{LineContext, PrintedGrids, arff, is_comment, is_formula_error};
+pub(crate) use self::csv::{LineContext, PrintedGrids, arff, is_comment, is_formula_error, split_delimited};
 pub(crate) use archive::Archive;
 #[cfg(feature = "python")]
 pub(crate) use arrow::LentFrame;
@@ -35,6 +35,4 @@ pub(crate) use open::Opened;
 pub(crate) use records::{Field, Records, RowLocation};
 pub(crate) use row_path::Step;
 pub(crate) use table::{Needs, Request, Table, TableSlice, TableSlices};
-pub(crate) use text::{
-    Block, Blocks, Chunk, Cut, Head, RecordCutter, Splitter, Syntax, TextRecords, TextStream, split_delimited,
-};
+pub(crate) use text::{Block, Chunk, Cut, Head, Syntax, TextRecords, TextStream};

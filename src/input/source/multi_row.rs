@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::records::{Origin, Records};
 
 impl Records {
-    /// Makes a row of each of `sources`, which names every present row at least once and ascends. The
-    /// text is not copied.
+    /// Repeats rows, so that row `i` is the old row `sources[i]`. `sources` ascends and leaves no row out.
+    /// The text is not copied.
     pub fn repeat(&mut self, sources: &[u32]) {
         let (stride, rows) = (self.width + 1, sources.iter().map(|&row| row as usize));
         let (mut old, new) = (self.bounds.clone(), &mut self.bounds);
-        // Those of a narrow row move as one block, whose excess the next row overwrites.
+        // A narrow row's bounds are copied as one fixed block, and the next row overwrites the excess.
         const BLOCK: usize = 8;
         old.extend([0; BLOCK]);
         new.resize(sources.len() * stride + BLOCK, 0);

@@ -1,10 +1,12 @@
+//! A source, and what it turns out to hold once it is opened.
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::archive;
-use super::text::{BoxedRead, FilePart, TextStream};
+use super::text::{BoxedRead, TextStream};
 use crate::input::{Archive, BoardList, InputError, Table};
 
 /// A file or stream of rows. It may be compressed with gzip or zstd, and may be UTF-16 with a BOM.
@@ -19,15 +21,10 @@ pub struct Source<'a> {
 enum SourceKind<'a> {
     Path(PathBuf),
     Reader(BoxedRead<'a>),
-    Boards(BoardList),
     /// A Parquet file in a folder.
     #[cfg(feature = "parquet")]
     Part(PathBuf, super::arrow::Partition),
-    /// A stream that has been looked into, with its first bytes.
-    #[cfg(feature = "parquet")]
-    Started(TextStream<'a>, Vec<u8>),
-    #[cfg(feature = "parquet")]
-    Table(Arc<dyn Table>),
+    Opened(Opened<'a>),
 }
 
 /// What a source turns out to hold.
@@ -52,12 +49,15 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn boards(name: &str, boards: BoardList) -> Source<'a> {
-        Source { name: name.into(), bytes: Some(boards.bytes()), kind: SourceKind::Boards(boards) }
+        Source {
+            name: name.into(),
+            bytes: Some(boards.bytes()),
+            kind: SourceKind::Opened(Opened::Boards(boards)),
+        }
     }
 
-    #[cfg(feature = "parquet")]
     pub(crate) fn of_table(name: String, table: Arc<dyn Table>) -> Source<'a> {
-        Source { name, bytes: None, kind: SourceKind::Table(table) }
+        Source { name, bytes: None, kind: SourceKind::Opened(Opened::Table(table)) }
     }
 
     /// Tells about how long the source is, for progress and for choosing how to solve.
@@ -74,63 +74,51 @@ impl<'a> Source<'a> {
     pub(crate) fn again(&self) -> Option<Source<'a>> {
         match &self.kind {
             SourceKind::Path(path) if self.bytes.is_some() || path.is_dir() => Some(Source::path(path)),
-            #[cfg(feature = "parquet")]
-            SourceKind::Table(table) => Some(Source::of_table(self.name.clone(), Arc::clone(table))),
+            SourceKind::Opened(Opened::Table(table)) => {
+                Some(Source::of_table(self.name.clone(), Arc::clone(table)))
+            }
             _ => None,
         }
     }
 
     /// Opens it as whatever it holds.
     pub(crate) fn open_rows(self) -> Result<Opened<'a>, InputError> {
-        let (stream, start) = match self.kind {
-            #[cfg(feature = "parquet")]
-            SourceKind::Table(table) => return Ok(Opened::Table(table)),
+        let mut stream = match self.kind {
+            SourceKind::Opened(opened) => return Ok(opened),
             #[cfg(feature = "parquet")]
             SourceKind::Part(path, partition) => {
                 return Ok(Opened::Table(open_parquet(File::open(path)?, &partition)?));
             }
-            #[cfg(feature = "parquet")]
-            SourceKind::Started(stream, start) => (stream, start),
-            SourceKind::Boards(boards) => return Ok(Opened::Boards(boards)),
-            SourceKind::Path(_) | SourceKind::Reader(_) => self.start()?,
+            SourceKind::Path(_) | SourceKind::Reader(_) => self.open()?,
         };
+        let start = magic(&mut stream)?;
+        stream.unread(start.clone());
         Ok(match start[..] {
-            _ if is_parquet(&start) => Opened::Table(parquet_in(stream)?),
+            #[cfg(feature = "parquet")]
+            _ if is_parquet(&start) => Opened::Table(open_parquet(stream.into_file()?, &Vec::new())?),
+            #[cfg(not(feature = "parquet"))]
+            _ if is_parquet(&start) => {
+                return Err(
+                    io::Error::other(format!("it is Parquet, and {}", crate::input::NO_PARQUET)).into()
+                );
+            }
             [b'P', b'K', 3, 4, _] => Opened::Archive(archive::open_zip(stream.into_file()?)?),
             [0x93, b'N', b'U', b'M', b'P'] => Opened::Archive(archive::open_array(stream)?),
             _ => Opened::Text(stream),
         })
     }
 
-    /// The whole stream, and the bytes that tell its format.
-    fn start(self) -> io::Result<(TextStream<'a>, Vec<u8>)> {
-        let mut stream = self.open()?;
-        let start = magic(&mut stream)?;
-        Ok((stream.unread(start.clone()), start))
-    }
-
+    /// Its bytes, unpacked.
     pub(crate) fn open(self) -> io::Result<TextStream<'a>> {
-        let (reader, file): (BoxedRead, _) = match self.kind {
-            SourceKind::Path(path) => open_file(File::open(path)?)?,
-            SourceKind::Reader(reader) => (reader, None),
-            _ => return Err(io::Error::other("it is not text")),
-        };
-        TextStream::decoding(reader, file)
+        match self.kind {
+            SourceKind::Path(path) => TextStream::of_file(File::open(path)?),
+            SourceKind::Reader(reader) => TextStream::new(reader, None),
+            _ => Err(io::Error::other("it is not text")),
+        }
     }
 }
 
-/// A file's bytes, and the same again if they can be read from any place.
-fn open_file(file: File) -> io::Result<(BoxedRead<'static>, Option<FilePart>)> {
-    let metadata = file.metadata()?;
-    // The files that a kernel makes up claim to be empty.
-    if !metadata.is_file() || metadata.len() == 0 {
-        return Ok((Box::new(file), None));
-    }
-    let whole = FilePart::new(file.into(), 0..metadata.len());
-    Ok((Box::new(whole.clone()), Some(whole)))
-}
-
-/// For what must be known of all sources before the first is read.
+/// For the partitions and the stored rules of all sources, which are needed before the first is read.
 #[cfg(feature = "parquet")]
 impl<'a> Source<'a> {
     pub(super) fn as_path(&self) -> Option<&std::path::Path> {
@@ -143,28 +131,22 @@ impl<'a> Source<'a> {
     }
 
     /// Opens it now, so that [`Source::table`] also sees Parquet that is compressed or comes through a pipe.
-    pub(crate) fn look_inside(&mut self) -> io::Result<()> {
-        if matches!(self.kind, SourceKind::Path(_) | SourceKind::Reader(_)) {
-            let kind = std::mem::replace(&mut self.kind, SourceKind::Reader(Box::new(io::empty())));
-            let (stream, start) = Source { name: String::new(), bytes: None, kind }.start()?;
-            self.kind = match is_parquet(&start) {
-                true => SourceKind::Table(parquet_in(stream)?),
-                false => SourceKind::Started(stream, start),
-            };
-        }
+    pub(crate) fn look_inside(&mut self) -> Result<(), InputError> {
+        let kind = std::mem::replace(&mut self.kind, SourceKind::Reader(Box::new(io::empty())));
+        self.kind = SourceKind::Opened(Source { name: String::new(), bytes: None, kind }.open_rows()?);
         Ok(())
     }
 
-    /// Whether a glance shows it to be a table.
+    /// Whether it is known to be a table, without unpacking it or reading from a pipe.
     pub(crate) fn is_table(&self) -> bool {
-        matches!(self.kind, SourceKind::Table(_) | SourceKind::Part(..))
+        matches!(self.kind, SourceKind::Opened(Opened::Table(_)) | SourceKind::Part(..))
             || self.as_path().is_some_and(is_parquet_file)
     }
 
     /// Its table, if it [is one](Source::is_table). The source can still be read.
     pub(crate) fn table(&self) -> io::Result<Option<Arc<dyn Table>>> {
         Ok(Some(match &self.kind {
-            SourceKind::Table(table) => Arc::clone(table),
+            SourceKind::Opened(Opened::Table(table)) => Arc::clone(table),
             SourceKind::Part(path, partition) => open_parquet(File::open(path)?, partition)?,
             SourceKind::Path(path) if is_parquet_file(path) => open_parquet(File::open(path)?, &Vec::new())?,
             _ => return Ok(None),
@@ -177,7 +159,7 @@ fn magic(reader: impl Read) -> io::Result<Vec<u8>> {
     reader.take(5).read_to_end(&mut start).map(|_| start)
 }
 
-/// A header may start with these letters too, but no control character follows them there.
+/// A CSV header may start with `PAR1` too, but only in Parquet does a control character follow.
 fn is_parquet(start: &[u8]) -> bool {
     matches!(start, [b'P', b'A', b'R', b'1', 0..=8 | 14..=31])
 }
@@ -191,14 +173,4 @@ pub(super) fn is_parquet_file(path: &std::path::Path) -> bool {
 #[cfg(feature = "parquet")]
 fn open_parquet(file: File, partition: &super::arrow::Partition) -> io::Result<Arc<dyn Table>> {
     Ok(Arc::new(super::arrow::ParquetFile::open(file, partition)?))
-}
-
-#[cfg(feature = "parquet")]
-fn parquet_in(stream: TextStream) -> io::Result<Arc<dyn Table>> {
-    open_parquet(stream.into_file()?, &Vec::new())
-}
-
-#[cfg(not(feature = "parquet"))]
-fn parquet_in(_: TextStream) -> io::Result<Arc<dyn Table>> {
-    Err(io::Error::other(format!("it is Parquet, and {}", crate::input::NO_PARQUET)))
 }

@@ -1,3 +1,5 @@
+//! Rows split into fields: the one form in which every source reaches the decoder.
+
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -41,8 +43,8 @@ pub(crate) struct Records {
     pub line_cursor: LineCursor,
 }
 
-/// The last offset whose line was asked for, and in the lower half the line breaks before it. It is
-/// atomic only so that threads can share a sample.
+/// Where [`Records::line`] last stopped counting: the offset in the upper 32 bits, and the line breaks before
+/// it in the lower. It is atomic only so that threads can share a sample.
 #[derive(Debug, Default)]
 pub struct LineCursor(AtomicU64);
 
@@ -61,7 +63,7 @@ pub enum Origin {
     Json(Chunk, Vec<Range<usize>>),
     /// From `places` inside the records of a chunk of JSON. Each was written out as one of `objects` in `lines`.
     InnerJson { source: Chunk, places: Vec<Range<usize>>, lines: Buffer, objects: Vec<Range<usize>> },
-    /// From these records, whose columns are read otherwise than they are stored.
+    /// From these stored records, by following nested keys and applying `--extract`.
     Derived(Box<Records>),
     /// From a table, whose rows count as lines.
     #[cfg(feature = "parquet")]
@@ -69,7 +71,7 @@ pub enum Origin {
     /// From this file, whose rows count as lines.
     #[cfg(feature = "parquet")]
     Parquet(std::sync::Arc<super::ParquetFile>),
-    /// From no text: rows count as lines.
+    /// From values that were put together. Rows count as lines.
     #[default]
     Rows,
 }
@@ -209,7 +211,7 @@ impl Records {
         self.regular
     }
 
-    /// Whether the rows are lines of delimited text, among which others than data may stand.
+    /// Whether the rows are lines of delimited text, which may also be comments, titles or totals.
     pub fn is_text(&self) -> bool {
         self.stored().quoting
     }
@@ -265,7 +267,7 @@ impl Records {
         self.bounded_by(&self.bounds).span(base + columns.start..base + columns.end)
     }
 
-    /// [`Records::span`] for every row, as offsets into the chunk.
+    /// The start and length of [`Records::span`] in the chunk, for every row.
     #[inline]
     pub fn spans(&self, columns: Range<usize>) -> impl Iterator<Item = (usize, usize)> + Clone + '_ {
         let (bounds, stride) = (&self.bounds[..], self.stride);
@@ -276,7 +278,7 @@ impl Records {
         })
     }
 
-    /// The text of some whole rows, as offsets into the chunk. The records must be regular.
+    /// The start and length of some whole rows in the chunk. The records must be regular.
     #[inline]
     pub fn spans_of(&self, rows: &[u32]) -> impl Iterator<Item = (usize, usize)> + Clone {
         let (bounds, stride, width) = (&self.bounds[..], self.stride, self.width);

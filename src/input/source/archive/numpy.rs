@@ -70,26 +70,25 @@ impl Archive for Arrays {
         }
         let axes = Vec::from_iter(arrays.iter().map(|array| Vec::from_iter(array.axes())));
         let (mut text, mut record) = (String::new(), csv::ByteRecord::new());
-        let mut write = || -> io::Result<()> {
-            csv.write(&arrays.iter().flat_map(|array| array.column_names()).collect())?;
-            for row in 0..arrays[0].rows() {
-                record.clear();
-                for (axes, elements) in axes.iter().zip(&mut elements) {
-                    let (start, axes) =
-                        axes.split_first().map_or((0, &[][..]), |((_, stride), rest)| (row * stride, rest));
-                    let ((columns, stride), inner) =
-                        if let [axis] = axes[..] { (axis, &[][..]) } else { ((1, 0), axes) };
-                    for column in 0..columns {
-                        text.clear();
-                        write_nested(elements, start + column * stride, inner, &mut text).map_err(damaged)?;
-                        record.push_field(text.as_bytes());
-                    }
+        csv.write(&arrays.iter().flat_map(|array| array.column_names()).collect())?;
+        for row in 0..arrays[0].rows() {
+            record.clear();
+            for (axes, elements) in axes.iter().zip(&mut elements) {
+                let start = axes.first().map_or(0, |(_, stride)| row * stride);
+                // With two axes, the second gives the columns. With more, a row is one nested list.
+                let ((columns, stride), inner) = match axes[..] {
+                    [_, second] => (second, &[][..]),
+                    _ => ((1, 0), axes.get(1..).unwrap_or_default()),
+                };
+                for column in 0..columns {
+                    text.clear();
+                    write_nested(elements, start + column * stride, inner, &mut text).map_err(damaged)?;
+                    record.push_field(text.as_bytes());
                 }
-                csv.write(&record)?;
             }
-            Ok(())
-        };
-        Ok(write()?)
+            csv.write(&record)?;
+        }
+        Ok(())
     }
 }
 

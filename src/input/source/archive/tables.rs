@@ -28,7 +28,7 @@ impl TemporaryCsv {
 }
 
 /// A file with one or more tables.
-pub(crate) trait Archive {
+pub(crate) trait Archive: Send {
     /// The names of its tables.
     fn tables(&self) -> Vec<String>;
 

@@ -17,25 +17,6 @@ impl Workbook {
     pub fn open(file: File) -> io::Result<Workbook> {
         Xlsx::new(BufReader::new(file)).map(Workbook).map_err(damaged)
     }
-
-    /// Calls `visit` with the row, the column and the text of each cell that has a value, row by row.
-    fn for_each_cell(
-        &mut self,
-        sheet: &str,
-        mut visit: impl FnMut(usize, usize, String) -> Result<(), InputError>,
-    ) -> Result<(), InputError> {
-        let mut cells = self.0.worksheet_cells_reader(sheet).map_err(damaged)?;
-        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
-            // Libraries write formulas without working them out, and a blank may pass for an empty cell or game.
-            let lacks_result = cell.formula.is_some() && cell.value == DataRef::Empty;
-            let ((row, column), text) =
-                (cell.pos, if lacks_result { "#N/A".into() } else { text_of(&cell.value) });
-            if !text.is_empty() {
-                visit(row as usize, column as usize, text)?;
-            }
-        }
-        Ok(())
-    }
 }
 
 fn text_of(value: &DataRef) -> String {
@@ -62,7 +43,15 @@ impl Archive for Workbook {
         // in a file until the widest is known, which is quicker than parsing the sheet twice.
         let mut ragged = TemporaryCsv::new()?;
         let (mut fields, mut width, mut last_row) = (Vec::new(), 0, 0);
-        self.for_each_cell(sheet, |row, column, text| {
+        let mut cells = self.0.worksheet_cells_reader(sheet).map_err(damaged)?;
+        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+            let (row, column) = (cell.pos.0 as usize, cell.pos.1 as usize);
+            // Libraries write formulas without working them out, and a blank may pass for an empty cell or game.
+            let lacks_result = cell.formula.is_some() && cell.value == DataRef::Empty;
+            let text = if lacks_result { "#N/A".into() } else { text_of(&cell.value) };
+            if text.is_empty() {
+                continue;
+            }
             if row < last_row || row >= MAX_ROWS {
                 return Err(damaged("its rows are out of order").into());
             } else if column >= MAX_COLUMNS {
@@ -74,8 +63,7 @@ impl Archive for Workbook {
             (width, last_row) = (width.max(column + 1), row);
             fields.resize(fields.len().max(column + 1), String::new());
             fields[column] = text;
-            Ok(())
-        })?;
+        }
         if width == 0 {
             return Err(InputError::Empty);
         }

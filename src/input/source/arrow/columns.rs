@@ -11,7 +11,7 @@ use arrow_schema::{DataType, Field, Fields, Schema, SchemaRef};
 use parquet::basic::LogicalType;
 use parquet::schema::types::TypePtr;
 
-use super::{DeclaredSchema, ParquetFile, RangeIndex};
+use super::{DeclaredSchema, RangeIndex};
 use crate::input::Needs;
 
 /// The columns that the folders of a file stand for, each with its one value.
@@ -23,11 +23,11 @@ const WIDE: DataType = DataType::Decimal256(39, 0);
 #[derive(Debug)]
 pub struct FileColumns {
     pub schema: SchemaRef,
-    kinds: Vec<Kind>,
+    kinds: Vec<ColumnKind>,
 }
 
 #[derive(Debug)]
-enum Kind {
+enum ColumnKind {
     Plain,
     Uuid,
     /// Integers of 128 bits.
@@ -56,21 +56,21 @@ fn leaf_types(field: &Field) -> Vec<DataType> {
     types
 }
 
-impl Kind {
-    fn of(found: &Field, stored: &TypePtr, declared: Option<&Field>) -> Kind {
+impl ColumnKind {
+    fn of(found: &Field, stored: &TypePtr, declared: Option<&Field>) -> ColumnKind {
         let holds_wide =
             |declared| leaf_types(found).iter().zip(leaf_types(declared)).any(|(a, b)| is_wide(a, &b));
         match declared {
             Some(declared) if is_wide(found.data_type(), declared.data_type()) => {
-                Kind::Wide { is_signed: declared.data_type().is_signed_integer() }
+                ColumnKind::Wide { is_signed: declared.data_type().is_signed_integer() }
             }
-            Some(declared) if holds_wide(declared) => Kind::NestedWide,
+            Some(declared) if holds_wide(declared) => ColumnKind::NestedWide,
             _ if *found.data_type() == DataType::FixedSizeBinary(16)
                 && stored.get_basic_info().logical_type_ref() == Some(&LogicalType::Uuid) =>
             {
-                Kind::Uuid
+                ColumnKind::Uuid
             }
-            _ => Kind::Plain,
+            _ => ColumnKind::Plain,
         }
     }
 }
@@ -87,17 +87,17 @@ impl FileColumns {
         let declared = declared.filter(|it| it.has_wide_integers());
         let own = found.fields().iter().zip(stored).map(|(field, stored)| {
             let declared = declared.and_then(|it| it.schema.field_with_name(field.name()).ok());
-            let (kind, mut field) = (Kind::of(field, stored, declared), Field::clone(field));
+            let (kind, mut field) = (ColumnKind::of(field, stored, declared), Field::clone(field));
             match kind {
-                Kind::Wide { .. } => field.set_data_type(WIDE),
-                Kind::Uuid => _ = field.metadata_mut().insert("ARROW:extension:name", "arrow.uuid"),
+                ColumnKind::Wide { .. } => field.set_data_type(WIDE),
+                ColumnKind::Uuid => _ = field.metadata_mut().insert("ARROW:extension:name", "arrow.uuid"),
                 _ => {}
             }
             (field, kind)
         });
         let of_folders = partition.iter().filter(|(name, _)| found.column_with_name(name).is_none()).map(
             |(name, value)| {
-                (Field::new(name, value.data_type().clone(), true), Kind::Partition(Arc::clone(value)))
+                (Field::new(name, value.data_type().clone(), true), ColumnKind::Partition(Arc::clone(value)))
             },
         );
         let (mut fields, mut kinds): (Vec<_>, Vec<_>) = own.chain(of_folders).unzip();
@@ -105,7 +105,7 @@ impl FileColumns {
             && let Some(name) = index.name.as_str().filter(|name| fields.iter().all(|it| it.name() != name))
         {
             fields.push(Field::new(name, DataType::Int64, true));
-            kinds.push(Kind::Index(index));
+            kinds.push(ColumnKind::Index(index));
         }
         FileColumns { schema: Arc::new(Schema::new_with_metadata(fields, found.metadata().clone())), kinds }
     }
@@ -118,26 +118,28 @@ impl FileColumns {
         columns: &[usize],
         needs: Needs,
     ) -> io::Result<RecordBatch> {
-        if columns.iter().all(|&column| matches!(self.kinds[column], Kind::Plain)) {
+        if columns.iter().all(|&column| matches!(self.kinds[column], ColumnKind::Plain)) {
             return Ok(batch);
         }
         let column = |(place, &column): (usize, &usize)| {
             let (name, bytes) =
                 (self.schema.field(column).name(), || batch.column(place).as_fixed_size_binary().iter());
             let array: ArrayRef = match &self.kinds[column] {
-                Kind::Partition(value) => repeated(value, batch.num_rows()),
-                Kind::Index(index) => {
+                ColumnKind::Partition(value) => repeated(value, batch.num_rows()),
+                ColumnKind::Index(index) => {
                     let rows = first_row..first_row + batch.num_rows();
                     Arc::new(Int64Array::from_iter_values(rows.map(|row| index.at(row))))
                 }
-                Kind::Wide { is_signed } => {
+                ColumnKind::Wide { is_signed } => {
                     let numbers = bytes().map(|bytes| wide_integer(bytes?, *is_signed));
                     Arc::new(Decimal256Array::from_iter(numbers).with_data_type(WIDE))
                 }
-                Kind::Uuid if needs != Needs::Arrays => {
+                ColumnKind::Uuid if needs != Needs::Arrays => {
                     Arc::new(StringArray::from_iter(bytes().map(|it| it.map(uuid))))
                 }
-                Kind::NestedWide if needs != Needs::Nothing => return Err(only_in_parquet(name, "integers")),
+                ColumnKind::NestedWide if needs != Needs::Nothing => {
+                    return Err(only_in_parquet(name, "integers"));
+                }
                 _ => Arc::clone(batch.column(place)),
             };
             Ok((name, array))
@@ -149,26 +151,24 @@ impl FileColumns {
     fn of_folders(&self) -> impl Iterator<Item = (&Arc<Field>, &ArrayRef)> {
         let all = self.schema.fields().iter().zip(&self.kinds);
         all.filter_map(
-            |(field, kind)| if let Kind::Partition(value) = kind { Some((field, value)) } else { None },
+            |(field, kind)| if let ColumnKind::Partition(value) = kind { Some((field, value)) } else { None },
         )
     }
-}
 
-impl ParquetFile {
     /// The columns that its folders stand for.
     pub fn partition_fields(&self) -> Vec<Arc<Field>> {
-        self.columns.of_folders().map(|(field, _)| Arc::clone(field)).collect()
+        self.of_folders().map(|(field, _)| Arc::clone(field)).collect()
     }
 
     /// The name of the column that its range index stands for.
     pub fn index_column(&self) -> Option<&str> {
-        let FileColumns { schema, kinds } = &*self.columns;
-        matches!(kinds.last()?, Kind::Index(_)).then(|| schema.field(kinds.len() - 1).name().as_str())
+        let FileColumns { schema, kinds } = self;
+        matches!(kinds.last()?, ColumnKind::Index(_)).then(|| schema.field(kinds.len() - 1).name().as_str())
     }
 
     /// The partition columns, for so many rows.
     pub fn partition_arrays(&self, rows: usize) -> Vec<ArrayRef> {
-        self.columns.of_folders().map(|(_, value)| repeated(value, rows)).collect()
+        self.of_folders().map(|(_, value)| repeated(value, rows)).collect()
     }
 }
 

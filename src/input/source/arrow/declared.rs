@@ -41,8 +41,8 @@ impl DeclaredSchema {
         BASE64_STANDARD.encode(bytes)
     }
 
-    /// The schema that the library has `found`, with the declared time zones. It drops those of times that are
-    /// stored in another unit than they had, as seconds always are.
+    /// The schema that the library has `found`, with the declared time zones put back. The library loses a zone
+    /// when times are stored in another unit than declared, as seconds always are.
     pub fn with_zones(&self, found: &Schema) -> Schema {
         let fields = found.fields().iter().map(|field| match self.schema.fields().find(field.name()) {
             Some((_, declared)) => with_zones(field, declared),

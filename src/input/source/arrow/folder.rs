@@ -8,6 +8,7 @@ use std::sync::Arc;
 use arrow_array::{Array, ArrayRef, StringArray};
 use arrow_cast::cast;
 use arrow_schema::DataType;
+use percent_encoding::percent_decode_str;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::input::Source;
@@ -100,17 +101,7 @@ fn keys(file: &Path, depth: usize) -> Vec<(String, Option<String>)> {
 
 /// Turns `%2F` and its like back into characters. What doesn't make text that way stays as it is.
 fn unescape(text: &str) -> String {
-    let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());
-    while let [first, after @ ..] = rest {
-        let digit = |at: usize| char::from(*after.get(at)?).to_digit(16);
-        let escaped = match (first, digit(0), digit(1)) {
-            (b'%', Some(high), Some(low)) => Some((16 * high + low) as u8),
-            _ => None,
-        };
-        bytes.push(escaped.unwrap_or(*first));
-        rest = &after[if escaped.is_some() { 2 } else { 0 }..];
-    }
-    String::from_utf8(bytes).unwrap_or_else(|_| text.into())
+    percent_decode_str(text).decode_utf8().unwrap_or(text.into()).into()
 }
 
 /// A column for each key, with a value for each file. It is of integers or dates if those spell every

@@ -6,11 +6,11 @@ use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
 
 use super::header_of;
-use super::records::{self, Batches, ColumnPlan};
+use super::records::{self, ColumnPlan};
 use crate::input::{Header, InputError, Needs, Records, Request, Table, TableSlices};
 
-/// The most rows in a piece, and so in one chunk of the added columns.
-const PIECE_ROWS: usize = 1 << 17;
+/// The most rows in a slice, and so in one chunk of the added columns.
+const SLICE_ROWS: usize = 1 << 17;
 
 /// Gives all rows of the columns at some places.
 type Select = Box<dyn Fn(&[usize]) -> io::Result<Vec<RecordBatch>> + Send + Sync>;
@@ -44,22 +44,10 @@ impl Table for LentFrame {
     fn slices(&self, request: Request) -> io::Result<TableSlices> {
         let plan =
             ColumnPlan::new(self.sample.num_columns(), Request { needs: Needs::Nothing, ..request }, None);
-        let mut pieces: Vec<(Vec<RecordBatch>, usize)> = Vec::new();
-        for batch in (self.select)(&plan.fetched)? {
-            for start in (0..batch.num_rows()).step_by(PIECE_ROWS) {
-                let slice = batch.slice(start, PIECE_ROWS.min(batch.num_rows() - start));
-                let open = pieces.pop_if(|(_, rows)| *rows + slice.num_rows() <= PIECE_ROWS);
-                let (mut batches, rows) = open.unwrap_or_default();
-                let rows = rows + slice.num_rows();
-                batches.push(slice);
-                pieces.push((batches, rows));
-            }
-        }
-        let mut rows_before = 0;
-        Ok(Box::new(pieces.into_iter().map(move |(batches, rows)| {
-            let piece = Batches::piece(batches.into_iter().map(Ok), &plan, rows_before, rows as u64);
-            rows_before += rows as u64;
-            Ok(piece)
-        })))
+        let parts = (self.select)(&plan.fetched)?.into_iter().flat_map(|batch| {
+            let starts = (0..batch.num_rows()).step_by(SLICE_ROWS);
+            starts.map(move |start| Ok(batch.slice(start, SLICE_ROWS.min(batch.num_rows() - start))))
+        });
+        Ok(records::gather(parts, SLICE_ROWS, plan, 0))
     }
 }

@@ -22,10 +22,6 @@ pub(crate) use folder::open_folders;
 pub(crate) use frame::LentFrame;
 pub(crate) use pandas::{PandasMetadata, RangeIndex};
 
-use arrow_schema::Schema;
-
-use super::Header;
-
-fn header_of(schema: &Schema) -> Header {
-    Header::given(schema.fields().iter().map(|field| field.name().as_str()))
+fn header_of(schema: &arrow_schema::Schema) -> super::Header {
+    super::Header::given(schema.fields().iter().map(|field| field.name().as_str()))
 }

@@ -7,17 +7,19 @@ use arrow_buffer::ArrowNativeType;
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::ArrowError;
 
-use super::texts::{Style, Texts};
+use super::texts::{Style, TextColumn};
 use crate::buffer::Buffer;
 
-impl Texts {
-    pub fn integers<T: ArrowPrimitiveType<Native: std::fmt::Display>>(
+impl TextColumn {
+    pub fn integers<T: ArrowPrimitiveType<Native: itoa::Integer>>(
         &mut self,
         array: &PrimitiveArray<T>,
         style: Style,
     ) {
         let digit = |value: T::Native| value.to_i64().filter(|value| (-9..=9).contains(value));
-        self.numbers(array, style, b"", digit, |text, row| _ = write!(text, "{}", array.value(row)));
+        self.numbers(array, style, b"", digit, |text, row| {
+            text.push(itoa::Buffer::new().format(array.value(row)).as_bytes())
+        });
     }
 
     pub fn floats<T: ArrowPrimitiveType<Native: Into<f64>>>(

@@ -1,9 +1,9 @@
 //! A Parquet file, read a few row groups at a time.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read};
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use arrow_array::RecordBatch;
 use arrow_schema::{DataType, Field, Schema, SchemaRef};
@@ -17,15 +17,15 @@ use parquet::file::metadata::{FileMetaData, ParquetMetaData, ParquetMetaDataRead
 use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
 
 use super::columns::FileColumns;
-use super::records::{self, BATCH_ROWS, Batches, ColumnPlan};
+use super::records::{self, BATCH_ROWS, BatchSlice, ColumnPlan};
 use super::{DeclaredSchema, PandasMetadata, Partition, header_of};
-use crate::input::{Header, InputError, Needs, Records, Request, Table, TableSlice, TableSlices};
-use crate::sync::lock;
+use crate::input::source::text::FilePart;
+use crate::input::{Header, InputError, Needs, Records, Request, Table, TableSlices};
 
-/// About how many batches make a piece, unless its row group is larger.
-const PIECE_BATCHES: usize = 32;
+/// About how many batches make a slice, unless its row group is larger.
+const SLICE_BATCHES: usize = 32;
 /// A row group of more batches than this is decoded in order and handed out in parts.
-const MAX_PIECE_BATCHES: usize = 256;
+const MAX_SLICE_BATCHES: usize = 256;
 /// A batch of wide rows has fewer, so as to take about this much.
 const BATCH_BYTES: u64 = 512 << 10;
 
@@ -34,7 +34,7 @@ pub struct ParquetFile {
     file: SharedFile,
     metadata: ArrowReaderMetadata,
     pub declared: Option<Arc<DeclaredSchema>>,
-    pub(super) columns: Arc<FileColumns>,
+    pub columns: Arc<FileColumns>,
     batch_rows: usize,
 }
 
@@ -42,12 +42,8 @@ type BatchReader = Box<dyn Iterator<Item = io::Result<RecordBatch>> + Send>;
 
 impl ParquetFile {
     pub fn open(file: File, partition: &Partition) -> io::Result<ParquetFile> {
-        let file = SharedFile {
-            len: file.metadata()?.len(),
-            file: Arc::new(Mutex::new(file)),
-            at: 0,
-            buffer_bytes: 8 << 10,
-        };
+        let len = file.metadata()?.len();
+        let file = SharedFile { whole: FilePart::new(file.into(), 0..len), buffer_bytes: 8 << 10 };
         let stored = ParquetMetaDataReader::new().parse_and_finish(&file).map_err(damaged)?;
         // Some writers leave the footer's count at 0, and the library reads no more rows than that.
         let (about, rows) =
@@ -96,7 +92,7 @@ impl ParquetFile {
         self.metadata.schema()
     }
 
-    /// For copying long stretches.
+    /// The bytes of the file, with a buffer that suits copying whole columns.
     pub fn bytes(&self) -> impl ChunkReader {
         SharedFile { buffer_bytes: 256 << 10, ..self.file.clone() }
     }
@@ -195,109 +191,72 @@ impl Table for ParquetFile {
         if fields[..] != self.arrow_schema().fields()[..] {
             file.metadata = read_as(&self.metadata, Schema::new(fields))?;
         }
-        let mut cutter = Cutter {
-            file,
-            plan,
-            group_rows: self.group_rows(),
-            next_group: 0,
-            rows_before: 0,
-            large_group: None,
-        };
-        Ok(Box::new(std::iter::from_fn(move || cutter.next().transpose())))
+        let mut rows_before = 0;
+        Ok(Box::new(file.runs_of_groups().into_iter().flat_map(move |(groups, rows)| {
+            rows_before += rows;
+            file.slices_of(groups, rows_before - rows..rows_before, &plan)
+        })))
     }
 }
 
-/// Cuts a file into pieces.
-struct Cutter {
-    file: ParquetFile,
-    plan: Arc<ColumnPlan>,
-    group_rows: Vec<usize>,
-    next_group: usize,
-    rows_before: u64,
-    large_group: Option<BatchReader>,
-}
-
-impl Cutter {
-    fn next(&mut self) -> io::Result<Option<Box<dyn TableSlice>>> {
-        let piece = match self.next_part()? {
-            None => self.next_groups()?,
-            part => part,
-        };
-        self.rows_before += piece.as_ref().map_or(0, |piece| piece.rows());
-        Ok(piece)
+impl ParquetFile {
+    /// The row groups, with small neighbours joined, and the number of rows in each run.
+    fn runs_of_groups(&self) -> Vec<(Range<usize>, usize)> {
+        let mut runs: Vec<(Range<usize>, usize)> = Vec::new();
+        for (group, more) in self.group_rows().into_iter().enumerate().filter(|&(_, rows)| rows > 0) {
+            match runs.last_mut() {
+                Some((groups, rows)) if *rows + more <= SLICE_BATCHES * self.batch_rows => {
+                    (groups.end, *rows) = (group + 1, *rows + more);
+                }
+                _ => runs.push((group..group + 1, more)),
+            }
+        }
+        runs
     }
 
-    fn next_part(&mut self) -> io::Result<Option<Box<dyn TableSlice>>> {
-        let batches = self.large_group.iter_mut().flatten().take(PIECE_BATCHES);
-        let batches: Vec<RecordBatch> = batches.collect::<io::Result<_>>()?;
-        let rows = batches.iter().map(|batch| batch.num_rows() as u64).sum();
-        self.large_group.take_if(|_| rows == 0);
-        Ok((rows > 0)
-            .then(|| Batches::piece(batches.into_iter().map(Ok), &self.plan, self.rows_before, rows)))
-    }
-
-    fn next_groups(&mut self) -> io::Result<Option<Box<dyn TableSlice>>> {
-        let (first, batch_rows, mut rows) = (self.next_group, self.file.batch_rows, 0);
-        while let Some(&more) = self.group_rows.get(self.next_group)
-            && (rows == 0 || rows + more <= PIECE_BATCHES * batch_rows)
-        {
-            (rows, self.next_group) = (rows + more, self.next_group + 1);
-        }
-        if rows == 0 {
-            return Ok(None);
-        }
-        let (file, plan) = (self.file.clone(), Arc::clone(&self.plan));
-        let mut first_row = self.rows_before as usize;
+    /// Some row `groups`, which hold `rows`, as one slice for a worker to decode, or else as several decoded ones.
+    fn slices_of(&self, groups: Range<usize>, rows: Range<usize>, plan: &Arc<ColumnPlan>) -> TableSlices {
+        let (file, own_plan, mut first_row) = (self.clone(), Arc::clone(plan), rows.start);
         // A batch that spanned row groups would lose their unused categories, and the order of the others.
-        let batches = (first..self.next_group).flat_map(move |group| {
-            let reader = file.reader(group..group + 1, first_row, &plan.fetched, plan.needs, batch_rows);
+        let batches = groups.flat_map(move |group| {
+            let ColumnPlan { fetched, needs, .. } = &*own_plan;
+            let reader = file.reader(group..group + 1, first_row, fetched, *needs, file.batch_rows);
             first_row += file.metadata().row_group(group).num_rows().max(0) as usize;
             reader.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
         });
-        if rows > MAX_PIECE_BATCHES * batch_rows {
-            self.large_group = Some(Box::new(batches));
-            return self.next_part();
+        if rows.len() > MAX_SLICE_BATCHES * self.batch_rows {
+            return records::gather(batches, SLICE_BATCHES * self.batch_rows, Arc::clone(plan), rows.start);
         }
-        Ok(Some(Batches::piece(batches, &self.plan, self.rows_before, rows as u64)))
+        Box::new(std::iter::once(Ok(BatchSlice::boxed(batches, plan, rows))))
     }
 }
 
-/// A file that threads read at places of their own. Clones of a `File` would share one.
+/// A file that threads read at places of their own.
 #[derive(Clone, Debug)]
 struct SharedFile {
-    file: Arc<Mutex<File>>,
-    len: u64,
-    at: u64,
+    whole: FilePart,
     buffer_bytes: usize,
-}
-
-impl Read for SharedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = lock(&self.file);
-        file.seek(SeekFrom::Start(self.at))?;
-        file.read(buffer).inspect(|&count| self.at += count as u64)
-    }
 }
 
 impl Length for SharedFile {
     fn len(&self) -> u64 {
-        self.len
+        self.whole.len()
     }
 }
 
 impl ChunkReader for SharedFile {
-    type T = BufReader<SharedFile>;
+    type T = BufReader<FilePart>;
 
     fn get_read(&self, at: u64) -> parquet::errors::Result<Self::T> {
-        Ok(BufReader::with_capacity(self.buffer_bytes, SharedFile { at, ..self.clone() }))
+        Ok(BufReader::with_capacity(self.buffer_bytes, self.whole.after(at)))
     }
 
     fn get_bytes(&self, at: u64, len: usize) -> parquet::errors::Result<Bytes> {
-        if len as u64 > self.len.saturating_sub(at) {
+        if len as u64 > self.whole.after(at).len() {
             return Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
         }
         let mut bytes = vec![0; len];
-        SharedFile { at, ..self.clone() }.read_exact(&mut bytes)?;
+        self.whole.after(at).read_exact(&mut bytes)?;
         Ok(bytes.into())
     }
 }

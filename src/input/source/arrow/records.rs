@@ -1,6 +1,7 @@
 //! Record batches as [`Records`].
 
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::{RecordBatch, StructArray};
@@ -8,10 +9,10 @@ use arrow_schema::{ArrowError, DataType};
 
 use super::ParquetFile;
 use super::cells::NumberCells;
-use super::texts::{Style, Texts};
+use super::texts::{Style, TextColumn};
 use crate::buffer::copy_padded;
 use crate::input::records::Origin;
-use crate::input::{Chunk, InputError, Needs, Records, Request, TableSlice};
+use crate::input::{Chunk, InputError, Needs, Records, Request, TableSlice, TableSlices};
 
 /// The most rows in one set of records, which then stays in the second-level cache.
 pub const BATCH_ROWS: usize = 4096;
@@ -23,10 +24,10 @@ pub struct ColumnPlan {
     pub fetched: Vec<usize>,
     /// The columns whose values are read, in order.
     read: Vec<usize>,
-    /// A way to the boards that needs no text, and the columns that are still read then.
+    /// Reads the boards straight from numbers, if the layout allows. Only these columns then need text.
     quick: Option<(NumberCells, Vec<usize>)>,
     pub needs: Needs,
-    /// The place of the column that lists whole games. A null there is no game, where a blank is one of no moves.
+    /// The place of a column of move lists. Its nulls are missing fields, since a blank is a game of no moves.
     games: Option<usize>,
     file: Option<Arc<ParquetFile>>,
 }
@@ -57,27 +58,26 @@ impl ColumnPlan {
 }
 
 /// Batches that follow each other in a table.
-pub struct Batches<I> {
+pub struct BatchSlice<I> {
     batches: I,
     /// What is left of the current batch.
     rest: Option<RecordBatch>,
     plan: Arc<ColumnPlan>,
-    /// The rows of the table that come before, and those in all batches.
-    rows_before: u64,
-    rows: u64,
-    texts: Vec<Texts>,
+    /// The rows of the table that are still to be read.
+    rows: Range<usize>,
+    texts: Vec<TextColumn>,
 }
 
-impl<I: Iterator<Item = io::Result<RecordBatch>> + Send + 'static> Batches<I> {
-    pub fn piece(batches: I, plan: &Arc<ColumnPlan>, rows_before: u64, rows: u64) -> Box<dyn TableSlice> {
-        let texts = plan.read.iter().map(|_| Texts::default()).collect();
-        Box::new(Batches { batches, rest: None, plan: Arc::clone(plan), rows_before, rows, texts })
+impl<I: Iterator<Item = io::Result<RecordBatch>> + Send + 'static> BatchSlice<I> {
+    pub fn boxed(batches: I, plan: &Arc<ColumnPlan>, rows: Range<usize>) -> Box<dyn TableSlice> {
+        let texts = plan.read.iter().map(|_| TextColumn::default()).collect();
+        Box::new(BatchSlice { batches, rest: None, plan: Arc::clone(plan), rows, texts })
     }
 }
 
-impl<I: Iterator<Item = io::Result<RecordBatch>> + Send> TableSlice for Batches<I> {
+impl<I: Iterator<Item = io::Result<RecordBatch>> + Send> TableSlice for BatchSlice<I> {
     fn rows(&self) -> u64 {
-        self.rows
+        self.rows.len() as u64
     }
 
     fn next(&mut self, records: &mut Records) -> Result<bool, InputError> {
@@ -91,18 +91,16 @@ impl<I: Iterator<Item = io::Result<RecordBatch>> + Send> TableSlice for Batches<
         let quick = plan.quick.as_ref().filter(|(cells, _)| cells.read(&batch, &mut records.boards));
         let columns = quick.map_or(&plan.read, |(_, others)| others);
         for (texts, place) in self.texts.iter_mut().zip(columns.iter().map(|&column| plan.place(column))) {
+            texts.omits_nulls = plan.games == Some(place);
             texts.spell(batch.column(place), Style::Field).map_err(|error| {
                 let name = crate::text::excerpt(batch.schema_ref().field(place).name().as_bytes());
                 io::Error::other(format!("its column `{name}` can't be read as text ({error})"))
             })?;
-            if plan.games == Some(place) {
-                texts.leave_out_nulls(batch.column(place));
-            }
         }
         records.set_columns(plan.width, batch.num_rows(), columns, &mut self.texts[..columns.len()]);
         records.has_boards = quick.is_some();
-        records.chunk.first_line = self.rows_before + 1;
-        self.rows_before += batch.num_rows() as u64;
+        records.chunk.first_line = self.rows.start as u64 + 1;
+        self.rows.start += batch.num_rows();
         match plan.needs {
             Needs::Object => records.set_objects(batch).map_err(io::Error::other)?,
             Needs::Arrays => records.origin = Origin::Arrays(batch),
@@ -113,17 +111,40 @@ impl<I: Iterator<Item = io::Result<RecordBatch>> + Send> TableSlice for Batches<
     }
 }
 
+/// Joins `batches` into slices of up to `max_rows`. They start at the table's row `start`.
+pub fn gather(
+    batches: impl Iterator<Item = io::Result<RecordBatch>> + Send + 'static,
+    max_rows: usize,
+    plan: Arc<ColumnPlan>,
+    mut start: usize,
+) -> TableSlices {
+    // An error ends its slice, whose worker reports it.
+    let rows_in =
+        move |batch: &io::Result<RecordBatch>| batch.as_ref().map_or(max_rows, RecordBatch::num_rows);
+    let mut batches = batches.peekable();
+    Box::new(std::iter::from_fn(move || {
+        let first = batches.next()?;
+        let (mut rows, mut joined) = (rows_in(&first), vec![first]);
+        while let Some(batch) = batches.next_if(|batch| rows + rows_in(batch) <= max_rows) {
+            rows += rows_in(&batch);
+            joined.push(batch);
+        }
+        start += rows;
+        Some(Ok(BatchSlice::boxed(joined.into_iter(), &plan, start - rows..start)))
+    }))
+}
+
 /// Every column of `batch`. One that has no text, or far too much for a board, is left blank.
 pub fn sample(batch: &RecordBatch) -> Records {
     const MAX_MEAN_BYTES: usize = 4096;
     let spell = |array: &arrow_array::ArrayRef| {
-        let mut texts = Texts::default();
+        let mut texts = TextColumn::default();
         if texts.spell(array, Style::Field).is_err() || texts.text.len() > MAX_MEAN_BYTES * array.len() {
             _ = texts.spell(&arrow_array::new_null_array(&DataType::Utf8, array.len()), Style::Field);
         }
         texts
     };
-    let mut texts: Vec<Texts> = batch.columns().iter().map(spell).collect();
+    let mut texts: Vec<TextColumn> = batch.columns().iter().map(spell).collect();
     let mut records = Records::default();
     records.set_columns(texts.len(), batch.num_rows(), &Vec::from_iter(0..texts.len()), &mut texts);
     records
@@ -146,7 +167,7 @@ impl Records {
     /// Makes rows of the values of some columns, which ascend. Only the fields from the first of
     /// those to the last may be asked for: a row's bounds leave out all others, and share the last
     /// with the next row, so that a wide table costs no more than a narrow one.
-    fn set_columns(&mut self, width: usize, rows: usize, columns: &[usize], texts: &mut [Texts]) {
+    fn set_columns(&mut self, width: usize, rows: usize, columns: &[usize], texts: &mut [TextColumn]) {
         self.clear(width);
         (self.origin, self.rows) = (Origin::Rows, rows);
         let (Some(&first), Some(&last)) = (columns.first(), columns.last()) else { return };
@@ -186,7 +207,7 @@ impl Records {
 
     /// Gives each row the JSON that it would have come from, a line each.
     fn set_objects(&mut self, batch: RecordBatch) -> Result<(), ArrowError> {
-        let mut objects = Texts::default();
+        let mut objects = TextColumn::default();
         objects.spell(&StructArray::from(batch), Style::Item)?;
         let ranges: Vec<_> =
             objects.bounds.windows(2).map(|pair| pair[0] as usize..pair[1] as usize - 1).collect();

@@ -17,13 +17,15 @@ use crate::input::records::BUILT_SEPARATOR;
 
 /// Values end to end, each followed by a separator.
 #[derive(Default)]
-pub struct Texts {
+pub struct TextColumn {
     pub text: Buffer,
     /// Where each value starts, and where the next would. Equal bounds mark a missing value.
     pub bounds: Vec<u32>,
+    /// Whether a null is a missing value, and not a blank one.
+    pub omits_nulls: bool,
 }
 
-/// Where the values stand.
+/// How a value is written, which depends on where it stands.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     /// In fields of their own, as CSV would hold them. A null is blank.
@@ -42,16 +44,12 @@ impl Style {
     }
 }
 
-impl Texts {
-    pub fn clear(&mut self) {
+impl TextColumn {
+    /// Replaces the values with those of `array`.
+    pub fn spell(&mut self, array: &dyn Array, style: Style) -> Result<(), ArrowError> {
         self.text.clear();
         self.bounds.clear();
         self.bounds.push(0);
-    }
-
-    /// Replaces the values with those of `array`.
-    pub fn spell(&mut self, array: &dyn Array, style: Style) -> Result<(), ArrowError> {
-        self.clear();
         let is_field = style == Style::Field;
         match array.data_type() {
             DataType::Utf8 => self.bytes(array.as_string::<i32>(), style),
@@ -94,27 +92,13 @@ impl Texts {
         }
     }
 
-    /// Makes a missing value of each null of `array`, whose values these are.
-    pub fn leave_out_nulls(&mut self, array: &dyn Array) {
-        let Some(nulls) = array.logical_nulls().filter(|nulls| nulls.null_count() > 0) else { return };
-        let all = std::mem::take(self);
-        self.clear();
-        for (is_valid, ends) in nulls.iter().zip(all.bounds.windows(2)) {
-            self.text.push(if is_valid {
-                &all.text.bytes()[ends[0] as usize..ends[1] as usize]
-            } else {
-                b""
-            });
-            self.bounds.push(self.text.len() as u32);
-        }
-    }
-
     /// Appends each value that is not null by `write`.
     #[inline(always)]
     pub fn each(&mut self, array: &dyn Array, style: Style, mut write: impl FnMut(&mut Buffer, usize)) {
         let (nulls, text) = (array.logical_nulls(), &mut self.text);
         self.bounds.extend((0..array.len()).map(|row| {
             match &nulls {
+                Some(nulls) if nulls.is_null(row) && self.omits_nulls => return text.len() as u32,
                 Some(nulls) if nulls.is_null(row) => text.push(style.null()),
                 _ => write(text, row),
             }
@@ -163,7 +147,7 @@ impl Texts {
         }
     }
 
-    /// The hot loop. Each value is the start of a slice, and moves as one block if that is long enough.
+    /// The hot loop. Each value is a slice that starts with it and its length, so a short one is copied as a fixed block.
     #[inline(always)]
     fn copy<'a>(&mut self, total: usize, values: impl ExactSizeIterator<Item = (&'a [u8], usize)>) {
         self.bounds.resize(values.len() + 1, 0);
@@ -183,7 +167,7 @@ impl Texts {
             return self
                 .spell(&arrow_select::take::take(dictionary.values(), dictionary.keys(), None)?, style);
         }
-        let (mut values, keys) = (Texts::default(), dictionary.normalized_keys());
+        let (mut values, keys) = (TextColumn::default(), dictionary.normalized_keys());
         values.spell(dictionary.values(), style)?;
         self.each(array, style, |text, row| values.push_to(text, keys[row]..keys[row] + 1));
         Ok(())
@@ -209,7 +193,7 @@ impl Texts {
         style: Style,
         items_of: impl Fn(usize) -> Range<usize>,
     ) -> Result<(), ArrowError> {
-        let (mut spelled, text, nulls) = (Texts::default(), &mut self.text, array.nulls());
+        let (mut spelled, text, nulls) = (TextColumn::default(), &mut self.text, array.nulls());
         spelled.spell(items, Style::Item)?;
         self.bounds.extend((0..array.len()).map(|row| {
             if nulls.is_none_or(|nulls| nulls.is_valid(row)) {

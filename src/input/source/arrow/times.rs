@@ -1,5 +1,5 @@
-//! Times that Arrow would change. Spark's (INT96) reach further than the nanoseconds that it makes of them, and
-//! of an interval it drops the months.
+//! Times that the Parquet library would change in silence. It reads Spark's INT96 timestamps as nanoseconds,
+//! which overflow outside the years 1677 to 2262, and it drops the months of an interval.
 
 use std::io;
 use std::sync::Arc;

@@ -30,31 +30,15 @@ pub(crate) fn preamble(text: &[u8]) -> Option<(Header, usize)> {
     None
 }
 
-/// Reads ARFF as CSV, line for line.
-pub struct AsCsv<R> {
-    arff: R,
-    csv: io::Cursor<Vec<u8>>,
-}
-
-impl<R: BufRead> AsCsv<R> {
-    pub fn new(arff: R) -> AsCsv<R> {
-        AsCsv { arff, csv: Default::default() }
+/// Reads some whole lines of ARFF, and returns as many of CSV.
+pub fn next_lines_as_csv(arff: &mut dyn BufRead) -> io::Result<Vec<u8>> {
+    let mut lines = arff.fill_buf()?.to_vec();
+    arff.consume(lines.len());
+    Read::take(arff, MAX_RECORD_BYTES as u64).read_until(b'\n', &mut lines)?;
+    if memchr::memchr2(b'\'', b'"', &lines).is_some() {
+        lines = lines.split_inclusive(|byte| b"\r\n".contains(byte)).flat_map(requote).collect();
     }
-}
-
-impl<R: BufRead> Read for AsCsv<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.csv.fill_buf()?.is_empty() {
-            let mut lines = self.arff.fill_buf()?.to_vec();
-            self.arff.consume(lines.len());
-            self.arff.by_ref().take(MAX_RECORD_BYTES as u64).read_until(b'\n', &mut lines)?;
-            if memchr::memchr2(b'\'', b'"', &lines).is_some() {
-                lines = lines.split_inclusive(|byte| b"\r\n".contains(byte)).flat_map(requote).collect();
-            }
-            self.csv = io::Cursor::new(lines);
-        }
-        self.csv.read(buffer)
-    }
+    Ok(lines)
 }
 
 /// ARFF quotes with either sign, also after padding, and escapes with a backslash.

@@ -11,7 +11,7 @@ pub(crate) enum LineContext {
     Unsplit,
     /// It has so many `fields`, and they have `width`.
     AmongRows { fields: usize, width: usize },
-    /// The same before the first row, where even a line of their width may be a comment.
+    /// The same above the first row, where `# a,b` is a comment even if it has as many fields as a row.
     AboveRows { fields: usize, width: usize },
 }
 

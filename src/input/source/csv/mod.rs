@@ -8,4 +8,5 @@ mod split;
 
 pub(crate) use comment::{LineContext, is_comment, is_formula_error};
 pub(crate) use printed_grids::PrintedGrids;
-pub(super) use split::{cut, split};
+pub(super) use split::cut;
+pub(crate) use split::split_delimited;

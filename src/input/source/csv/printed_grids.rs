@@ -112,29 +112,16 @@ impl PrintedGrids {
         Some(PrintedGrids { size, is_numbered })
     }
 
-    pub fn as_csv<R: BufRead>(self, text: R) -> GridsAsCsv<R> {
-        GridsAsCsv { grids: self, text, csv: io::Cursor::new(b"board\n".into()) }
-    }
-}
-
-/// Below its header it has as many lines as the text, so that their numbers hold. A grid is one quoted
-/// field, and any other line a comment.
-pub struct GridsAsCsv<R> {
-    grids: PrintedGrids,
-    text: R,
-    csv: io::Cursor<Vec<u8>>,
-}
-
-impl<R: BufRead> GridsAsCsv<R> {
-    /// The CSV for the next grid or other line. A grid of another shape is a row too, and so a finding.
-    fn next_record(&mut self) -> io::Result<Vec<u8>> {
-        let PrintedGrids { size, is_numbered } = self.grids;
+    /// Reads the next grid or other line, and returns as many lines of CSV, so that their numbers hold. A grid is
+    /// one quoted field, and any other line a comment. A grid of another shape is a row too, and so a finding.
+    pub fn next_as_csv(self, mut text: &mut dyn BufRead) -> io::Result<Vec<u8>> {
+        let PrintedGrids { size, is_numbered } = self;
         let (mut grid, mut rows, mut line) = (Vec::new(), 0, Vec::new());
         let after: &[u8] = loop {
             line.clear();
             if rows == size.rows()
                 || grid.len() > MAX_RECORD_BYTES
-                || self.text.by_ref().take(MAX_RECORD_BYTES as u64).read_until(b'\n', &mut line)? == 0
+                || (&mut text).take(MAX_RECORD_BYTES as u64).read_until(b'\n', &mut line)? == 0
             {
                 break b"";
             }
@@ -152,14 +139,5 @@ impl<R: BufRead> GridsAsCsv<R> {
             );
         };
         Ok([&grid[..], if grid.is_empty() { b"" } else { b"\"\n" }, after].concat())
-    }
-}
-
-impl<R: BufRead> Read for GridsAsCsv<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.csv.fill_buf()?.is_empty() {
-            self.csv = io::Cursor::new(self.next_record()?);
-        }
-        self.csv.read(buffer)
     }
 }

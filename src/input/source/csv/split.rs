@@ -46,7 +46,8 @@ fn last_line_end<S: Simd>(simd: S, text: &Buffer, delimiter: u8) -> (usize, Opti
     (cut, ends_in_quotes.then(|| opened - 1))
 }
 
-pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut Vec<u32>) {
+/// Splits `records.chunk`, which holds whole records.
+pub fn split_delimited(records: &mut Records, delimiter: u8, width: usize) {
     records.reset(width);
     (records.quoting, records.origin) = (true, Origin::Chunk);
     let Records { chunk, bounds, .. } = records;
@@ -72,8 +73,8 @@ pub fn split(records: &mut Records, delimiter: u8, width: usize, scratch: &mut V
     {
         (records.rows, records.stride, records.regular) = (rows, stride, true);
     } else {
-        std::mem::swap(&mut records.bounds, scratch);
-        split_irregular(records, delimiter, &scratch[..=fields]);
+        let bounds = bounds.to_vec();
+        split_irregular(records, delimiter, &bounds);
     }
     (records.spans_lines, records.has_text_after_quotes) = (quoted_ends != 0, trailers != 0);
 }

@@ -8,7 +8,7 @@ use crate::input::LineError;
 pub const NO_RECORD: &str = "expected a record, which starts with `{`";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Last {
+enum LastToken {
     /// No array is open.
     #[default]
     Outside,
@@ -20,10 +20,10 @@ enum Last {
 /// How far such a file has been read.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ArrayState {
-    last: Last,
+    last: LastToken,
     /// The records met in the open array.
     items: usize,
-    /// Whether they are counted from its bracket, and not from some later place.
+    /// Whether `items` counts from the opening bracket, and not from a guessed cut.
     is_from_bracket: bool,
 }
 
@@ -37,16 +37,16 @@ impl ArrayState {
     pub fn next_record(&mut self, text: &[u8], from: usize) -> Result<Option<usize>, (usize, LineError)> {
         for (at, &byte) in (from..).zip(&text[from..]).filter(|(_, byte)| !byte.is_ascii_whitespace()) {
             match (self.last, byte) {
-                (Last::Outside, b'{') => return Ok(Some(at)),
-                (Last::Outside, b'[') => {
-                    *self = ArrayState { last: Last::Separator, items: 0, is_from_bracket: true }
+                (LastToken::Outside, b'{') => return Ok(Some(at)),
+                (LastToken::Outside, b'[') => {
+                    *self = ArrayState { last: LastToken::Separator, items: 0, is_from_bracket: true }
                 }
-                (Last::Record, b',') => self.last = Last::Separator,
-                (Last::Record | Last::Separator, b']') => self.last = Last::Outside,
-                (Last::Record, _) => return bad(at, "expected `,` or `]` after a record"),
-                (Last::Outside, _) | (_, b',' | b'}') => return bad(at, NO_RECORD),
-                (Last::Separator, _) => {
-                    (self.last, self.items) = (Last::Record, self.items + 1);
+                (LastToken::Record, b',') => self.last = LastToken::Separator,
+                (LastToken::Record | LastToken::Separator, b']') => self.last = LastToken::Outside,
+                (LastToken::Record, _) => return bad(at, "expected `,` or `]` after a record"),
+                (LastToken::Outside, _) | (_, b',' | b'}') => return bad(at, NO_RECORD),
+                (LastToken::Separator, _) => {
+                    (self.last, self.items) = (LastToken::Record, self.items + 1);
                     return Ok(Some(at));
                 }
             }
@@ -56,7 +56,7 @@ impl ArrayState {
 
     /// The index of the last record, if it is in an array.
     pub fn index(self) -> Option<usize> {
-        (self.last == Last::Record).then(|| self.items - 1)
+        (self.last == LastToken::Record).then(|| self.items - 1)
     }
 
     /// The same state, with records counted from here on.
@@ -70,16 +70,16 @@ impl ArrayState {
         if later.is_from_bracket { later } else { ArrayState { last: later.last, items, ..self } }
     }
 
-    /// The likely cut in a `text` that starts anywhere, and the state there. It tries each object that
-    /// follows another value. One that is inside a record comes to a fault when that record closes.
+    /// The likely cut in a `text` that starts anywhere, and the state there. It takes each `{` after another
+    /// value for the start of a record. A nested one leads to an error at its record's `}`, and is passed over.
     pub fn guess(text: &[u8]) -> Option<(usize, ArrayState)> {
         let mut from = 0;
         loop {
             let start = from + memchr::memchr(b'{', text.get(from..)?)?;
             from = start + 1;
             let last = match text[..start].trim_ascii_end().last() {
-                Some(b',') => Last::Separator,
-                Some(b'}') => Last::Outside,
+                Some(b',') => LastToken::Separator,
+                Some(b'}') => LastToken::Outside,
                 _ => continue,
             };
             let mut state = ArrayState { last, ..ArrayState::default() };
@@ -100,7 +100,7 @@ impl ArrayState {
                 None => return Ok(cut),
             }
         }
-        if is_last && state.last != Last::Outside {
+        if is_last && state.last != LastToken::Outside {
             return Err((text.trim_ascii_end().len(), LineError::CutShort));
         }
         *self = state;

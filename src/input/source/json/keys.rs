@@ -8,7 +8,6 @@ use crate::text::excerpt;
 /// The columns of a batch, as keys of JSON records.
 #[derive(Debug, Default)]
 pub struct Keys {
-    names: Vec<String>,
     columns: HashMap<Vec<u8>, usize>,
     /// The columns that answers depend on.
     pub read: Vec<usize>,
@@ -24,23 +23,17 @@ pub struct Keys {
 impl Keys {
     /// Wants every value, and lets later records bring any key.
     pub fn new(names: Vec<String>, path: Option<RowPath>) -> Keys {
-        let columns = names.iter().cloned().map(String::into_bytes).zip(0..).collect();
-        Keys {
-            read: Vec::new(),
-            wanted: vec![true; names.len()],
-            names,
-            columns,
-            barred: Some(Vec::new()),
-            path,
-        }
+        let wanted = vec![true; names.len()];
+        let columns = names.into_iter().map(String::into_bytes).zip(0..).collect();
+        Keys { columns, read: Vec::new(), wanted, barred: Some(Vec::new()), path }
     }
 
     pub fn len(&self) -> usize {
-        self.names.len()
+        self.wanted.len()
     }
 
-    /// Fills in which of a record's `keys` each wanted column is. Returns whether one that is read comes twice,
-    /// as where two records have run together: the first of them would go unseen.
+    /// For each wanted column, puts its index among a record's `keys` in `members`. Returns whether a key that is
+    /// read comes twice. That happens where two records have run together, and the first would go unseen.
     pub(super) fn find_members(
         &self,
         keys: &[Cow<[u8]>],
@@ -49,7 +42,7 @@ impl Keys {
         members.fill(None);
         let (mut repeats_read, mut other_repeat) = (false, None);
         for (member, key) in keys.iter().enumerate() {
-            if let Some(column) = self.column(key, member)?.filter(|&column| self.wanted[column])
+            if let Some(column) = self.column(key)?.filter(|&column| self.wanted[column])
                 && members[column].replace(member).is_some()
             {
                 repeats_read |= self.read.contains(&column);
@@ -62,20 +55,10 @@ impl Keys {
         }
     }
 
-    /// Records mostly list their keys in one order, so `guess` is tried first.
-    #[inline]
-    fn column(&self, key: &[u8], guess: usize) -> Result<Option<usize>, LineError> {
-        if self.names.get(guess).is_some_and(|name| name.as_bytes() == key) {
-            return Ok(Some(guess));
-        }
+    fn column(&self, key: &[u8]) -> Result<Option<usize>, LineError> {
+        let is_listed = |barred: &Vec<String>| barred.iter().any(|name| name.as_bytes() == key);
         match self.columns.get(key) {
-            None if self
-                .barred
-                .as_ref()
-                .is_none_or(|barred| barred.iter().any(|name| name.as_bytes() == key)) =>
-            {
-                Err(LineError::LateKey(excerpt(key)))
-            }
+            None if self.barred.as_ref().is_none_or(is_listed) => Err(LineError::LateKey(excerpt(key))),
             column => Ok(column.copied()),
         }
     }

@@ -16,7 +16,7 @@ pub(crate) use keys::Keys;
 pub(crate) use rows::{OUTER, on_one_line};
 pub(crate) use valid::validate;
 
-use self::reader::{JsonReader, Record};
+use self::reader::{JsonReader, RecordKind};
 use self::rows::InnerRows;
 use self::walk::text_of;
 use crate::input::Syntax;
@@ -28,7 +28,7 @@ pub(crate) fn first_records(chunk: &Chunk, syntax: Syntax, count: usize) -> Vec<
     let (mut reader, mut found) = (JsonReader::new(chunk, syntax), Vec::new());
     reader.takes_any_item = true;
     while let (true, Ok(Some((place, record)))) = (found.len() < count, reader.next()) {
-        if record != Record::Broken {
+        if record != RecordKind::Broken {
             found.push((&chunk.text.bytes()[place], reader.array.index().is_some()));
         }
     }
@@ -47,7 +47,7 @@ pub(crate) fn keys_in(
     }
     let (mut reader, mut keys, mut known) = (JsonReader::new(chunk, syntax), Vec::new(), HashSet::default());
     while let Some((place, record)) = reader.next()? {
-        let own = &reader.keys[..if record == Record::Fresh { reader.keys.len() } else { 0 }];
+        let own = &reader.keys[..if record == RecordKind::NewKeys { reader.keys.len() } else { 0 }];
         for (at, key) in own.iter().enumerate().filter(|(_, key)| known.insert(key.to_vec())) {
             let before = at.checked_sub(1).and_then(|at| keys.iter().rposition(|other| *other == own[at]));
             keys.insert(before.map_or(keys.len(), |before| before + 1), key.clone());
@@ -97,11 +97,11 @@ fn push_records(
     // For each column, which member of the record it is.
     let (mut members, mut repeats_key) = (vec![None; keys.len()], false);
     while let Some((place, record)) = reader.next()? {
-        if record == Record::Fresh {
+        if record == RecordKind::NewKeys {
             let found = keys.find_members(&reader.keys, &mut members);
             repeats_key = found.map_err(|fault| fault.at(source.line_at(place.start)))?;
         }
-        if record == Record::Broken || repeats_key {
+        if record == RecordKind::Broken || repeats_key {
             records.push_row(std::iter::repeat_n(None, keys.len()).chain([Some(&text[place.clone()])]));
         } else {
             let value = |member: usize| text_of(&text[reader.values[member].clone()]);

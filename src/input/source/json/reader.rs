@@ -24,10 +24,11 @@ pub struct JsonReader<'a> {
 }
 
 #[derive(PartialEq)]
-pub enum Record {
+pub enum RecordKind {
     /// A value with the keys of the one before.
-    Alike,
-    Fresh,
+    SameKeys,
+    /// A value whose keys were read anew, and may differ.
+    NewKeys,
     /// A line that is no object.
     Broken,
 }
@@ -50,7 +51,7 @@ impl<'a> JsonReader<'a> {
 
     /// The place of the next record, and what it is.
     #[inline]
-    pub fn next(&mut self) -> Result<Option<(Range<usize>, Record)>, InputError> {
+    pub fn next(&mut self) -> Result<Option<(Range<usize>, RecordKind)>, InputError> {
         let text = self.chunk.text.bytes();
         if self.syntax == Syntax::JsonValues {
             // What stands between the records was checked when the chunk was cut.
@@ -67,7 +68,7 @@ impl<'a> JsonReader<'a> {
             };
             if let Some(line_end) = line_end {
                 self.at = end + line_end;
-                return Ok(Some((start..end, Record::Alike)));
+                return Ok(Some((start..end, RecordKind::SameKeys)));
             }
         }
         self.find_next().map(|place| Ok((place.clone(), self.parse(place)?))).transpose()
@@ -94,7 +95,7 @@ impl<'a> JsonReader<'a> {
         None
     }
 
-    fn parse(&mut self, place: Range<usize>) -> Result<Record, InputError> {
+    fn parse(&mut self, place: Range<usize>) -> Result<RecordKind, InputError> {
         let (chunk, text) = (self.chunk, self.chunk.text.bytes());
         let (record, is_line) = (&text[place.clone()], self.syntax == Syntax::JsonLines);
         let fault = |(at, error): (usize, LineError)| error.at(chunk.line_at(place.start + at));
@@ -111,11 +112,11 @@ impl<'a> JsonReader<'a> {
                     self.values.push(range_in(text, member.value));
                 }
                 self.skeleton.learn(text, place, &self.values);
-                Ok(Record::Fresh)
+                Ok(RecordKind::NewKeys)
             }
-            _ if is_line => Ok(Record::Broken),
+            _ if is_line => Ok(RecordKind::Broken),
             (_, false) if !self.takes_any_item => Err(fault((0, LineError::Json(NO_RECORD.into())))),
-            (Ok(()), false) => Ok(Record::Fresh),
+            (Ok(()), false) => Ok(RecordKind::NewKeys),
             (Err(error), _) => Err(fault(locate(&error, record))),
         }
     }

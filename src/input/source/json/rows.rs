@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::reader::{JsonReader, Record};
+use super::reader::{JsonReader, RecordKind};
 use super::walk::{Child, children, is_container, is_object, range_in};
 use crate::input::Step;
 use crate::input::{Chunk, InputError, LineError, MAX_ROWS_BYTES, RowPath, Syntax};
 
-/// What is put before the name of an enclosing value, once for each value further in with that name.
+/// The prefix for an outer key whose name comes again further in, as in `outer_key`. It repeats as the name does.
 pub const OUTER: &str = "outer_";
 
 /// The rows in a chunk.
@@ -34,7 +34,7 @@ impl InnerRows {
         while let Some((place, record)) = reader.next()? {
             let value = &text[place.clone()];
             let walked = match (reader.array.index(), &steps[..]) {
-                _ if record == Record::Broken => {
+                _ if record == RecordKind::Broken => {
                     walker.rows.lines.text.push(value);
                     walker.end_row(value)
                 }
@@ -53,7 +53,7 @@ impl InnerRows {
         Ok(InnerRows { empty_lines: reader.empty_lines, ..walker.rows })
     }
 
-    /// For `map_err`: turns the number of a row into its line in `chunk`.
+    /// Moves an error from its line in `lines` to the line of that row in `chunk`.
     pub fn locate(&self, chunk: &Chunk, error: InputError) -> InputError {
         match error {
             InputError::At { line, fault } => fault.at(chunk.line_at(self.places[line as usize].start)),
@@ -92,11 +92,9 @@ struct PathWalker<'a> {
     level: usize,
 }
 
-type Walked = Result<(), LineError>;
-
 impl<'a> PathWalker<'a> {
     /// Writes the rows that `steps` lead to from `value`.
-    fn descend(&mut self, value: &'a [u8], steps: &[Step]) -> Walked {
+    fn descend(&mut self, value: &'a [u8], steps: &[Step]) -> Result<(), LineError> {
         self.within(|walker| match steps {
             [Step::Key(key, index), rest @ ..] => {
                 // A key may be repeated, where two records have run together.
@@ -145,12 +143,12 @@ impl<'a> PathWalker<'a> {
     }
 
     /// Goes into a child that a `*` stands for.
-    fn enter(&mut self, index: usize, child: Child<'a>, rest: &[Step]) -> Walked {
+    fn enter(&mut self, index: usize, child: Child<'a>, rest: &[Step]) -> Result<(), LineError> {
         self.with_key(Value::key_of(index, child), |walker| walker.descend(child.value, rest))
     }
 
     /// Writes the rows of an object whose members are columns.
-    fn transpose(&mut self, table: &'a [u8]) -> Walked {
+    fn transpose(&mut self, table: &'a [u8]) -> Result<(), LineError> {
         let (mut rows, mut row_of_key) = (Vec::new(), HashMap::default());
         for column in children(table) {
             self.add_if_plain(column);
@@ -175,7 +173,7 @@ impl<'a> PathWalker<'a> {
 
     /// Writes a row for each turn of a Kaggle episode. A step has an object for each agent, and the first of
     /// those has the board. What the active agent did there is in the next step, beside a filler for the other.
-    fn take_turns(&mut self, episode: &'a [u8]) -> Walked {
+    fn take_turns(&mut self, episode: &'a [u8]) -> Result<(), LineError> {
         let member = |object: &'a [u8], name: &str| children(object).find(|it| it.is_named(name));
         let is_active =
             |agent: Child<'a>| member(agent.value, "status").is_some_and(|it| it.value == br#""ACTIVE""#);
@@ -196,8 +194,8 @@ impl<'a> PathWalker<'a> {
         })
     }
 
-    /// Runs `walk` one level further in. The members that it adds last only so long.
-    fn within(&mut self, walk: impl FnOnce(&mut Self) -> Walked) -> Walked {
+    /// Runs `walk` one level further in. The members that it adds are dropped afterwards.
+    fn within(&mut self, walk: impl FnOnce(&mut Self) -> Result<(), LineError>) -> Result<(), LineError> {
         let members = self.members.len();
         self.level += 1;
         walk(self)?;
@@ -206,7 +204,11 @@ impl<'a> PathWalker<'a> {
         Ok(())
     }
 
-    fn with_key(&mut self, key: Value<'a>, walk: impl FnOnce(&mut Self) -> Walked) -> Walked {
+    fn with_key(
+        &mut self,
+        key: Value<'a>,
+        walk: impl FnOnce(&mut Self) -> Result<(), LineError>,
+    ) -> Result<(), LineError> {
         self.within(|walker| {
             walker.members.push(Member { name: br#""key""#, value: key, level: walker.level });
             walk(walker)
@@ -225,7 +227,7 @@ impl<'a> PathWalker<'a> {
     }
 
     /// Writes the members gathered so far as the row that stands at `place`.
-    fn write_row(&mut self, place: &[u8]) -> Walked {
+    fn write_row(&mut self, place: &[u8]) -> Result<(), LineError> {
         let out = &mut self.rows.lines.text;
         out.push(b"{");
         for (at, member) in self.members.iter().enumerate() {
@@ -243,7 +245,7 @@ impl<'a> PathWalker<'a> {
         self.end_row(place)
     }
 
-    fn end_row(&mut self, place: &[u8]) -> Walked {
+    fn end_row(&mut self, place: &[u8]) -> Result<(), LineError> {
         self.rows.lines.text.push(b"\n");
         self.rows.places.push(range_in(self.text, place));
         if self.rows.lines.text.len() > MAX_ROWS_BYTES { Err(LineError::ManyRows) } else { Ok(()) }

@@ -7,10 +7,10 @@ use super::walk::plain_end;
 /// How deep in lists and objects a value may go before it is left to `serde_json`.
 const DEPTH: usize = 8;
 
-/// What stands before each value of a record that `serde_json` has accepted, and after the last.
+/// A valid record without its values: `{"id":`, `,"board":` and `}` for `{"id":7,"board":"x........"}`.
 #[derive(Default)]
 pub struct Skeleton<'a> {
-    joints: Vec<&'a [u8]>,
+    gaps: Vec<&'a [u8]>,
     end: &'a [u8],
 }
 
@@ -20,14 +20,14 @@ impl<'a> Skeleton<'a> {
         self.forget();
         let mut from = record.start;
         for value in values {
-            self.joints.push(&text[from..value.start]);
+            self.gaps.push(&text[from..value.start]);
             from = value.end;
         }
         self.end = &text[from..record.end];
     }
 
     pub fn forget(&mut self) {
-        self.joints.clear();
+        self.gaps.clear();
         self.end = &[];
     }
 
@@ -35,8 +35,8 @@ impl<'a> Skeleton<'a> {
     /// and returns where it ends. It is then valid JSON.
     #[inline]
     pub fn fit(&self, text: &[u8], mut at: usize, values: &mut [Range<usize>]) -> Option<usize> {
-        for (joint, value) in self.joints.iter().zip(values) {
-            let start = skip(text, at, joint)?;
+        for (gap, value) in self.gaps.iter().zip(values) {
+            let start = skip(text, at, gap)?;
             at = simple_value(text, start, DEPTH)?;
             *value = start..at;
         }

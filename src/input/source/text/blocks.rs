@@ -5,86 +5,57 @@
 //! held against the end of the chunk before, and a wrong one is read again. The cuts are thus exact.
 
 use std::io::Read;
+use std::ops::Range;
 
-use super::chunker::{Chunker, Cutting};
+use super::chunker::{Chunker, RecordFormat};
 use super::chunks::Cut;
 use super::file_part::FilePart;
 use crate::buffer::Buffer;
-use crate::input::{Chunk, InputError, RecordCutter};
+use crate::input::{Chunk, InputError};
 
 const MIN_LOOK_BACK: usize = 1024;
-
-/// The blocks of a file that are yet to be handed out.
-pub(crate) struct Blocks {
-    text: FilePart,
-    cutting: Cutting,
-    /// Where the records start, until the first block is handed out.
-    first: Option<Cut>,
-    next_byte: u64,
-    /// How many bytes before a block are looked at to guess the start of its chunk.
-    look_back: usize,
-}
 
 /// Stands for the records that end within some bytes of a file.
 pub(crate) struct Block {
     text: FilePart,
-    cutting: Cutting,
+    format: RecordFormat,
+    /// Where the records start, if this is the first block.
     first: Option<Cut>,
-    bytes: std::ops::Range<u64>,
+    pub bytes: Range<u64>,
+    /// How many bytes before the block are looked at to guess the start of its chunk.
     look_back: usize,
 }
 
 /// Where a chunk was taken to start, and where it then ends.
 pub(crate) struct Guess([Cut; 2]);
 
-impl Blocks {
-    pub(super) fn new(text: FilePart, cutting: Cutting, first: Cut, row_bytes: usize) -> Blocks {
-        Blocks {
-            text,
-            cutting,
-            first: Some(first),
-            next_byte: first.byte,
-            look_back: MIN_LOOK_BACK + 4 * row_bytes,
-        }
-    }
-
-    /// The length of the text, with the line end that its last record may lack.
-    pub fn len(&self) -> u64 {
-        self.text.len() + 1
-    }
-
-    /// The bytes that are in no block yet.
-    pub fn remaining(&self) -> u64 {
-        self.len() - self.next_byte
-    }
-
-    pub fn next(&mut self, bytes: usize) -> Option<Block> {
-        // Looking further back than a block is long would make long records take quadratic time.
-        let look_back = self.look_back.min(bytes.max(MIN_LOOK_BACK));
-        let bytes = self.next_byte..self.len().min(self.next_byte + bytes as u64);
-        self.next_byte = bytes.end;
-        let cutting = self.cutting;
-        (!bytes.is_empty()).then(|| Block {
-            text: self.text.clone(),
-            cutting,
-            first: self.first.take(),
-            bytes,
-            look_back,
-        })
-    }
-}
-
 impl Block {
+    /// All records from `first` on. It has one more byte, for the line end that the last may lack.
+    pub(super) fn whole(text: FilePart, format: RecordFormat, first: Cut, row_bytes: usize) -> Block {
+        let (bytes, look_back) = (first.byte..text.len() + 1, MIN_LOOK_BACK + 4 * row_bytes);
+        Block { text, format, first: Some(first), bytes, look_back }
+    }
+
     pub fn len(&self) -> u64 {
         self.bytes.end - self.bytes.start
     }
 
-    /// Fills `chunk` from where it likely starts. A fault counts for nothing here, as the guess may be its cause.
+    /// Takes up to `len` bytes off its front, as a block of their own.
+    pub fn next(&mut self, len: usize) -> Option<Block> {
+        // Looking further back than a block is long would make long records take quadratic time.
+        let look_back = self.look_back.min(len.max(MIN_LOOK_BACK));
+        let bytes = self.bytes.start..self.bytes.end.min(self.bytes.start + len as u64);
+        self.bytes.start = bytes.end;
+        let front = Block { text: self.text.clone(), first: self.first.take(), bytes, look_back, ..*self };
+        (front.len() > 0).then_some(front)
+    }
+
+    /// Fills `chunk` from where it likely starts. An error is ignored, since a wrong guess may have caused it.
     pub fn guess(&self, chunk: &mut Chunk) -> Option<Guess> {
         let start = self.first.or_else(|| self.likely_start(&mut chunk.text))?.counting_from();
         // After a wrong start, an open quote might lead far beyond the block.
-        let cutting = Cutting { max_record_bytes: 0, ..self.cutting };
-        Some(Guess([start, self.read(start, cutting, chunk).ok()?]))
+        let format = RecordFormat { max_record_bytes: 0, ..self.format };
+        Some(Guess([start, self.read(start, format, chunk).ok()?]))
     }
 
     /// Makes `chunk` start at `last`, the end of the chunk before, and moves that on to its own end.
@@ -95,7 +66,7 @@ impl Block {
                 chunk.start_at(start);
                 start.followed_by(end)
             }
-            _ => self.read(start, self.cutting, chunk)?,
+            _ => self.read(start, self.format, chunk)?,
         };
         Ok(())
     }
@@ -105,21 +76,20 @@ impl Block {
         window.clear();
         let mut before = self.text.after(from).take(self.bytes.start - from);
         window.fill(&mut before, self.look_back).ok()?;
-        let (offset, array) =
-            RecordCutter::guess(self.cutting.syntax, window).filter(|&(offset, _)| offset > 0)?;
+        let (offset, array) = self.format.syntax.guess_cut(window).filter(|&(offset, _)| offset > 0)?;
         Some(Cut { byte: from + offset as u64, line: 0, array })
     }
 
     /// Reads the records from `start` to the last that ends in this block, and returns their end.
-    fn read(&self, start: Cut, cutting: Cutting, chunk: &mut Chunk) -> Result<Cut, InputError> {
-        let mut chunker = Chunker::new(self.text.after(start.byte), cutting, start);
+    fn read(&self, start: Cut, format: RecordFormat, chunk: &mut Chunk) -> Result<Cut, InputError> {
+        let mut chunker = Chunker::new(self.text.after(start.byte), format, start);
         chunk.text.clear();
         chunk.start_at(start);
         // A long record may have taken the chunk before past this block.
         if let Some(wanted @ 1..) = self.bytes.end.checked_sub(start.byte) {
             chunker.next(chunk, wanted as usize)?;
         }
-        Ok(chunker.last_cut())
+        Ok(chunker.last)
     }
 }
 
@@ -135,7 +105,7 @@ mod tests {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(text).unwrap();
         let text = FilePart::new(file.into(), 0..text.len() as u64);
-        let mut blocks = Blocks { look_back, ..Blocks::new(text, cutting(syntax), start(), 0) };
+        let mut blocks = Block { look_back, ..Block::whole(text, format(syntax), start(), 0) };
         let (mut last, mut guesses) = (Cut::default(), Vec::new());
         let chunks = std::iter::from_fn(|| blocks.next(bytes)).map(|block| {
             let mut chunk = Chunk::default();
@@ -152,15 +122,15 @@ mod tests {
         Cut { line: 1, ..Cut::default() }
     }
 
-    fn cutting(syntax: Syntax) -> Cutting {
-        Cutting { syntax, line_break: b'\n', max_record_bytes: MAX_RECORD_BYTES }
+    fn format(syntax: Syntax) -> RecordFormat {
+        RecordFormat { syntax, line_break: b'\n', max_record_bytes: MAX_RECORD_BYTES }
     }
 
     /// What one thread finds that reads `text` from its start: the end of its whole records, or a fault.
     fn serial_cut(text: &[u8], syntax: Syntax, bytes: usize) -> Result<Cut, String> {
-        let mut chunker = Chunker::new(text, cutting(syntax), start());
+        let mut chunker = Chunker::new(text, format(syntax), start());
         chunker.next(&mut Chunk::default(), bytes).map_err(|error| error.to_string())?;
-        Ok(chunker.last_cut())
+        Ok(chunker.last)
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// Some bytes of a regular file. Each copy reads on from its own place.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct FilePart {
     pub file: Arc<File>,
     range: Range<u64>,

@@ -2,15 +2,14 @@
 
 use std::io::{self, Read};
 
-use super::chunker::{Chunker, Cutting};
+use super::chunker::{Chunker, RecordFormat};
 use super::chunks::Cut;
-use super::stream::BufferedText;
-use crate::input::{Blocks, Chunk, PrintedGrids, RowPath, Syntax, TextStream, arff};
+use crate::input::{Block, Chunk, PrintedGrids, RowPath, Syntax, TextStream, arff};
 
-/// The records of a text, in the way that it can be read.
+/// The records after the head. A stream is cut in order, and a plain file by all threads at once.
 pub(crate) enum TextRecords<'a> {
     Stream(Chunker<TextStream<'a>>),
-    File(Blocks),
+    File(Block),
 }
 
 /// The start of a stream, from which its layout is worked out.
@@ -19,10 +18,10 @@ pub(crate) struct Head<'a> {
     pub chunk: Chunk,
     /// Whether this is all there is.
     pub complete: bool,
-    is_requoted: bool,
+    is_arff: bool,
     /// The most bytes that are held to find the end of one record.
     pub max_record_bytes: usize,
-    /// The sheet or the arrays that it is from, where there was a choice.
+    /// The sheet or the arrays that the text was made from, if the file has several.
     pub path: Option<RowPath>,
 }
 
@@ -32,7 +31,7 @@ impl<'a> Head<'a> {
             stream,
             chunk: Chunk { first_line: 1, ..Chunk::default() },
             complete: false,
-            is_requoted: false,
+            is_arff: false,
             max_record_bytes,
             path: None,
         }
@@ -44,9 +43,10 @@ impl<'a> Head<'a> {
             return Ok(());
         }
         self.complete = !self.chunk.text.fill(&mut self.stream, bytes)?;
-        if !self.is_requoted && arff::preamble(self.chunk.text.bytes()).is_some() {
-            self.is_requoted = true;
-            self.convert(arff::AsCsv::new);
+        if !self.is_arff && arff::preamble(self.chunk.text.bytes()).is_some() {
+            self.is_arff = true;
+            self.stream.rewrite(std::mem::take(&mut self.chunk.text), arff::next_lines_as_csv);
+            self.complete = false;
             return self.extend(bytes);
         }
         let count = |byte| bytecount::count(self.chunk.text.bytes(), byte);
@@ -57,17 +57,12 @@ impl<'a> Head<'a> {
         Ok(())
     }
 
-    /// Starts again, and reads the text through `converter`.
-    pub(super) fn convert<R: Read + Send + 'a>(&mut self, converter: impl FnOnce(BufferedText<'a>) -> R) {
-        self.stream.convert(std::mem::take(&mut self.chunk.text).bytes().to_vec(), converter);
-        self.complete = false;
-    }
-
     /// Starts again, and reads the text as CSV that has a row for each of its `grids`.
     pub fn join_grids(&mut self, grids: PrintedGrids) {
-        self.convert(|text| grids.as_csv(text));
-        // The header is not in the file.
-        (self.stream.is_csv, self.chunk.first_line) = (true, 0);
+        self.stream.rewrite(std::mem::take(&mut self.chunk.text), move |text| grids.next_as_csv(text));
+        // The header is not in the file, so it is line 0.
+        self.stream.unread(b"board\n".into());
+        (self.stream.is_csv, self.chunk.first_line, self.complete) = (true, 0, false);
     }
 
     /// A head with the text that this one has read, to try something on.
@@ -108,17 +103,22 @@ impl<'a> Head<'a> {
 
     /// Goes on to read the records that start at `offset`, which have about `row_bytes` each.
     pub fn into_records(mut self, syntax: Syntax, offset: usize, row_bytes: usize) -> TextRecords<'a> {
-        let cutting =
-            Cutting { syntax, line_break: self.chunk.line_break, max_record_bytes: self.max_record_bytes };
+        let format = RecordFormat {
+            syntax,
+            line_break: self.chunk.line_break,
+            max_record_bytes: self.max_record_bytes,
+        };
         let start = Cut { byte: offset as u64, line: self.chunk.line_at(offset), ..Cut::default() };
         if self.complete {
             self.stream.close();
         }
         match self.stream.file.take() {
-            Some(file) => TextRecords::File(Blocks::new(file, cutting, start, row_bytes)),
-            None => TextRecords::Stream(
-                Chunker::new(self.stream, cutting, start).having_read(self.chunk.text, self.complete),
-            ),
+            Some(file) => TextRecords::File(Block::whole(file, format, start, row_bytes)),
+            None => TextRecords::Stream(Chunker {
+                pending: self.chunk.text.bytes()[offset..].to_vec().into(),
+                ended: self.complete,
+                ..Chunker::new(self.stream, format, start)
+            }),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What CSV and JSON share: unpacking a text, and cutting it into chunks of whole records.
+//! What CSV and JSON share: unpacking a text, and format it into chunks of whole records.
 
 mod blocks;
 mod chunker;
@@ -6,15 +6,14 @@ mod chunks;
 mod file_part;
 mod gzip;
 mod head;
-mod split;
 mod stream;
 mod syntax;
 
-pub(crate) use blocks::{Block, Blocks};
+pub(crate) use blocks::Block;
 pub(crate) use chunks::{Chunk, Cut};
+#[cfg(feature = "parquet")]
 pub(super) use file_part::FilePart;
 pub(crate) use head::{Head, TextRecords};
-pub(crate) use split::{RecordCutter, Splitter, split_delimited};
 pub(super) use stream::BoxedRead;
 pub(crate) use stream::TextStream;
 pub(crate) use syntax::Syntax;

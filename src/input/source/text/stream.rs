@@ -1,5 +1,7 @@
+//! The text of a source: unpacked, and as UTF-8.
+
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -7,9 +9,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::file_part::FilePart;
 use super::gzip::GzipMembers;
+use crate::buffer::Buffer;
 
 pub type BoxedRead<'a> = Box<dyn Read + Send + 'a>;
-pub type BufferedText<'a> = io::BufReader<BoxedRead<'a>>;
 
 /// The text of an open source.
 pub(crate) struct TextStream<'a> {
@@ -19,6 +21,7 @@ pub(crate) struct TextStream<'a> {
     pub codec: Option<&'static str>,
     /// Whether it is CSV that was made from another format.
     pub is_csv: bool,
+    /// The bytes read so far, before and after unpacking.
     stored: Arc<AtomicU64>,
     decoded: u64,
     /// False if `stored` and `decoded` are the totals from the start.
@@ -27,20 +30,29 @@ pub(crate) struct TextStream<'a> {
 
 impl<'a> TextStream<'a> {
     pub fn plain(text: impl Read + Send + 'a) -> TextStream<'a> {
-        let stored = Arc::default();
         TextStream {
             text: Box::new(text),
             file: None,
             codec: None,
             is_csv: false,
-            stored,
+            stored: Arc::default(),
             decoded: 0,
             counts_decoded: true,
         }
     }
 
-    /// The text in `reader`, unpacked and as UTF-8. `file` has the same bytes, if they can be read from any place.
-    pub fn decoding(reader: BoxedRead<'a>, file: Option<FilePart>) -> io::Result<TextStream<'a>> {
+    pub fn of_file(file: File) -> io::Result<TextStream<'a>> {
+        let metadata = file.metadata()?;
+        // The files of `/proc` and its like claim to be empty.
+        if !metadata.is_file() || metadata.len() == 0 {
+            return TextStream::new(file, None);
+        }
+        let whole = FilePart::new(file.into(), 0..metadata.len());
+        TextStream::new(whole.clone(), Some(whole))
+    }
+
+    /// The text in `reader`. `file` has the same bytes, if they can be read from any place.
+    pub fn new(reader: impl Read + Send + 'a, file: Option<FilePart>) -> io::Result<TextStream<'a>> {
         let stored = Arc::new(AtomicU64::new(0));
         let mut reader = Metered { reader, count: Arc::clone(&stored) };
         let mut magic = Vec::with_capacity(4);
@@ -60,7 +72,7 @@ impl<'a> TextStream<'a> {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
         let file = file.and_then(|file| match magic[..] {
             _ if codec.is_some() => None,
-            // The BOMs: UTF-16 is not stored as it is read, and that of UTF-8 is left out.
+            // UTF-16 must be decoded in order. UTF-8 only needs its byte-order mark skipped.
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => None,
             [0xef, 0xbb, 0xbf, ..] => Some(file.after(3)),
             _ => Some(file),
@@ -68,9 +80,11 @@ impl<'a> TextStream<'a> {
         Ok(TextStream { codec, stored, file, ..TextStream::plain(text) })
     }
 
-    /// Puts back the first bytes, which have been read.
-    pub fn unread(self, start: Vec<u8>) -> TextStream<'a> {
-        TextStream { text: Box::new(Cursor::new(start).chain(self.text)), decoded: 0, ..self }
+    /// Puts `start` before the text: its first bytes, which have been read, or a header.
+    pub fn unread(&mut self, start: Vec<u8>) {
+        let rest = std::mem::replace(&mut self.text, Box::new(io::empty()));
+        self.text = Box::new(Cursor::new(start).chain(rest));
+        self.decoded = if self.counts_decoded { 0 } else { self.decoded };
     }
 
     /// The CSV in `file`, which was made from so many `stored` bytes.
@@ -87,16 +101,17 @@ impl<'a> TextStream<'a> {
         }
     }
 
-    /// Starts again at `read`, the text that was read so far, and reads all through `converter`.
-    pub fn convert<R: Read + Send + 'a>(
+    /// Starts again at `read`, the text that was read so far, and gives the pieces that `rewrite` makes of it.
+    pub fn rewrite(
         &mut self,
-        read: Vec<u8>,
-        converter: impl FnOnce(BufferedText<'a>) -> R,
+        read: Buffer,
+        mut rewrite: impl FnMut(&mut dyn BufRead) -> io::Result<Vec<u8>> + Send + 'a,
     ) {
-        let rest = std::mem::replace(&mut self.text, Box::new(io::empty()));
-        let text = io::BufReader::with_capacity(64 << 10, Box::new(Cursor::new(read).chain(rest)) as _);
-        (self.text, self.file) = (Box::new(converter(text)), None);
-        self.decoded = if self.counts_decoded { 0 } else { self.decoded };
+        self.unread(read.bytes().to_vec());
+        let mut text =
+            io::BufReader::with_capacity(64 << 10, std::mem::replace(&mut self.text, Box::new(io::empty())));
+        let pieces = Pieces { next: move || rewrite(&mut text), current: Cursor::default() };
+        (self.text, self.file) = (Box::new(pieces), None);
     }
 
     /// Lets go of the file, once all of it has been read.
@@ -123,6 +138,22 @@ impl Read for TextStream<'_> {
     }
 }
 
+/// A text that is made piece by piece. An empty piece ends it.
+struct Pieces<F> {
+    next: F,
+    current: Cursor<Vec<u8>>,
+}
+
+impl<F: FnMut() -> io::Result<Vec<u8>>> Read for Pieces<F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.current.fill_buf()?.is_empty() {
+            self.current = Cursor::new((self.next)()?);
+        }
+        self.current.read(buffer)
+    }
+}
+
+/// Counts the bytes that are read.
 struct Metered<R> {
     reader: R,
     count: Arc<AtomicU64>,

@@ -91,7 +91,7 @@ impl Writer for CopyWriter {
     fn seal(&mut self, groups: &mut RowGroups) -> io::Result<()> {
         let (added, rows) = (self.arrays.finish_added(), &mut self.rows);
         let Some(file) = self.source.take() else { return Ok(()) };
-        let mut arrays = [file.partition_arrays(rows.len()), added].concat();
+        let mut arrays = [file.columns.partition_arrays(rows.len()), added].concat();
         if self.encoder.schema.fields().len() > arrays.len() {
             let index = Footer::of(&file).range_index.unwrap_or(RangeIndex::PLAIN);
             arrays.push(Arc::new(Int64Array::from_iter_values(rows.iter().map(|&row| index.at(row)))));
