@@ -1,6 +1,5 @@
 //! Everything that inarow says about one row.
 
-use std::fmt;
 use std::sync::atomic::AtomicBool;
 
 use enum_map::Enum;
@@ -72,37 +71,24 @@ pub enum Unreadable {
 }
 
 /// Why a row is illegal or unreadable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Enum, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Enum, Display, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Reason {
     /// No game reaches the board.
+    #[strum(transparent)]
     Illegal(Illegal),
     /// There is no board.
+    #[strum(transparent)]
     Unreadable(Unreadable),
 }
 
 impl Reason {
-    /// Whether only a game with gravity has this reason.
-    #[cfg(feature = "parquet")]
-    pub(crate) fn needs_gravity(self) -> bool {
-        matches!(self, Reason::Illegal(reason) if reason.needs_gravity())
-    }
-
     /// The name used in the `reason` column, such as `both_won`.
     pub fn code(self) -> &'static str {
         match self {
             Reason::Illegal(reason) => reason.into(),
             Reason::Unreadable(reason) => reason.into(),
-        }
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Reason::Illegal(reason) => reason.fmt(f),
-            Reason::Unreadable(reason) => reason.fmt(f),
         }
     }
 }
@@ -135,6 +121,17 @@ pub(crate) fn score(game: &Game, board: Board, value: i8, plies: u8) -> i8 {
 }
 
 impl Verdict {
+    const BLANK: Verdict = Verdict {
+        status: Status::Unreadable,
+        reason: None,
+        to_move: None,
+        outcome: None,
+        plies: None,
+        win_in: None,
+        best_moves: Cells::NONE,
+        safe_moves: Cells::NONE,
+    };
+
     /// 1, 0 or -1 for the side to move; after a line, for the side that didn't make it.
     #[inline]
     pub fn value(&self, game: &Game) -> Option<i8> {
@@ -178,9 +175,7 @@ impl Verdict {
             to_move: checked.ok().and_then(State::position).map(|position| position.to_move()),
             outcome,
             plies: outcome.map(|_| 0),
-            win_in: None,
-            best_moves: Cells::NONE,
-            safe_moves: Cells::NONE,
+            ..Verdict::BLANK
         }
     }
 
@@ -205,20 +200,8 @@ pub(crate) struct BoardVerdict {
 
 impl BoardVerdict {
     /// Stands in for a line that is no row, in tables that need an item for each.
-    pub const NO_ROW: BoardVerdict = BoardVerdict {
-        board: Board::EMPTY,
-        verdict: Verdict {
-            status: Status::Unreadable,
-            reason: None,
-            to_move: None,
-            outcome: None,
-            plies: None,
-            win_in: None,
-            best_moves: Cells::NONE,
-            safe_moves: Cells::NONE,
-        },
-        turn: None,
-    };
+    pub const NO_ROW: BoardVerdict =
+        BoardVerdict { board: Board::EMPTY, verdict: Verdict::BLANK, turn: None };
 
     /// The position, if the game is in play.
     pub fn position(&self, game: &Game) -> Option<Position> {

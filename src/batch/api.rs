@@ -6,8 +6,11 @@ use super::plan::start::{self, StartedRun};
 use super::plan::{Goal, against};
 use super::{Batch, Error, Run};
 use crate::input::Source;
-use crate::output::{Format, JsonArray, TextSink};
+use crate::output::{Format, TextSink};
 use crate::stats::{PartialSummary, Summary};
+
+/// With no more rows than this, few have the same board.
+const FEW_ROWS: u64 = 5000;
 
 impl Batch {
     /// Writes the rows of `input` to `output` with their answers, and counts them.
@@ -56,13 +59,12 @@ impl Batch {
         if self.write.is_parquet(syntax) {
             return started.write_parquet(output, self.keeps_rows());
         }
-        if !self.write.is_json_array(syntax) {
-            return self.write_text(started, output);
-        }
-        let mut array = JsonArray::new(output);
-        let partial = self.write_text(started, &mut array)?;
-        array.finish().map_err(Error::Output)?;
-        Ok(partial)
+        let StartedRun { plan, feed, .. } = &started;
+        let delimiter = Format::delimiter(self.write.format, syntax);
+        let is_array = self.write.is_json_array(syntax);
+        let has_few_rows = feed.expected_rows().is_some_and(|rows| rows <= FEW_ROWS);
+        let sink = TextSink::new(output, delimiter, is_array, &plan.header, &plan.added, has_few_rows);
+        started.run(sink)
     }
 
     /// Opens the first source, reads the file to compare with, and prepares the solver.
@@ -74,19 +76,5 @@ impl Batch {
         let feed = start::open(self, &mut run, goal)?;
         let other = run.against.take().map(|source| against::read(self, feed.reading.game(), source, &run));
         StartedRun::new(self, run, goal, feed, other.transpose()?)
-    }
-
-    fn write_text(
-        &self,
-        started: StartedRun,
-        output: &mut (dyn Write + Send),
-    ) -> Result<PartialSummary, Error> {
-        /// With no more rows than this, few have the same board.
-        const FEW_ROWS: u64 = 5000;
-        let StartedRun { plan, feed, .. } = &started;
-        let delimiter = Format::delimiter(self.write.format, feed.source.syntax);
-        let has_few_rows = feed.expected_rows().is_some_and(|rows| rows <= FEW_ROWS);
-        let sink = TextSink::new(output, delimiter, &plan.header, &plan.added, has_few_rows);
-        started.run(sink)
     }
 }

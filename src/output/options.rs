@@ -232,6 +232,6 @@ impl FromStr for Keep {
 pub enum Unique {
     /// They have the same board and side to move.
     Position,
-    /// They have, up to rotation and reflection.
+    /// They have the same position, up to rotation and reflection.
     Class,
 }

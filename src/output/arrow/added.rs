@@ -64,7 +64,8 @@ impl ColumnBuilder {
             Column::Status => all::<Status>(Into::into),
             Column::Reason => {
                 let reasons = (0..Reason::LENGTH).map(Reason::from_usize);
-                reasons.filter(|it| game.has_gravity() || !it.needs_gravity()).map(Reason::code).collect()
+                let needs_gravity = |it: &Reason| matches!(it, Reason::Illegal(rule) if rule.needs_gravity());
+                reasons.filter(|it| game.has_gravity() || !needs_gravity(it)).map(Reason::code).collect()
             }
             Column::Split => all::<SplitPart>(Into::into),
             // pandas and Polars compare two columns only if they have the same categories.
@@ -128,13 +129,9 @@ impl ColumnBuilder {
                 Column::Board | Column::Canonical => Arc::new(StringArray::new(offsets, rows.into(), nulls)),
                 _ => {
                     let cell = Arc::new(Field::new_list_field(DataType::Int8, true));
-                    let gaps = (self.kind.column == Column::MoveScores).then(|| self::nulls(&rows)).flatten();
-                    Arc::new(ListArray::new(
-                        cell,
-                        offsets,
-                        Arc::new(Int8Array::new(signed(rows), gaps)),
-                        nulls,
-                    ))
+                    let gaps = if self.kind.column == Column::MoveScores { self::nulls(&rows) } else { None };
+                    let items = Arc::new(Int8Array::new(signed(rows), gaps));
+                    Arc::new(ListArray::new(cell, offsets, items, nulls))
                 }
             };
         }

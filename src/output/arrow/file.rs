@@ -78,10 +78,8 @@ impl<'a> OutputFile<'a> {
                     out.append_column(&file.bytes(), close_result(metadata, group.num_rows() as usize))?;
                 }
                 EncodedColumn::Bytes { bytes, metadata, rows } => {
-                    out.append_column(
-                        &bytes,
-                        close_result(with_valid_statistics(&metadata, library_order(&metadata))?, rows),
-                    )?;
+                    let metadata = with_valid_statistics(&metadata, library_order(&metadata))?;
+                    out.append_column(&bytes, close_result(metadata, rows))?;
                 }
                 EncodedColumn::Arrays(mut chunk) => {
                     let metadata = &mut chunk.close_mut().metadata;

@@ -91,7 +91,7 @@ impl DictionaryChunk {
                 statistics: None,
             })?;
         }
-        let metadata = ColumnChunkMetaData::builder(self.column)
+        let mut metadata = ColumnChunkMetaData::builder(self.column)
             .set_compression(Compression::ZSTD(Default::default()))
             .set_encodings(vec![Encoding::PLAIN, Encoding::RLE, Encoding::RLE_DICTIONARY])
             .set_num_values(self.pages.iter().map(|&(_, values)| i64::from(values)).sum())
@@ -99,7 +99,9 @@ impl DictionaryChunk {
             .set_data_page_offset(data_start)
             .set_total_uncompressed_size(plain_bytes)
             .set_total_compressed_size(stored_bytes);
-        let metadata = statistics.into_iter().fold(metadata, |it, statistics| it.set_statistics(statistics));
+        if let Some(statistics) = statistics {
+            metadata = metadata.set_statistics(statistics);
+        }
         Ok(EncodedColumn::Bytes { bytes: out.into_inner()?.into(), metadata: metadata.build()?.into(), rows })
     }
 }

@@ -113,7 +113,7 @@ impl Sink for ParquetSink<'_> {
 }
 
 impl RowGroupWriter {
-    /// A row group has one dictionary for a column, and that of two batches together might outgrow its keys.
+    /// Batches with different categories go to different row groups, since a joint dictionary might outgrow its keys.
     fn encode(&self, rows: Batches) -> io::Result<Vec<Vec<EncodedColumn>>> {
         let groups = rows.batches.chunk_by(have_same_categories);
         Ok(groups

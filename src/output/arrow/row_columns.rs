@@ -2,23 +2,17 @@
 
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
-use arrow_array::builder::{BooleanBuilder, Int8Builder, Int32Builder, Int64Builder, StringBuilder};
+use arrow_array::builder::StringBuilder;
+use arrow_array::{ArrayRef, BooleanArray, Int8Array, Int32Array, Int64Array};
 
 use crate::input::{InputError, LineError, Records};
 use crate::output::{AddedColumns, Column, RowValue, Rows};
 
 pub struct RowColumnBuilder {
     column: Column,
-    values: Values,
-}
-
-enum Values {
-    Games(Int64Builder),
-    Plies(Int32Builder),
-    Cells(Int8Builder),
-    Names(StringBuilder),
-    Flags(BooleanBuilder),
+    /// The values of any column but `agent`. A flag is 0 or 1.
+    numbers: Vec<Option<u64>>,
+    names: StringBuilder,
 }
 
 /// A copy is for another worker, which starts with no rows.
@@ -30,32 +24,21 @@ impl Clone for RowColumnBuilder {
 
 impl RowColumnBuilder {
     pub fn new(column: Column) -> RowColumnBuilder {
-        let values = match column {
-            Column::Game => Values::Games(Default::default()),
-            Column::Ply => Values::Plies(Default::default()),
-            Column::Move => Values::Cells(Default::default()),
-            Column::Agent => Values::Names(Default::default()),
-            _ => Values::Flags(Default::default()),
-        };
-        RowColumnBuilder { column, values }
+        RowColumnBuilder { column, numbers: Vec::new(), names: StringBuilder::new() }
     }
 
     /// Appends some rows.
     pub fn push(&mut self, added: &AddedColumns, records: &Records, rows: Rows) -> Result<(), InputError> {
         for row in rows.record_indices() {
-            let value = added.row_value(self.column, records, rows.facts, row);
-            let number = if let RowValue::Number(number) = value { Some(number) } else { None };
-            match (&mut self.values, value) {
-                (Values::Games(games), _) => games.append_option(number.map(|it| it as i64)),
-                (Values::Plies(plies), _) => plies.append_option(number.and_then(|it| it.try_into().ok())),
-                (Values::Cells(cells), _) => cells.append_option(number.map(|it| it as i8)),
-                (Values::Names(names), RowValue::Name(name)) => names.append_value(
+            match added.row_value(self.column, records, rows.facts, row) {
+                RowValue::Null if self.column == Column::Agent => self.names.append_null(),
+                RowValue::Null => self.numbers.push(None),
+                RowValue::Number(number) => self.numbers.push(Some(number)),
+                RowValue::Flag(flag) => self.numbers.push(Some(flag.into())),
+                RowValue::Name(name) => self.names.append_value(
                     str::from_utf8(name.value().trim_ascii())
                         .map_err(|_| LineError::NotUnicode.at(records.line(row)))?,
                 ),
-                (Values::Names(names), _) => names.append_null(),
-                (Values::Flags(flags), RowValue::Flag(flag)) => flags.append_value(flag),
-                (Values::Flags(flags), _) => flags.append_null(),
             }
         }
         Ok(())
@@ -63,12 +46,13 @@ impl RowColumnBuilder {
 
     /// The rows since the last call.
     pub fn finish(&mut self) -> ArrayRef {
-        match &mut self.values {
-            Values::Games(games) => Arc::new(games.finish()),
-            Values::Plies(plies) => Arc::new(plies.finish()),
-            Values::Cells(cells) => Arc::new(cells.finish()),
-            Values::Names(names) => Arc::new(names.finish()),
-            Values::Flags(flags) => Arc::new(flags.finish()),
+        let numbers = self.numbers.drain(..);
+        match self.column {
+            Column::Game => Arc::new(Int64Array::from_iter(numbers.map(|it| i64::try_from(it?).ok()))),
+            Column::Ply => Arc::new(Int32Array::from_iter(numbers.map(|it| i32::try_from(it?).ok()))),
+            Column::Move => Arc::new(Int8Array::from_iter(numbers.map(|it| i8::try_from(it?).ok()))),
+            Column::Agent => Arc::new(self.names.finish()),
+            _ => Arc::new(BooleanArray::from_iter(numbers.map(|it| Some(it? == 1)))),
         }
     }
 }

@@ -2,14 +2,23 @@
 
 use std::io;
 
+use super::suffix_cache::Piece;
 use crate::buffer::Buffer;
 use crate::input::{Records, on_one_line};
 
 /// The member of a JSON record that holds what no column does.
 const SURPLUS_KEY: &[u8] = b"\"inarow_surplus\":";
 
-/// A suffix's bytes, with slack behind them, and its length.
-pub type Suffix<'a> = (&'a [u8], usize);
+/// The pieces of the suffixes of some rows, and the index of one row among those.
+pub type Suffix<'a> = (&'a [Piece<'a>], usize);
+
+#[inline]
+fn write_suffix(out: &mut Buffer, (pieces, index): Suffix) {
+    for piece in pieces {
+        let span = piece.spans[index];
+        out.push_padded(&piece.bytes[span.start as usize..], span.len as usize);
+    }
+}
 
 /// `is_verbatim` tells whether the record's own text is valid with this delimiter.
 #[inline]
@@ -24,10 +33,8 @@ pub fn write_delimited(
     match records.span(row, 0..records.width()) {
         Some(record) if is_verbatim => {
             out.push_padded(record.padded, record.len);
-            (0..records.width())
-                .rev()
-                .take_while(|&column| records.field(row, column).is_none())
-                .for_each(|_| out.push(&[delimiter]));
+            let is_missing = |&column: &usize| records.field(row, column).is_none();
+            (0..records.width()).rev().take_while(is_missing).for_each(|_| out.push(&[delimiter]));
         }
         _ => write_csv(
             out,
@@ -35,7 +42,7 @@ pub fn write_delimited(
             records.fields(row).map(|field| field.map(|field| field.value()).unwrap_or_default()),
         ),
     }
-    out.push_padded(suffix.0, suffix.1);
+    write_suffix(out, suffix);
     for field in records.surplus(row) {
         out.truncate(out.len() - 1);
         out.push(&[delimiter]);
@@ -103,7 +110,11 @@ pub fn write_json(
             out.push(b"]");
         }
     }
-    let skipped = usize::from(out.len() == start + 1 && suffix.0[0] == b',');
-    out.push(&suffix.0[skipped..suffix.1]);
+    let is_empty = out.len() == start + 1;
+    write_suffix(out, suffix);
+    if is_empty && out.bytes()[start + 1] == b',' {
+        out.bytes_mut().copy_within(start + 2.., start + 1);
+        out.truncate(out.len() - 1);
+    }
     Ok(())
 }

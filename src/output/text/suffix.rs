@@ -36,8 +36,8 @@ pub struct SuffixRenderer {
     writer: ColumnWriter,
     /// Which columns it writes. If they are the last, it ends the line too.
     columns: Range<usize>,
-    /// How many of the first columns are [`FEW_VALUED`]. Beyond 3x3 each row has an answer of its
-    /// own, and copying these columns' text in place of writing it saves a fifth of a 4x4 run.
+    /// How many of the first columns are [`FEW_VALUED`]. Their text, the *lead*, is cached. Beyond 3x3 each
+    /// row has an answer of its own, and copying the lead saves a fifth of a 4x4 run.
     lead_columns: usize,
     lead_bytes: Buffer,
     /// By [`lead_index`].

@@ -31,15 +31,6 @@ pub struct Piece<'a> {
     pub most_bytes: usize,
 }
 
-impl<'a> Piece<'a> {
-    /// The bytes of one row with slack behind them, and their length.
-    #[inline]
-    pub fn of(&self, index: usize) -> (&'a [u8], usize) {
-        let Span { start, len } = self.spans[index];
-        (&self.bytes[start as usize..], len as usize)
-    }
-}
-
 impl Suffixes {
     pub fn new(added: &AddedColumns, delimiter: Option<u8>, has_few_rows: bool) -> Suffixes {
         let answers_repeat = added.game.size().cells() <= Size::SMALL_CELLS && !has_few_rows;

@@ -83,17 +83,8 @@ impl Writer for TextWriter {
             });
             return Ok(());
         }
-        let mut joined = Buffer::default();
         for (index, row) in rows.record_indices().enumerate() {
-            let mut suffix = last.of(index);
-            if !pieces.is_empty() {
-                joined.clear();
-                all_pieces
-                    .iter()
-                    .map(|piece| piece.of(index))
-                    .for_each(|(bytes, len)| joined.push_padded(bytes, len));
-                suffix = (joined.padded(), joined.len());
-            }
+            let suffix = (&all_pieces[..], index);
             match self.delimiter {
                 Some(delimiter) => write_delimited(out, records, row, delimiter, is_verbatim, suffix),
                 None => write_json(out, records, row, &self.keys, suffix)
