@@ -39,11 +39,12 @@ pub(crate) struct TurnFacts {
 impl TurnFacts {
     #[inline]
     pub fn of(entry: Option<&BoardVerdict>) -> TurnFacts {
-        let facts = |it: &BoardVerdict| TurnFacts {
-            mover: it.verdict.to_move,
-            ply: it.board.occupied().len() as u8 + 1,
-        };
-        entry.filter(|it| it.verdict.status != Status::Unreadable).map(facts).unwrap_or_default()
+        match entry {
+            Some(it) if it.verdict.status != Status::Unreadable => {
+                TurnFacts { mover: it.verdict.to_move, ply: it.board.occupied().len() as u8 + 1 }
+            }
+            _ => TurnFacts::default(),
+        }
     }
 }
 

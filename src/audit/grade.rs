@@ -37,10 +37,10 @@ impl Grade {
     }
 }
 
-/// What a board's move is held against, in a form that is graded without a branch.
+/// What is needed to grade any move on one board, without a branch.
 #[derive(Clone, Copy)]
 pub(crate) struct Choices {
-    /// The moves that can be played, that keep the outcome, and that are best. Each set lies within the last.
+    /// The moves that can be played, that keep the outcome, and that are best. Each set lies within the one before.
     sets: [Cells; 3],
     /// By index: the grade of a move that is unplayable, only playable, also safe, or also best. Then that of
     /// one that is off the board, unreadable or absent.
@@ -52,37 +52,25 @@ impl Choices {
     #[inline]
     pub fn new(game: &Game, board: Board, verdict: &Verdict) -> Choices {
         use Grade::*;
-        let grades = match (verdict.status, verdict.outcome) {
-            (Status::InPlay, Some(Outcome::Unknown)) => {
-                [Some(Occupied), None, None, None, Some(OffBoard), Some(Unreadable), None]
-            }
-            (Status::InPlay, _) => [
-                Some(Occupied),
-                Some(Blunder),
-                Some(Slow),
-                Some(Best),
-                Some(OffBoard),
-                Some(Unreadable),
-                None,
-            ],
-            (status, _) => [status.is_legal().then_some(GameOver); 7],
+        let [blunder, slow, best] = if verdict.outcome == Some(Outcome::Unknown) {
+            [None; 3]
+        } else {
+            [Blunder, Slow, Best].map(Some)
+        };
+        let grades = match verdict.status {
+            Status::InPlay => [Some(Occupied), blunder, slow, best, Some(OffBoard), Some(Unreadable), None],
+            status => [status.is_legal().then_some(GameOver); 7],
         };
         let sets = [game.moves(board), verdict.safe_moves, verdict.best_moves];
         Choices { sets, grades, is_in_play: verdict.status == Status::InPlay }
     }
 
-    /// The grade of a move, and its cells if the game is in play.
+    /// The grade of a move if it can be judged, and its cells if the game is in play.
     #[inline(always)]
     pub fn judge(&self, game: &Game, played: Move) -> (Option<Grade>, Cells) {
         let played = played.landed(game, self.sets[0]);
-        (self.grade(played), Cells(played.cells.0 * u64::from(self.is_in_play)))
-    }
-
-    /// The grade of a move, if it can be judged.
-    #[inline]
-    fn grade(&self, played: Move) -> Option<Grade> {
-        // A move that is not on the board has no cells, so it is within all three sets, and its kind counts on.
-        let holding: usize = self.sets.iter().map(|set| usize::from(set.covers(played.cells))).sum();
-        self.grades[holding + played.kind() as usize]
+        // A move that is not on the board has no cells, so all three sets cover it. Its kind then picks the grade.
+        let covering: usize = self.sets.iter().map(|set| usize::from(set.covers(played.cells))).sum();
+        (self.grades[covering + played.kind() as usize], Cells(played.cells.0 * u64::from(self.is_in_play)))
     }
 }

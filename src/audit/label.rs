@@ -47,7 +47,7 @@ impl LabelMeans {
     /// The exact score that a label must have, if it has to and that is known.
     #[inline]
     pub(crate) fn score(self, game: &Game, board: Board, verdict: &Verdict) -> Option<i8> {
-        let score = self.is_score().then(|| verdict.score(game, board))??;
+        let score = if self.is_score() { verdict.score(game, board)? } else { return None };
         let for_x = if verdict.outcome == Some(Outcome::O) { -score.abs() } else { score.abs() };
         Some(if self.is_for_mover() { score } else { for_x })
     }
@@ -57,7 +57,7 @@ impl LabelMeans {
     }
 }
 
-/// How the label of a legal row fared.
+/// Whether the label of a legal row is right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, Display, IntoStaticStr, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -70,7 +70,7 @@ pub enum LabelCheck {
     Unreadable,
 }
 
-/// All that the label of a legal, solved board is held against.
+/// All that decides whether a label is right for a legal, solved board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Standing {
     pub outcome: Outcome,
@@ -97,7 +97,7 @@ impl Standing {
     }
 }
 
-/// How many rows have each word on each standing. It tells how they would fare under any [`Meaning`].
+/// How many rows have each word on each standing. That tells how many are right under any [`Meaning`].
 pub(crate) type LabelCounts = BTreeMap<(String, Standing), u64>;
 
 /// What a column of labels says, and in which words.
@@ -113,7 +113,7 @@ impl Meaning {
         Meaning { means, values: LabelValues::default() }
     }
 
-    /// The result that a label must admit, and the side from which it is seen.
+    /// The result that a label must admit, which is any if it is unknown, and the side from which it is seen.
     #[inline]
     fn truth(&self, game: &Game, Standing { outcome, to_move }: Standing) -> (Results, Player) {
         let winner = Player::BOTH.into_iter().find(|&side| Outcome::win_for(side) == outcome);
@@ -122,12 +122,13 @@ impl Meaning {
         let truth = match winner {
             _ if self.means == LabelMeans::Winner && to_move.is_some() => Results::IN_PLAY,
             Some(winner) => Results::win_for(winner),
+            None if outcome == Outcome::Unknown => Results::ANY,
             None => Results::DRAW,
         };
-        (truth, mover.filter(|_| self.means.is_for_mover()).unwrap_or(Player::X))
+        (truth, if self.means.is_for_mover() { mover.unwrap_or(Player::X) } else { Player::X })
     }
 
-    /// The plain way to check a label, which [`LabelReader`] only speeds up. Only that checks exact scores.
+    /// Checks one word. [`LabelReader`] does the same quickly for rows, and also checks exact scores.
     pub fn check(&self, game: &Game, word: &str, standing: Standing) -> LabelCheck {
         let (truth, side) = self.truth(game, standing);
         match self.values.claim(word) {
@@ -179,7 +180,7 @@ impl Label {
     }
 }
 
-/// One worker's means of checking labels. It also counts them.
+/// Checks and counts labels, for one worker.
 #[derive(Clone)]
 pub(crate) struct LabelReader {
     pub column: usize,
@@ -196,37 +197,23 @@ impl LabelReader {
 
     #[inline]
     pub fn expected(&self, board: Board, verdict: &Verdict) -> Expected {
-        // Who has won already is known even where a search ran out of budget.
-        let is_enough = self.meaning.means == LabelMeans::Winner && verdict.to_move.is_some();
-        let (standing, unsolved) =
-            (Standing::of(verdict), Standing { outcome: Outcome::Draw, to_move: verdict.to_move });
-        let truth = standing
-            .or(is_enough.then_some(unsolved))
-            .map(|standing| self.meaning.truth(&self.game, standing));
-        let needs_score = self.meaning.means.is_score();
+        use LabelCheck::*;
+        let (outcome, to_move) = (verdict.outcome.unwrap_or(Outcome::Unknown), verdict.to_move);
+        let (truth, point_of_view) = self.meaning.truth(&self.game, Standing { outcome, to_move });
         let score = self.meaning.means.score(&self.game, board, verdict);
-        let checks = match truth {
+        let checks = if truth == Results::ANY {
+            [None, None, verdict.status.is_legal().then_some(Unreadable)]
+        } else if self.meaning.means.is_score() && score.is_none() {
             // Where the search found only the outcome, a label can be wrong by its sign but not right.
-            Some(_) if needs_score && score.is_none() => {
-                [None, Some(LabelCheck::Wrong), Some(LabelCheck::Unreadable)]
-            }
-            Some(_) => [LabelCheck::Right, LabelCheck::Wrong, LabelCheck::Unreadable].map(Some),
-            None => [None, None, verdict.status.is_legal().then_some(LabelCheck::Unreadable)],
+            [None, Some(Wrong), Some(Unreadable)]
+        } else {
+            [Right, Wrong, Unreadable].map(Some)
         };
-        let (truth, point_of_view) = truth.unwrap_or((
-            Results::ANY,
-            verdict.to_move.filter(|_| self.meaning.means.is_for_mover()).unwrap_or(Player::X),
-        ));
-        Expected {
-            truth,
-            point_of_view,
-            checks,
-            standing: standing.map_or(Standing::COUNT, Standing::index) as u8,
-            score,
-        }
+        let standing = Standing::of(verdict).map_or(Standing::COUNT, Standing::index) as u8;
+        Expected { truth, point_of_view, checks, standing, score }
     }
 
-    /// How the label of a row fares, if it can be judged, and what it admits.
+    /// Whether the label of a row is right, if that can be judged, and the results that it admits.
     #[inline]
     pub fn check(
         &mut self,

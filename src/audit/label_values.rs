@@ -129,7 +129,8 @@ impl LabelValues {
     pub(crate) fn word(&self, value: &[u8]) -> String {
         let word = label_word(value);
         let is_own = word.len() == 1 || self.states(&word) || Claim::usual(&word).is_some();
-        match sign_of(&word).filter(|_| !is_own) {
+        match sign_of(&word) {
+            _ if is_own => word,
             Some(POSITIVE) if word.starts_with("0.") => FRACTION.into(),
             Some(sign) => sign.into(),
             None => word,

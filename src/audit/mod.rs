@@ -22,7 +22,7 @@ pub(crate) use moves::{MoveForm, MoveReader, take_back};
 use crate::input::Columns;
 use crate::options::options;
 
-/// How a row's label and move fared, where they were judged.
+/// The check of a row's label, and the grade and flags of its move, where they were judged.
 pub(crate) type Audit = (Option<LabelCheck>, Option<Grade>, MoveFlags);
 
 options! {
