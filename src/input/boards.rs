@@ -7,7 +7,7 @@ use crate::game::{Board, Enumeration, Size};
 
 const COLUMN: &str = "board";
 
-/// So many of the first boards are looked at to judge the solver's workload.
+/// How many of the first boards are looked at to estimate the solver's workload.
 const FIRST: usize = 1 << 14;
 
 pub(crate) struct BoardList {
@@ -48,7 +48,7 @@ impl BoardList {
         let count = bytes.div_ceil(line_bytes(self.size));
         let held = Vec::from_iter(self.held.by_ref().take(count));
         let rest = if held.is_empty() { Some(self.rest.as_mut()?.split_off(count)?.into()) } else { None };
-        Some(BoardPart { size: self.size, held, rest })
+        Some(BoardPart { size: self.size, boards: held, rest, rows_before: 0 })
     }
 }
 
@@ -59,25 +59,19 @@ fn line_bytes(size: Size) -> usize {
 /// Some neighbouring boards of a list, which may not have been found yet.
 pub(crate) struct BoardPart {
     size: Size,
-    held: Vec<Board>,
+    boards: Vec<Board>,
     rest: Option<Box<Enumeration>>,
+    rows_before: u64,
 }
 
 impl BoardPart {
-    pub fn list(mut self) -> BoardSlice {
-        self.held.extend(self.rest.into_iter().flatten());
-        BoardSlice { size: self.size, rows_before: 0, boards: self.held }
+    /// Finds all its boards.
+    pub fn list(mut self) -> BoardPart {
+        self.boards.extend(self.rest.take().into_iter().flatten());
+        self
     }
-}
 
-pub(crate) struct BoardSlice {
-    size: Size,
-    rows_before: u64,
-    boards: Vec<Board>,
-}
-
-impl BoardSlice {
-    /// Places the boards at `last`, and moves that on to their end, at a line a board. Returns the length of their text.
+    /// Numbers the rows from `last`, and moves that past them. Returns the length of their text.
     pub fn settle(&mut self, last: &mut Cut) -> u64 {
         self.rows_before = last.line;
         last.line += self.rows();
@@ -85,7 +79,7 @@ impl BoardSlice {
     }
 }
 
-impl TableSlice for BoardSlice {
+impl TableSlice for BoardPart {
     fn rows(&self) -> u64 {
         self.boards.len() as u64
     }

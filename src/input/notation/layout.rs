@@ -52,7 +52,7 @@ impl Layout {
         !matches!(self.form, Form::History { .. } | Form::Moves)
     }
 
-    /// Whether its marks are x and o themselves, which nothing else looks like.
+    /// Whether its marks are x and o themselves, rather than numbers or colours.
     pub fn has_letters(&self) -> bool {
         self.marks().is_some_and(|marks| marks.x.side().is_some())
     }

@@ -1,13 +1,13 @@
 //! From records to boards and moves: the ways in which files write them, and the readers of each.
 
 mod boards;
+mod checker;
 mod decode;
 mod layout;
 pub(crate) mod lexicon;
 mod memo;
 mod moves;
 mod row_kind;
-mod row_state;
 mod token;
 
 pub use boards::{BoardCode, CellOrder, Marks, ParseMarksError};
@@ -15,6 +15,7 @@ pub use boards::{BoardCode, CellOrder, Marks, ParseMarksError};
 pub(crate) use boards::{
     Planes, Spelling, TurnPlane, digits_in, flags_in, inner_lists, is_punctuation, is_ruler,
 };
+pub(crate) use checker::{Checked, Checker};
 pub(crate) use decode::{Decoded, Decoder};
 pub(crate) use layout::{Form, Layout};
 pub(crate) use memo::Memo;
@@ -22,5 +23,4 @@ pub(crate) use moves::{
     Move, MoveKind, MoveParser, Notation, Numbers, Replay, Weights, are_weights, weights,
 };
 pub(crate) use row_kind::{RowKind, SkippedLine};
-pub(crate) use row_state::{Checked, Checker};
 pub(crate) use token::Token;

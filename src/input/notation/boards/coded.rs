@@ -72,7 +72,7 @@ impl BoardCode {
 pub(crate) fn flags_in(value: &[u8]) -> Option<Vec<bool>> {
     [Spelling::Characters, Spelling::Words].into_iter().find_map(|spelling| {
         let mut flags = Some(Vec::new());
-        spelling.for_each_listed(value, |cell| {
+        spelling.for_each_cell(value, |cell| {
             let Some(list) = &mut flags else { return };
             match if let [digit @ (b'0' | b'1')] = cell {
                 Some(*digit == b'1')
@@ -118,9 +118,9 @@ impl TurnPlane {
         Player::BOTH[board.occupied().len() % 2]
     }
 
-    /// What the planes in `value` hold besides their `board`.
+    /// The kind of a row whose planes are `value`, by what the last of them says of the turn.
     #[cold]
-    pub fn found(self, value: &[u8], board: Board, game: &Game) -> RowKind {
+    pub fn row_kind(self, value: &[u8], board: Board, game: &Game) -> RowKind {
         let side = if TurnPlane::is_set(value) == Some(true) { self.set_for } else { !self.set_for };
         let is_in_play = || matches!(game.check(board, First::Either), Ok(State::InPlay(_)));
         match self.is_movers_view {

@@ -47,27 +47,14 @@ impl Spelling {
 
     /// Calls `visit` with the text of each cell in `value`.
     #[inline]
-    pub fn for_each_cell(self, value: &[u8], visit: impl FnMut(&[u8])) {
-        let digits = match self {
-            Spelling::Number(code, size) => code.cells(size, value),
-            Spelling::Flags(planes) => planes.cells(value),
-            Spelling::Stacks(height) => return for_each_stacked(value, height, visit),
-            _ => return self.for_each_listed(value, visit),
-        };
-        digits.unwrap_or_default().chunks(1).for_each(visit);
-    }
-
-    /// Whether its cells are worked out, and don't stand in the field.
-    pub fn is_coded(self) -> bool {
-        matches!(self, Spelling::Number(..) | Spelling::Flags(_) | Spelling::Stacks(_))
-    }
-
-    /// The same for a spelling that is not coded.
-    #[inline]
-    pub(super) fn for_each_listed(self, value: &[u8], mut visit: impl FnMut(&[u8])) {
-        let text = plain_grid(value);
+    pub fn for_each_cell(self, value: &[u8], mut visit: impl FnMut(&[u8])) {
+        let text = if self.is_coded() { value.into() } else { plain_grid(value) };
         match self {
-            Spelling::Number(..) | Spelling::Flags(_) | Spelling::Stacks(_) => {}
+            Spelling::Number(code, size) => {
+                code.cells(size, value).unwrap_or_default().chunks(1).for_each(visit)
+            }
+            Spelling::Flags(planes) => planes.cells(value).unwrap_or_default().chunks(1).for_each(visit),
+            Spelling::Stacks(height) => for_each_stacked(value, height, &mut visit),
             Spelling::Words => {
                 text.split(|&byte| is_punctuation(byte)).filter(|word| !word.is_empty()).for_each(visit)
             }
@@ -102,7 +89,12 @@ impl Spelling {
         }
     }
 
-    /// Several spellings may split the sample `alike`. This picks one that can read every board with these marks.
+    /// Whether its cells are worked out, and don't stand in the field.
+    pub fn is_coded(self) -> bool {
+        matches!(self, Spelling::Number(..) | Spelling::Flags(_) | Spelling::Stacks(_))
+    }
+
+    /// Of some spellings that split the sample `alike`, one that can read every board with these marks.
     pub fn best_for(marks: &Marks, alike: impl Iterator<Item = Spelling>) -> Spelling {
         let is_signed =
             [&marks.x, &marks.o].into_iter().chain(&marks.empty).any(|mark| mark.as_str() == "-1");
@@ -128,7 +120,7 @@ impl Spelling {
         if lengths.iter().all(|&length| length == lengths[0]) { lengths.len().max(1) } else { 1 }
     }
 
-    /// Whether a board of `size` is written in rows, of which one has the cells that another lacks.
+    /// Whether a board of `size` is written in rows, and has the right number of cells although its rows differ in length.
     #[inline]
     pub fn is_ragged(self, value: &[u8], size: Size) -> bool {
         let row_ends = value.iter().filter(|byte| matches!(byte, b'/' | b'\n' | b'\\' | b']')).count();
@@ -154,9 +146,9 @@ pub(crate) fn inner_lists(value: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// The marks of each stack, and then a blank for each cell above them.
 #[cold]
-fn for_each_stacked(value: &[u8], height: usize, mut visit: impl FnMut(&[u8])) {
+fn for_each_stacked(value: &[u8], height: usize, visit: &mut dyn FnMut(&[u8])) {
     for stack in inner_lists(value) {
-        Spelling::Words.for_each_listed(stack, &mut visit);
+        Spelling::Words.for_each_cell(stack, &mut *visit);
         (Spelling::Words.count(stack)..height).for_each(|_| visit(b""));
     }
 }

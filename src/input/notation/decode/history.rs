@@ -123,7 +123,7 @@ impl HistoryReader {
         Ok((Board::EMPTY, starter.map_or(RowKind::Board, RowKind::Starter)))
     }
 
-    /// The board, if the moves plainly make a legal game. This only speeds up [`HistoryReader::replay`]: it looks
+    /// The board, if the moves make a legal game and name no sides or rows. This only speeds up [`HistoryReader::replay`]: it looks
     /// for lines once and not after each move, and has no branch on the padding, whose length can't be predicted.
     #[inline(always)]
     fn sound_board(&self) -> Option<Board> {
@@ -168,7 +168,7 @@ impl HistoryReader {
         (board, starter.map_or(RowKind::Board, RowKind::Starter))
     }
 
-    /// If moves are only listed, adds those that were last read, from `column` of `row`.
+    /// If moves are only listed, appends to `lists` those that were just read from `column` of `row`.
     #[inline]
     pub fn hand_on(&self, (records, row, column): (&Records, usize, usize), lists: &mut MoveLists) {
         if !self.only_lists {

@@ -201,7 +201,7 @@ impl Decoder {
                     return Ok((board, RowKind::Board));
                 };
                 let planes = records.field(row, self.layout.columns[0]).map(|field| field.value());
-                Ok((board, turn.found(&planes.unwrap_or_default(), board, &self.game)))
+                Ok((board, turn.row_kind(&planes.unwrap_or_default(), board, &self.game)))
             }
             FormReader::History(reader) => reader.read((&self.header, &self.layout.columns), records, row),
             // Even a row whose move is missing has a board, so only lines that are no rows stand out.

@@ -1,5 +1,5 @@
-//! A stray quote that another closes on a later line makes one record of all the lines between. Their
-//! rows would pass unseen.
+//! Two stray quotes on different lines make one CSV record of all the lines between them. This finds such
+//! records, whose rows would otherwise be lost without notice.
 
 use super::{Decoded, Decoder, RowKind};
 use crate::input::{Deriver, Field, Form, InputError, LineError, Records, split_delimited};
@@ -48,9 +48,9 @@ impl Decoder {
         if !(records.quoting && records.spans_lines) {
             return Ok(());
         }
-        let suspects = if records.has_text_after_quotes { 0..records.len() } else { 0..0 };
-        let broken = suspects.into_iter().find(|&row| records.all_fields(row).any(ends_badly));
-        if let Some(row) = broken {
+        if records.has_text_after_quotes
+            && let Some(row) = (0..records.len()).find(|&row| records.all_fields(row).any(ends_badly))
+        {
             return Err(LineError::StrayQuote.at(records.line(row)));
         }
         let row = self.record_of_several_boards(records, delimiter, deriver);
@@ -66,10 +66,9 @@ impl Decoder {
     ) -> Option<usize> {
         let (chunk, width) = (&records.chunk, records.width());
         // Such a record has both line ends and delimiters inside its quotes, as few files do.
-        let delimiters = || bytecount::count(chunk.text.bytes(), delimiter);
         let has_inner_delimiters =
-            || width == 1 || !records.is_regular() || delimiters() > records.len() * (width - 1);
-        if !has_inner_delimiters() {
+            || bytecount::count(chunk.text.bytes(), delimiter) > records.len() * (width - 1);
+        if width > 1 && records.is_regular() && !has_inner_delimiters() {
             return None;
         }
         for row in 0..records.len() {
@@ -101,7 +100,7 @@ impl Decoder {
             let is_row = |&(line, found): &(usize, &RowKind)| match found {
                 RowKind::Unreadable(_) | RowKind::Skipped(_) => false,
                 _ if are_rows_tight && lines.stored().field(line, column).is_some_and(is_spaced) => false,
-                // Any line has the board that earlier moves made, so its own move must tell.
+                // In a log of moves any line gets a board, so only its move shows that it is a row.
                 _ if self.layout.form == Form::Moves => {
                     lines.field(line, self.layout.columns[0]).is_some_and(may_be_move)
                 }

@@ -3,7 +3,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::game::{Board, Cells, Size};
+use crate::game::{Board, Cells, Player, Size};
 use crate::input::is_punctuation;
 use crate::input::{Marks, Token};
 
@@ -51,17 +51,12 @@ impl VariableWidthTemplate {
         let (mut spellings, mut joints) = ([None; 3], Vec::new());
         while let Some(spelled) = parts.next() {
             let (symbol, mark) = (marks.symbol(&Token::new(spelled)), board.at(joints.len()));
-            let index = if symbol.is_x {
-                0
-            } else if symbol.is_o {
-                1
-            } else {
-                2
-            };
-            if symbol.fits != u64::MAX || index != mark.map_or(2, |side| side as usize) {
+            if symbol.fits != u64::MAX
+                || [symbol.is_x, symbol.is_o] != Player::BOTH.map(|it| mark == Some(it))
+            {
                 return None;
             }
-            spellings[index] = Some(spelled);
+            spellings[mark.map_or(2, |side| side as usize)] = Some(spelled);
             joints.push(parts.next().unwrap_or_default());
         }
         let [Some(x), Some(o), Some(empty)] = spellings else { return None };

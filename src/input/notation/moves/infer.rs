@@ -78,7 +78,7 @@ impl Notation {
         }
         // Under gravity any two columns look like a row and a column, so nearly all of several values must.
         let are_places = if game.has_gravity() { 10 * places > 9 * lists.max(4) } else { 2 * places > lists };
-        // An agent may always play in column c, but not on more rows than there are.
+        // `C1`, `C2` and so on are squares of column c, unless they have more numbers than the grid has rows.
         let are_no_rows = |numbers: BTreeSet<i64>| numbers.len() > size.rows();
 
         Notation::plain(if are_letters(&values, game) {
@@ -136,7 +136,7 @@ fn numbers_after_c<'a>(all: impl IntoIterator<Item = &'a MoveTokens>) -> Option<
     (!numbers.is_empty()).then_some(numbers)
 }
 
-/// The way in which every pair of numbers has one of the two sides, if there is one.
+/// The reading of pairs such as `(1, 4) (2, 4)` as a side and a column, if the same place in every pair has a side.
 fn sides_and_columns(lists: &[Vec<i64>]) -> Option<Numbers> {
     let pairs = || lists.iter().flat_map(|list| list.chunks_exact(2)).filter(|pair| *pair != [-1, -1]);
     (0..2).find_map(|at| {
@@ -159,8 +159,8 @@ fn misses_a_row(fields: &[&[u8]], numbers: Numbers, game: Game, base: u8) -> boo
     })
 }
 
-/// Whether lists that count from 1 are padded with zeros: many end in more than could be moves from 0, and
-/// hardly any has one elsewhere.
+/// Whether lists that count from 1 are padded with zeros: many end in several, or in one that can't be cell 0, and
+/// hardly any has a zero elsewhere.
 fn end_in_zeros(lists: &[Vec<i64>], numbers: Numbers, game: Game) -> bool {
     // A spreadsheet rounds a long string of digits to zeros, but doesn't bring all to one length.
     let is_rounded = |list: &Vec<i64>| list.len() > f64::DIGITS as usize && list.len() != lists[0].len();

@@ -5,16 +5,16 @@ use std::ops::Range;
 use super::tokens::{Item, MoveKey, MoveTokens, Separator, whole};
 use crate::input::lexicon::{self, Naming, SideWord, is_among};
 
-/// Keys whose value may be the move, the surest first: `move` and `index` may also count the moves.
+/// Keys whose value may be the move. Of several in one object, the earliest group wins: `move` and `index` may also count the moves.
 const MOVE_KEYS: [&[&str]; 3] =
     [&["action", "cell", "square", "position", "pos"], &["move", "moves"], &["index"]];
 const BOARD_KEYS: [&str; 2] = ["board", "state"];
-/// Keys whose value may be the side, the surest last.
+/// Keys whose value may be the side. Of several with a number, the last here wins.
 const SIDE_KEYS: [&str; 6] = ["color", "colour", "player", "side", "mark", "symbol"];
-/// How the names start that Python prints around a number or a list, as in `np.int64(4)`.
+/// The starts of the names that Python prints around a number or a list, as in `np.int64(4)`.
 const WRAPPERS: [&str; 8] = ["np.", "numpy.", "torch.", "array", "tensor", "int", "uint", "float"];
 
-/// `None` if the text holds anything but moves.
+/// The tokens of a text, or `None` if it holds anything but moves.
 pub fn tokens_of(text: &[u8]) -> Option<MoveTokens> {
     let mut tokens = MoveTokens::default();
     tokenize(text, false, &mut tokens).map(|()| tokens)
@@ -55,7 +55,7 @@ struct Lexer<'a> {
     has_words: bool,
     /// Whether a key has given the side since the last bracket opened.
     has_side: bool,
-    /// Whether some number can only be the number of a move.
+    /// Whether some number can only count the moves, as in `1)` and `1: `. In contrast, `1.` may be a float.
     needs_ordinals: bool,
     /// How the last side outside quotes was named.
     naming: Option<Naming>,
@@ -192,7 +192,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// A column whose row can no longer come is an item by itself.
+    /// Makes an item of a column that came without a row, as in `{"column": 4}`.
     fn end_lone_column(&mut self, out: &mut MoveTokens) {
         if let ([None, Some(column)], None) = (self.place, self.axis) {
             self.place = [None; 2];
@@ -331,7 +331,7 @@ impl<'a> Lexer<'a> {
         }
         let value = self.value()?;
         let bare = if let [b'\'' | b'"', bare @ .., _] = value { bare } else { value };
-        // Listed moves that have their own boards need not make one game from an empty board.
+        // A list of objects that each have a board is a list of positions, and may be no game.
         if open > 1 && is_among(key, &BOARD_KEYS) && may_be_board(bare) {
             return None;
         }
@@ -370,7 +370,7 @@ impl<'a> Lexer<'a> {
 
     fn word(&mut self, out: &mut MoveTokens) -> Option<()> {
         let start = self.at;
-        // Long enough for any wrapper or key, and short enough not to read `x4o0x8…` again at each move.
+        // The limit keeps a long run such as `x4o0x8…` from being scanned again at each move.
         let rest = &self.text[start..self.text.len().min(start + 32)];
         let name =
             &rest[..rest.iter().take_while(|it| it.is_ascii_alphanumeric() || b"._".contains(it)).count()];

@@ -2,7 +2,7 @@
 
 use crate::game::Player;
 
-/// What its moves leave open. Squares such as `a1`, keys and sides are read under any notation.
+/// What must be known of a file to read its moves. Squares such as `a1`, keys and sides are read under any notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Notation {
     pub numbers: Numbers,

@@ -21,8 +21,8 @@ pub(crate) struct MoveParser {
     tokens: MoveTokens,
 }
 
-/// The text of a string of digits. One that has passed through a float is sound if no digit was rounded and no
-/// leading zero lost.
+/// The digits of `4453` or `4453.0`. The second has been a float, so it is trusted only if it is too short to have
+/// been rounded, and if moves count from 1, so that no leading zero was lost.
 #[inline]
 pub(super) fn digit_string(value: &[u8], base: i64) -> &[u8] {
     let text = value.trim_ascii();
@@ -107,7 +107,7 @@ impl MoveParser {
         if *is_cut || is_prose || is_unclear {
             return None;
         }
-        self.deal_out_tags(moves, readable)
+        self.assign_tags(moves, readable)
     }
 
     /// Makes a move of each item, or of each pair of numbers.
@@ -141,7 +141,7 @@ impl MoveParser {
 
     /// Gives the moves their sides and names. A tag may stand before its move or after it, so only their number
     /// tells which belongs to which: there must be one for each readable move, or for each attempt.
-    fn deal_out_tags(&mut self, moves: &mut [Move], readable: usize) -> Option<()> {
+    fn assign_tags(&mut self, moves: &mut [Move], readable: usize) -> Option<()> {
         let MoveTokens { sides, names, .. } = &mut self.tokens;
         let attempts = moves.iter().rposition(|it| !it.is_absent()).map_or(0, |last| last + 1);
         let fits = |tags: usize| [0, readable, attempts, moves.len()].contains(&tags);

@@ -34,7 +34,7 @@ pub enum Separator {
     Break,
 }
 
-/// All that a field says.
+/// The tokens of one field.
 #[derive(Clone, Default)]
 pub struct MoveTokens {
     pub items: Vec<Item>,
@@ -45,7 +45,7 @@ pub struct MoveTokens {
     pub depth: usize,
     /// Whether a bracket lacks its other half, as in a list that has lost its start or its end.
     pub is_cut: bool,
-    /// The items that are written as the number of a move would be: `1.`, `1)` or `1: `.
+    /// The places of the items that may only count the moves: `1.`, `1)` or `1: `.
     pub ordinals: Vec<usize>,
     /// The keys of moves in the brackets that are open.
     pub keys: Vec<MoveKey>,
@@ -92,7 +92,7 @@ impl MoveTokens {
         if are_paired { separators.len() / 2 } else { 0 }
     }
 
-    /// An object is one move. Of `{"move": 1, "cell": 4}`, which ends here, this keeps the value of the surest key.
+    /// An object is one move. Of `{"move": 1, "cell": 4}`, which ends here, this keeps only the 4, by the order of `MOVE_KEYS`.
     pub fn close_object(&mut self, open: u32, is_braced: bool) -> Option<()> {
         let from = self.keys.partition_point(|key| key.open < open);
         let keys = &self.keys[from..];

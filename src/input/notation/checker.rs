@@ -33,9 +33,9 @@ impl Checker {
     /// `None` for a line that is no row.
     // Where all boards differ, as in an enumeration, a call for each costs a tenth of the time.
     #[inline(always)]
-    pub fn check(&self, mut board: Board, found: RowKind) -> Option<Checked> {
+    pub fn check(&self, mut board: Board, kind: RowKind) -> Option<Checked> {
         let faulty = |board, reason| Some(Checked { board, state: Err(reason), turn: None });
-        let turn = match found {
+        let turn = match kind {
             RowKind::Board | RowKind::BadTurn => self.turn,
             RowKind::Turn(side) => Turn { to_move: Some(side), ..self.turn },
             RowKind::Starter(Player::X) => First::X.into(),
@@ -48,7 +48,7 @@ impl Checker {
             board = board.swapped();
         }
         match self.game.check(board, turn) {
-            Ok(State::InPlay(_)) if found == RowKind::BadTurn => {
+            Ok(State::InPlay(_)) if kind == RowKind::BadTurn => {
                 faulty(board, Reason::Unreadable(Unreadable::BadTurn))
             }
             state => Some(Checked { board, state: state.map_err(Reason::Illegal), turn: Some(turn) }),
