@@ -1,12 +1,8 @@
 //! Large tables: a cap on those that grow with the number of different boards, and loading ahead.
 
 use std::collections::TryReserveError;
-use std::hash::Hash;
-use std::ops::Deref;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-
-use foldhash::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use crate::text::OptionStyle;
 
@@ -37,8 +33,7 @@ pub(crate) struct MemoryBudget(Arc<Account>);
 struct Account {
     limit: u64,
     used: AtomicU64,
-    is_past_limit: AtomicBool,
-    is_refused_by_system: AtomicBool,
+    failure: OnceLock<OutOfMemory>,
 }
 
 /// Why the different positions of a run don't fit in memory.
@@ -64,8 +59,7 @@ impl OutOfMemory {
 
 impl MemoryBudget {
     pub fn new(limit: u64) -> MemoryBudget {
-        let (used, is_past_limit, is_refused_by_system) = Default::default();
-        MemoryBudget(Arc::new(Account { limit, used, is_past_limit, is_refused_by_system }))
+        MemoryBudget(Arc::new(Account { limit, used: AtomicU64::new(0), failure: OnceLock::new() }))
     }
 
     pub fn unlimited() -> MemoryBudget {
@@ -74,19 +68,13 @@ impl MemoryBudget {
 
     /// Fails if any map has dropped an entry.
     pub fn check(&self) -> Result<(), OutOfMemory> {
-        if self.0.is_past_limit.load(Relaxed) {
-            Err(OutOfMemory::Limit(self.0.limit))
-        } else if self.0.is_refused_by_system.load(Relaxed) {
-            Err(OutOfMemory::System)
-        } else {
-            Ok(())
-        }
+        self.0.failure.get().copied().map_or(Ok(()), Err)
     }
 
     /// Counts so many more bytes as used. Returns whether all is still within the limit.
     pub fn take(&self, bytes: u64) -> bool {
         if self.0.used.fetch_add(bytes, Relaxed) + bytes > self.0.limit {
-            self.0.is_past_limit.store(true, Relaxed);
+            _ = self.0.failure.set(OutOfMemory::Limit(self.0.limit));
         }
         self.check().is_ok()
     }
@@ -122,7 +110,7 @@ impl Claim {
             return false;
         }
         if allocate().is_err() {
-            self.budget.0.is_refused_by_system.store(true, Relaxed);
+            _ = self.budget.0.failure.set(OutOfMemory::System);
             return false;
         }
         self.budget.give_back(std::mem::replace(&mut self.bytes, bytes));
@@ -133,57 +121,5 @@ impl Claim {
 impl Drop for Claim {
     fn drop(&mut self) {
         self.budget.give_back(self.bytes);
-    }
-}
-
-/// A hash map that grows only within a [`MemoryBudget`].
-pub(crate) struct CappedMap<K, V> {
-    map: HashMap<K, V>,
-    claim: Claim,
-}
-
-impl<K: Eq + Hash, V> CappedMap<K, V> {
-    pub fn new(budget: &MemoryBudget) -> CappedMap<K, V> {
-        CappedMap { map: HashMap::default(), claim: Claim::new(budget) }
-    }
-
-    /// The value for `key`, which starts as `initial`. `None` if there is no room for it.
-    #[inline]
-    pub fn entry(&mut self, key: K, initial: V) -> Option<&mut V> {
-        if self.map.len() == self.map.capacity() && (self.map.contains_key(&key) || !self.reserve(1)) {
-            return self.map.get_mut(&key);
-        }
-        Some(self.map.entry(key).or_insert(initial))
-    }
-
-    /// Adds the entries of `other`. `combine` gets the values of a key that both have, or twice the
-    /// value of a key that is new.
-    pub fn merge(&mut self, other: CappedMap<K, V>, combine: impl Fn(&mut V, V))
-    where
-        K: Copy,
-        V: Copy,
-    {
-        // Adding in another table's order to one that is still growing would pile up collisions.
-        if self.reserve(other.len()) {
-            for (&key, &value) in other.iter() {
-                combine(self.map.entry(key).or_insert(value), value);
-            }
-        }
-    }
-
-    /// Makes room for so many more entries, if it may.
-    #[cold]
-    fn reserve(&mut self, more: usize) -> bool {
-        let len = self.map.len() + more;
-        len <= self.map.capacity()
-            || self.claim.replace(hash_table_bytes::<(K, V)>(len), || self.map.try_reserve(more))
-    }
-}
-
-impl<K, V> Deref for CappedMap<K, V> {
-    type Target = HashMap<K, V>;
-
-    fn deref(&self) -> &HashMap<K, V> {
-        &self.map
     }
 }

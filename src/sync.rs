@@ -1,7 +1,7 @@
 //! Small helps for work on several threads.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Locks even after another thread has panicked, whose own panic is the one worth reporting.
@@ -20,10 +20,10 @@ pub(crate) fn for_each_file<T: Send, R: Send>(files: Vec<T>, ask: impl Fn(T) -> 
     }
 }
 
-/// Adds up how long some steps take, on any thread.
-#[derive(Default)]
+/// Adds up how long some steps take, on any thread. Clones share the sum.
+#[derive(Clone, Default)]
 pub(crate) struct Stopwatch {
-    nanoseconds: AtomicU64,
+    nanoseconds: Arc<AtomicU64>,
 }
 
 impl Stopwatch {

@@ -2,8 +2,8 @@
 
 use std::io::{Read, Write};
 
-use super::plan::start::{self, StartedRun};
-use super::plan::{Goal, against};
+use super::plan::Goal;
+use super::plan::start::StartedRun;
 use super::{Batch, Error, Run};
 use crate::input::Source;
 use crate::output::{Format, TextSink};
@@ -41,18 +41,9 @@ impl Batch {
 
     /// Like [`Batch::run`], but the result can still be joined to that of other rows.
     pub(crate) fn count(&self, mut run: Run) -> Result<PartialSummary, Error> {
-        self.settled(&mut run)?.count_as_stated(run)
-    }
-
-    /// Only Parquet files and frames record rules.
-    #[cfg(not(feature = "parquet"))]
-    pub(super) fn under_stored_rules(&self, _: &mut Run) -> Result<Batch, Error> {
-        Ok(self.clone())
-    }
-
-    fn count_as_stated(&self, mut run: Run) -> Result<PartialSummary, Error> {
+        let batch = self.under_stored_rules(&mut run)?;
         let output = run.output.take();
-        let started = self.start(run, output.as_ref().map_or(Goal::Counts, |_| Goal::Rows))?;
+        let started = batch.start(run, if output.is_some() { Goal::Rows } else { Goal::Counts })?;
         let Some(output) = output else { return started.run(()) };
         let syntax = started.feed.source.syntax;
         #[cfg(feature = "parquet")]
@@ -67,14 +58,9 @@ impl Batch {
         started.run(sink)
     }
 
-    /// Opens the first source, reads the file to compare with, and prepares the solver.
-    pub(super) fn start<'a, 'run: 'a>(
-        &'a self,
-        mut run: Run<'run>,
-        goal: Goal,
-    ) -> Result<StartedRun<'a>, Error> {
-        let feed = start::open(self, &mut run, goal)?;
-        let other = run.against.take().map(|source| against::read(self, feed.reading.game(), source, &run));
-        StartedRun::new(self, run, goal, feed, other.transpose()?)
+    /// Only Parquet files and frames record rules.
+    #[cfg(not(feature = "parquet"))]
+    pub(super) fn under_stored_rules(&self, _: &mut Run) -> Result<Batch, Error> {
+        Ok(self.clone())
     }
 }

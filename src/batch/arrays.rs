@@ -135,7 +135,7 @@ impl super::Batch {
         with_inputs: bool,
         moves: MoveForm,
     ) -> Result<((arrow_schema::SchemaRef, crate::output::Collected), crate::Summary), Error> {
-        let batch = self.settled(&mut run)?;
+        let batch = self.under_stored_rules(&mut run)?;
         let started = batch.start(run, super::plan::Goal::Rows)?;
         let footers = started.footers()?;
         if let Some(name) = &footers.hidden_index

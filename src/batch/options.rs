@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Monitor;
-use super::listing::PlayedMove;
 use super::plan::precedent::Precedent;
 use crate::audit::Audits;
 use crate::input::{GameOptions, ReadOptions, Source};
@@ -49,13 +48,19 @@ pub struct Batch {
     pub chunk_bytes: Option<usize>,
     /// Where the rows are listed from played games, the move made on each.
     pub(crate) played: Option<Arc<[PlayedMove]>>,
-    /// If the batch is prepared, what every input must be like.
+    /// If the batch is prepared, how every input is read.
     pub(crate) precedent: Option<Arc<Precedent>>,
-    /// Whether the precedent's reading is taken unchecked; see [`Batch::quickly`].
-    pub(crate) is_quick: bool,
     /// Once the options are filled in from the rules that the sources record, those rules.
     #[cfg(feature = "parquet")]
     pub(crate) stored: Option<Arc<super::plan::stored_rules::StoredRules>>,
+}
+
+/// The move that was made on a listed board.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlayedMove {
+    /// The number of its game, from 1.
+    pub game: u32,
+    pub cell: u8,
 }
 
 impl Batch {

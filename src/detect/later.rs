@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::evidence::{HEAD_BYTES, most};
-use super::moves;
 use super::reading::Reading;
 use super::sample::Sample;
 use super::table::{Search, Start};
 use super::user_options::UserOptions;
+use super::{moves, propose};
+use crate::game::Size;
 use crate::input::{Flags, Head, InputError, Layout, ReadOptions};
 
 impl Reading {
@@ -35,6 +36,16 @@ impl Reading {
             return Err(InputError::WrittenOtherwise { found, first });
         }
         Ok((Arc::unwrap_or_clone(later.sample), later.layout))
+    }
+
+    /// The grid that the boards of a later sample state, if it is another. `xo./.../.../...` is no board of 3x4.
+    pub fn other_grid(&self, sample: &Sample, given: UserOptions) -> Option<Size> {
+        if self.size() == Size::CLASSIC || !self.layout.has_cells() {
+            return None;
+        }
+        let mut found = propose::find(&Arc::new(sample.clone()), given).ok()?;
+        found.retain(|it| it.layout.has_cells() && it.layout.columns == self.layout.columns);
+        if found.iter().any(|it| it.size() == self.size()) { None } else { found.first().map(Reading::size) }
     }
 
     fn may_differ_in_base(&self, given: UserOptions) -> bool {

@@ -164,6 +164,12 @@ impl Review {
         Some(Sample { declared, ..Sample::of_rows(syntax, header.clone(), rows) })
     }
 
+    /// Fails if the episodes have stated different rules.
+    pub fn check_rules(&self, reading: &Reading, given: UserOptions) -> Result<(), InputError> {
+        let first = reading.sample.declared.unwrap_or((reading.size(), reading.game().line()));
+        episodes::check_alike(first, &self.rules, given)
+    }
+
     /// Asks if all rows together call for another reading than the first sample did. A part of a frame
     /// has seen only `rows` of the `expected`.
     pub fn confirm(
@@ -174,9 +180,6 @@ impl Review {
         solver: Option<&Solver>,
         solve: Solve,
     ) -> Result<(), InputError> {
-        let first = reading.sample.declared.unwrap_or((reading.size(), reading.game().line()));
-        episodes::check_alike(first, &self.rules, given)?;
-        reading.suspects.iter().try_for_each(|suspect| suspect.check(true))?;
         let unseen =
             if rows == 0 { 1.0 } else { expected.saturating_sub(rows) as f64 / expected.max(rows) as f64 };
         if let Some(sample) = self.sample(reading, rows, unseen) {

@@ -13,7 +13,7 @@ use super::error::{KEYWORD, refusal};
 use super::keywords::Keywords;
 use super::stream::{self, Stream};
 use super::work::interruptible;
-use crate::batch::{Batch, Error, Listing, Monitor, Precedent, Run};
+use crate::batch::{Batch, Listing, Monitor, Precedent, Run};
 use crate::input::{Flags, Source};
 use crate::options::names_of;
 use crate::output::{Collected, MoveForm};
@@ -28,31 +28,9 @@ struct Job {
     threads: Option<u16>,
 }
 
-/// Up to so many rows, a frame gets a quick run first if its batch is prepared.
-const SMALL_ROWS: u64 = 20_000;
-
 /// What `inarow.Prepared` has learned from its example.
 #[pyclass(frozen, name = "Precedent", module = "inarow._engine")]
 pub struct Prepared(Arc<Precedent>);
-
-/// Does `job`, and first tries a quick run where the only source is a small table.
-fn quick_or_full<'a, T>(
-    batch: &Batch,
-    run: Run<'a>,
-    job: impl Fn(&Batch, Run<'a>) -> Result<(T, Summary), Error>,
-) -> Result<(T, Summary), Error> {
-    if batch.precedent.is_some()
-        && let ([source], None) = (&run.sources[..], &run.against)
-        && let Ok(Some(table)) = source.table()
-        && table.rows() <= SMALL_ROWS
-    {
-        let again = Run { solvers: run.solvers, cancel: Arc::clone(&run.cancel), ..Run::new(source.again()) };
-        if let Some(done) = batch.quickly(|batch| job(batch, again)) {
-            return Ok(done);
-        }
-    }
-    job(batch, run)
-}
 
 /// Keeps the reading of the first source, as keywords.
 #[derive(Default)]
@@ -104,11 +82,8 @@ pub fn analyze(
     job.run(data.py(), |batch, run| {
         let reading = FirstReading::default();
         let Run { sources, solvers, cancel, .. } = run;
-        let run = Run { sources, solvers, cancel, ..Run::default() };
-        let ((mut schema, Collected { batches, kept }), summary) =
-            quick_or_full(&batch, run, |batch, run| {
-                batch.collect(Run { monitor: Some(&reading), ..run }, with_inputs, moves)
-            })?;
+        let run = Run { sources, solvers, cancel, monitor: Some(&reading), ..Run::default() };
+        let ((mut schema, Collected { batches, kept }), summary) = batch.collect(run, with_inputs, moves)?;
         if !with_inputs {
             Arc::make_mut(&mut schema).metadata.insert("number_from", batch.write.number_from.to_string());
         }
@@ -129,7 +104,7 @@ pub fn prepare(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<(Prepa
     let mut job = Job::new(sources(data)?, &mut keywords)?;
     keywords.fill(&mut job.batch.groups_mut(), "prepare")?;
     let precedent = job.run(data.py(), |batch, run| Ok(Precedent::of(&batch, run)?))?;
-    let reading = precedent.flags().render(KEYWORD);
+    let reading = precedent.flags.render(KEYWORD);
     Ok((Prepared(Arc::new(precedent)), reading))
 }
 
@@ -163,8 +138,7 @@ fn counting_job(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<Job> 
 #[pyfunction]
 pub fn stats(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<String> {
     counting_job(data, keywords)?.run(data.py(), |batch, run| {
-        let count = |batch: &Batch, run| Ok(((), batch.run(Run { full_statistics: true, ..run })?));
-        Ok(quick_or_full(&batch, run, count)?.1.render(ReportFormat::Json))
+        Ok(batch.run(Run { full_statistics: true, ..run })?.render(ReportFormat::Json))
     })
 }
 

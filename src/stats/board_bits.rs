@@ -8,7 +8,7 @@ use crate::memory::MemoryBudget;
 const DENSE_CELLS: usize = 16;
 
 /// `BITS` flags for every filling of the grid, by its number in base 3. Untouched pages take no memory.
-pub(crate) struct DenseBits<const BITS: usize>(pub(super) Vec<u64>);
+pub(crate) struct DenseBits<const BITS: usize>(Vec<u64>);
 
 impl<const BITS: usize> DenseBits<BITS> {
     const PER_WORD: usize = 64 / BITS;
@@ -46,9 +46,9 @@ impl<const BITS: usize> DenseBits<BITS> {
         self.0.iter().copied().enumerate().filter(|&(_, word)| word != 0)
     }
 
-    /// Sets the bits that `other` has. Writing the zeros too would make the system provide their pages.
-    pub fn merge(&mut self, other: Self) {
-        other.filled_words().for_each(|(index, word)| self.0[index] |= word);
+    /// Sets the bits of another table's filled words. Writing its zeros too would make the system provide their pages.
+    pub fn merge(&mut self, words: impl IntoIterator<Item = (usize, u64)>) {
+        words.into_iter().for_each(|(index, word)| self.0[index] |= word);
     }
 }
 
@@ -90,7 +90,7 @@ impl<const BITS: usize> BoardBits<BITS> {
     /// Sets the bits that `other` has.
     pub fn merge(&mut self, other: Self) {
         match (self, other) {
-            (BoardBits::Dense(own), BoardBits::Dense(other)) => own.merge(other),
+            (BoardBits::Dense(own), BoardBits::Dense(other)) => own.merge(other.filled_words()),
             (BoardBits::Sparse(own), BoardBits::Sparse(other)) => own.merge(other),
             _ => unreachable!("the tables of one game are of one kind"),
         }

@@ -5,34 +5,35 @@
 //! to track. Right labels never rule out the truth, so only a position with a label that may be
 //! wrong, a *suspect*, can be in conflict. Only those are kept with what an example needs.
 
+use foldhash::HashMap;
+
 use super::board_bits::BoardBits;
 use super::board_map::Pool;
 use crate::audit::Results;
 use crate::game::{Board, Player, Size};
 use crate::input::RowLocation;
-use crate::memory::{CappedMap, MemoryBudget};
+use crate::memory::{Claim, MemoryBudget, hash_table_bytes};
 use crate::verdict::{BoardVerdict, Verdict};
 
 pub(crate) struct Conflicts {
     /// For each board, the results that some label denies: four bits for either side to move.
     pub(super) ruled_out: BoardBits<8>,
     /// Each with the first row whose label is not known to be right.
-    pub(super) suspects: CappedMap<(Board, Option<Player>), (RowLocation, Verdict)>,
+    pub(super) suspects: HashMap<(Board, Option<Player>), (RowLocation, Verdict)>,
+    /// The memory of the suspects.
+    claim: Claim,
 }
 
 fn shift(verdict: &Verdict) -> u8 {
     4 * u8::from(verdict.to_move == Some(Player::O))
 }
 
-fn keep_earlier((first, _): &mut (RowLocation, Verdict), (other, _): (RowLocation, Verdict)) {
-    *first = other.min(*first);
-}
-
 impl Conflicts {
-    pub fn new(size: Size, budget: &MemoryBudget, pool: &Pool) -> Conflicts {
+    pub fn new(size: Size, budget: &MemoryBudget, pool: Option<&Pool>) -> Conflicts {
         // A small game has too few positions to need a cap.
         let budget = if size.cells() <= Size::SMALL_CELLS { &MemoryBudget::unlimited() } else { budget };
-        Conflicts { ruled_out: BoardBits::new(size, budget, Some(pool)), suspects: CappedMap::new(budget) }
+        let ruled_out = BoardBits::new(size, budget, pool);
+        Conflicts { ruled_out, suspects: HashMap::default(), claim: Claim::new(budget) }
     }
 
     /// Takes note of the results that fit some labels of a position.
@@ -44,14 +45,22 @@ impl Conflicts {
     }
 
     pub fn suspect(&mut self, board: Board, verdict: Verdict, place: RowLocation) {
-        if let Some(first) = self.suspects.entry((board, verdict.to_move), (place, verdict)) {
-            keep_earlier(first, (place, verdict));
+        let (Conflicts { suspects, claim, .. }, key) = (self, (board, verdict.to_move));
+        if let Some((first, _)) = suspects.get_mut(&key) {
+            *first = place.min(*first);
+            return;
+        }
+        let grown = hash_table_bytes::<((Board, Option<Player>), (RowLocation, Verdict))>(suspects.len() + 1);
+        if suspects.len() < suspects.capacity() || claim.replace(grown, || suspects.try_reserve(1)) {
+            suspects.insert(key, (place, verdict));
         }
     }
 
     pub fn merge(&mut self, other: Conflicts) {
         self.ruled_out.merge(other.ruled_out);
-        self.suspects.merge(other.suspects, keep_earlier);
+        for ((board, _), (place, verdict)) in other.suspects {
+            self.suspect(board, verdict, place);
+        }
     }
 
     /// The positions in conflict, in the order of their rows.

@@ -101,7 +101,7 @@ pub struct Example {
 
 impl Example {
     /// An example that is about the board alone.
-    pub(super) fn of_board(
+    pub(crate) fn of_board(
         board: Board,
         size: Size,
         verdict: Verdict,

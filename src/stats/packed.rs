@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::board_bits::{BoardBits, DenseBits};
+use super::board_bits::BoardBits;
 use super::board_map::BoardMap;
 use super::conflicts::Conflicts;
 use super::positions::PositionBits;
@@ -10,28 +10,25 @@ use super::shared_rules::shared_rules;
 use super::{MergeError, PartialSummary, Positions, Summary};
 use crate::game::{Board, Cells, Player};
 use crate::input::RowLocation;
-use crate::memory::{CappedMap, MemoryBudget};
+use crate::memory::MemoryBudget;
 use crate::verdict::Verdict;
 
 /// It lives only as long as one job, and is never stored.
 #[derive(Serialize, Deserialize)]
 struct PackedSummary {
     summary: Summary,
-    positions: Option<Packed<[Words; 2]>>,
-    conflicts: Option<(Packed<Words>, Vec<Suspect>)>,
+    positions: Option<PackedBits>,
+    conflicts: Option<(PackedBits, Vec<Suspect>)>,
 }
 
 type Marks = [u64; 2];
 type Suspect = (Marks, RowLocation, Verdict);
 
-/// The number of words of a dense table, and those that are not 0, each with its place.
-type Words = (usize, Vec<(usize, u64)>);
-
-/// A few bits for each board.
-#[derive(Serialize, Deserialize)]
-enum Packed<Dense> {
-    Dense(Dense),
-    Sparse(Vec<(Marks, u16)>),
+/// The bits that are set in some tables. The game tells whether those are dense or sparse.
+#[derive(Default, Serialize, Deserialize)]
+struct PackedBits {
+    dense: [Vec<(usize, u64)>; 2],
+    sparse: Vec<(Marks, u16)>,
 }
 
 fn marks(board: Board) -> Marks {
@@ -42,38 +39,34 @@ fn board([x, o]: Marks) -> Board {
     Board::new(Cells(x), Cells(o))
 }
 
-fn pack_dense<const BITS: usize>(bits: DenseBits<BITS>) -> Words {
-    (bits.0.len(), bits.filled_words().collect())
+fn pack_sparse(map: &BoardMap) -> PackedBits {
+    PackedBits {
+        sparse: map.iter().map(|(board, flags)| (marks(board), flags)).collect(),
+        ..PackedBits::default()
+    }
 }
 
-fn unpack_dense<const BITS: usize>((len, filled): Words) -> DenseBits<BITS> {
-    let mut words = vec![0; len];
-    filled.into_iter().for_each(|(place, word)| words[place] = word);
-    DenseBits(words)
-}
-
-fn pack_sparse<Dense>(map: BoardMap) -> Packed<Dense> {
-    Packed::Sparse(map.iter().map(|(board, flags)| (marks(board), flags)).collect())
-}
-
-fn unpack_sparse(boards: Vec<(Marks, u16)>, budget: &MemoryBudget) -> BoardMap {
-    let mut map = BoardMap::new(budget, None);
+fn unpack_sparse(boards: Vec<(Marks, u16)>, map: &mut BoardMap) {
     boards.into_iter().for_each(|(marks, flags)| _ = map.set(board(marks), flags));
-    map
 }
 
 impl PartialSummary {
     pub fn pack(self) -> Vec<u8> {
         let PartialSummary { summary, positions, conflicts } = self;
-        let positions = positions.map(|positions| match positions.bits {
-            PositionBits::Dense { exact, classes } => Packed::Dense([exact, classes].map(pack_dense)),
+        let positions = positions.map(|positions| match &positions.bits {
+            PositionBits::Dense { exact, classes } => PackedBits {
+                dense: [exact, classes].map(|bits| bits.filled_words().collect()),
+                sparse: Vec::new(),
+            },
             PositionBits::Sparse(map) => pack_sparse(map),
         });
-        let conflicts = conflicts.map(|Conflicts { ruled_out, suspects }| {
+        let conflicts = conflicts.map(|Conflicts { ruled_out, suspects, .. }| {
             let suspects =
-                suspects.iter().map(|(&(board, _), &(place, verdict))| (marks(board), place, verdict));
-            let ruled_out = match ruled_out {
-                BoardBits::Dense(bits) => Packed::Dense(pack_dense(bits)),
+                suspects.into_iter().map(|((board, _), (place, verdict))| (marks(board), place, verdict));
+            let ruled_out = match &ruled_out {
+                BoardBits::Dense(bits) => {
+                    PackedBits { dense: [bits.filled_words().collect(), Vec::new()], sparse: Vec::new() }
+                }
                 BoardBits::Sparse(map) => pack_sparse(map),
             };
             (ruled_out, suspects.collect())
@@ -86,27 +79,27 @@ impl PartialSummary {
         let PackedSummary { mut summary, positions, conflicts } = serde_json::from_slice(bytes)?;
         summary.examples.values_mut().flatten().for_each(|example| example.line += lines_before);
         summary.lost_games.iter_mut().for_each(|game| game.line += lines_before);
-        let positions = positions.map(|packed| {
-            let bits = match packed {
-                Packed::Dense([exact, classes]) => {
-                    PositionBits::Dense { exact: unpack_dense(exact), classes: unpack_dense(classes) }
+        let game = summary.rules.game;
+        let positions = positions.map(|PackedBits { dense: [exact_words, class_words], sparse }| {
+            let mut positions = Positions::new(game, budget, None);
+            match &mut positions.bits {
+                PositionBits::Dense { exact, classes } => {
+                    exact.merge(exact_words);
+                    classes.merge(class_words);
                 }
-                Packed::Sparse(boards) => PositionBits::Sparse(unpack_sparse(boards, budget)),
-            };
-            Positions { symmetries: summary.rules.game.symmetries(), bits }
+                PositionBits::Sparse(map) => unpack_sparse(sparse, map),
+            }
+            positions
         });
-        let conflicts = conflicts.map(|(ruled_out, suspects)| {
-            let ruled_out = match ruled_out {
-                Packed::Dense(words) => BoardBits::Dense(unpack_dense(words)),
-                Packed::Sparse(boards) => BoardBits::Sparse(unpack_sparse(boards, budget)),
-            };
-            let mut conflicts = Conflicts { ruled_out, suspects: CappedMap::new(budget) };
-            for (marks, place, verdict) in suspects {
-                conflicts.suspect(
-                    board(marks),
-                    verdict,
-                    RowLocation { line: place.line + lines_before, ..place },
-                );
+        let conflicts = conflicts.map(|(PackedBits { dense: [words, _], sparse }, suspects)| {
+            let mut conflicts = Conflicts::new(game.size(), budget, None);
+            match &mut conflicts.ruled_out {
+                BoardBits::Dense(bits) => bits.merge(words),
+                BoardBits::Sparse(map) => unpack_sparse(sparse, map),
+            }
+            for (marks, mut place, verdict) in suspects {
+                place.line += lines_before;
+                conflicts.suspect(board(marks), verdict, place);
             }
             conflicts
         });

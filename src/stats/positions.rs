@@ -38,7 +38,7 @@ impl PositionSet {
 
 /// Positions, as they stand and up to symmetry.
 pub(crate) struct Positions {
-    pub(super) symmetries: Symmetries,
+    symmetries: Symmetries,
     pub(super) bits: PositionBits,
 }
 
@@ -134,8 +134,8 @@ impl Positions {
                 PositionBits::Dense { exact, classes },
                 PositionBits::Dense { exact: more, classes: others },
             ) => {
-                exact.merge(more);
-                classes.merge(others);
+                exact.merge(more.filled_words());
+                classes.merge(others.filled_words());
             }
             (PositionBits::Sparse(own), PositionBits::Sparse(other)) => own.merge(other),
             _ => unreachable!("the sets of one game are of one kind"),

@@ -8,10 +8,10 @@ use super::examples::ExampleCollector;
 use super::{Bins, CellCounts, Counts, Example, Finding, GroupTable, Matches, Positions, VerdictBins};
 use super::{PartialSummary, PlayCounts, Rules, Summary};
 use crate::audit::Audit;
-use crate::game::{Board, Cells, First, Game, Outcome, Size, Turn};
+use crate::game::{Cells, First, Game, Outcome, Size, Turn};
 use crate::input::RowLocation;
 use crate::memory::MemoryBudget;
-use crate::verdict::{BoardVerdict, Reason, Status, Verdict};
+use crate::verdict::{BoardVerdict, Reason, Status};
 
 /// Which figures the workers of a run are to gather.
 pub(crate) struct TallyScope {
@@ -94,7 +94,7 @@ impl<'a> Tally<'a> {
                 .tracks_positions
                 .then(|| Positions::new(rules.game, &scope.memory, Some(&scope.pools[0]))),
             conflicts: (scope.tracks_positions && rules.label.is_some())
-                .then(|| Conflicts::new(size, &scope.memory, &scope.pools[1])),
+                .then(|| Conflicts::new(size, &scope.memory, Some(&scope.pools[1]))),
         }
     }
 
@@ -102,7 +102,7 @@ impl<'a> Tally<'a> {
     #[inline]
     pub fn note_board(&mut self, entry: &BoardVerdict, place: impl Fn() -> RowLocation) {
         let BoardVerdict { board, verdict, .. } = *entry;
-        let example = || self.scope.example(board, verdict, place());
+        let example = || Example::of_board(board, self.scope.rules.game.size(), verdict, place());
         match verdict.reason {
             Some(Reason::Illegal(reason)) => self.examples.offer(Finding::Illegal(reason), board, example),
             Some(Reason::Unreadable(_)) => {}
@@ -156,7 +156,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Counts how one row's label and move fared, on a board with so many marks.
+    /// Counts the results of one row's label and move, on a board with so many marks.
     #[inline(always)]
     pub fn count_audit(&mut self, marks: u8, audit: Audit, played: Cells) {
         self.by_marks[usize::from(marks)].add_audit(audit);
@@ -194,11 +194,4 @@ fn by_move(cells: &[u64], game: &Game) -> Vec<u64> {
     let mut moves = vec![0; game.move_count()];
     cells.iter().enumerate().for_each(|(cell, rows)| moves[game.move_number(cell)] += rows);
     moves
-}
-
-impl TallyScope {
-    /// An example that is about the board alone.
-    pub fn example(&self, board: Board, verdict: Verdict, place: RowLocation) -> Example {
-        Example::of_board(board, self.rules.game.size(), verdict, place)
-    }
 }

@@ -1,4 +1,4 @@
-//! A batch that is prepared once: it reads what is like its example, and never misreads the rest in silence.
+//! A batch that is prepared once: it reads every input as its example, and refuses or reports what differs.
 
 use std::fs;
 
@@ -53,18 +53,18 @@ fn inputs_like_the_example_get_what_a_plain_batch_gives() {
 }
 
 #[test]
-fn every_layout_is_read_again_quickly_and_in_full() {
+fn every_layout_is_read_again_from_a_stream_and_from_a_file() {
     for file in fs::read_dir(fixture("layouts")).unwrap() {
         let path = file.unwrap().path();
         let (input, mut wanted) = (fs::read(&path).unwrap(), Vec::new());
         Batch::default().analyze(&input[..], &mut wanted).unwrap();
         let prepared = Batch::default().prepare(&input[..]).unwrap();
-        let (mut quick, mut full) = (Vec::new(), Vec::new());
-        prepared.analyze(&input[..], &mut quick).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+        let (mut streamed, mut full) = (Vec::new(), Vec::new());
+        prepared.analyze(&input[..], &mut streamed).unwrap_or_else(|error| panic!("{path:?}: {error}"));
         let mut run = Run::new([Source::path(&path)]);
         run.output = Some(&mut full);
         prepared.run(run).unwrap_or_else(|error| panic!("{path:?}: {error}"));
-        assert!(quick == wanted && full == wanted, "{path:?}");
+        assert!(streamed == wanted && full == wanted, "{path:?}");
     }
 }
 
@@ -81,20 +81,30 @@ fn an_input_that_differs_is_refused() {
     let prepared = prepared_on(&numbered(boards(500, 0)));
     for rows in [50, 1000, 30_000] {
         let own = || boards(rows, 1).into_iter();
-        let late = boards(rows, 2).into_iter().map(swapped);
         for (what, input) in [
             ("columns", table("board,id", own().map(|board| format!("{board},1")))),
             ("a column more", table("id,board,turn", own().map(|board| format!("1,{board},o")))),
             ("symbols", numbered(own().map(|it| it.replace('x', "1").replace('o', "2").replace('.', "0")))),
-            ("grid", numbered(own().map(|board| board + "......."))),
-            ("starter", numbered(own().map(swapped))),
-            ("starter of later rows", numbered(own().take(30).chain(late))),
         ] {
             assert!(rows_of(&prepared, &input).is_err(), "other {what}, in {rows} rows");
         }
     }
     // None of that has stayed with it.
     assert_eq!(prepared.stats(numbered(boards(50, 3)).as_bytes()).unwrap().counts.status[Status::Illegal], 0);
+}
+
+#[test]
+fn boards_of_another_starter_or_length_are_findings() {
+    let prepared = prepared_on(&numbered(boards(500, 0)));
+    let input = numbered(boards(1000, 1).into_iter().map(swapped));
+    let mut stated = Batch::default();
+    stated.game.first = Some(inarow::game::First::X);
+    let summary = prepared.stats(input.as_bytes()).unwrap();
+    assert_eq!(summary, stated.stats(input.as_bytes()).unwrap());
+    assert!(summary.legal_with_other_starter > 300);
+
+    let longer = numbered(boards(50, 1).into_iter().map(|board| board + "......."));
+    assert_eq!(prepared.stats(longer.as_bytes()).unwrap().counts.status[Status::Unreadable], 50);
 }
 
 #[test]
@@ -126,7 +136,7 @@ fn a_column_of_turns_is_watched_in_each_input() {
     assert_eq!(rows_of(&prepared, &with_turns(1, true)).unwrap().lines().count(), 201);
 }
 
-/// Why an input is refused, both where it may get a quick run and where it doesn't.
+/// Why an input is refused, both with an output and without.
 fn refusals(prepared: &PreparedBatch, input: &str) -> [String; 2] {
     let full = prepared.run(Run::new([Source::reader("input", input.as_bytes())]));
     [rows_of(prepared, input).unwrap_err().to_string(), full.unwrap_err().to_string()]
@@ -159,7 +169,7 @@ fn another_shape_of_as_many_cells_is_refused() {
 }
 
 #[test]
-fn the_questions_of_a_plain_batch_are_still_asked() {
+fn what_the_example_has_settled_is_not_asked_again() {
     // Games of different moves, as strings of digits from 0.
     let games = |moves: usize, plies: usize, is_integer: bool| {
         let mut random = fastrand::Rng::with_seed(0);
@@ -179,9 +189,9 @@ fn the_questions_of_a_plain_batch_are_still_asked() {
         (batch.game.gravity, batch.write.columns) = (gravity, Some(vec![inarow::output::Column::Status]));
         let prepared = batch.prepare(example.as_bytes()).unwrap();
         assert_eq!(rows_of(&prepared, &example).unwrap().matches("in_play").count(), 300);
-        for refusal in refusals(&prepared, &input) {
-            assert!(refusal.contains(doubt), "{refusal}");
-        }
+        let question = batch.analyze(input.as_bytes(), Vec::new()).unwrap_err().to_string();
+        assert!(question.contains(doubt), "{question}");
+        assert_eq!(rows_of(&prepared, &input).unwrap().matches("in_play").count(), 300);
     }
 }
 

@@ -35,9 +35,7 @@ def test_an_input_that_differs_is_refused():
     prepared, own = inarow.prepare({"board": boards(300, 0)}), boards(300, 1)
     for other in [
         {"state": own},
-        {"board": [board.translate(str.maketrans("xo", "ox")) for board in own]},
         {"board": [board.translate(str.maketrans("xo.", "120")) for board in own]},
-        {"board": [board + "." * 7 for board in own]},
     ]:
         for call in (prepared.analyze, prepared.stats):
             with pytest.raises(inarow.Error):

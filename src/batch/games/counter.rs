@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::record::{GameRecord, Step};
 use crate::audit::{BlunderKind, Facts, Grade};
+use crate::batch::plan::Plan;
 use crate::batch::stages::auditor::Judged;
-use crate::game::Game;
 use crate::input::Records;
 use crate::stats::{GroupsInGame, LostGame, Tally, add_lost_games};
 use crate::text::excerpt;
@@ -20,10 +20,10 @@ pub struct CountedGame {
     record: GameRecord,
 }
 
-/// Some records whose moves have been graded.
+/// Some records, with all that has been found out about them.
 #[derive(Clone, Copy)]
 pub struct GradedRows<'a> {
-    pub game: &'a Game,
+    pub plan: &'a Plan,
     pub records: &'a Records,
     /// The number of their source.
     pub input: usize,
@@ -33,14 +33,15 @@ pub struct GradedRows<'a> {
 
 impl GradedRows<'_> {
     /// Counts the games that start here. If games span rows, the last is left to [`GradedRows::carry_on`].
-    pub fn count_games(self, spans_rows: bool, tally: &mut Tally) {
+    /// `groups` has the group of each row, if there are groups.
+    pub fn count_games(self, groups: &[usize], tally: &mut Tally) {
         let (facts, [first, last]) = (&self.facts.rows, self.outer_starts());
         tally.games += facts.iter().filter(|row| row.starts_game).count() as u64;
         if let Some(table) = &mut tally.groups {
-            (first..facts.len()).for_each(|row| table.count_game(self.judged.groups[row], facts[row].game));
+            (first..facts.len()).for_each(|row| table.count_game(groups[row], facts[row].game));
         }
         let (kept, mut start) = (&mut tally.summary.lost_games, first);
-        let end = if spans_rows { last } else { facts.len() };
+        let end = if self.plan.games.span_rows() { last } else { facts.len() };
         for game in facts[first..end].chunk_by(|_, next| !next.starts_game) {
             if kept.len() == LostGame::MAX {
                 return;
@@ -54,14 +55,14 @@ impl GradedRows<'_> {
     }
 
     /// Adds the first rows to the game that was `open`, and leaves the last game in its place.
-    pub fn carry_on(self, open: &mut CountedGame, tally: &mut Tally) {
+    pub fn carry_on(self, open: &mut CountedGame, groups: &[usize], tally: &mut Tally) {
         let ([first, last], end) = (self.outer_starts(), self.facts.rows.len());
         if let Some(table) = &mut tally.groups {
-            table.carry_game_on(&self.judged.groups[..first], &mut open.groups);
+            table.carry_game_on(&groups[..first], &mut open.groups);
         }
         self.record(0..first, &mut open.record, &mut tally.summary.lost_games);
         if last < end {
-            let groups = tally.groups.as_ref().map(|table| table.groups_in_game(&self.judged.groups[last..]));
+            let groups = tally.groups.as_ref().map(|table| table.groups_in_game(&groups[last..]));
             *open = CountedGame { groups: groups.unwrap_or_default(), record: GameRecord::default() };
             self.record(last..end, &mut open.record, &mut tally.summary.lost_games);
         }
@@ -97,7 +98,7 @@ impl GradedRows<'_> {
                 mistake: flags.mistake(),
                 agent: self.facts.agent(self.records, row).map(|agent| excerpt(agent.value().trim_ascii())),
             };
-            if let Some(lost) = record.add(self.game, step) {
+            if let Some(lost) = record.add(&self.plan.checker.game, step) {
                 add_lost_games(kept, [lost]);
             }
         }

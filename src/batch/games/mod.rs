@@ -12,14 +12,15 @@ pub(super) mod starters;
 use self::boundaries::{Boundaries, LastRow};
 use self::counter::CountedGame;
 use self::made_boards::{LoggedGame, Referee};
+use self::starters::Starters;
 use crate::audit::{Audit, Facts, Grade, MoveReader, RowFacts, TurnFacts};
 use crate::batch::plan::Plan;
 use crate::batch::schedule::tickets::{Ticket, TicketLock};
 use crate::batch::stages::auditor::Judged;
-use crate::batch::stages::evaluator::PerEntry;
 use crate::game::{Board, Cells, Player};
 use crate::input::{Decoded, InputError, Move, Records, RowKind};
 use crate::output::Column;
+use crate::sync::Stopwatch;
 use crate::verdict::{BoardVerdict, Unreadable};
 
 /// The last game of the rows so far.
@@ -36,14 +37,13 @@ struct OpenGame {
 
 /// What passes from task to task.
 pub struct GameHandover {
-    games: TicketLock<(OpenGame, LastRow)>,
+    games: Option<TicketLock<(OpenGame, LastRow)>>,
     /// Whether each side has blundered in the open game. That is known only after the evaluation.
-    blunders: TicketLock<[bool; 2]>,
-    counted: TicketLock<CountedGame>,
+    blunders: Option<TicketLock<[bool; 2]>>,
+    counted: Option<TicketLock<CountedGame>>,
 }
 
 /// One task's tickets. The next task waits until they are dropped.
-#[derive(Default)]
 pub struct GameTickets<'a> {
     games: Option<Ticket<'a, (OpenGame, LastRow)>>,
     blunders: Option<Ticket<'a, [bool; 2]>>,
@@ -51,39 +51,31 @@ pub struct GameTickets<'a> {
     /// Whether the records at hand are the task's last, so that each ticket can be dropped as soon as it is used.
     pub is_ending: bool,
     /// What the [scout](self::starters) has found for the records that are yet to come.
-    pub starters: std::vec::IntoIter<Option<Player>>,
+    starters: std::vec::IntoIter<Option<Player>>,
 }
 
 impl GameHandover {
-    pub fn new() -> GameHandover {
+    pub fn new(plan: &Plan, serial: &Stopwatch) -> GameHandover {
         let open =
             OpenGame { number: 0, plies: 0, next_ply: 0, replay: LoggedGame::EMPTY, board: Board::EMPTY };
-        GameHandover {
-            games: TicketLock::new((open, LastRow::default())),
-            blunders: TicketLock::new([false; 2]),
-            counted: TicketLock::new(CountedGame::default()),
-        }
-    }
-
-    pub fn time_held(&self) -> std::time::Duration {
-        self.games.time_held() + self.blunders.time_held() + self.counted.time_held()
-    }
-
-    /// The tickets of each task in order. Call this once.
-    pub fn tickets<'a>(&'a self, plan: &Plan) -> impl Iterator<Item = GameTickets<'a>> + use<'a> {
-        fn tickets_if<T: Send>(is_used: bool, lock: &TicketLock<T>) -> impl Iterator<Item = Ticket<'_, T>> {
-            is_used.then(|| lock.tickets()).into_iter().flatten()
-        }
         let span_rows = plan.games.span_rows();
-        let mut games = tickets_if(plan.games.are_known(), &self.games);
-        let mut blunders = tickets_if(span_rows && plan.uses(Column::FirstBlunder), &self.blunders);
-        let mut counted = tickets_if(span_rows, &self.counted);
-        std::iter::repeat_with(move || GameTickets {
-            games: games.next(),
-            blunders: blunders.next(),
-            counted: counted.next(),
-            ..GameTickets::default()
-        })
+        GameHandover {
+            games: plan.games.are_known().then(|| TicketLock::new((open, LastRow::default()), serial)),
+            blunders: (span_rows && plan.uses(Column::FirstBlunder))
+                .then(|| TicketLock::new([false; 2], serial)),
+            counted: span_rows.then(|| TicketLock::new(CountedGame::default(), serial)),
+        }
+    }
+
+    /// The tickets of the next task.
+    pub fn tickets(&self, starters: Starters) -> GameTickets<'_> {
+        GameTickets {
+            games: self.games.as_ref().map(TicketLock::ticket),
+            blunders: self.blunders.as_ref().map(TicketLock::ticket),
+            counted: self.counted.as_ref().map(TicketLock::ticket),
+            is_ending: false,
+            starters: starters.into_iter(),
+        }
     }
 }
 
@@ -118,7 +110,7 @@ pub struct Games<'a> {
     /// Under `--each-move`: the record that each row repeats, and the rows' boards as they are made.
     sources: Vec<u32>,
     made: Decoded,
-    turns: PerEntry<TurnFacts>,
+    turns: Vec<TurnFacts>,
 }
 
 impl<'a> Games<'a> {
@@ -333,7 +325,7 @@ impl<'a> Games<'a> {
             // A move that can't be taken back has no board before it.
             let is_after = self.plan.readers.moves.as_ref().is_some_and(|moves| moves.is_after);
             let is_known = |it: &&BoardVerdict| !is_after || it.verdict.status.is_legal();
-            self.turns.update(graded.boards, |entry| TurnFacts::of(entry.filter(is_known)));
+            graded.boards.update(&mut self.turns, |entry| TurnFacts::of(entry.filter(is_known)));
             let has_plies = self.plan.games.are_known();
             for (facts, &id) in facts.iter_mut().zip(graded.boards.ids) {
                 let TurnFacts { mover, ply } = self.turns[id as usize];

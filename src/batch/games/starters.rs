@@ -10,16 +10,13 @@ use crate::batch::plan::Plan;
 use crate::batch::schedule::task::{Task, TaskRows};
 use crate::batch::schedule::tickets::Ticket;
 use crate::batch::stages::board_reader::BoardReader;
-use crate::detect::Review;
 use crate::game::{First, Player};
-use crate::input::{Chunk, Cut, Deriver, InputError, Keys, MAX_GAME_MOVES, Records, RowKind, TableSlice};
+use crate::input::{Chunk, Cut, InputError, MAX_GAME_MOVES, Records, RowKind, TableSlice};
 
 /// For each record of a task, who started its game, if that is shown.
 pub type Starters = Vec<Option<Player>>;
 
 pub struct Scout<'a> {
-    keys: &'a Keys,
-    deriver: Deriver,
     reader: BoardReader<'a>,
     boundaries: Boundaries<'a>,
     last: LastRow,
@@ -36,13 +33,11 @@ pub struct Scout<'a> {
 
 impl<'a> Scout<'a> {
     /// `None` unless only the boards of a game can tell who started it.
-    pub fn new(plan: &'a Plan, keys: &'a Keys, deriver: Deriver, review: Review) -> Option<Scout<'a>> {
+    pub fn new(plan: &'a Plan, new_reader: impl Fn() -> BoardReader<'a>) -> Option<Scout<'a>> {
         let is_open = plan.checker.turn == First::Either.into() && plan.sides.is_none();
         let has_boards = !plan.checker.is_history && !plan.games.makes_boards;
         (is_open && has_boards && plan.games.span_rows()).then(|| Scout {
-            keys,
-            deriver,
-            reader: BoardReader::new(plan, review),
+            reader: new_reader(),
             boundaries: Boundaries::new(&plan.games),
             last: LastRow::default(),
             tasks: VecDeque::new(),
@@ -87,7 +82,7 @@ impl<'a> Scout<'a> {
                 all.push_back(std::mem::take(&mut records));
             }
         } else {
-            task.source.syntax.split(&mut records, self.keys)?;
+            task.source.syntax.split(&mut records, self.reader.keys)?;
             all.push_back(records);
         }
         let before = self.starters.len();
@@ -98,7 +93,7 @@ impl<'a> Scout<'a> {
     }
 
     fn follow(&mut self, records: &mut Records, Task { source, .. }: &Task) -> Result<(), InputError> {
-        let decoded = self.reader.read(records, source, &mut self.deriver)?;
+        let decoded = self.reader.read(records, source)?;
         let mut facts = vec![RowFacts::default(); records.len()];
         let edges = self.boundaries.mark(records, &decoded.found, &mut facts);
         edges.join((records, source.index), &mut self.last, &mut facts);

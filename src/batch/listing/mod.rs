@@ -15,7 +15,6 @@ use crate::solve::SolverCache;
 use crate::stats::Summary;
 use lister::Lister;
 pub use options::{Listing, ListingError, ParseStonesError, StoneRange};
-pub(crate) use play::PlayedMove;
 
 /// A listing that is ready to run.
 pub(crate) struct OpenListing {

@@ -4,19 +4,12 @@ use fastrand::Rng;
 
 use super::lister::Lister;
 use crate::batch::Error;
+use crate::batch::options::PlayedMove;
 use crate::game::{Board, Cells, Position};
 use crate::solve::Detail;
 
 /// The games that are played side by side, so that their positions are solved together.
 const GAMES_AT_ONCE: u32 = 1024;
-
-/// The move that was made on a listed board.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PlayedMove {
-    /// The number of its game, from 1.
-    pub game: u32,
-    pub cell: u8,
-}
 
 struct Playout {
     /// `None` once it is over.

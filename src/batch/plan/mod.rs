@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicBool;
 use self::demand::Demand;
 use crate::audit::Audits;
 use crate::batch::Batch;
-use crate::batch::listing::PlayedMove;
+use crate::batch::options::PlayedMove;
 use crate::batch::stages::group_keys::GroupKeys;
 use crate::batch::stages::solve_many::Solving;
 use crate::detect::{AuditReaders, GameColumns, SideColumn, SuspectColumn, UserOptions};

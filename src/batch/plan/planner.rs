@@ -2,54 +2,66 @@
 
 use std::sync::Arc;
 
+use super::against::ComparedFile;
 use super::demand::Demand;
 use super::{Goal, Plan, solve_until};
+use crate::batch::schedule::feed::Feed;
 use crate::batch::stages::group_keys::GroupKeys;
 use crate::batch::{Batch, Run};
-use crate::detect::{AuditReaders, GameColumns, Reading};
+use crate::detect::{AuditReaders, GameColumns, Reading, SuspectColumn};
 use crate::game::Size;
 use crate::input::{InputError, SideRole};
 use crate::memory::MemoryBudget;
 use crate::output::{AddedColumns, Column, Keep};
 use crate::solve::{Detail, Solver, SolverCache, Workload};
-use crate::stats::{Positions, Rules, TallyScope};
+use crate::stats::{Rules, TallyScope};
 use crate::verdict::Status;
 
 /// How many rows a stream of unknown length is taken to have.
 const LONG_STREAM_ROWS: u64 = 1 << 32;
 
-/// What a run is asked for, besides what the batch says.
-pub struct PlanInputs<'a, 'run> {
-    pub goal: Goal,
-    pub run: &'a Run<'run>,
-    pub expected_rows: Option<u64>,
-    pub against: Option<ComparedFile>,
-    pub solvers: &'a SolverCache,
-}
-
-/// The file to compare with.
-pub struct ComparedFile {
-    pub name: String,
-    pub positions: Positions,
-    pub unreadable_rows: u64,
-}
-
 /// What the later steps all start from.
 struct Planner<'a, 'run> {
     batch: &'a Batch,
     reading: &'a Reading,
-    inputs: PlanInputs<'a, 'run>,
+    run: &'a Run<'run>,
+    goal: Goal,
+    expected_rows: Option<u64>,
     games: GameColumns,
     groups: Option<GroupKeys>,
 }
 
 impl Plan {
-    pub fn new(batch: &Batch, reading: &Reading, inputs: PlanInputs) -> Result<Plan, InputError> {
-        let mut planner = Planner::new(batch, reading, inputs)?;
+    pub fn new(
+        batch: &Batch,
+        run: &Run,
+        goal: Goal,
+        feed: &Feed,
+        against: Option<ComparedFile>,
+    ) -> Result<Plan, InputError> {
+        let (reading, expected_rows) = (&*feed.reading, feed.expected_rows());
+        let games = GameColumns::resolve(reading, &batch.audits)?;
+        let resolve =
+            |columns| GroupKeys::resolve(columns, &reading.sample.header, reading.game(), &batch.write);
+        let by_agent = (games.has_agents() && run.full_statistics).then(|| "inarow_agent".into());
+        let groups = batch.audits.group_by.as_ref().or(by_agent.as_ref()).map(resolve).transpose()?;
+        let planner = Planner { batch, reading, run, goal, expected_rows, games, groups };
+
         let (solver, mut detail) = planner.prepare_solver().unzip();
-        let readers = planner.fit_audits(solver.as_deref())?;
-        detail.iter_mut().for_each(|detail| detail.plies |= readers.has_scores());
-        let against = planner.inputs.against.take();
+        // Finding out what the labels mean may take a search, so progress starts here.
+        run.monitor().rows(0, expected_rows);
+        let (readers, suspects) = match &batch.precedent {
+            Some(precedent) => {
+                (precedent.readers.clone(), reading.suspects.iter().map(SuspectColumn::anew).collect())
+            }
+            None => (
+                AuditReaders::fit(reading, batch.given(goal), solver.as_deref(), &solve_until(&run.cancel))?,
+                reading.suspects.clone(),
+            ),
+        };
+        if let Some(detail) = &mut detail {
+            detail.plies |= readers.has_scores();
+        }
         let unreadable_against = against.as_ref().map_or(0, |other| other.unreadable_rows);
         let added = planner.added_columns();
         let scope = planner.tally_scope(&readers, detail, against);
@@ -57,11 +69,11 @@ impl Plan {
             checker: reading.checker,
             header: reading.sample.header.clone(),
             sides: reading.sides.clone(),
-            suspects: reading.suspects.clone(),
+            suspects,
             played: batch.played.clone(),
             has_facts: planner.needs_facts(&added),
             demand: planner.demand(solver.as_deref().zip(detail), &readers, &scope),
-            cancel: Arc::clone(&planner.inputs.run.cancel),
+            cancel: Arc::clone(&run.cancel),
             games: planner.games,
             groups: planner.groups,
             unreadable_against,
@@ -73,17 +85,7 @@ impl Plan {
     }
 }
 
-impl<'a, 'run> Planner<'a, 'run> {
-    /// Finds the columns that make games and groups.
-    fn new(batch: &'a Batch, reading: &'a Reading, inputs: PlanInputs<'a, 'run>) -> Result<Self, InputError> {
-        let games = GameColumns::resolve(reading, &batch.audits)?;
-        let resolve =
-            |columns| GroupKeys::resolve(columns, &reading.sample.header, reading.game(), &batch.write);
-        let by_agent = (games.has_agents() && inputs.run.full_statistics).then(|| "inarow_agent".into());
-        let groups = batch.audits.group_by.as_ref().or(by_agent.as_ref()).map(resolve).transpose()?;
-        Ok(Planner { batch, reading, inputs, games, groups })
-    }
-
+impl Planner<'_, '_> {
     /// The added columns that make groups.
     fn grouped_by(&self) -> &[Column] {
         self.groups.as_ref().map_or(&[], GroupKeys::added_columns)
@@ -99,7 +101,7 @@ impl<'a, 'run> Planner<'a, 'run> {
             _ => &[],
         };
         let listed = batch.write.columns.clone().unwrap_or([made, &Column::DEFAULT].concat());
-        let mut columns = if self.inputs.goal == Goal::Rows { listed } else { Vec::new() };
+        let mut columns = if self.goal == Goal::Rows { listed } else { Vec::new() };
         let audits = [
             (Column::Agent, games.has_agents()),
             (Column::LabelOk, batch.audits.label.is_some()),
@@ -116,37 +118,38 @@ impl<'a, 'run> Planner<'a, 'run> {
 
     /// The solver that suits rows like the sample's, and all that may be wanted of a row.
     fn prepare_solver(&self) -> Option<(Arc<Solver>, Detail)> {
-        let Planner { batch, reading, inputs, .. } = self;
+        let Planner { batch, reading, run, .. } = self;
         let columns = [&self.columns(), self.grouped_by()].concat();
-        let detail =
-            Column::detail_for(&columns).or(inputs.run.full_statistics.then_some(Detail::OUTCOME))?;
-        let solver = inputs.solvers.get(reading.game(), batch.limits);
+        let detail = Column::detail_for(&columns).or(run.full_statistics.then_some(Detail::OUTCOME))?;
+        let own_solvers = SolverCache::default();
+        let prepared = batch.precedent.as_ref().map(|precedent| &precedent.solvers);
+        let solvers = run.solvers.or(prepared).unwrap_or(&own_solvers);
+        let solver = solvers.get(reading.game(), batch.limits);
         if solver.searches() {
             // Scoring every move is at least as much work as finding the best.
             let best_moves = detail.best_moves || columns.contains(&Column::MoveScores);
-            self.build_table_if_it_pays(Detail { best_moves, ..detail });
+            self.build_table_if_it_pays(solvers, Detail { best_moves, ..detail });
         }
         // Distances cost little in a table, but far more than the outcome in a search. Under gravity,
         // best moves are found by their scores, which give the distances too.
         let is_known = reading.game().has_gravity() && detail.best_moves;
-        let is_cheap = inputs.run.full_statistics && (is_known || !solver.searches());
+        let is_cheap = run.full_statistics && (is_known || !solver.searches());
         Some((solver, if is_cheap { Detail { plies: true, best_moves: true, ..detail } } else { detail }))
     }
 
-    fn build_table_if_it_pays(&self, detail: Detail) {
-        let Planner { batch, reading, inputs, .. } = self;
+    fn build_table_if_it_pays(&self, solvers: &SolverCache, detail: Detail) {
+        let Planner { batch, reading, run, .. } = self;
         let checked = reading.checked();
         let mut sample = Vec::from_iter(checked.iter().filter_map(|(_, it)| it.position()));
-        let rows = inputs.expected_rows.unwrap_or(LONG_STREAM_ROWS);
+        let rows = self.expected_rows.unwrap_or(LONG_STREAM_ROWS);
         let mut positions = rows * sample.len().max(1) as u64 / checked.len().max(1) as u64;
         if batch.audits.each_move {
             // The sample shows where games end, but each is solved from its start.
             sample = vec![reading.game().start(reading.checker.turn.first.assumed())];
             positions = rows * reading.game().size().cells() as u64 / 2;
         }
-        let (workload, monitor) = (Workload { sample: &sample, positions, detail }, inputs.run.monitor());
-        let progress = |done, total| monitor.table(done, total);
-        inputs.solvers.prepare(reading.game(), workload, batch.limits, &progress);
+        let (workload, monitor) = (Workload { sample: &sample, positions, detail }, run.monitor());
+        solvers.prepare(reading.game(), workload, batch.limits, &|done, total| monitor.table(done, total));
     }
 
     /// What to ask the solver. A table gives all of `detail` for every row, but a search only what is used.
@@ -159,8 +162,7 @@ impl<'a, 'run> Planner<'a, 'run> {
         let Some((solver, detail)) = solving else { return Demand::default() };
         let is_small = solver.game().size().cells() <= Size::SMALL_CELLS;
         // Which rows show conflicting labels is known only after the run, when no solver is at hand.
-        let shows_conflicts =
-            scope.tracks_positions && readers.labels.is_some() && !self.inputs.run.counts_only;
+        let shows_conflicts = scope.tracks_positions && readers.labels.is_some() && !self.run.counts_only;
         if !solver.searches() || is_small || shows_conflicts {
             return Demand::uniform(detail);
         }
@@ -178,14 +180,7 @@ impl<'a, 'run> Planner<'a, 'run> {
         let keeps_all_in_play =
             keep.is_empty() || keep.contains(&Keep::Legal) || keep.contains(&Keep::Status(Status::InPlay));
         let demand = Demand::least(&counted, &self.columns(), !keeps_all_in_play);
-        if self.inputs.run.counts_only { Demand { examples: None, ..demand } } else { demand }
-    }
-
-    /// Finds out what the labels mean and how the moves are written, which may take a search.
-    fn fit_audits(&self, solver: Option<&Solver>) -> Result<AuditReaders, InputError> {
-        let Planner { batch, reading, inputs, .. } = self;
-        inputs.run.monitor().rows(0, inputs.expected_rows);
-        AuditReaders::fit(reading, batch.given(inputs.goal), solver, &solve_until(&inputs.run.cancel))
+        if self.run.counts_only { Demand { examples: None, ..demand } } else { demand }
     }
 
     fn added_columns(&self) -> AddedColumns {
@@ -209,14 +204,14 @@ impl<'a, 'run> Planner<'a, 'run> {
         detail: Option<Detail>,
         against: Option<ComparedFile>,
     ) -> TallyScope {
-        let Run { full_statistics, counts_only, .. } = *self.inputs.run;
+        let Run { full_statistics, counts_only, .. } = *self.run;
         let shows_distances = full_statistics && !counts_only;
         let (against_name, against) = against.map(|other| (other.name, other.positions)).unzip();
         TallyScope {
             rules: self.rules(readers, against_name),
             has_outcomes: detail.is_some(),
             has_distances: shows_distances && detail.is_some_and(|detail| detail.best_moves && detail.plies),
-            tracks_positions: full_statistics || self.inputs.goal == Goal::Positions,
+            tracks_positions: full_statistics || self.goal == Goal::Positions,
             against,
             memory: MemoryBudget::new(self.batch.limits.set_memory()),
             pools: Default::default(),
@@ -252,10 +247,10 @@ impl<'a, 'run> Planner<'a, 'run> {
             ply: described(games.ply.as_slice()),
             agents: named_agents.or(agents_in_list),
             group_by: groups.map(GroupKeys::description),
-            group_columns: groups
-                .map(|keys| keys.names.clone())
-                .filter(|names| names.len() > 1)
-                .unwrap_or_default(),
+            group_columns: match groups {
+                Some(keys) if keys.names.len() > 1 => keys.names.clone(),
+                _ => Vec::new(),
+            },
             against,
         }
     }

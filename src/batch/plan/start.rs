@@ -1,15 +1,13 @@
 //! The first half of a run: all that is settled before a row is judged.
 
 use super::demand::cheaper_columns;
-use super::planner::{ComparedFile, PlanInputs};
-use super::{Goal, Plan};
+use super::{Goal, Plan, against};
 use crate::audit::LabelMeans;
 use crate::batch::schedule::feed::Feed;
 use crate::batch::{Batch, Error, Monitor, Run};
 use crate::input::InputError;
 use crate::options;
 use crate::output::Column;
-use crate::solve::SolverCache;
 
 pub struct StartedRun<'a> {
     pub batch: &'a Batch,
@@ -19,43 +17,32 @@ pub struct StartedRun<'a> {
     pub plan: Plan,
 }
 
-/// Checks the options, opens the first source and finds its reading.
-pub fn open<'a, 'run: 'a>(batch: &'a Batch, run: &mut Run<'run>, goal: Goal) -> Result<Feed<'a>, Error> {
-    check_options(batch, &[])?;
-    Feed::open(batch, goal, std::mem::take(&mut run.sources), run.monitor()).map_err(|error| match error {
-        Error::Input { name, cause: InputError::NoBoard }
-            if batch.audits.grade.is_some() && !batch.audits.joins_rows() =>
-        {
-            Error::Input { name, cause: InputError::NoBoardForMoves }
-        }
-        error => error,
-    })
-}
-
-impl<'a> StartedRun<'a> {
-    /// Settles the plan and prepares the solver.
-    pub fn new<'run: 'a>(
-        batch: &'a Batch,
-        run: Run<'run>,
+impl Batch {
+    /// Opens the first source, finds its reading, reads the file to compare with, and settles the plan.
+    pub(crate) fn start<'a, 'run: 'a>(
+        &'a self,
+        mut run: Run<'run>,
         goal: Goal,
-        feed: Feed<'a>,
-        against: Option<ComparedFile>,
     ) -> Result<StartedRun<'a>, Error> {
-        let (monitor, reading, name) = (run.monitor(), &feed.reading, &feed.source.name);
-        let own_solvers = SolverCache::default();
-        let solvers = run.solvers.unwrap_or(&own_solvers);
-        let inputs = PlanInputs { goal, run: &run, expected_rows: feed.expected_rows(), against, solvers };
-        let plan = Plan::new(batch, reading, inputs).map_err(Error::in_source(name))?;
-        if let Some(precedent) = &batch.precedent {
-            precedent.require_same_labels(&plan.scope.rules).map_err(Error::in_source(name))?;
-        }
+        check_options(self, &[])?;
+        let (sources, monitor) = (std::mem::take(&mut run.sources), run.monitor());
+        let feed = Feed::open(self, goal, sources, monitor).map_err(|error| match error {
+            Error::Input { name, cause: InputError::NoBoard }
+                if self.audits.grade.is_some() && !self.audits.joins_rows() =>
+            {
+                Error::Input { name, cause: InputError::NoBoardForMoves }
+            }
+            error => error,
+        })?;
+        let (reading, name) = (&feed.reading, &feed.source.name);
+        let against = run.against.take().map(|source| against::read(self, reading.game(), source, &run));
+        let plan =
+            Plan::new(self, &run, goal, &feed, against.transpose()?).map_err(Error::in_source(name))?;
         if let Some(groups) = &plan.groups {
-            check_options(batch, groups.added_columns())?;
+            check_options(self, groups.added_columns())?;
         }
-        monitor.reading(
-            name,
-            &reading.flags_for(&reading.sample, &reading.layout).and(plan.audit_flags(&batch.audits)),
-        );
+        let flags = reading.flags_for(&reading.sample, &reading.layout);
+        monitor.reading(name, &flags.and(plan.audit_flags(&self.audits)));
         if plan.searches() {
             let mut columns = plan.added.columns.clone();
             if plan.scope.has_distances {
@@ -65,7 +52,7 @@ impl<'a> StartedRun<'a> {
                 monitor.cheaper_columns(&cheaper);
             }
         }
-        Ok(StartedRun { batch, monitor, goal, feed, plan })
+        Ok(StartedRun { batch: self, monitor, goal, feed, plan })
     }
 }
 

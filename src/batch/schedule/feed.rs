@@ -37,11 +37,15 @@ impl<'a> Feed<'a> {
         let given = batch.given(goal);
         let stored_bytes = sources.iter().map(|source| source.bytes).sum();
         let (mut later, mut inputs) = (sources.into_iter(), Vec::new());
-        let find = |start: Start| match &batch.precedent {
-            Some(precedent) => precedent.read(start, batch, goal),
-            None => Reading::find(start, given).map(|reading| ((*reading.sample).clone(), Arc::new(reading))),
+        let find = |start: Start| {
+            if let Some(precedent) = &batch.precedent {
+                let (sample, layout) = precedent.follow(start, batch)?;
+                return Ok((sample, (Arc::clone(&precedent.reading), layout)));
+            }
+            let reading = Arc::new(Reading::find(start, given)?);
+            Ok(((*reading.sample).clone(), (Arc::clone(&reading), reading.layout.clone())))
         };
-        let (name, (sample, reading, rows)) = loop {
+        let (name, (sample, (reading, layout), rows)) = loop {
             let source = later.next().ok_or(Error::Options("there is nothing to read"))?;
             let name = source.name.clone();
             match open_source::open(source, given.read, find) {
@@ -50,7 +54,7 @@ impl<'a> Feed<'a> {
             }
         };
         let ReadySource { rows, syntax, layout, reading: flags, skipped, .. } =
-            ReadySource::new(&reading, &sample, reading.layout.clone(), rows);
+            ReadySource::new(&reading, &sample, layout, rows);
         let source =
             SourceInfo { index: inputs.len(), name: name.clone(), syntax, layout, review_start: Some(0) };
         inputs.push(Input { name, reading: flags, rows: 0 });

@@ -1,7 +1,6 @@
 //! What passes from one task to the next, and the tickets with which each task gets its turn at that.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use super::feed::Feed;
 use super::later_sources::Upcoming;
@@ -13,6 +12,7 @@ use crate::batch::games::{GameHandover, GameTickets};
 use crate::batch::plan::Plan;
 use crate::input::{Chunk, Cut};
 use crate::stats::PositionSet;
+use crate::sync::Stopwatch;
 
 pub struct Handover {
     cut: TicketLock<Cut>,
@@ -37,45 +37,35 @@ pub struct Assignment<'t, 'a> {
 }
 
 impl Handover {
-    pub fn new(plan: &Plan, is_unique: bool) -> Handover {
-        let no_positions = || TicketLock::new(PositionSet::new(plan.checker.game.size(), &plan.scope.memory));
+    pub fn new(plan: &Plan, is_unique: bool, serial: &Stopwatch) -> Handover {
+        let no_positions = || PositionSet::new(plan.checker.game.size(), &plan.scope.memory);
         Handover {
-            cut: TicketLock::new(Cut::default()),
-            positions: is_unique.then(no_positions),
-            games: GameHandover::new(),
+            cut: TicketLock::new(Cut::default(), serial),
+            positions: is_unique.then(|| TicketLock::new(no_positions(), serial)),
+            games: GameHandover::new(plan, serial),
         }
     }
 
-    /// How long workers have taken over their turns.
-    pub fn time_held(&self) -> Duration {
-        self.cut.time_held() + self.games.time_held() + self.positions.iter().map(TicketLock::time_held).sum()
-    }
-
-    /// Gives out the tasks of `feed` in order, each time into a worker's chunk. Call this once.
-    pub fn assignments<'t, 'a>(
-        &'t self,
-        plan: &Plan,
-        (feed, options): (&'t mut Feed<'a>, TaskOptions),
-        mut scout: Option<Scout<'t>>,
-    ) -> impl FnMut(&mut Chunk) -> Result<Option<Assignment<'t, 'a>>, Error> + use<'t, 'a> {
-        let (mut cuts, mut games) = (self.cut.tickets(), self.games.tickets(plan));
-        let mut positions = self.positions.iter().flat_map(TicketLock::tickets);
-        move |chunk| {
-            let mut next_task = |chunk: &mut _| {
-                let Some(task) = feed.next(chunk, &options)? else { return Ok(None) };
-                let cut = if task.rows.needs_place() { cuts.next() } else { None };
-                Ok(Some((task, cut)))
-            };
-            let next = match &mut scout {
-                Some(scout) => scout.next(next_task)?.map(|(task, starters)| (task, None, starters)),
-                None => next_task(chunk)?.map(|(task, cut)| (task, cut, Vec::new())),
-            };
-            Ok(next.map(|(task, cut, starters)| {
-                let mut games = games.next().unwrap_or_default();
-                games.starters = starters.into_iter();
-                let tickets = Tickets { cut, positions: positions.next(), games };
-                Assignment { task, tickets, upcoming: feed.later.look_ahead() }
-            }))
-        }
+    /// The next task of `feed`, with its tickets. Text from a stream goes into `chunk`.
+    pub fn assign<'a>(
+        &self,
+        feed: &mut Feed<'a>,
+        options: &TaskOptions,
+        scout: Option<&mut Scout>,
+        chunk: &mut Chunk,
+    ) -> Result<Option<Assignment<'_, 'a>>, Error> {
+        let mut next_task = |chunk: &mut _| {
+            let Some(task) = feed.next(chunk, options)? else { return Ok(None) };
+            let cut = task.rows.needs_place().then(|| self.cut.ticket());
+            Ok(Some((task, cut)))
+        };
+        let next = match scout {
+            Some(scout) => scout.next(next_task)?.map(|(task, starters)| (task, None, starters)),
+            None => next_task(chunk)?.map(|(task, cut)| (task, cut, Vec::new())),
+        };
+        let Some((task, cut, starters)) = next else { return Ok(None) };
+        let positions = self.positions.as_ref().map(TicketLock::ticket);
+        let tickets = Tickets { cut, positions, games: self.games.tickets(starters) };
+        Ok(Some(Assignment { task, tickets, upcoming: feed.later.look_ahead() }))
     }
 }

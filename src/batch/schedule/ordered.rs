@@ -8,16 +8,6 @@ use std::sync::{Condvar, Mutex, PoisonError};
 
 use crate::sync::{Stopwatch, lock};
 
-/// The three stages of a job.
-pub struct Stages<Fetch, Work, Deliver> {
-    /// Gives a worker the next task, if there is one. Runs on one thread at a time.
-    pub fetch: Fetch,
-    /// Fills a product, which is an earlier one reused. Runs on all threads at once.
-    pub work: Work,
-    /// Takes the products in the order of their tasks. Runs on one thread at a time.
-    pub deliver: Deliver,
-}
-
 struct Queue<P, E> {
     /// The number of the task whose product is due.
     due: u64,
@@ -45,24 +35,26 @@ impl<P, E> Drop for StopOnPanic<'_, P, E> {
     }
 }
 
-/// Runs the stages on so many workers, one of them on this thread. Returns what `finish` makes of each
-/// worker, or the error of the earliest task that failed. `serial` times the two stages that run on one thread at a time.
+/// Runs a job on so many workers, one of them on this thread. Returns what `finish` makes of each worker, or the
+/// error of the earliest task that failed.
+///
+/// `fetch` gives the next task, `work` fills a reused product from it, and `deliver` takes the products in the
+/// order of their tasks. Only `work` runs on several threads at once; `serial` times the other two.
 pub fn run<W, R: Send, T, P: Default + Send, E: Send>(
     threads: usize,
     serial: &Stopwatch,
-    (new_worker, finish): (impl Fn() -> W + Sync, impl Fn(W) -> R + Sync),
-    stages: Stages<
-        impl FnMut(&mut W) -> Result<Option<T>, E> + Send,
-        impl Fn(&mut W, T, &mut P) -> Result<(), E> + Sync,
-        impl FnMut(&mut P) -> Result<(), E> + Send,
-    >,
+    new_worker: impl Fn() -> W + Sync,
+    fetch: impl FnMut(&mut W) -> Result<Option<T>, E> + Send,
+    work: impl Fn(&mut W, T, &mut P) -> Result<(), E> + Sync,
+    deliver: impl FnMut(&mut P) -> Result<(), E> + Send,
+    finish: impl Fn(W) -> R + Sync,
 ) -> Result<Vec<R>, E> {
     let spare = (0..2 * threads + 2).map(|_| P::default()).collect();
     let queue = Queue { due: 0, waiting: BTreeMap::new(), spare, error: None, is_stopped: false };
     let shared = Shared { queue: Mutex::new(queue), has_spare: Condvar::new() };
     // The number of the next task, until there are none.
-    let fetcher = Mutex::new((stages.fetch, Some(0)));
-    let (work, deliver, results) = (stages.work, Mutex::new(stages.deliver), Mutex::new(Vec::new()));
+    let fetcher = Mutex::new((fetch, Some(0)));
+    let (deliver, results) = (Mutex::new(deliver), Mutex::new(Vec::new()));
 
     let work_loop = || {
         let _guard = StopOnPanic(&shared);

@@ -3,17 +3,17 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::handover::{Assignment, Handover};
-use super::ordered::{self, Stages};
+use super::ordered;
 use super::progress::RowProgress;
 use super::task::TaskOptions;
 use crate::batch::Error;
 use crate::batch::games::starters::Scout;
-use crate::batch::plan::precedent::FEW_GAMES;
 use crate::batch::plan::start::StartedRun;
 use crate::batch::plan::{Goal, solve_until};
+use crate::batch::stages::board_reader::BoardReader;
 use crate::batch::stages::shown_rows;
 use crate::batch::stages::worker::{Done, Worker};
-use crate::detect::{Review, UserOptions};
+use crate::detect::Review;
 use crate::input::{Keys, Needs, Syntax};
 use crate::output::Sink;
 use crate::stats::{PartialSummary, Positions, Summary};
@@ -61,20 +61,14 @@ impl StartedRun<'_> {
         let StartedRun { batch, monitor, goal, feed, plan } = &self;
         let (solver, solve) = (plan.solver.as_deref(), solve_until(&plan.cancel));
         reviews.into_iter().for_each(|part| review.add(part));
-        let mut read = batch.read.clone();
-        // So few games take their base from the example, and the review must not ask for it again.
-        if batch.precedent.is_some() && totals.rows <= FEW_GAMES as u64 {
-            read.base = read.base.or(feed.reading.layout.base());
+        let (given, name) = (batch.given(*goal), &feed.source.name);
+        review.check_rules(&feed.reading, given).map_err(Error::in_source(name))?;
+        plan.suspects.iter().try_for_each(|suspect| suspect.check(true)).map_err(Error::in_source(name))?;
+        if batch.precedent.is_none() {
+            review
+                .confirm((&feed.reading, &plan.readers), given, (totals.rows, whole_rows), solver, &solve)
+                .map_err(Error::in_source(name))?;
         }
-        review
-            .confirm(
-                (&feed.reading, &plan.readers),
-                UserOptions { read: &read, ..batch.given(*goal) },
-                (totals.rows, whole_rows),
-                solver,
-                &solve,
-            )
-            .map_err(Error::in_source(&feed.source.name))?;
         shown_rows::complete(plan, &mut partial.summary);
         if plan.cancel.load(Relaxed) {
             return Err(Error::Cancelled);
@@ -99,21 +93,23 @@ impl StartedRun<'_> {
         let is_small = feed.known_text_bytes().is_some_and(|bytes| bytes <= chunk_bytes as u64);
         let threads = if is_small || plan.searches() { 1 } else { rayon::current_num_threads() };
         let progress = RowProgress::start(*monitor, plan.solving_passes(), feed.expected_rows());
-        let new_worker = || {
-            Worker::new(plan, &progress, &batch.write, &keys, deriver.clone(), review.clone(), writer.clone())
-        };
-        let total_bytes = feed.stored_bytes;
+        let new_reader = || BoardReader::new(plan, &keys, deriver.clone(), review.clone());
+        let new_worker = || Worker::new(plan, &progress, &batch.write, new_reader(), writer.clone());
+        let (total_bytes, opener) = (feed.stored_bytes, feed.later.opener.clone());
 
-        let task_options =
+        let options =
             TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
-        let scout = Scout::new(plan, &keys, deriver.clone(), review.clone());
-        let (handover, opener) =
-            (Handover::new(plan, batch.write.unique.is_some()), feed.later.opener.clone());
-        let mut assign = handover.assignments(plan, (feed, task_options), scout);
-        let fetch = |worker: &mut Worker<_>| assign(worker.chunk());
+        let serial = Stopwatch::default();
+        let handover = Handover::new(plan, batch.write.unique.is_some(), &serial);
+        let mut scout = Scout::new(plan, new_reader);
+        let fetch = |worker: &mut Worker<_>| handover.assign(feed, &options, scout.as_mut(), worker.chunk());
 
         let work = |worker: &mut Worker<S::Writer>, Assignment { task, tickets, upcoming }, done: &mut _| {
-            worker.work(task, tickets, done).map(|()| upcoming.iter().for_each(|it| opener.open_ahead(it)))
+            worker.work(task, tickets, done)?;
+            if let Some(upcoming) = upcoming {
+                opener.open_ahead(&upcoming);
+            }
+            Ok(())
         };
 
         let mut totals = Totals::default();
@@ -124,10 +120,8 @@ impl StartedRun<'_> {
             progress.delivered(totals.rows, total_bytes.map(|bytes| totals.rows_in(bytes)));
             Ok(())
         };
-        let serial = Stopwatch::default();
-        let results =
-            ordered::run(threads, &serial, (new_worker, Worker::finish), Stages { fetch, work, deliver })?;
-        monitor.serial(serial.total() + handover.time_held());
+        let results = ordered::run(threads, &serial, new_worker, fetch, work, deliver, Worker::finish)?;
+        monitor.serial(serial.total());
         Ok((results, totals))
     }
 
@@ -166,7 +160,7 @@ impl StartedRun<'_> {
 
     fn new_review(&self) -> Review {
         let is_covered = self.feed.reading.sample.is_spread && !self.feed.has_later_sources();
-        Review::new(self.columns_read().collect(), is_covered || self.batch.is_quick)
+        Review::new(self.columns_read().collect(), is_covered || self.batch.precedent.is_some())
     }
 
     /// Which values of JSON records are needed, and which keys would be lost or doubled in the output.

@@ -1,8 +1,8 @@
 //! A step in the middle of parallel tasks that must happen in the order of the tasks.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::Duration;
 
 use crate::sync::{Stopwatch, lock};
 
@@ -10,6 +10,8 @@ use crate::sync::{Stopwatch, lock};
 pub struct TicketLock<T> {
     state: Mutex<State<T>>,
     has_moved: Condvar,
+    issued: AtomicU64,
+    /// Counts the time for which the value is in use.
     held: Stopwatch,
 }
 
@@ -28,22 +30,18 @@ pub struct Ticket<'a, T> {
 }
 
 impl<T> TicketLock<T> {
-    pub fn new(value: T) -> TicketLock<T> {
+    pub fn new(value: T, held: &Stopwatch) -> TicketLock<T> {
         TicketLock {
             state: Mutex::new(State { value, current: 0, passed: BTreeSet::new() }),
             has_moved: Condvar::new(),
-            held: Stopwatch::default(),
+            issued: AtomicU64::new(0),
+            held: held.clone(),
         }
     }
 
-    /// How long the value has been in use.
-    pub fn time_held(&self) -> Duration {
-        self.held.total()
-    }
-
-    /// The tickets in order. Call this once.
-    pub fn tickets(&self) -> impl Iterator<Item = Ticket<'_, T>> {
-        (0..).map(|number| Ticket { lock: self, number })
+    /// The next place in the order.
+    pub fn ticket(&self) -> Ticket<'_, T> {
+        Ticket { lock: self, number: self.issued.fetch_add(1, Relaxed) }
     }
 }
 
@@ -74,8 +72,8 @@ mod tests {
 
     #[test]
     fn tickets_are_served_in_order_whichever_thread_is_ready_first() {
-        let served = TicketLock::new(Vec::new());
-        let all = Vec::from_iter(served.tickets().zip(0..9));
+        let served = TicketLock::new(Vec::new(), &Stopwatch::default());
+        let all = Vec::from_iter((0..9).map(|number| (served.ticket(), number)));
         std::thread::scope(|scope| {
             for (ticket, number) in all.into_iter().rev().filter(|(_, number)| number % 3 != 1) {
                 scope.spawn(move || ticket.with(|taken| taken.push(number)));

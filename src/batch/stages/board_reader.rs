@@ -5,10 +5,12 @@ use crate::audit::MoveReader;
 use crate::batch::plan::Plan;
 use crate::batch::schedule::task::SourceInfo;
 use crate::detect::{Review, SideColumn, SuspectColumn};
-use crate::input::{Checker, Decoded, Decoder, Deriver, InputError, Records, Syntax};
+use crate::input::{Checker, Decoded, Decoder, Deriver, InputError, Keys, Records, Syntax};
 
 pub struct BoardReader<'a> {
     plan: &'a Plan,
+    pub keys: &'a Keys,
+    deriver: Deriver,
     /// For the layout of the last records' source.
     decoder: Option<Decoder>,
     sides: Option<SideColumn>,
@@ -21,20 +23,16 @@ pub struct BoardReader<'a> {
 }
 
 impl<'a> BoardReader<'a> {
-    pub fn new(plan: &'a Plan, review: Review) -> BoardReader<'a> {
+    pub fn new(plan: &'a Plan, keys: &'a Keys, deriver: Deriver, review: Review) -> BoardReader<'a> {
         let (sides, suspects) = (plan.sides.clone(), plan.suspects.clone());
         let tagged = plan.readers.moves.clone().filter(|moves| moves.has_sides);
-        BoardReader { plan, decoder: None, tagged, sides, suspects, decoded: Decoded::default(), review }
+        let (decoder, decoded) = Default::default();
+        BoardReader { plan, keys, deriver, decoder, tagged, sides, suspects, decoded, review }
     }
 
     /// Lays the derived columns over `records`, and reads their boards.
-    pub fn read(
-        &mut self,
-        records: &mut Records,
-        source: &SourceInfo,
-        deriver: &mut Deriver,
-    ) -> Result<&mut Decoded, InputError> {
-        deriver.apply(records);
+    pub fn read(&mut self, records: &mut Records, source: &SourceInfo) -> Result<&mut Decoded, InputError> {
+        self.deriver.apply(records);
         let Checker { game, turn, .. } = self.plan.checker;
         self.decoder.take_if(|decoder| *decoder.layout() != source.layout);
         let new = || {
@@ -43,7 +41,7 @@ impl<'a> BoardReader<'a> {
         };
         let decoder = self.decoder.get_or_insert_with(new);
         if let Syntax::Delimited(delimiter) = source.syntax {
-            decoder.refuse_stray_quotes(records, delimiter, deriver)?;
+            decoder.refuse_stray_quotes(records, delimiter, &mut self.deriver)?;
         }
         decoder.decode(records, &mut self.decoded);
         if let Some(sides) = &mut self.sides {

@@ -4,8 +4,6 @@
 //! and a count. In a larger game a board rarely comes twice, so each row is worked out by itself.
 //! Both give the same kind of [`Evaluation`], and nothing outside this file tells them apart.
 
-use std::ops::{Deref, DerefMut};
-
 use enum_map::Enum;
 use fearless_simd::{Level, dispatch};
 
@@ -53,48 +51,19 @@ impl<'a> Evaluation<'a> {
     pub fn answers(&self, audits: &'a [Audit]) -> Answers<'a> {
         Answers { boards: self.entries, audits, move_scores: &[], first_new: self.first_new }
     }
-}
 
-/// What a later stage keeps for each of an evaluator's entries. It must be updated with every evaluation.
-pub struct PerEntry<T>(Vec<T>);
-
-impl<T> PerEntry<T> {
-    /// Forgets the items of entries that are gone, and has `make` give that of each new one.
+    /// Keeps a later stage's list in step with the entries: `make` gives the item of each new one. The stage
+    /// must call this for every evaluation.
     #[inline]
-    pub fn update(&mut self, evaluation: Evaluation, make: impl FnMut(Option<&BoardVerdict>) -> T) {
-        self.0.truncate(evaluation.first_new);
-        self.0.extend(evaluation.new_entries().iter().map(Option::as_ref).map(make));
+    pub fn update<T>(&self, items: &mut Vec<T>, make: impl FnMut(Option<&BoardVerdict>) -> T) {
+        items.truncate(self.first_new);
+        items.extend(self.new_entries().iter().map(Option::as_ref).map(make));
     }
 
-    /// The same with `slots` items for each entry, which start out `blank`.
-    pub fn update_slots(&mut self, evaluation: Evaluation, slots: usize, blank: T)
-    where
-        T: Clone,
-    {
-        self.0.truncate(evaluation.first_new * slots);
-        self.0.resize(evaluation.entries.len() * slots, blank);
-    }
-}
-
-impl<T> Default for PerEntry<T> {
-    fn default() -> PerEntry<T> {
-        PerEntry(Vec::new())
-    }
-}
-
-impl<T> Deref for PerEntry<T> {
-    type Target = [T];
-
-    #[inline]
-    fn deref(&self) -> &[T] {
-        &self.0
-    }
-}
-
-impl<T> DerefMut for PerEntry<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.0
+    /// The same for a list with `slots` items for each entry, which start out `blank`.
+    pub fn update_slots<T: Clone>(&self, items: &mut Vec<T>, slots: usize, blank: T) {
+        items.truncate(self.first_new * slots);
+        items.resize(self.entries.len() * slots, blank);
     }
 }
 
@@ -102,6 +71,7 @@ pub struct Evaluator<'a> {
     checker: Checker,
     /// `None` if the rules alone answer all that is asked.
     solving: Option<Solving<'a>>,
+    progress: &'a RowProgress<'a>,
     ids: Vec<u32>,
     entries: Vec<Option<BoardVerdict>>,
     /// For each entry, how many records have had it.
@@ -118,11 +88,16 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(solving: Option<Solving<'a>>, checker: Checker) -> Evaluator<'a> {
+    pub fn new(
+        solving: Option<Solving<'a>>,
+        checker: Checker,
+        progress: &'a RowProgress<'a>,
+    ) -> Evaluator<'a> {
         let fillings = checker.game.size().fillings_within(Size::SMALL_CELLS).unwrap_or(0);
         Evaluator {
             checker,
             solving,
+            progress,
             ids: Vec::new(),
             // Room that is never touched costs nothing, but growing into it would.
             entries: Vec::with_capacity(fillings),
@@ -137,7 +112,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Checks and solves some boards.
-    pub fn evaluate(&mut self, decoded: &Decoded, progress: &RowProgress) {
+    pub fn evaluate(&mut self, decoded: &Decoded) {
         self.first_records.clear();
         self.ids.resize(decoded.boards.len(), 0);
         if decoded.is_mixed && self.has_cache() && self.cache.len() == self.fillings {
@@ -150,16 +125,11 @@ impl<'a> Evaluator<'a> {
             (true, false) => self.look_up(&decoded.boards, |_| RowKind::Board),
             (false, _) => dispatch!(Level::new(), _simd => self.check_each(decoded)),
         }
-        self.solve(self.solving, progress);
+        self.solve(self.solving);
     }
 
     /// Solves some of the last records again, in more `detail`. The game must not be small.
-    pub fn solve_further(
-        &mut self,
-        detail: Detail,
-        is_wanted: impl Fn(usize, &Verdict) -> bool,
-        progress: &RowProgress,
-    ) {
+    pub fn solve_further(&mut self, detail: Detail, is_wanted: impl Fn(usize, &Verdict) -> bool) {
         for (record, entry) in self.entries.iter().enumerate() {
             if let Some(entry) = entry
                 && entry.verdict.outcome != Some(Outcome::Unknown)
@@ -170,7 +140,7 @@ impl<'a> Evaluator<'a> {
                 self.positions.push(position);
             }
         }
-        self.solve(self.solving.map(|solving| Solving { detail, ..solving }), progress);
+        self.solve(self.solving.map(|solving| Solving { detail, ..solving }));
     }
 
     /// Makes the outcome of one of the last records unknown. The game must not be small.
@@ -252,9 +222,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Solves the new entries together, which a table and a search both do faster than one by one.
-    fn solve(&mut self, solving: Option<Solving>, progress: &RowProgress) {
+    fn solve(&mut self, solving: Option<Solving>) {
         if let Some(solving) = solving {
-            let records = self.ids.len() as f64;
+            let (records, progress) = (self.ids.len() as f64, self.progress);
             solving
                 .solve_all(&self.positions, &mut self.solutions, &|share| progress.searched(share * records));
             for (&id, solution) in self.unsolved.iter().zip(&self.solutions) {

@@ -2,7 +2,7 @@
 
 use enum_map::Enum;
 
-use super::evaluator::{Evaluation, PerEntry};
+use super::evaluator::Evaluation;
 use crate::audit::{Audit, BlunderKind, Facts, Grade, LabelCheck};
 use crate::game::{Board, Game, Player, Symmetries};
 use crate::output::{Answers, Rows, Unique, WriteOptions};
@@ -13,12 +13,13 @@ use crate::verdict::{BoardVerdict, Verdict};
 const DROPPED: u32 = 1 << 31;
 /// In place of an answer's index: no row like this one has been seen.
 const UNSEEN: u32 = 1 << 30;
-/// The ways in which a row's move can fare, not being judged included. Then those of its label and move.
+/// How many results a move can have: each kind of blunder, each grade, and no grade.
 const MOVES: usize = BlunderKind::LENGTH + Grade::LENGTH + 1;
+/// How many results a label and a move can have together.
 const AUDITS: usize = (LabelCheck::LENGTH + 1) * MOVES;
 
-/// One worker's filter. Rows with the same entry and audit have the same answer and the same fate,
-/// so it decides once for each such pair, and then only looks rows up.
+/// One worker's filter. Rows with the same entry and audit have the same answer, and are all kept or
+/// all dropped. So it decides once for each such pair, and then only looks rows up.
 pub struct Filter<'a> {
     options: &'a WriteOptions,
     has_labels: bool,
@@ -28,7 +29,7 @@ pub struct Filter<'a> {
     /// are kept, and no two rows share an entry but differ in their audits.
     entries_are_answers: bool,
     /// For each entry and each audit, the index of its answer.
-    answer_ids: PerEntry<u32>,
+    answer_ids: Vec<u32>,
     /// The two halves of each answer.
     boards: Vec<Option<BoardVerdict>>,
     audits: Vec<Audit>,
@@ -56,7 +57,7 @@ impl<'a> Filter<'a> {
             has_labels,
             symmetries: (options.unique == Some(Unique::Class)).then(|| game.symmetries()),
             entries_are_answers: false,
-            answer_ids: PerEntry::default(),
+            answer_ids: Vec::new(),
             boards: Vec::new(),
             audits: Vec::new(),
             answers_written: 0,
@@ -159,7 +160,7 @@ impl<'a> Filter<'a> {
             self.answers_written = 0;
         }
         self.unwritten += 1;
-        self.answer_ids.update_slots(evaluation, KINDS, UNSEEN);
+        evaluation.update_slots(&mut self.answer_ids, KINDS, UNSEEN);
 
         let slot = |entry: usize, (label, grade, flags): Audit| {
             let of_move = flags.mistake().map_or(BlunderKind::LENGTH + bin(grade), BlunderKind::into_usize);

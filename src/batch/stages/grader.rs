@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::evaluator::{Evaluation, PerEntry};
+use super::evaluator::Evaluation;
 use super::played_moves::PlayedMoves;
 use crate::audit::{Audit, Choices, Grade, MoveFlags};
 use crate::batch::plan::Plan;
@@ -16,16 +16,13 @@ use crate::verdict::BoardVerdict;
 pub struct Grader<'a> {
     plan: &'a Plan,
     progress: &'a RowProgress<'a>,
-    /// For each entry of a small game and each [`slot`], a place in `graded`, or 0 if the move
-    /// is new. At a byte a move, all of 3x3 stays in the processor's cache.
-    known: PerEntry<[u8; SLOTS]>,
-    /// The few different results of those moves. Place 0 is not used.
-    graded: Vec<Graded>,
+    /// For each entry of a small game and each [`slot`], the result of that move once it has been played.
+    known: Vec<[Option<Graded>; SLOTS]>,
     /// Those of the last rows whose moves got no grade, since a search gave up.
     pub unsettled: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy)]
 struct Graded {
     grade: Option<Grade>,
     flags: MoveFlags,
@@ -34,21 +31,16 @@ struct Graded {
 
 impl<'a> Grader<'a> {
     pub fn new(plan: &'a Plan, progress: &'a RowProgress<'a>) -> Grader<'a> {
-        Grader {
-            plan,
-            progress,
-            known: PerEntry::default(),
-            graded: vec![Graded::default()],
-            unsettled: Vec::new(),
-        }
+        Grader { plan, progress, known: Vec::new(), unsettled: Vec::new() }
     }
 
     /// Fills in each row's grade, its flags, and the cells that it plays. `boards` are those on which
-    /// the moves were made, and `own` those that the rows hold.
+    /// the moves were made, and a search may reuse the solutions in `also_solved`.
     #[inline(never)]
     pub fn grade(
         &mut self,
-        [boards, own]: [Evaluation; 2],
+        boards: Evaluation,
+        also_solved: &[Option<BoardVerdict>],
         moves: &[Move],
         audits: &mut [Audit],
         played: &mut [Cells],
@@ -56,10 +48,10 @@ impl<'a> Grader<'a> {
         if self.plan.demand.grades_by_search
             && let Some(solving) = self.plan.solving()
         {
-            let solved = boards.entries.iter().chain(own.entries).flatten();
+            let solved = boards.entries.iter().chain(also_solved).flatten();
             return self.grade_by_search(&PlayedMoves::new(solving, solved), boards, moves, audits, played);
         }
-        let Grader { plan, known, graded, .. } = self;
+        let Grader { plan, known, .. } = self;
         let game = &plan.checker.game;
         let solve = |position| {
             plan.solving().map_or(Outcome::Unknown, |it| it.solve(position, Detail::OUTCOME).outcome)
@@ -67,17 +59,13 @@ impl<'a> Grader<'a> {
         // Under gravity, a move's cells depend on its board.
         let is_small = game.size().cells() <= Size::SMALL_CELLS && !game.has_gravity();
         if is_small {
-            known.update(boards, |_| [0; _]);
+            boards.update(known, |_| [None; _]);
         }
         for (((&id, &read), audit), played) in boards.ids.iter().zip(moves).zip(audits).zip(played) {
             let work_out = || work_out(game, boards.entries[id as usize].as_ref(), read, solve);
             let result;
             (result, *played) = if is_small && !read.has_several_cells() {
-                let place = &mut known[id as usize][slot(read)];
-                if *place == 0 {
-                    *place = place_of(work_out().0, graded);
-                }
-                let result = graded[usize::from(*place)];
+                let result = *known[id as usize][slot(read)].get_or_insert_with(|| work_out().0);
                 (result, Cells(read.cells.0 * u64::from(result.is_played)))
             } else {
                 work_out()
@@ -126,15 +114,6 @@ const SLOTS: usize = 16;
 #[inline]
 fn slot(played: Move) -> usize {
     (played.cells.0.trailing_zeros() as usize).min(Size::SMALL_CELLS) + played.kind() as usize
-}
-
-#[cold]
-fn place_of(result: Graded, graded: &mut Vec<Graded>) -> u8 {
-    let place = graded.iter().skip(1).position(|&other| other == result).map_or(graded.len(), |at| at + 1);
-    if place == graded.len() {
-        graded.push(result);
-    }
-    u8::try_from(place).expect("only three grades come with flags")
 }
 
 /// Like [`work_out`], but first searches whether the move is best or safe, and whether it was a chance.

@@ -72,7 +72,8 @@ impl GroupKeys {
     pub fn find_groups<'a>(
         &self,
         (records, facts): (&Records, &Facts),
-        (is_row, answer): (impl Fn(usize) -> bool, impl Fn(usize) -> Answer<'a>),
+        is_row: impl Fn(usize) -> bool,
+        answer: impl Fn(usize) -> Answer<'a>,
         table: &mut GroupTable,
         groups: &mut [usize],
     ) {

@@ -4,7 +4,6 @@ pub(super) mod auditor;
 pub(super) mod board_reader;
 pub(super) mod counter;
 pub(super) mod evaluator;
-pub(super) mod example_row;
 pub(super) mod filter;
 pub(super) mod grader;
 pub(super) mod group_keys;

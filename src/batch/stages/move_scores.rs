@@ -6,7 +6,7 @@ use crate::batch::plan::Plan;
 use crate::batch::schedule::progress::RowProgress;
 use crate::game::{Outcome, Position, State};
 use crate::output::{Answers, Column, NO_SCORE};
-use crate::solve::{Detail, Solution};
+use crate::solve::Detail;
 use crate::verdict::{BoardVerdict, score};
 
 /// The boards whose moves are solved together.
@@ -16,10 +16,9 @@ pub struct MoveScorer<'a> {
     solving: Solving<'a>,
     /// For each answer, a score for each number that a move can have.
     scores: Vec<i8>,
-    /// The positions after the moves, where the score of each goes, and room for their solutions.
+    /// The positions after the moves, each with the place of its score.
     positions: Vec<Position>,
     places: Vec<usize>,
-    solutions: Vec<Solution>,
 }
 
 impl<'a> MoveScorer<'a> {
@@ -29,8 +28,7 @@ impl<'a> MoveScorer<'a> {
             return None;
         }
         let solving = Solving { detail: Detail::PLIES, ..plan.solving()? };
-        let (scores, positions, places, solutions) = Default::default();
-        Some(MoveScorer { solving, scores, positions, places, solutions })
+        Some(MoveScorer { solving, scores: Vec::new(), positions: Vec::new(), places: Vec::new() })
     }
 
     /// The scores for all `answers`, of which only the new ones are solved. They stand for so many `rows`.
@@ -68,11 +66,9 @@ impl<'a> MoveScorer<'a> {
     }
 
     fn solve(&mut self, searched: &(dyn Fn(f64) + Sync)) {
-        self.solving.solve_all(&self.positions, &mut self.solutions, searched);
-        let (game, mut unknown) = (self.solving.solver.game(), Vec::new());
-        for ((next, place), solution) in
-            self.positions.drain(..).zip(self.places.drain(..)).zip(&self.solutions)
-        {
+        let (game, mut solutions, mut unknown) = (self.solving.solver.game(), Vec::new(), Vec::new());
+        self.solving.solve_all(&self.positions, &mut solutions, searched);
+        for ((next, place), solution) in self.positions.drain(..).zip(self.places.drain(..)).zip(solutions) {
             match solution.outcome.value_for(!next.to_move()).zip(solution.plies) {
                 Some((value, plies)) => self.scores[place] = score(game, next.board(), value, plies),
                 None => unknown.push(place - place % game.move_count()),

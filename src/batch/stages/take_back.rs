@@ -13,7 +13,6 @@ use crate::verdict::{BoardVerdict, Status};
 pub struct EarlierBoards<'a> {
     decoded: Decoded,
     evaluator: Evaluator<'a>,
-    progress: &'a RowProgress<'a>,
     /// For each row, the grade of a move that can't be taken back.
     faults: Vec<Option<Grade>>,
 }
@@ -27,18 +26,13 @@ impl<'a> EarlierBoards<'a> {
         }
         EarlierBoards {
             decoded: Decoded::default(),
-            evaluator: Evaluator::new(solving, Checker { is_history: false, ..plan.checker }),
-            progress,
+            evaluator: Evaluator::new(solving, Checker { is_history: false, ..plan.checker }, progress),
             faults: Vec::new(),
         }
     }
 
     pub fn evaluation(&self) -> Evaluation<'_> {
         self.evaluator.evaluation()
-    }
-
-    pub fn of(&self, row: usize) -> Option<&BoardVerdict> {
-        self.evaluator.evaluation().of(row).filter(|entry| entry.verdict.status.is_legal())
     }
 
     /// Evaluates the board before the move of each row, whose own board is in `after`.
@@ -68,7 +62,7 @@ impl<'a> EarlierBoards<'a> {
             self.decoded.boards.push(board);
             self.decoded.found.push(found);
         }
-        self.evaluator.evaluate(&self.decoded, self.progress);
+        self.evaluator.evaluate(&self.decoded);
     }
 
     /// Puts in the grades of the moves that no board in play comes before.

@@ -10,13 +10,14 @@ use super::filter::{Filter, Selected};
 use super::move_scores::MoveScorer;
 use crate::audit::{Audit, Facts};
 use crate::batch::Error;
+use crate::batch::games::counter::GradedRows;
 use crate::batch::games::{GameTickets, Games};
 use crate::batch::plan::Plan;
 use crate::batch::schedule::handover::Tickets;
 use crate::batch::schedule::progress::RowProgress;
 use crate::batch::schedule::task::{SourceInfo, Task};
 use crate::detect::Review;
-use crate::input::{Checker, Chunk, Deriver, InputError, Keys, Records};
+use crate::input::{Checker, Chunk, InputError, Records};
 use crate::output::{WriteOptions, Writer};
 use crate::stats::PartialSummary;
 use crate::verdict::Verdict;
@@ -24,8 +25,6 @@ use crate::verdict::Verdict;
 pub struct Worker<'a, W> {
     plan: &'a Plan,
     progress: &'a RowProgress<'a>,
-    keys: &'a Keys,
-    deriver: Deriver,
     reader: BoardReader<'a>,
     games: Games<'a>,
     evaluator: Evaluator<'a>,
@@ -55,9 +54,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         plan: &'a Plan,
         progress: &'a RowProgress<'a>,
         options: &'a WriteOptions,
-        keys: &'a Keys,
-        deriver: Deriver,
-        review: Review,
+        reader: BoardReader<'a>,
         writer: W,
     ) -> Self {
         // Boards that are made move by move are already those of the right starter.
@@ -65,11 +62,9 @@ impl<'a, W: Writer> Worker<'a, W> {
         Worker {
             plan,
             progress,
-            keys,
-            deriver,
-            reader: BoardReader::new(plan, review),
+            reader,
             games: Games::new(plan),
-            evaluator: Evaluator::new(plan.solving(), Checker { is_history, ..plan.checker }),
+            evaluator: Evaluator::new(plan.solving(), Checker { is_history, ..plan.checker }, progress),
             auditor: Auditor::new(plan, progress),
             counter: Counter::new(plan),
             filter: Filter::new(options, plan.checker.game, plan.readers.labels.is_some()),
@@ -102,7 +97,7 @@ impl<'a, W: Writer> Worker<'a, W> {
             let records = &mut self.held[waiting].0;
             let has_records = match &mut slice {
                 Some(slice) => slice.next(records),
-                None if round == 0 => source.syntax.split(records, self.keys).map(|()| true),
+                None if round == 0 => source.syntax.split(records, self.reader.keys).map(|()| true),
                 None => Ok(false),
             };
             if !has_records.map_err(&in_source)? {
@@ -144,13 +139,13 @@ impl<'a, W: Writer> Worker<'a, W> {
         tickets: &mut GameTickets,
     ) -> Result<usize, InputError> {
         let (records, selected, facts) = &mut self.held[index];
-        let decoded = self.reader.read(records, source, &mut self.deriver)?;
+        let decoded = self.reader.read(records, source)?;
         let records_read = records.len();
         self.games.follow((records, source.index), decoded, tickets, facts)?;
         if records.len() > records_read {
             self.progress.note_rows_made(records_read, records.len());
         }
-        self.evaluator.evaluate(decoded, self.progress);
+        self.evaluator.evaluate(decoded);
         let evaluation = self.evaluator.evaluation();
         self.reader.check_sides(records, evaluation)?;
         self.auditor.judge(records, evaluation, self.games.moves(), &facts.rows)?;
@@ -160,18 +155,15 @@ impl<'a, W: Writer> Worker<'a, W> {
         if let Some(detail) = self.plan.demand.kept_rows {
             let audit = |record| audits.map_or(Audit::default(), |audits| audits[record]);
             let is_kept = |record, verdict: &Verdict| self.filter.keeps(verdict, audit(record));
-            self.evaluator.solve_further(detail, is_kept, self.progress);
+            self.evaluator.solve_further(detail, is_kept);
         }
-        let rows = self.counter.count(
-            (records, facts),
-            source.index,
-            &self.reader.decoded,
-            (&self.evaluator, &mut self.auditor),
-            tickets,
-        );
+        let evaluation = self.evaluator.evaluation();
+        let judged = self.auditor.judged(evaluation);
+        let graded = GradedRows { plan: self.plan, records, input: source.index, facts, judged };
+        let rows = self.counter.count(graded, &self.reader.decoded, evaluation, tickets);
+        self.counter.add_final_counts(&self.evaluator, &self.auditor, false);
         if W::WRITES_ROWS {
-            let evaluation = self.evaluator.evaluation();
-            self.filter.select(evaluation, self.auditor.audits(), rows < records.len(), selected);
+            self.filter.select(evaluation, audits, rows < records.len(), selected);
         }
         Ok(rows)
     }

@@ -32,6 +32,11 @@ impl SuspectColumn {
         SuspectColumn { sides, name, roles, seen: Arc::default() }
     }
 
+    /// The same column, for another input.
+    pub fn anew(&self) -> SuspectColumn {
+        SuspectColumn { seen: Arc::default(), ..self.clone() }
+    }
+
     pub fn column(&self) -> usize {
         self.sides.column
     }
