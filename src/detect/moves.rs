@@ -125,7 +125,7 @@ fn rules_out_base(reading: &Reading, own: &Fit, other: &Fit) -> bool {
         || (own.faulty() == 0 && lead.losses == 0 && positions(reading, blocked) >= FEWEST_ROWS)
 }
 
-/// The rows whose moves are on the board under only one of two bases.
+/// Compares the fits of two bases. A row counts for a base if its move is on the board only under that one.
 fn lead_on_board(own: &Fit, other: &Fit) -> Lead {
     let is_on_board = |&row: &RowFit| row != RowFit::Unreadable;
     Lead::of(own.0.iter().map(is_on_board).zip(other.0.iter().map(is_on_board)))

@@ -97,7 +97,8 @@ impl Reading {
         Reading { checker: Checker { turn: turn.into(), ..self.checker }, ..self.clone() }
     }
 
-    /// The same with x and o exchanged, unless the file spells them out.
+    /// This reading with x and o exchanged. `None` if the layout leaves no choice, as when the file's marks are
+    /// the letters x and o.
     pub(super) fn swapped(&self) -> Option<Reading> {
         let layout = self.layout.swapped(self.size())?;
         let boards = self.boards.iter().map(|board| board.map(Board::swapped)).collect();

@@ -39,7 +39,7 @@ pub(crate) fn text<T: FromStr<Err: Display> + Display>(value_name: &'static str)
     )
 }
 
-/// The same for a field that is no `Option`, and counts as not given while it has its default.
+/// Like [`text`], for a field that is no `Option`. It counts as not given while it has its default.
 pub(crate) fn text_or_default<T>(value_name: &'static str) -> Definition<T>
 where
     T: FromStr<Err: Display> + Display + Default + PartialEq,

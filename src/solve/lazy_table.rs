@@ -72,8 +72,9 @@ impl LazyTable {
         game.size().cells() <= QUICK_TABLE_CELLS || self.node_limit(workload.expected_nodes(game)) == 0
     }
 
-    /// Whether searching so many positions, with no more to come, beats even a quick table. Only the
-    /// largest of those, such as 4x4's, take long enough for that.
+    /// Whether it is quicker to search `positions` positions, with no more to come, than to build a table that
+    /// would otherwise always be built. That is so only at [`QUICK_TABLE_CELLS`] cells, as on 4x4: smaller
+    /// tables take no time.
     pub fn is_needless_for(game: Game, positions: usize) -> bool {
         const FEW: usize = 100;
         positions <= FEW && game.size().cells() == QUICK_TABLE_CELLS

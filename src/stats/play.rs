@@ -11,7 +11,7 @@ use crate::audit::{BlunderKind, Grade, MoveFlags};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlayCounts {
-    /// The games that have any of the rows, where rows make games.
+    /// How many games the counted rows belong to. `None` unless rows are grouped into games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub games: Option<u64>,
     /// The playable moves in positions where some move is a blunder. A blunder rate is taken over these.

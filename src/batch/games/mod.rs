@@ -50,7 +50,8 @@ pub struct GameTickets<'a> {
     counted: Option<Ticket<'a, CountedGame>>,
     /// Whether the records at hand are the task's last, so that each ticket can be dropped as soon as it is used.
     pub is_ending: bool,
-    /// What the [scout](self::starters) has found for the records that are yet to come.
+    /// Who started the game of each of the task's remaining records, where the [scout](self::starters) could
+    /// tell.
     starters: std::vec::IntoIter<Option<Player>>,
 }
 

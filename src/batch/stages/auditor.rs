@@ -68,7 +68,8 @@ impl<'a> Auditor<'a> {
         Ok(())
     }
 
-    /// The result for the last records, whose own boards are in `evaluation`.
+    /// What was found for the records audited last. `evaluation` has their boards as the rows give them, before
+    /// any move is taken back.
     pub fn judged<'s>(&'s self, evaluation: Evaluation<'s>) -> Judged<'s> {
         let boards = self.before.as_ref().map_or(evaluation, EarlierBoards::evaluation);
         Judged { boards, audits: &self.audits, played: &self.played }

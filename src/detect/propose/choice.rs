@@ -141,8 +141,9 @@ impl Finder<'_> {
         Ok(readings)
     }
 
-    /// The columns to leave out of each search in turn. A nested key holds the board only if no column of the file
-    /// does. An audited column is tried last, so that the error can say that it holds the board.
+    /// The search for the board is repeated with fewer columns barred until it finds one. This gives the barred
+    /// columns of each attempt. A nested key holds the board only if no column of the file does. An audited
+    /// column is let in last, so that the error can say that it holds the board.
     fn barred_columns(&self) -> Vec<Vec<usize>> {
         let Sample { header, extracts, .. } = &**self.sample;
         let audited = self.given.other_columns(header);

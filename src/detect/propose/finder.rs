@@ -136,7 +136,8 @@ pub fn has_other_view(reading: &Reading, given: UserOptions) -> bool {
         _ => return false,
     };
     let [own, other] = [given.turn(), other].map(|turn| reading.fit_under(turn));
-    // If one side is ahead on every board, exchanging the sides is all that it takes.
+    // The file may only have x and o exchanged, and not be from the mover's side. That is so if it fits better
+    // with them exchanged, or if a side is ahead on every board.
     let is_mended = reading.swapped().is_some_and(|swapped| {
         swapped.fit_under(given.turn()).lead_over(&other).is_clear()
             || reading.boards.iter().flatten().all(|it| it.lead() != 0)

@@ -18,7 +18,8 @@ pub fn check_first_moves(reading: &Reading, given: UserOptions) -> Result<(), Qu
     let starts = |number: usize| firsts.iter().filter(|&&first| first == b'0' + number as u8).count();
     let moves = reading.game().move_count();
     let is_open = notation.numbers == Numbers::Digits && given.read.base.is_none();
-    // The last number is the mirror image of 0, so about as many games start with each.
+    // By symmetry, about as many games should start with 0 as with the highest number. So if many start with
+    // that and none with 0, the zeros were probably lost.
     if !(is_open && starts(0) == 0 && starts(moves - 1) >= FEWEST_ROWS && (1..moves).all(|it| starts(it) > 0))
     {
         return Ok(());

@@ -50,7 +50,8 @@ pub fn split<'a>(head: &'a Head, given: UserOptions) -> Result<TextKind<'a>, Inp
     let mut ways = Vec::from_iter(
         delimiters.into_iter().map(|delimiter| Lines::new(head, start, delimiter, *given.game)),
     );
-    // A line may be one list, commas and all, if its brackets or its header say so.
+    // Unless the user asked for it, a whole line is tried as one field only if brackets or a header suggest
+    // that.
     ways.retain(|lines| delimiter.is_some() || lines.may_be_whole());
     // Stable, so equals stay in the order of their delimiters.
     ways.sort_by_cached_key(Lines::rank);

@@ -13,7 +13,7 @@ use crate::memory::hash_table_bytes;
 const FILLINGS_PER_BOARD: u128 = 8;
 /// Guessing goes on while it takes at most this many tries for a new board.
 const GUESSES_PER_BOARD: u64 = 100;
-/// The same under gravity, where only one full 6x7 board in some hundreds is legal.
+/// Replaces [`GUESSES_PER_BOARD`] under gravity, where only one full 6x7 board in some hundreds is legal.
 const GUESSES_PER_STACKED_BOARD: u64 = 1000;
 /// The steps allowed for listing a selection whose boards are rare among its fillings.
 const LISTING_STEPS: u64 = 10_000_000;

@@ -59,7 +59,7 @@ impl Clone for LineCursor {
 pub enum Origin {
     /// From the chunk itself.
     Chunk,
-    /// From these ranges of a chunk of JSON.
+    /// From a chunk of JSON, in which each range holds the text of one record.
     Json(Chunk, Vec<Range<usize>>),
     /// From `places` inside the records of a chunk of JSON. Each was written out as one of `objects` in `lines`.
     InnerJson { source: Chunk, places: Vec<Range<usize>>, lines: Buffer, objects: Vec<Range<usize>> },

@@ -32,7 +32,7 @@ pub(super) struct Prover<'a> {
     next_report: u64,
 }
 
-/// A node that takes search.
+/// A node that no shortcut settles, with the moves that must be searched.
 struct Branching {
     node: Node,
     key: Key,

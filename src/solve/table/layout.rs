@@ -31,7 +31,8 @@ pub(super) struct TableLayout {
     blocks: Vec<Block>,
 }
 
-/// How many marks x and o have in each half.
+/// How many marks x and o have in each half of the grid: the one that picks a block's row, and the one that
+/// picks its column.
 #[derive(Clone, Copy)]
 pub(super) struct MarkCounts {
     pub rows: [usize; 2],

@@ -14,7 +14,7 @@ pub(crate) enum Spelling {
     CharactersAndSpaces,
     /// The same, where a minus belongs to the digit after it: `1-10`.
     SignedDigits,
-    /// Whatever punctuation and spaces part: `[1.0, -1.0, None]`.
+    /// Each word or number between punctuation or spaces: `[1.0, -1.0, None]`.
     Words,
     /// Whatever stands between commas, bars or line ends, even nothing: `x,,o`, `X | | O`.
     Slots,

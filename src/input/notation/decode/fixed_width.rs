@@ -14,7 +14,7 @@ pub struct FixedWidthTemplate {
     /// The text of the row that it was learned from, and its length.
     model: [u8; 64],
     len: usize,
-    /// The bytes of the model that are no cells, and which every row must share.
+    /// A bit for each byte of `model` that is not a cell. Every row must have the same bytes there.
     fixed: u64,
     /// Where each cell is. With flags: each flag for x, then each for o, then any for empty.
     places: [u8; 64],

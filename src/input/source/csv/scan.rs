@@ -27,7 +27,8 @@ pub struct ScannedBlock {
 #[inline(always)]
 pub fn scan<S: Simd>(simd: S, text: &Buffer, delimiter: u8, mut visit: impl FnMut(ScannedBlock)) -> bool {
     let (blocks, _) = text.padded().as_chunks::<64>();
-    // Carried from block to block: all ones inside quotes; the last byte parted fields; it closed a quote.
+    // How the block before ended. `inside` is all ones if it ended inside quotes. The others are 1 if its last
+    // byte was a separator, or a closing quote.
     let (mut inside, mut after_separator, mut after_closer) = (0, 1, 0);
     let mut quoted_line_ends = 0;
     for (index, bytes) in blocks[..text.len().div_ceil(64)].iter().enumerate() {

@@ -87,7 +87,7 @@ fn simple_value(text: &[u8], at: usize, depth: usize) -> Option<usize> {
     }
 }
 
-/// Takes the offset after the opening quote.
+/// The offset past the end of a string, if it is valid. `at` is just after its opening quote.
 #[inline]
 fn simple_string(text: &[u8], mut at: usize) -> Option<usize> {
     loop {
@@ -104,7 +104,8 @@ fn simple_string(text: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-/// Takes the offset after the opening bracket.
+/// The offset past the end of a list or object, if it is valid and simply spaced. `at` is just after its
+/// opening bracket.
 fn simple_container(text: &[u8], mut at: usize, closer: u8, depth: usize) -> Option<usize> {
     let after = |sign: u8, at: usize| {
         (*text.get(at)? == sign)
