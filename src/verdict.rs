@@ -68,6 +68,9 @@ pub enum Unreadable {
     /// The line is not a JSON object, or the record repeats a key.
     #[error("not a JSON object, or one that repeats a key")]
     BadJson,
+    /// The row doesn't follow from the earlier rows of its game, so the log supports no board for it.
+    #[error("a row that doesn't follow from the earlier ones of its game")]
+    BrokenGame,
 }
 
 /// Why a row is illegal or unreadable.

@@ -49,6 +49,7 @@ fn card(summary: &Summary, finding: Finding, example: &Example) -> ExampleCard {
     let best = if best.is_empty() { String::new() } else { format!("; best is {}", best.join(" or ")) };
     let caption = match finding {
         Finding::Unreadable => capitalised(&why_unreadable(example, value)),
+        Finding::BrokenGame => capitalised(example.expected.as_deref().unwrap_or_default()),
         Finding::Illegal(reason) => format!("Illegal: {reason}"),
         Finding::WrongLabel => format!("Labelled {held}, but {standing}"),
         Finding::UnreadableLabel => format!("Labelled {held}; {standing}"),

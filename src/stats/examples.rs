@@ -21,6 +21,8 @@ pub(super) const MAX_EXAMPLES: usize = 10;
 pub enum Finding {
     /// It holds no board.
     Unreadable,
+    /// It doesn't follow from the earlier rows of its game. [`Example::expected`] says what would.
+    BrokenGame,
     /// Its search ran out of budget.
     Unknown,
     /// Its label is wrong.
@@ -97,6 +99,9 @@ pub struct Example {
     pub played: Cells,
     /// For a finding about a move: the first few best moves in the file's numbering, parted by spaces.
     pub better: Option<String>,
+    /// For a broken game: what was expected in this row and what was found, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
 }
 
 impl Example {
@@ -118,6 +123,7 @@ impl Example {
             value: None,
             played: Cells::NONE,
             better: None,
+            expected: None,
         }
     }
 }
@@ -128,7 +134,7 @@ pub(super) type Examples = BTreeMap<Finding, Vec<Example>>;
 /// Adds an example, unless there are enough or one shows the same thing. Returns whether it did.
 fn push_if_new(known: &mut Vec<Example>, finding: Finding, new: Example) -> bool {
     let is_alike = |known: &Example| match finding {
-        Finding::Unreadable => false,
+        Finding::Unreadable | Finding::BrokenGame => false,
         Finding::UnreadableLabel | Finding::UnreadableMove => known.value == new.value,
         _ => known.board == new.board,
     };

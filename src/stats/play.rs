@@ -14,6 +14,9 @@ pub struct PlayCounts {
     /// How many games the counted rows belong to. `None` unless rows are grouped into games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub games: Option<u64>,
+    /// The games whose rows don't follow from each other. Only the whole summary counts them, not its groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub broken_games: Option<u64>,
     /// The playable moves in positions where some move is a blunder. A blunder rate is taken over these.
     pub chances: u64,
     /// The blunders that left a draw where there was a win.
@@ -42,6 +45,7 @@ impl PlayCounts {
         let of_kind = |kind| count(&|flags| flags.mistake() == Some(kind));
         PlayCounts {
             games,
+            broken_games: None,
             chances: count(&MoveFlags::is_chance),
             win_to_draw: of_kind(BlunderKind::WinToDraw),
             win_to_loss: of_kind(BlunderKind::WinToLoss),
@@ -53,6 +57,7 @@ impl PlayCounts {
 
     pub(super) fn add(&mut self, other: &PlayCounts) {
         add_if_both(&mut self.games, &other.games, |own, other| *own += other);
+        add_if_both(&mut self.broken_games, &other.broken_games, |own, other| *own += other);
         self.chances += other.chances;
         self.win_to_draw += other.win_to_draw;
         self.win_to_loss += other.win_to_loss;

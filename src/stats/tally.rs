@@ -38,6 +38,7 @@ pub(crate) struct Tally<'a> {
     /// The last is for the rows that play no cell.
     played: [u64; Size::MAX_CELLS + 1],
     pub games: u64,
+    pub broken_games: u64,
     pub groups: Option<GroupTable>,
     pub examples: ExampleCollector,
     pub positions: Option<Positions>,
@@ -88,6 +89,7 @@ impl<'a> Tally<'a> {
             win_in: [0; _],
             played: [0; _],
             games: 0,
+            broken_games: 0,
             groups: rules.group_by.as_ref().map(|_| GroupTable::new()),
             examples: ExampleCollector::default(),
             positions: scope
@@ -177,6 +179,7 @@ impl<'a> Tally<'a> {
         summary.by_marks.values().for_each(|counts| summary.counts.add(counts));
         if let Some(play) = &mut summary.counts.play {
             play.games = scope.rules.counts_games().then_some(self.games);
+            play.broken_games = play.games.and(Some(self.broken_games));
         }
         summary.groups = self.groups.map(|groups| groups.finish(&blank));
         if let Some(moves) = &mut summary.moves {
