@@ -5,7 +5,7 @@ use super::{Board, Player, Size};
 /// The cells that one look-up converts.
 const STEP: usize = 10;
 
-/// For each set of that many cells, its bits read as digits in base 3.
+/// For each set of `STEP` cells, its bits read as digits in base 3: `0b101` gives 10.
 static BASE3: [u16; 1 << STEP] = {
     let mut table = [0; 1 << STEP];
     let mut cells = 1;
@@ -31,10 +31,10 @@ impl Board {
 }
 
 impl Size {
-    /// The most cells of a grid whose fillings are so few that all can be kept with their verdicts.
+    /// Up to this many cells, a verdict can be kept for every filling of the grid.
     pub(crate) const SMALL_CELLS: usize = STEP;
 
-    /// How many fillings the grid has, if it has at most `max_cells`. [`Board::base3`] is below that.
+    /// How many fillings the grid has, if it has at most `max_cells` cells. Every [`Board::base3`] is less.
     pub(crate) fn fillings_within(self, max_cells: usize) -> Option<usize> {
         (self.cells() <= max_cells).then(|| 3usize.pow(self.cells() as u32))
     }

@@ -7,7 +7,7 @@ pub struct Board {
     o: Cells,
 }
 
-/// Why a text is not a board in its own spelling.
+/// Why a text is not a board written with `x`, `o` and `.`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParseBoardError {
@@ -22,7 +22,7 @@ pub enum ParseBoardError {
         /// The size asked for.
         size: Size,
     },
-    /// Cells in one run that make no square, or more than a grid has.
+    /// The text marks no rows, and its cells make no square of an allowed size.
     #[error("{0} cells make no square of up to {max}; give the size, or put / between the rows", max = Size::MAX_CELLS)]
     NoSquare(usize),
     /// Rows that make no grid.
@@ -42,7 +42,7 @@ pub enum ParseBoardError {
 }
 
 impl Size {
-    /// The grid of a board in its own spelling: the rows that `/` or line ends set apart, or else
+    /// The size of a board written with `x`, `o` and `.`: the rows that `/` or line ends set apart, or else
     /// the square that the cells make.
     ///
     /// ```
@@ -107,7 +107,7 @@ impl Board {
     /// Reads a board as a user types it, where `_` and `-` are empty cells too. Without a `size`,
     /// it has that of [`Size::of_board`].
     pub fn read(text: &str, size: Option<Size>) -> Result<(Size, Board), ParseBoardError> {
-        // Nearly every board is in its own spelling, which is read without allocating.
+        // Fast path without allocation: nearly every board is just one `x`, `o` or `.` for each cell.
         let own_size = size.or_else(|| Size::square(text.len())).filter(|size| size.cells() == text.len());
         let cells =
             |symbol| Cells(text.bytes().rev().fold(0, |cells, byte| cells << 1 | u64::from(byte == symbol)));
@@ -167,7 +167,7 @@ impl Board {
         Board { x: self.o, o: self.x }
     }
 
-    /// The board's own spelling, one ASCII byte a cell.
+    /// An ASCII `x`, `o` or `.` for each cell.
     #[inline]
     pub fn symbols(self, size: Size) -> impl Iterator<Item = u8> {
         let code = move |cell: usize| (self.x.0 >> cell & 1) + 2 * (self.o.0 >> cell & 1);
@@ -180,7 +180,7 @@ impl Board {
         (0..size.cells()).map(move |cell| i8::from(self.x.contains(cell)) - i8::from(self.o.contains(cell)))
     }
 
-    /// The board's own spelling, such as `xo..x...o`.
+    /// The board as text, such as `xo..x...o`.
     pub fn spell(self, size: Size) -> String {
         self.symbols(size).map(char::from).collect()
     }

@@ -12,17 +12,18 @@ use foldhash::HashSet;
 
 use super::{Cells, Size};
 
-/// The cells in the order of the moves. Those after the last move mean nothing.
+/// The cells in the order of the moves. Entries past the last move mean nothing.
 pub(super) type DropOrder = [u8; Size::MAX_CELLS];
 
-/// The steps of the first try, which does without dead ends.
+/// The step limit of the first try, which saves time by not remembering dead ends.
 const QUICK_STEPS: u64 = 256;
 
 /// An order in which the side that has `own` drops last, and the side that has `other` before that.
 /// No mark may float.
 pub(super) fn drop_order(size: Size, own: Cells, other: Cells) -> Option<DropOrder> {
     let marks = (own | other).len();
-    // Reversing the bits turns the board by half a turn. Its columns then hang, which does no harm.
+    // Reversing the bits turns the board upside down. Its columns then hang from the top, but lifting needs
+    // only the order within each column.
     let turn = |cells: Cells| Cells(cells.0.reverse_bits() >> (Size::MAX_CELLS - size.cells()));
     let [starter, second] = if marks % 2 == 1 { [own, other] } else { [other, own] }.map(turn);
     let (mut down, mut up) = (Lifter::new(size), Lifter::new(size));
@@ -44,7 +45,7 @@ struct Lifter {
     size: Size,
     order: DropOrder,
     steps_left: u64,
-    /// By their [`Lifter::key`]. `None` on the first try.
+    /// The [`Lifter::key`] of each board that can't be emptied. `None` on the first try.
     dead_ends: Option<HashSet<u128>>,
 }
 
@@ -53,7 +54,7 @@ impl Lifter {
         Lifter { size, order: [0; Size::MAX_CELLS], steps_left: 0, dead_ends: None }
     }
 
-    /// Like [`Lifter::lift`], within so many steps.
+    /// Runs [`Lifter::lift`] with a limit of `steps`.
     fn run(&mut self, own: Cells, other: Cells, steps: u64) -> Option<bool> {
         self.steps_left = steps;
         if steps > QUICK_STEPS {
@@ -75,7 +76,7 @@ impl Lifter {
             key = new;
         }
         self.steps_left = self.steps_left.checked_sub(1)?;
-        // The highest come first, which keeps the most columns to choose from later.
+        // The highest marks are tried first, which keeps the most columns to choose from later.
         for cell in (self.size.tops(own | other) & own).iter() {
             if self.lift(other, own - Cells::only(cell))? {
                 self.order[(own | other).len() - 1] = cell as u8;
@@ -96,7 +97,8 @@ impl Lifter {
         for cell in (own | other).iter() {
             columns[self.size.locate(cell).1].add(own.contains(cell));
         }
-        // Over all columns, the lead is always 0 or 1. It must be so when one column is at its extreme.
+        // Lifting by turns takes 0 or 1 more marks of `own` than of `other`, over all columns. So when one
+        // column is at its most one-sided, the others must be able to make up for it.
         let (least, most) =
             columns.iter().fold((0, 0), |(least, most), it| (least + it.least, most + it.most));
         if columns.iter().any(|it| it.most + (least - it.least) > 1 || it.least + (most - it.most) < 0) {
@@ -112,7 +114,7 @@ impl Lifter {
 struct Stack {
     /// A 1, and then a bit for each mark.
     marks: u128,
-    /// How many more of them are `own` than not, and the extremes of that on the way.
+    /// The marks of `own` minus the others. `least` and `most` are its extremes on the way down.
     lead: i8,
     least: i8,
     most: i8,

@@ -1,9 +1,9 @@
-//! The grid as marks that fall see it: columns, and what rests on what.
+//! Geometry for games with gravity: columns, and which cells rest on which.
 
 use super::{Cells, Size};
 
 impl Size {
-    /// The cells of a column, from 0 at the left. None if the grid has no such column.
+    /// The cells of a column, from 0 at the left. Empty if the grid has no such column.
     #[inline]
     pub fn column(self, column: usize) -> Cells {
         (0..self.rows()).filter_map(|row| self.cell(row, column)).collect()
@@ -22,7 +22,7 @@ impl Size {
         self.supported_by(cells).covers(cells)
     }
 
-    /// Those of `cells` that have none of them right above.
+    /// Those of `cells` with no other of `cells` right above: the top mark of each column.
     #[inline]
     pub(crate) fn tops(self, cells: Cells) -> Cells {
         cells - Cells(cells.0 << 1 << (self.columns() - 1))

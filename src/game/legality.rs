@@ -113,7 +113,7 @@ impl Game {
                 let cells = self.drops(board, if marks % 2 == 1 { first } else { !first })?;
                 Some((first, cells[..marks].iter().map(|&cell| cell.into()).collect()))
             };
-            // On a full board, only the drops may tell who started.
+            // On a full board with equal counts either side may have started, so both are tried.
             return started_by(first).or_else(|| started_by(!first)).ok_or(Illegal::NoMoveOrder);
         }
         let last = maker.and_then(|maker| self.finishing_moves(board.marks(maker)).iter().last());

@@ -59,7 +59,7 @@ impl Size {
         }
     }
 
-    /// The square that so many cells make, if they make one.
+    /// The square grid that has `cells` cells, if there is one.
     pub fn square(cells: usize) -> Option<Size> {
         Size::new(cells.isqrt(), cells.isqrt()).ok().filter(|size| size.cells() == cells)
     }

@@ -14,7 +14,7 @@ use super::{Board, Cells, Player, Size};
 #[derive(Clone, Debug)]
 pub struct Symmetries {
     count: usize,
-    /// For each byte of a set of cells and each value of it, its image under every symmetry.
+    /// `images_by_byte[i][byte]` is where each symmetry sends the cells in byte `i` of a bitboard.
     images_by_byte: Vec<[[u64; 8]; 256]>,
 }
 
@@ -72,13 +72,13 @@ impl Symmetries {
         self.images(board).fold(board, |least, image| if spells_before(image, least) { image } else { least })
     }
 
-    /// How many there are, counting the identity.
+    /// The number of symmetries, counting the identity.
     #[inline]
     pub(crate) fn count(&self) -> usize {
         self.count
     }
 
-    /// One of [`Symmetries::images_of`].
+    /// The image of `cells` under one symmetry, numbered as in [`Symmetries::images_of`].
     #[inline(always)]
     pub(crate) fn image_of(&self, cells: Cells, symmetry: u8) -> Cells {
         let (mut left, mut image) = (cells.0, 0);
@@ -97,7 +97,7 @@ impl Symmetries {
     }
 }
 
-/// Compares at the first cell that differs, where `.` < `o` < `x`.
+/// Whether `a` sorts before `b` as text, where `.` < `o` < `x`.
 #[inline]
 fn spells_before(a: Board, b: Board) -> bool {
     let (a_x, b_x) = (a.marks(Player::X).0, b.marks(Player::X).0);

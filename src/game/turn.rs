@@ -55,7 +55,8 @@ impl Turn {
         Turn { first: First::Either, to_move: Some(player) }
     }
 
-    /// Whether neither this nor the counts tell the side to move on `board`.
+    /// Whether the side to move on `board` is a guess: it isn't stated, either side may have started, and
+    /// both have as many marks.
     #[inline]
     pub fn is_assumed_on(self, board: Board) -> bool {
         self == Turn::from(First::Either) && board.lead() == 0

@@ -9,7 +9,7 @@ use super::{Enumeration, Selection, SelectionError, Total};
 use crate::game::{Board, Cells, Player, Symmetries};
 use crate::memory::hash_table_bytes;
 
-/// A selection with at most this many fillings for each board wanted is listed, not guessed at.
+/// With at most this many fillings for each board wanted, listing them all beats random guessing.
 const FILLINGS_PER_BOARD: u128 = 8;
 /// Guessing goes on while it takes at most this many tries for a new board.
 const GUESSES_PER_BOARD: u64 = 100;
@@ -21,17 +21,17 @@ const LISTING_STEPS: u64 = 10_000_000;
 const REPAIRS_PER_BOARD: u64 = 30;
 /// The swaps that one repair may try, for each mark.
 const SWAPS_PER_MARK: usize = 100;
-/// Progress is reported once in so many boards.
+/// The boards tried between two reports of progress.
 const REPORT_EVERY: u64 = 1 << 10;
 
-/// What a long draw may cost, who hears of it, and what stops it.
+/// The memory limit, filter, progress callback and cancel flag for drawing a sample.
 #[derive(Clone, Copy)]
 pub(crate) struct SampleControl<'a> {
     /// The most bytes for the boards.
     pub memory: u64,
     /// Which boards of the selection may be drawn, if not all.
     pub filter: Option<&'a dyn Fn(Board) -> bool>,
-    /// Hears (done, total).
+    /// Called with (done, total).
     pub progress: &'a dyn Fn(u64, u64),
     pub cancel: &'a AtomicBool,
 }
@@ -44,11 +44,11 @@ impl SampleControl<'_> {
 }
 
 impl Selection {
-    /// Draws so many distinct boards, in random order. The same arguments give the same boards.
+    /// Draws `wanted` distinct boards, in random order. The same arguments give the same boards.
     ///
-    /// Each board is equally likely, and so is each class, except for the few with a symmetric
-    /// board. Only where legal boards are both rare among the fillings and too many to list, as
-    /// with three in a row on 8x8, is the draw uneven: it then repairs random fillings.
+    /// Each board is equally likely, and so is each class, except for the few with a symmetric board. Only
+    /// where legal boards are both rare among the fillings and too many to list, as with three in a row on
+    /// 8x8, is the draw uneven: it then repairs random fillings.
     pub fn sample(self, wanted: u64, seed: u64) -> Result<Vec<Board>, SelectionError> {
         let cancel = &AtomicBool::new(false);
         self.sample_with(
@@ -115,7 +115,7 @@ struct Sampler<'a> {
     fillings: u128,
     wanted: u64,
     rng: Rng,
-    /// If marks may not float.
+    /// The ways to stack marks in the columns. `None` if marks may be anywhere.
     shapes: Option<Shapes>,
     /// The cells that the last filling could use, in its order: those of x, those of o, the empty ones.
     cells: Vec<usize>,
@@ -135,7 +135,7 @@ impl Sampler<'_> {
         if fits { Ok(()) } else { Err(SelectionError::OutOfMemory(bytes)) }
     }
 
-    /// Called for each board that is tried.
+    /// Reports progress now and then, and fails if cancelled. Call it for each board that is tried.
     #[inline]
     fn tick(&self, tried: u64, done: u64, total: u64) -> Result<(), SelectionError> {
         if tried.is_multiple_of(REPORT_EVERY) {
@@ -168,7 +168,7 @@ impl Sampler<'_> {
         Ok(self.drawn.len() as u64 == self.wanted)
     }
 
-    /// Any filling with fitting counts, each as likely as the others.
+    /// A uniformly random filling whose numbers of x and o the selection allows. It may be illegal.
     fn guess(&mut self) -> Board {
         let mut rank = self.rng.u128(..self.fillings);
         let holds_rank = |layer: &&Layer| rank.checked_sub(layer.fillings).map(|rest| rank = rest).is_none();
@@ -221,7 +221,8 @@ impl Sampler<'_> {
         board
     }
 
-    /// The board after random moves, of which only the last may end the game. If those run out, any filling.
+    /// The board after random moves, of which only the last may end the game. Falls back to a random filling
+    /// if every move would end the game too soon.
     fn play(&mut self, layer: Layer) -> Board {
         let (game, [x, o]) = (self.selection.game, layer.marks);
         let mut mover =

@@ -30,9 +30,9 @@ pub struct Selection {
     pub all: bool,
     /// Of each symmetry class, only its [canonical](crate::game::Symmetries::canonical) board.
     pub classes: bool,
-    /// Only boards with so many marks.
+    /// Only boards with exactly this many marks.
     pub stones: Option<usize>,
-    /// Only boards with at most so many marks. [`Selection::stones`] is then the fewest.
+    /// Only boards with at most this many marks. [`Selection::stones`] is then the minimum.
     pub max_stones: Option<usize>,
 }
 
@@ -123,7 +123,7 @@ impl Selection {
         Ok(counts.map(|[x, o]| Layer { marks: [x, o], fillings: fillings[x][o] }).collect())
     }
 
-    /// Whether so many x and o fit a game in which `player` moved last.
+    /// Whether a board with `x` and `o` marks of each side can come from a move by `player`.
     pub(super) fn may_be_last(&self, [x, o]: [usize; 2], player: Player) -> bool {
         self.turn.first.may_be_next(x as isize - o as isize, !player)
     }

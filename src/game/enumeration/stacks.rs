@@ -3,12 +3,12 @@
 use super::subsets::binomial;
 use crate::game::{Cells, Size};
 
-/// The shapes that so many marks can make in the columns of a grid, numbered from 0.
+/// A *shape* is a set of occupied cells in which none floats. This numbers the shapes of each size from 0.
 #[derive(Clone, Debug)]
 pub(super) struct Shapes {
-    /// For each column, its lowest cells by their number.
+    /// `stacks[column][height]` is the lowest `height` cells of that column.
     stacks: Vec<Vec<Cells>>,
-    /// By a number of columns and then of marks, how many shapes there are.
+    /// `counts[columns][marks]` is the number of ways to stack `marks` marks in `columns` columns.
     counts: Vec<Vec<u128>>,
 }
 
@@ -30,7 +30,7 @@ impl Shapes {
         self.counts[self.stacks.len()][marks]
     }
 
-    /// The shape of so many marks whose number is `rank`. Those that lean to the left come first.
+    /// Shape number `rank` among those with `marks` marks. Shapes with taller left columns come first.
     pub fn get(&self, mut marks: usize, mut rank: u128) -> Cells {
         let mut shape = Cells::NONE;
         for (stacks, later) in self.stacks.iter().zip(self.counts.iter().rev().skip(1)) {
@@ -43,7 +43,7 @@ impl Shapes {
         shape
     }
 
-    /// How many fillings there are with so many x and o, or how many up to the mirror.
+    /// How many fillings have `x` and `o` marks of each side. With `classes`, mirror images count once.
     pub fn fillings(&self, [x, o]: [usize; 2], classes: bool) -> u128 {
         let of_columns = |columns: usize, x, o| self.counts[columns][x + o] * binomial(x + o, x);
         let columns = self.stacks.len();

@@ -13,7 +13,8 @@ use crate::game::{Board, Cells, Player, Symmetries};
 
 /// The boards found at a time.
 const BATCH: usize = 1024;
-/// A longer run is not split off whole, as all its rows would be held at once. No run on 5x5 is as long.
+/// [`Enumeration::split_off`] cuts up a run of more boards than this, so that they aren't all held at once.
+/// No run on 5x5 is as long.
 const LONGEST_RUN: u128 = 1 << 16;
 /// Boards are counted one by one if they have at most about this many classes, as on 4x4.
 const MAX_COUNTED: u128 = 3_000_000;
@@ -32,7 +33,8 @@ pub struct Enumeration {
     may_be_last: [bool; 2],
     x_sets: Subsets,
     x_is_symmetric: bool,
-    /// Under gravity, in place of the three fields above: the shapes, and the ranks of those left in this layer.
+    /// Used under gravity instead of `x_sets`: the ways to stack marks. `ranks` numbers those left in this
+    /// layer.
     shapes: Option<Shapes>,
     ranks: Range<u128>,
     /// The boards come in runs. Those of a run share the cells of x, and differ in those of o. Under
@@ -241,7 +243,7 @@ impl Iterator for Enumeration {
     }
 }
 
-/// The next of `sets`. Most of those that no legal board has are skipped.
+/// The next subset in `sets`, as one side's marks. Most subsets that no legal board has are skipped.
 #[inline(always)]
 fn next_marks(
     selection: &Selection,

@@ -7,7 +7,7 @@ pub(super) struct Subsets {
     chosen: Cells,
     /// The cells of the pool that are yet to be tried after those chosen.
     untried: Cells,
-    /// How many more to choose; `None` once there are no more subsets.
+    /// How many more cells to choose; `None` once there are no more subsets.
     missing: Option<usize>,
 }
 
@@ -20,15 +20,15 @@ impl Subsets {
         Subsets { pool, chosen: Cells::NONE, untried: pool, missing: Some(size) }
     }
 
-    /// How many there are at most from here on.
+    /// At most this many subsets are left.
     pub fn upper_bound(&self) -> u128 {
         self.missing.map_or(0, |missing| binomial(self.pool.len(), self.chosen.len() + missing))
     }
 
-    /// The next subset. Those that begin with cells that `may_begin` rejects may be skipped.
+    /// The next subset. As a shortcut, it may skip subsets whose first cells `may_begin` rejects.
     #[inline(always)]
     pub fn next(&mut self, mut may_begin: impl FnMut(Cells) -> bool) -> Option<Cells> {
-        /// With fewer cells to go, asking costs more than it saves.
+        /// With fewer cells left to choose, calling `may_begin` costs more than it saves.
         const WORTH_ASKING: usize = 4;
         let mut missing = self.missing.take()?;
         if missing == 0 {
