@@ -15,13 +15,13 @@ const MAX_GAMES: usize = 8;
 /// time, also inside a rayon `par_iter`.
 #[derive(Debug, Default)]
 pub struct SolverCache {
-    /// The last used comes last.
+    /// Ordered from the least recently used to the most.
     solvers: Mutex<Vec<Arc<Solver>>>,
 }
 
 impl SolverCache {
-    /// The solver of `game`, with its table if that pays for `workload`. While one is built,
-    /// `progress` hears (done, total).
+    /// The solver of `game`, with its table built if `workload` repays that. During a build, `progress` is
+    /// called with (done, total).
     pub(crate) fn prepare(
         &self,
         game: Game,
@@ -34,7 +34,7 @@ impl SolverCache {
         solver
     }
 
-    /// The solver of `game` as it stands. This never waits for a table.
+    /// The solver of `game`, with or without its table. This never builds one or waits for one.
     pub(crate) fn get(&self, game: Game, limits: Limits) -> Arc<Solver> {
         let mut solvers = lock(&self.solvers);
         match solvers.iter().rposition(|solver| (*solver.game(), solver.limits) == (game, limits)) {

@@ -28,7 +28,7 @@ pub(crate) struct Workload<'a> {
 }
 
 impl Workload<'_> {
-    /// A position now and then.
+    /// The workload to assume when nothing is known: a position now and then.
     pub const OCCASIONAL: Workload<'static> = Workload { sample: &[], positions: 0, detail: Detail::FULL };
 
     /// A low estimate of what searching would cost, for games of about 20 cells.
@@ -43,7 +43,7 @@ impl Workload<'_> {
 
 /// A game's table, which may not be built yet, or ever.
 pub(super) struct LazyTable {
-    /// Its size, built or not. 0 if the game has no table that fits.
+    /// The table's size, built or not. 0 if the game has no table that fits.
     bytes: u64,
     plan: Mutex<Option<TablePlan>>,
     /// Holds `None` if there will be no table.
@@ -80,7 +80,7 @@ impl LazyTable {
         positions <= FEW && game.size().cells() == QUICK_TABLE_CELLS
     }
 
-    /// How many more nodes to search before building, after so many have been.
+    /// How many more nodes to search before the table is built, given that `searched` have been.
     pub fn node_limit(&self, searched: u64) -> u64 {
         match self.table.get() {
             Some(_) => u64::MAX,

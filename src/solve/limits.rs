@@ -35,7 +35,8 @@ impl Limits {
     pub const DEFAULT_BUDGET: u64 = 20_000_000;
     /// Games of up to this many cells have no budget by default.
     pub const UNBUDGETED_CELLS: usize = 25;
-    /// The same under gravity, where there are fewer moves.
+    /// Games with gravity of up to this many cells have no budget by default. They have fewer moves to
+    /// search.
     pub const UNBUDGETED_GRAVITY_CELLS: usize = 42;
 
     pub(super) fn table_memory(self) -> u64 {

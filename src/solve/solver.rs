@@ -1,4 +1,4 @@
-//! The one door to the table and the search.
+//! The solver, which answers from the table or by searching.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -28,7 +28,8 @@ pub struct Solver {
     game: Game,
     pub(super) limits: Limits,
     table: LazyTable,
-    /// Set up on first use: beside a table it only gets the positions whose counts are off.
+    /// Made on first use. Once there is a table, it only gets positions whose numbers of x and o can't come
+    /// from taking turns.
     search: OnceLock<Search>,
 }
 
@@ -55,7 +56,7 @@ impl Solver {
         solver
     }
 
-    /// A solver that will be asked about no more than so many positions.
+    /// A solver that will be asked about at most `positions` positions, and so may skip its table.
     pub(crate) fn for_only(game: Game, positions: usize) -> Solver {
         match LazyTable::is_needless_for(game, positions) {
             true => Solver::unprepared(game, Limits::default()),
@@ -68,7 +69,7 @@ impl Solver {
         Solver { game, limits, table: LazyTable::new(game, limits.table_memory()), search: OnceLock::new() }
     }
 
-    /// Builds the table if that pays for `workload`. Meanwhile `progress` hears (done, total).
+    /// Builds the table if `workload` repays that. During the build, `progress` is called with (done, total).
     pub(super) fn prepare(&self, workload: Workload, progress: &(dyn Fn(u64, u64) + Sync)) {
         if self.table.pays_for(&self.game, workload) {
             self.table.build(progress);

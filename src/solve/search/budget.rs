@@ -24,7 +24,7 @@ impl<'a> NodeBudget<'a> {
         self.outer.map_or(u64::MAX, |outer| outer.spend(nodes)).min(left.max(0) as u64)
     }
 
-    /// Stops whoever draws on this budget.
+    /// Empties the budget, which stops every search that spends from it.
     pub fn stop(&self) {
         self.left.store(0, Relaxed);
     }

@@ -14,13 +14,13 @@ pub(super) fn sorted_for_pairing(game: &Game) -> Vec<Cells> {
     lines
 }
 
-/// The lines that one side can still complete in time.
+/// The lines that one side can still complete within the plies of the search.
 pub(super) struct LiveLines {
-    /// Room for every line of the game. The first `count` are live.
+    /// The empty cells of each line, and in `whole` all its cells. Only the first `count` entries are live.
     gaps: Box<[Cells]>,
     whole: Box<[Cells]>,
     count: usize,
-    /// All their cells, marked or not.
+    /// All cells of the live lines, marked or not.
     pub cover: Cells,
     /// The cells that complete a line.
     pub threats: Cells,
@@ -47,8 +47,7 @@ impl LiveLines {
         self.retain(empty, |gap| gap.len() <= turns);
     }
 
-    /// Keeps the lines whose empty cells pass a test. Which do is unpredictable, so it uses masks
-    /// in place of branches.
+    /// Keeps the lines whose empty cells pass `keep`. That is unpredictable, so masks replace branches.
     #[inline(always)]
     pub fn retain(&mut self, empty: Cells, keep: impl Fn(Cells) -> bool) {
         let (mut count, mut cover, mut threats, mut threat_makers) = (0, 0, 0, 0);

@@ -24,7 +24,7 @@ pub(super) fn examine(node: Node, size: Size, lines: &[Cells], sides: &mut Lines
     }
     drop_lines_through_threats(attacker, node.empty);
     drop_lines_through_threats(defender, node.empty);
-    // A cell on no line dominates all others.
+    // A cell on no live line is a free move, so no other move can be better.
     if let Some(spare) = (node.empty - attacker.cover - defender.cover).first() {
         return StaticCheck::Forced(spare);
     }
@@ -49,7 +49,7 @@ pub(super) fn examine(node: Node, size: Size, lines: &[Cells], sides: &mut Lines
     StaticCheck::Open(Node { attacker, defender, ..node }, moves)
 }
 
-/// A longer line through one of a side's threats can't be completed before that threat is.
+/// Drops each longer line through one of the side's threats: filling that cell would already have lost.
 #[inline(always)]
 fn drop_lines_through_threats(side: &mut LiveLines, empty: Cells) {
     let threats = side.threats;
@@ -118,7 +118,7 @@ pub(super) fn moves(node: Node, mut cells: Cells, sides: &LinesBySide) -> Ordere
     mover.weigh(if node.attacker_to_move { -2 } else { -3 }, &mut weights, &mut dominators);
     waiter.weigh(-2, &mut weights, &mut dominators);
     waiter.threats.iter().for_each(|cell| weights[cell] -= 2 * COMPLETE);
-    // A dominator is on every line that the cell is on, and lines lose, so it is no better a move.
+    // A cell's dominators are on every line that the cell is on. Lines lose, so they are no better moves.
     for cell in cells.iter() {
         if cells.contains(cell) {
             cells = (cells - dominators[cell]) | Cells::only(cell);

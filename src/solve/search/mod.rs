@@ -34,7 +34,7 @@ use root::RootSearch;
 pub(super) struct Search {
     game: Game,
     gravity: Option<Gravity>,
-    /// Empty where `gravity` does the work.
+    /// The game's lines, sorted for pairing. Empty where `gravity` does the search.
     lines: Vec<Cells>,
     symmetries: Symmetries,
     proofs: ProofStore,
@@ -48,7 +48,7 @@ pub(super) struct SearchLimits<'a> {
     pub nodes: u64,
     /// Whether other threads may help.
     pub parallel: bool,
-    /// Stops the search once set.
+    /// The search stops once this is set.
     pub cancel: &'a AtomicBool,
 }
 

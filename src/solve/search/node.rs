@@ -12,7 +12,7 @@ pub(super) struct Node {
     pub defender: Cells,
     pub empty: Cells,
     pub attacker_to_move: bool,
-    /// No more than there are empty cells.
+    /// The moves, by both sides, that the attacker has to win in. At most the number of empty cells.
     pub plies: u8,
 }
 
@@ -29,13 +29,13 @@ impl Node {
         }
     }
 
-    /// The same question with at most `plies` to win in.
+    /// This node with at most `plies` to win in.
     #[inline(always)]
     pub fn within(self, plies: u8) -> Node {
         Node { plies: self.plies.min(plies), ..self }
     }
 
-    /// The question after a move that doesn't end the game.
+    /// The node after a move on `cell`, which must not end the game.
     #[inline(always)]
     pub fn after(self, cell: usize) -> Node {
         let mark = |moves: bool| Cells(u64::from(moves) << cell);
@@ -67,8 +67,8 @@ impl Node {
         (attacker.into(), (self.plies - attacker).into())
     }
 
-    /// The same question without a last ply on which the attacker can't win: one of the
-    /// defender's, or in misère one of its own.
+    /// This node without its last ply, if the attacker can't win on that ply: it is the defender's or, in
+    /// misère, the attacker's own.
     #[inline(always)]
     pub fn trimmed(self, misere: bool) -> Node {
         let attacker_is_last = (self.plies % 2 == 1) == self.attacker_to_move;

@@ -51,7 +51,7 @@ pub(super) fn examine(node: Node, lines: &[Cells], sides: &mut LinesBySide) -> S
     let empty = node.empty & (attacker.cover | defender.cover);
     let mut moves = empty;
     if !node.attacker_to_move {
-        // Only stopping every fork will do, or a threat that gains time.
+        // The defender must stop every fork, or gain time with a threat of its own.
         for (fork, threats) in forks(attacker) {
             let stops = Cells::only(fork) | if threats.len() == 2 { threats } else { Cells::NONE };
             moves = moves & (stops | defender.threat_makers);

@@ -1,7 +1,7 @@
-//! Which transposition table holds a proof.
+//! Chooses which transposition table holds a proof.
 //!
-//! Under gravity a node costs less than fetching a cache line that another core has written. So each
-//! thread keeps the many small proofs to itself, and only the larger ones are shared.
+//! Under gravity a node costs less than fetching a cache line that another core has written. So each thread
+//! keeps the many small proofs to itself, and only the larger ones are shared.
 
 use std::num::NonZero;
 use std::sync::OnceLock;
@@ -10,13 +10,13 @@ use std::thread::available_parallelism;
 use super::gravity::History;
 use super::transposition::TranspositionTable;
 
-/// A proof of up to so many plies is small.
+/// Under gravity, proofs of up to this many plies go in the thread's own table.
 const SMALL_PLIES: u8 = 16;
 /// The most bytes of a thread's own table, which should stay in its cache.
 const OWN_BYTES: u64 = 2 << 20;
-/// A table grows to hold about so many searches like the present one.
+/// A table grows to hold about this many searches the size of the present one.
 const SEARCHES_REMEMBERED: u64 = 256;
-/// Under gravity, a search of more nodes makes room for the large proofs of all earlier ones.
+/// Under gravity, once one search passes this many nodes, the shared table is sized for all searches so far.
 const HARD_NODES: u64 = 1 << 18;
 
 /// What a thread keeps to itself.
@@ -28,7 +28,7 @@ struct Own {
 /// All the tables of a search.
 pub(super) struct ProofStore {
     shared: TranspositionTable,
-    /// One for each core, or none.
+    /// One for each core under gravity, and otherwise empty.
     own: Vec<OnceLock<Own>>,
     own_bytes: u64,
 }
@@ -49,7 +49,7 @@ impl ProofStore {
         ProofStore { shared: TranspositionTable::new(bytes - cores * own_bytes), own, own_bytes }
     }
 
-    /// Threads beyond the number of cores share a table, which is safe.
+    /// The tables for the calling thread. With more threads than cores some share one, which is safe.
     pub fn for_this_thread(&self) -> Proofs<'_> {
         let index = rayon::current_thread_index().unwrap_or(0).checked_rem(self.own.len());
         let new = || Own { table: TranspositionTable::new(self.own_bytes), history: History::new() };
@@ -59,7 +59,7 @@ impl ProofStore {
 }
 
 impl<'a> Proofs<'a> {
-    /// The table for a question about so many plies.
+    /// The table that holds proofs about wins within `plies`.
     #[inline(always)]
     pub fn table(self, plies: u8) -> &'a TranspositionTable {
         match self.own {
@@ -74,13 +74,14 @@ impl<'a> Proofs<'a> {
         &self.own.expect("a search under gravity").history
     }
 
-    /// Makes room for more proofs, after `all` searches have taken so many nodes and the `present` one
-    /// so many. Easy positions then need little memory, however many there are.
+    /// Makes room for more proofs. `all` counts the nodes of every search so far, and `present` those of this
+    /// one. Easy positions need little memory, however many there are.
     pub fn grow_for(self, all: u64, present: u64) {
         let nodes = all.min(present.saturating_mul(SEARCHES_REMEMBERED));
         let Some(own) = self.own else { return self.shared.grow_for(nodes) };
         own.table.grow_for(nodes);
-        // Few proofs are large, but openings meet them again long after.
+        // Only a few proofs reach the shared table, but a hard opening reuses them long after, so keep them
+        // all.
         self.shared.grow_for(if present > HARD_NODES { all } else { nodes } / 8);
     }
 }

@@ -56,7 +56,7 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Whether the attacker wins, or `None` if so many nodes don't tell.
+    /// Whether the attacker wins, or `None` if a search of `nodes` nodes doesn't tell.
     pub fn attempt(&mut self, node: Node, nodes: u64) -> Result<Option<bool>, Stopped> {
         let budget = NodeBudget::new(nodes, Some(self.budget));
         let wins = Prover::new(self.search, self.limits, &budget).wins(node);
@@ -94,13 +94,14 @@ impl<'a> Prover<'a> {
         Ok(self.nodes)
     }
 
-    /// Keeps the answer for a node that was visited when the count was `start`.
+    /// Stores the answer for `node`. `start` is the node count when its search began, which gives its cost.
     #[inline(always)]
     pub fn remember(&self, node: Node, key: Key, wins: bool, start: u64) {
         self.proofs.table(node.plies).put(key, node.plies, wins, self.nodes - start);
     }
 
-    /// Whether a node that was visited when the count was `start` is worth [sharing](Prover::share).
+    /// Whether to [share](Prover::share) a node's `untried` moves with other threads. `start` is the node
+    /// count when its search began.
     #[inline(always)]
     pub fn should_share(&self, start: u64, untried: Cells) -> bool {
         self.nodes - start > NODES_BEFORE_SHARING && self.limits.parallel && untried.len() > 1

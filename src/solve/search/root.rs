@@ -8,9 +8,9 @@ use crate::solve::{Detail, Solution};
 
 /// The nodes that each question gets in the first round of [`RootSearch::winner`].
 const FIRST_NODE_LIMIT: u64 = 1000;
-/// The search for a quick win gets one part in this many.
+/// The search for a quick win gets the node limit divided by this.
 const QUICK_WIN_SHARE: u64 = 4;
-/// Under gravity, the nodes that counting up gets at first, in [`RootSearch::plies`].
+/// Under gravity, the first node limit for trying a quick win in [`RootSearch::plies`].
 const COUNTING_UP_NODES: u64 = 200;
 
 /// Works out the parts of one position's solution, from questions to a prover.
@@ -66,7 +66,8 @@ impl RootSearch<'_> {
         position: Position,
         sides: [Player; N],
     ) -> Result<Option<Player>, Stopped> {
-        // For each side that may yet win, the plies to look for a quick win in. Misère has few of those.
+        // For each side that may yet win, the plies to look for a quick win in. Misère rarely has quick wins,
+        // so it skips that search.
         let mut quick = [Some(if self.game.is_misere() { u8::MAX } else { 5 }); N];
         let mut node_limit = FIRST_NODE_LIMIT;
         while quick.iter().any(Option::is_some) {
@@ -93,8 +94,8 @@ impl RootSearch<'_> {
         Ok(None)
     }
 
-    /// The nodes for a quick win, beside `node_limit` for any win. With gravity there are few moves, so
-    /// a quick win shows early, and its share shrinks.
+    /// The node limit for finding a quick win, when that for any win is `node_limit`. With gravity there are
+    /// few moves, so a quick win shows early and gets a shrinking share.
     fn quick_win_nodes(&self, node_limit: u64) -> u64 {
         if self.game.has_gravity() { 8 * node_limit.isqrt() } else { node_limit / QUICK_WIN_SHARE }
     }

@@ -13,7 +13,8 @@ use crate::solve::pages;
 const SLOTS: usize = 3;
 /// The buckets in use at the start.
 const FIRST_BUCKETS: usize = 1 << 12;
-/// Few nodes are stored, and few of those are met again. A larger table only misses the cache more.
+/// The table grows by a bucket for this many nodes searched. Few nodes are stored and few are met again, so a
+/// larger table would only miss the CPU's cache more.
 const NODES_PER_BUCKET: u64 = 32;
 
 /// A node without its plies. It is stored whole, so no two nodes can be mistaken for each other.
@@ -59,9 +60,9 @@ impl Key {
 #[derive(Clone, Copy, Default)]
 struct Entry {
     key: Key,
-    /// The attacker wins within so many plies; 0 if that isn't known.
+    /// The attacker wins within this many plies; 0 if that isn't known.
     wins_in: u8,
-    /// The attacker doesn't win within so many plies.
+    /// The attacker doesn't win within this many plies.
     no_win_in: u8,
     /// The logarithm of the nodes that the proof took.
     cost: u8,
@@ -104,7 +105,7 @@ struct Bucket {
 }
 
 impl Bucket {
-    /// The cells of each entry, the rest of them all, and their version, unless a write got in the way.
+    /// Reads `open`, `packed` and `version`. `None` if a write got in the way.
     #[inline(always)]
     fn load(&self) -> Option<([[u64; 2]; SLOTS], u64, u64)> {
         let version = self.version.load(Acquire);
@@ -154,7 +155,7 @@ impl Bucket {
         let (slot, is_same) = (least % 4, least < 4);
         let old =
             Entry::unpack(new.key.open, select_unpredictable(is_same, packed >> (slot * Entry::BITS), 0));
-        // Less one, a 0 for "unknown" wraps around to the most plies.
+        // Keeps the quicker win. Subtracting 1 wraps a 0, for "unknown", around to the most plies.
         new.wins_in = new.wins_in.wrapping_sub(1).min(old.wins_in.wrapping_sub(1)).wrapping_add(1);
         new.no_win_in = new.no_win_in.max(old.no_win_in);
         new.cost = new.cost.max(old.cost);
@@ -165,7 +166,7 @@ impl Bucket {
 /// Proved answers. It starts small and doubles as the search goes on, up to its limit.
 pub(super) struct TranspositionTable {
     pages: MmapRaw,
-    /// A power of two.
+    /// The number of buckets in use, which is a power of two.
     in_use: AtomicUsize,
 }
 
@@ -202,7 +203,7 @@ impl TranspositionTable {
         self.bucket(key).insert(Entry { key, wins_in, no_win_in, cost });
     }
 
-    /// Doubles the part in use if a search of so many `nodes` crowds it. Other threads carry on
+    /// Doubles the buckets in use if they are too few for `nodes` searched nodes. Other threads carry on
     /// meanwhile, and at worst miss an entry that has yet to move.
     pub fn grow_for(&self, nodes: u64) {
         let (buckets, old) = (self.buckets(), self.in_use.load(Relaxed));

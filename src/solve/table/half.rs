@@ -13,12 +13,12 @@ pub(super) struct Half {
     groups: Vec<Vec<Board>>,
 }
 
-/// A filling of a half, as an image of the filling that stands for its class.
+/// Identifies a filling of a half: its symmetry class, and which image of the class's representative it is.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct HalfIndex {
     /// Fillings with the same numbers of x and of o make a group.
     pub group: u8,
-    /// The one that turns the filling which stands for the class into this one.
+    /// The symmetry that turns the class's representative into this filling.
     pub symmetry: u8,
     /// The number of the class within the group.
     pub class: u16,
@@ -76,7 +76,7 @@ impl Half {
         self.groups.len()
     }
 
-    /// The group of the fillings with so many marks of x and of o.
+    /// The group of the fillings that have `x` and `o` marks of each side.
     #[inline(always)]
     pub fn group(&self, [x, o]: [usize; 2]) -> usize {
         x * (self.cells.len() + 1) + o

@@ -1,7 +1,7 @@
-//! The moves of the positions that a table has been asked about.
+//! A cache of the best and safe moves of the positions that a table has been asked about.
 //!
-//! Finding a position's moves takes a read for each child. A table of up to 16 cells holds so few
-//! positions that a long input meets each many times, in one image or another, and then one read will do.
+//! Finding a position's moves takes a read for each child. A table of up to 16 cells holds so few positions
+//! that a long input meets each many times, in one image or another, and then one read will do.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
@@ -17,7 +17,7 @@ const MAX_CELLS: usize = 16;
 /// The positions looked up together.
 const POSITIONS: usize = 64;
 
-/// Room for the moves, which is only taken once positions are likely to repeat.
+/// The cache of moves. It is allocated only once positions are likely to repeat.
 #[derive(Default)]
 pub(super) struct KnownMoves {
     asked: AtomicUsize,
@@ -27,7 +27,7 @@ pub(super) struct KnownMoves {
 }
 
 impl KnownMoves {
-    /// The words, if they pay now that so many more positions are asked about.
+    /// Counts `positions` more look-ups, and gives the cache once there have been enough to repay it.
     pub fn words(&self, table: &Tablebase, positions: usize) -> Option<&[AtomicU32]> {
         let len = table.scores.len();
         let pays =
@@ -36,8 +36,8 @@ impl KnownMoves {
     }
 }
 
-/// Appends the solution of each position whose moves are known, and a stand-in for each other one.
-/// Returns the indices of those others.
+/// Appends the solution of each position whose moves are cached, and a placeholder for each other one.
+/// Returns the indices of the placeholders.
 #[inline(always)]
 pub(super) fn recall(
     table: &Tablebase,
@@ -51,7 +51,7 @@ pub(super) fn recall(
         for (number, &position) in positions.iter().enumerate() {
             places[number] = Place::of(table, position).map(|place| (place.offset, place.row.symmetry));
         }
-        // In a loop of their own, the reads wait for the cache together.
+        // In a loop of their own, the reads overlap their cache misses.
         for number in 0..positions.len() {
             found[number] = match places[number] {
                 Some((offset, _)) => (Score(scores[offset]), words[offset].load(Relaxed)),
@@ -70,7 +70,7 @@ pub(super) fn recall(
     unknown
 }
 
-/// Stores the moves of a solution that has both kinds, if the table has its position.
+/// Caches the moves of `solution`, which must have both best and safe ones, if the table has `position`.
 #[inline(always)]
 pub(super) fn remember(table: &Tablebase, words: &[AtomicU32], position: Position, solution: &Solution) {
     if let Some(Place { offset, row, .. }) = Place::of(table, position) {

@@ -20,7 +20,7 @@ pub(super) struct TableLayout {
     pub columns: Half,
     /// `relative[a][b]` is the symmetry that does `b` and then undoes `a`.
     pub relative: [[u8; 8]; 8],
-    /// The same, as `relative_to[b][a]`.
+    /// `relative` transposed: `relative_to[b][a]` is `relative[a][b]`.
     relative_to: [[u8; 8]; 8],
     /// The marks of x and o in the two halves, for each block in the order stored: fullest first.
     pub order: Vec<MarkCounts>,
@@ -66,7 +66,7 @@ impl Block {
         self.width.into()
     }
 
-    /// The columns that share a symmetry.
+    /// How many consecutive columns share a symmetry: one for each class.
     #[inline]
     pub fn run(self) -> usize {
         self.run.into()
@@ -101,7 +101,7 @@ impl TableLayout {
         layout
     }
 
-    /// Appends the block for `counts`, if so many marks fit the halves.
+    /// Appends the block for `counts`, unless a half has too few cells for its marks.
     fn add(&mut self, counts: MarkCounts) {
         let fits = |half: &Half, [x, o]: [usize; 2]| x + o <= half.cells.len();
         if fits(&self.rows, counts.rows) && fits(&self.columns, counts.columns) {
@@ -151,7 +151,7 @@ pub(super) struct Siblings {
     start: usize,
     stride: usize,
     run: usize,
-    /// A byte for each symmetry of the half that differs: the run in which it lies.
+    /// For each symmetry of the half that differs, a byte that says which run of columns holds the position.
     symmetries: u64,
 }
 

@@ -98,7 +98,8 @@ pub(super) struct Tablebase {
 }
 
 impl Tablebase {
-    /// Appends the solution of each position. Those whose counts are off go to `otherwise`.
+    /// Appends the solution of each position. `otherwise` solves those that the table lacks, because their
+    /// numbers of x and o can't come from taking turns.
     pub fn solve_all(
         &self,
         positions: &[Position],
@@ -123,7 +124,8 @@ impl Tablebase {
         });
     }
 
-    /// The same from the scores alone. Where `detail` asks for moves, it gives both kinds.
+    /// Like [`Tablebase::solve_all`], without the cache of moves. If `detail` asks for best or safe moves, it
+    /// gives both.
     fn probe_all(
         &self,
         positions: &[Position],
@@ -146,7 +148,7 @@ impl Tablebase {
         });
     }
 
-    /// The solution, unless the position's counts are off.
+    /// The solution, or `None` if the numbers of x and o can't come from taking turns.
     pub fn solve(&self, position: Position, detail: Detail) -> Option<Solution> {
         let mut probe = Probe::<1>::new();
         dispatch!(Level::new(), simd => {

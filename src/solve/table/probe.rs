@@ -10,11 +10,11 @@ use super::{MAX_CELLS, Tablebase};
 use crate::game::{Cells, Player, Position};
 use crate::solve::{Detail, Solution};
 
-/// Each position has a score for each cell, and its own in the last place.
+/// The scores read for one position: its child's for each cell, and its own at index `OWN`.
 const SCORES: usize = 32;
 const OWN: usize = SCORES - 1;
 
-/// The codes of a set of cells in both halves, a byte of the set at a time.
+/// Look-up tables from each byte of a set of cells to its base-3 codes in the two halves of the grid.
 pub(super) struct HalfCodes(Box<[[u64; 256]; MAX_CELLS.div_ceil(8)]>);
 
 impl HalfCodes {
@@ -44,7 +44,7 @@ impl HalfCodes {
 #[derive(Clone, Copy)]
 pub(super) struct Place {
     pub offset: usize,
-    /// The side to move there.
+    /// The side to move as the table sees it, where x always starts.
     mover: Player,
     row_code: usize,
     column_code: usize,
@@ -53,7 +53,7 @@ pub(super) struct Place {
 }
 
 impl Place {
-    /// `None` if the position's counts are off.
+    /// `None` if the numbers of x and o can't come from taking turns.
     #[inline(always)]
     pub fn of(Tablebase { layout, codes, .. }: &Tablebase, position: Position) -> Option<Place> {
         let (board, side) = (position.board(), position.to_move());
@@ -86,8 +86,8 @@ impl<const N: usize> Probe<N> {
         Probe { reads: [[PlannedRead::default(); SCORES]; N], scores: [[0; SCORES]; N] }
     }
 
-    /// Reads the scores that `detail` needs, for up to `N` positions. Tells which of them the
-    /// table doesn't have, because their counts are off.
+    /// Reads the scores that `detail` needs, for up to `N` positions. Returns the indices of those that the
+    /// table lacks, because their numbers of x and o can't come from taking turns.
     #[inline(always)]
     pub fn read(&mut self, table: &Tablebase, positions: &[Position], detail: Detail) -> Vec<usize> {
         let TableLayout { rows, columns, .. } = &table.layout;

@@ -14,13 +14,13 @@ pub(super) struct Score(pub u8);
 impl Score {
     pub const DRAW: Score = Score(128);
 
-    /// The score of a board with so many marks, the last of which made a line.
+    /// The score of a board with `marks` marks, the last of which made a line.
     pub fn after_line(game: &Game, marks: usize) -> Score {
         let loss = Score(Score::DRAW.0 - 1 - (game.size().cells() - marks) as u8);
         if game.is_misere() { loss.flipped() } else { loss }
     }
 
-    /// The same result, seen by the other side.
+    /// This score as the other side sees it.
     #[inline]
     pub fn flipped(self) -> Score {
         Score(self.0.wrapping_neg())

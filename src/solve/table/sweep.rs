@@ -13,7 +13,7 @@ use super::layout::{Block, MarkCounts, TILE, TableLayout};
 use super::score::Score;
 use crate::game::{Board, Cells, Game, Player};
 
-/// Smaller blocks are done before another thread could help.
+/// A block of fewer bytes is filled on one thread: it is done before another could help.
 pub(super) const PARALLEL_BYTES: usize = 128 << 10;
 
 type Tile<S> = [u8x16<S>; TILE];

@@ -8,8 +8,8 @@ use super::grid::{Grid, Side};
 /// How many columns one vector holds.
 pub(super) const LANES: usize = 8;
 
-/// The boards after the moves in eight columns. The sides keep the names that they had before the
-/// move, so it is now the waiter's turn.
+/// The boards after the moves in eight columns. `mover` is the side that made the move, and `waiter` the side
+/// that must now reply.
 #[derive(Clone, Copy)]
 pub(super) struct Children<S: Simd> {
     /// The cell just marked, or none in a lane that has no move.

@@ -17,11 +17,11 @@ use super::grid::Grid;
 pub(super) struct FollowUp<S: Simd> {
     /// The leader makes no line.
     pub holds: mask64x8<S>,
-    /// It holds, and the follower makes a line.
+    /// The leader makes no line, and the follower makes one.
     pub wins: mask64x8<S>,
     /// How many cells stay empty, as they are above one on which the follower wins.
     pub unreached: u64x8<S>,
-    /// The first cells of the leader's lines that it fails to stop.
+    /// The first cells of the leader's lines that the strategy fails to stop.
     pub unstopped: u64x8<S>,
 }
 
@@ -33,7 +33,7 @@ impl<S: Simd> FollowUp<S> {
         let none = u64x8::splat(empty.simd, 0);
         let (mut upper, mut is_paired) = (none | grid.upper_rows, none.simd_eq(0));
         if !is_even {
-            // A threat is of no use above one that the leader then gets.
+            // The follower's threat is useless above a cell on which the leader would complete a line.
             let useful = follower.threats & !(playable | upper | grid.above(leader.threats & upper));
             let threat = useful & (none - useful);
             (upper, is_paired) = (upper ^ grid.columns_of(threat), threat.simd_ne(0));

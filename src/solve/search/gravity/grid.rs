@@ -33,7 +33,7 @@ impl<T> Bits for T where
 /// The lines that run one way.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Direction {
-    /// The distance between neighbours.
+    /// How far the cell number moves from one cell of a line to the next.
     step: u32,
     length: u32,
     /// The first cells of all its lines.
@@ -52,7 +52,7 @@ impl Direction {
         ) & self.starts
     }
 
-    /// Those of `lines` that `marks` fill but for at most one cell, and but for at most two.
+    /// Those of `lines` in which `marks` lack at most one cell, and those in which they lack at most two.
     #[inline(always)]
     pub fn nearly_full<B: Bits>(self, lines: B, marks: B) -> (B, B) {
         let (mut full, mut one_short, mut two_short) = (lines & marks, lines, lines);
@@ -152,7 +152,7 @@ impl Grid {
     }
 }
 
-/// What one side can still make of a board.
+/// One side's marks, and the lines that it can still complete.
 #[derive(Clone, Copy)]
 pub(super) struct Side<B> {
     pub marks: B,

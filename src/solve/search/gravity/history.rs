@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 /// The weight of a move that always succeeds, in each of the two tables.
 const FULL_WEIGHT: i16 = 256;
-/// How quickly the defender and the attacker forget, in each table. A weight loses one part in two to
-/// this power whenever its move could have been played.
+/// How quickly weights decay, by side (defender, attacker) and then by table. Whenever a move could have been
+/// played, its weight loses `weight >> FORGETTING`.
 const FORGETTING: [[u32; 2]; 2] = [[5, 3], [3, 1]];
 
 /// A weight for each cell. Each thread has its own, but atomics let two share them if need be.
@@ -17,7 +17,7 @@ type Weights = [AtomicI16; 64];
 /// What has succeeded for the defender and for the attacker.
 pub(in crate::solve::search) struct History {
     anywhere: [Weights; 2],
-    /// In answer to each of the other side's moves.
+    /// Weights by side, and then by the cell of the opponent's last move.
     answers: [[Weights; 64]; 2],
 }
 

@@ -25,7 +25,7 @@ use grid::{Grid, Side};
 pub(super) use history::History;
 use moves::{ANY_GRID, CONNECT_FOUR, Moves};
 
-/// Up to so many marks, a position shares its key with its mirror image. Later the two rarely meet.
+/// Up to this many marks, a position shares its key with its mirror image. Later a search rarely meets both.
 const MIRRORED_MARKS: usize = 16;
 
 /// The search of one game with gravity.
@@ -101,7 +101,7 @@ impl Gravity {
                 if is_opening && let Some(wins) = book::wins(node) {
                     return Ok(wins);
                 }
-                // The way into the book is free, so that no budget makes an opening unknown.
+                // Nodes within the book's depth aren't counted, so that no budget makes an opening unknown.
                 let start = if is_opening { prover.nodes } else { prover.visit()? };
                 if let Break(wins) = moves.find(simd, self, prover.proofs, open) {
                     return Ok(wins);

@@ -13,9 +13,9 @@ use crate::solve::search::node::Node;
 use crate::solve::search::proofs::Proofs;
 use crate::solve::search::transposition::Key;
 
-/// The width for Connect Four, whose search is compiled apart. No other grid uses it.
+/// The `WIDTH` that selects the search compiled for Connect Four. No other grid uses it.
 pub(super) const CONNECT_FOUR: usize = LANES;
-/// The most columns of any grid with two rows.
+/// The `WIDTH` for every other grid: 64 cells in two rows make at most 32 columns.
 pub(super) const ANY_GRID: usize = 32;
 
 /// The moves of a node on a grid of at most `WIDTH` columns, by column.
@@ -42,7 +42,8 @@ impl<const WIDTH: usize> Moves<WIDTH> {
         replies: [0; WIDTH],
     };
 
-    /// Whether the attacker wins `open`, if that is plain or known. Otherwise it notes the moves to try.
+    /// Breaks with whether the attacker wins `open`, if a shortcut or the table tells. Otherwise it fills
+    /// `self` with the moves to search.
     #[inline(always)]
     pub fn find<S: Simd>(
         &mut self,
@@ -67,7 +68,7 @@ impl<const WIDTH: usize> Moves<WIDTH> {
                 continue;
             }
 
-            // The table is slow to answer, so it is asked first and read last.
+            // A look-up waits for memory, so the entries are prefetched here and read after the other work.
             let (first, lanes) = (group * LANES, Cells(children.exist().to_bitmask() << (group * LANES)));
             store(&mut self.keys[0][first..], children.waiter.useful(children.empty));
             store(&mut self.keys[1][first..], children.mover.useful(children.empty));
@@ -79,7 +80,8 @@ impl<const WIDTH: usize> Moves<WIDTH> {
             }
 
             let follow_up = FollowUp::new(grid, &children, is_even);
-            // An attacker wins on a ply of its own, so one more than the plies is still in time.
+            // How many cells must stay empty for a win to be in time. The attacker wins only on its own
+            // plies, so a bound of one ply more than the limit is still good enough.
             let to_spare = (node.empty.len() - usize::from(node.plies)).saturating_sub(1) as u64;
             let succeeds = match is_attacker {
                 true => follow_up.wins & follow_up.unreached.simd_ge(to_spare),
@@ -126,8 +128,8 @@ impl<const WIDTH: usize> Moves<WIDTH> {
         }
     }
 
-    /// The node after the heaviest move of `parent` that is untried. Which that is can't be predicted,
-    /// so it is found without branches.
+    /// Removes the untried move of highest weight, and gives the node after it. Which move that is can't be
+    /// predicted, so it is found without branches.
     #[inline(always)]
     pub fn take_best(&mut self, parent: &OpenNode) -> Option<OpenNode> {
         if self.untried.is_empty() {

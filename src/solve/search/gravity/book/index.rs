@@ -45,7 +45,8 @@ static BLOCKS: LazyLock<Vec<(u64, u32)>> = LazyLock::new(|| {
     blocks
 });
 
-/// Visits the shapes that agree with `shape` left of `column`, where it has so many `marks`.
+/// Visits every shape of up to [`PLIES`] marks that equals `shape` left of `column`. `marks` counts the marks
+/// in those left columns.
 fn for_each_shape(mut shape: Shape, column: usize, marks: usize, visit: &mut impl FnMut(Shape, usize)) {
     if column == COLUMNS {
         return visit(shape, marks);
@@ -83,8 +84,8 @@ pub fn set(book: &mut Vec<u8>, mover: u64, waiter: u64, score: i8) {
     book[byte..byte + 2].copy_from_slice(&new.to_le_bytes());
 }
 
-/// The first byte of a board's number, and the place value of its digit. `None` if the board has no
-/// entry: it has too many marks, more of one side than of the other, or one that floats.
+/// Where a board's entry is: the byte offset of its 16-bit number, and the place value of its digit. `None`
+/// if the board has too many marks, more of one side than of the other, or one that floats.
 fn locate(mover: u64, waiter: u64) -> Option<(usize, u16)> {
     let marks = mover | waiter;
     let floating = marks << COLUMNS & !marks & ((1 << (ROWS * COLUMNS)) - 1);

@@ -6,10 +6,10 @@ mod index;
 use crate::solve::search::node::Node;
 pub(super) use index::PLIES;
 
-/// The system loads only the pages that are read, so other games pay nothing for it.
+/// The system loads only the pages that are read, so other games pay nothing for the book.
 static BOOK: &[u8] = include_bytes!("scores.bin");
 
-/// Whether the attacker wins in time, if the book has the position.
+/// Whether the attacker wins within `node.plies`, if the book has the position.
 #[inline(never)]
 pub(super) fn wins(node: Node) -> Option<bool> {
     let [mover, waiter] = node.marks_by_turn();
