@@ -123,7 +123,7 @@ pub(crate) fn copy_padded<'a, const BLOCK: usize>(
     }
 }
 
-/// Out of line, or the compiler merges both cases into one call to `memcpy`.
+/// The slow case of [`copy_padded`]. Inlined, the compiler would merge both cases into one `memcpy` call.
 #[cold]
 #[inline(never)]
 fn copy_long<'a>(to: &'a mut [u8], from: &[u8]) -> &'a mut [u8] {

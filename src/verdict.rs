@@ -117,7 +117,7 @@ pub struct Verdict {
     pub safe_moves: Cells,
 }
 
-/// The [score](Verdict::score) of a game of this `value` that ends so many `plies` after `board`.
+/// The [score](Verdict::score) of a game that ends `plies` moves after `board`. `value` is 1, 0 or -1.
 #[inline]
 pub(crate) fn score(game: &Game, board: Board, value: i8, plies: u8) -> i8 {
     value * (1 + (game.empty_cells(board).len() as i8 - plies as i8) / 2)
@@ -202,7 +202,7 @@ pub(crate) struct BoardVerdict {
 }
 
 impl BoardVerdict {
-    /// Stands in for a line that is no row, in tables that need an item for each.
+    /// A placeholder for a line that is not a row, in tables that need an item for each line.
     pub const NO_ROW: BoardVerdict =
         BoardVerdict { board: Board::EMPTY, verdict: Verdict::BLANK, turn: None };
 
@@ -228,7 +228,7 @@ impl Solver {
         self.verdict_until(board, turn.into(), Detail::FULL, &AtomicBool::new(false))
     }
 
-    /// Like [`Solver::verdict`] in so much detail, and cancelled like [`Solver::solve_until`].
+    /// Like [`Solver::verdict`], but works out only `detail`, and gives up once `cancel` is set.
     pub(crate) fn verdict_until(
         &self,
         board: Board,

@@ -9,16 +9,18 @@ use crate::verdict::{BoardVerdict, Status};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct RowFacts {
-    /// The number of its game, from 1 through all sources. 0 where games are not known.
+    /// The number of the row's game, from 1 through all sources. 0 where games are not known.
     pub game: u64,
-    /// Its place in the game from 1 or, without games, one more than the marks before its move. 0 if unknown.
+    /// The row's place in its game, from 1. Without games, one more than the marks before its move. 0 if
+    /// unknown.
     pub ply: u32,
     /// The cell of its move, or [`RowFacts::NO_CELL`] if it doesn't name exactly one.
     /// Like `first_blunder`, it is filled in only if its column is used.
     pub cell: u8,
     pub mover: Option<Player>,
     pub starts_game: bool,
-    /// Whether its board is that of the row before it in its game, or else the empty one.
+    /// Whether the row repeats the board of the row before it in its game. For a game's first row, whether
+    /// the board is empty.
     pub is_unchanged: bool,
     /// Whether its move is the first blunder of its side in its game. `None` if it has no grade.
     pub first_blunder: Option<bool>,
@@ -28,7 +30,7 @@ impl RowFacts {
     pub const NO_CELL: u8 = u8::MAX;
 }
 
-/// What a board by itself tells of the move that is made on it.
+/// Who moves on a board and at which ply, as far as the board alone tells.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TurnFacts {
     pub mover: Option<Player>,
@@ -48,14 +50,15 @@ impl TurnFacts {
     }
 }
 
-/// The facts of some records.
+/// The [`RowFacts`] of a chunk's rows, and the names of their players.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Facts {
     /// One for each record, or none at all if the batch has no use for them.
     pub rows: Vec<RowFacts>,
     /// The columns that name who plays x and who plays o.
     pub agents: Option<[usize; 2]>,
-    /// If instead the moves name their agents: all names, and where that of each row is among them.
+    /// Used instead of `agents` if the moves name their players: all names end to end. `names` has each row's
+    /// range in it.
     pub name_text: Buffer,
     pub names: Vec<Range<u32>>,
 }

@@ -65,7 +65,7 @@ impl Choices {
         Choices { sets, grades, is_in_play: verdict.status == Status::InPlay }
     }
 
-    /// The grade of a move if it can be judged, and its cells if the game is in play.
+    /// The grade of `played`, if it can be judged, and its cells if the game is in play.
     #[inline(always)]
     pub fn judge(&self, game: &Game, played: Move) -> (Option<Grade>, Cells) {
         let played = played.landed(game, self.sets[0]);

@@ -25,7 +25,7 @@ pub enum LabelMeans {
     Mover,
     /// The exact [score](Verdict::score) of perfect play, from the side to move.
     Score,
-    /// The same from x's side.
+    /// The exact score of perfect play, from x's side.
     XScore,
 }
 
@@ -44,7 +44,7 @@ impl LabelMeans {
         matches!(self, LabelMeans::Score | LabelMeans::XScore)
     }
 
-    /// The exact score that a label must have, if it has to and that is known.
+    /// The exact score that a label must state. `None` if labels aren't scores, or the score is unknown.
     #[inline]
     pub(crate) fn score(self, game: &Game, board: Board, verdict: &Verdict) -> Option<i8> {
         let score = if self.is_score() { verdict.score(game, board)? } else { return None };
@@ -79,7 +79,7 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
-    /// The number of standings. One more place is for the boards that have none.
+    /// The number of standings. Tables have one more entry, at this index, for boards without a standing.
     const COUNT: usize = 9;
 
     #[inline]
@@ -97,7 +97,8 @@ impl Standing {
     }
 }
 
-/// How many rows have each word on each standing. That tells how many are right under any [`Meaning`].
+/// How many rows have each label word with each [`Standing`]. That is enough to count the right labels under
+/// any [`Meaning`], without reading the rows again.
 pub(crate) type LabelCounts = BTreeMap<(String, Standing), u64>;
 
 /// What a column of labels says, and in which words.
@@ -113,7 +114,8 @@ impl Meaning {
         Meaning { means, values: LabelValues::default() }
     }
 
-    /// The result that a label must admit, which is any if it is unknown, and the side from which it is seen.
+    /// The true result, which a right label must allow (`ANY` if unknown), and the side that a label such as
+    /// `win` refers to.
     #[inline]
     fn truth(&self, game: &Game, Standing { outcome, to_move }: Standing) -> (Results, Player) {
         let winner = Player::BOTH.into_iter().find(|&side| Outcome::win_for(side) == outcome);
@@ -138,7 +140,7 @@ impl Meaning {
         }
     }
 
-    /// The words that don't have their usual meanings.
+    /// The words with a meaning of the file's own, as `--label-values` takes them. `None` if there are none.
     pub fn own_values(&self) -> Option<String> {
         (!self.values.is_empty()).then(|| self.values.to_string())
     }
@@ -149,7 +151,7 @@ impl Meaning {
 pub(crate) struct Expected {
     truth: Results,
     point_of_view: Player,
-    /// The check for a label that admits the truth, one that doesn't, and one with no meaning.
+    /// The result to give if the label is true, if it is false, and if it is unreadable.
     checks: [Option<LabelCheck>; 3],
     standing: u8,
     /// The exact score, if labels state that and it is known.
@@ -158,7 +160,7 @@ pub(crate) struct Expected {
 
 #[derive(Clone, Copy)]
 struct Label {
-    /// From x's side and from o's.
+    /// The results that the label allows, if it is read from x's side and if from o's.
     admits: [Results; 2],
     is_unreadable: bool,
     /// Its place in [`LabelReader::words`], or 0 if it is not counted.
@@ -175,7 +177,7 @@ impl Label {
             0 => Results::DRAW,
             _ => Results::win_for(if score > 0 { side } else { !side }),
         });
-        // No game has a score near the ends of this range.
+        // Clamping can't make a wrong label right, since no game has a score near 99.
         Label { admits, is_unreadable: false, word: 0, score: score.clamp(-99, 99) as i8 }
     }
 }
@@ -232,7 +234,7 @@ impl LabelReader {
         (expected.checks[usize::from(is_wrong) + 2 * usize::from(label.is_unreadable)], admitted)
     }
 
-    /// The labels that it has checked.
+    /// How often each word was seen with each standing, in the rows checked so far.
     pub fn counts(&self) -> LabelCounts {
         let counted = self.words[1..].iter().flat_map(|(word, rows)| {
             (0..Standing::COUNT).map(move |index| ((word.clone(), Standing::at(index)), rows[index]))

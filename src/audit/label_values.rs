@@ -15,7 +15,7 @@ use crate::input::{Marks, Token};
 pub(crate) enum Claim {
     X,
     O,
-    /// A draw or, unless another word says that, no winner yet.
+    /// A draw. It also covers a game in play, unless the file has a separate word for that.
     Draw,
     InPlay,
     Win,
@@ -53,7 +53,7 @@ impl Results {
 impl Claim {
     /// Whether a word is a mere code such as `0` or `true`, which a file may use for anything.
     pub fn is_code(word: &str) -> bool {
-        // A word such as `win` doesn't say whose.
+        // `win` and `loss` count as codes too, since they don't say whose win it is.
         matches!(word, "0" | "2" | "3")
             || matches!(Claim::usual(word), Some(Claim::Win | Claim::Loss | Claim::NoWin))
     }
@@ -94,7 +94,7 @@ pub struct LabelValues(BTreeMap<String, Claim>);
 )]
 pub struct ParseLabelValuesError(String);
 
-/// As a [`Token`], except that `none` is a word here.
+/// Normalizes a label as [`Token`] does, but keeps `none`, which here means that nobody won.
 fn label_word(value: &[u8]) -> String {
     if value.trim_ascii().eq_ignore_ascii_case(b"none") {
         "none".into()
@@ -105,7 +105,7 @@ fn label_word(value: &[u8]) -> String {
 
 const POSITIVE: &str = ">0";
 const NEGATIVE: &str = "<0";
-/// The numbers between 0 and 1.
+/// The word under which all labels between 0 and 1, such as `0.73`, are counted.
 const FRACTION: &str = "0..1";
 
 fn sign_of(word: &str) -> Option<&'static str> {
@@ -124,8 +124,8 @@ impl LabelValues {
         self.0.get(word).or_else(by_sign).copied().or_else(|| Claim::usual(word))
     }
 
-    /// The word under which a label is counted. Scores may take any number of values, so those that have
-    /// no meaning of their own share three words.
+    /// The word under which a label is counted. Scores may take any number of values, so numbers with no
+    /// meaning of their own become `>0`, `<0` or `0..1`.
     pub(crate) fn word(&self, value: &[u8]) -> String {
         let word = label_word(value);
         let is_own = word.len() == 1 || self.states(&word) || Claim::usual(&word).is_some();
@@ -137,14 +137,14 @@ impl LabelValues {
         }
     }
 
-    /// Whether a word can only be a score, in a file that has these `words`. Without negative numbers,
-    /// fractions may as well be chances, whose sign says nothing.
+    /// Whether `word` can only be a score, in a file whose labels are `words`. Without negative labels, a
+    /// fraction such as `0.3` may be a probability, whose sign says nothing.
     pub(crate) fn is_score(&self, word: &str, words: &[String]) -> bool {
         let has_negative = || words.iter().any(|word| sign_of(word) == Some(NEGATIVE));
         sign_of(word).is_some() && self.claim(word).is_none() && (word != FRACTION || has_negative())
     }
 
-    /// These, with every other number read by its sign.
+    /// These meanings, with any unlisted positive number as a win and any negative one as a loss.
     pub(crate) fn by_sign(&self) -> LabelValues {
         self.with([(POSITIVE, Claim::Win), (NEGATIVE, Claim::Loss)])
     }
@@ -172,7 +172,7 @@ impl LabelValues {
         self.0.values().any(|&claim| claim == Claim::InPlay)
     }
 
-    /// These, and meanings for the words that they leave open.
+    /// These meanings plus `more`. Where both list a word, `self` wins.
     pub(crate) fn with<'a>(&self, more: impl IntoIterator<Item = (&'a str, Claim)>) -> LabelValues {
         let more = more.into_iter().map(|(word, claim)| (word.to_owned(), claim));
         LabelValues(more.chain(self.0.clone()).collect())
@@ -194,13 +194,15 @@ impl LabelValues {
             || Token::from(word).colour().is_some()
     }
 
-    /// These, naming any of a file's `words` that say a game is in play.
+    /// These meanings, plus each of a file's `words` that means "in play", such as `ongoing`. Once one is
+    /// listed, `draw` no longer covers games in play.
     pub(crate) fn with_word_for_play(&self, words: &[String]) -> LabelValues {
         let in_play = words.iter().filter(|word| self.claim(word) == Some(Claim::InPlay));
         self.with(in_play.map(|word| (&**word, Claim::InPlay)))
     }
 
-    /// The ways to read a file that has these `words` and `marks`, the likeliest first.
+    /// These meanings, completed in each plausible way for a file with these label `words` and board `marks`,
+    /// the likeliest first. For example, `0` is a loss beside `0.5` and `1`.
     pub(crate) fn completions(&self, words: &[String], marks: Option<&Marks>) -> Vec<LabelValues> {
         let has = |wanted: &str| words.iter().any(|word| word == wanted);
         let is_yes_or_no =
@@ -243,7 +245,8 @@ impl LabelValues {
         all
     }
 
-    /// Only the words whose listing changes how some label is read.
+    /// Drops the words that have their usual meaning. One for "in play" stays, as it narrows what `draw`
+    /// means.
     pub(crate) fn unusual(mut self) -> LabelValues {
         self.0.retain(|word, &mut claim| claim == Claim::InPlay || Claim::usual(word) != Some(claim));
         self

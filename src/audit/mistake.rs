@@ -20,21 +20,22 @@ pub enum BlunderKind {
     DrawToLoss,
 }
 
-/// A few facts about a playable move, packed so that one count covers them all. Other moves have none.
+/// A few facts about a playable move, packed into one index so that one table of counts covers them all. An
+/// unplayable move has no flags set.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct MoveFlags(u8);
 
 impl MoveFlags {
-    /// How many different ones there can be.
+    /// The number of possible values.
     pub const COUNT: usize = 20;
 
-    /// The lowest two bits are these. The others hold 0 for no chance, 1 for a chance, and from 2 on the
-    /// mistake, which is a chance too. That leaves no gaps in a table with a place for each.
+    /// The lowest two bits are `MISSED_WIN` and `MISSED_BLOCK`. The rest, in units of `CHANCE`, is 0 if no
+    /// move is a blunder, 1 if some move is, and 2 to 4 for the [`BlunderKind`] of this one.
     const MISSED_WIN: u8 = 1;
     const MISSED_BLOCK: u8 = 2;
     const CHANCE: u8 = 4;
 
-    /// All of them, in the order of their indices.
+    /// Every possible value, in the order of [`MoveFlags::index`].
     pub fn all() -> impl Iterator<Item = MoveFlags> {
         (0..MoveFlags::COUNT as u8).map(MoveFlags)
     }
@@ -44,7 +45,7 @@ impl MoveFlags {
         self.0.into()
     }
 
-    /// `None` also for a blunder whose kind the search could not settle.
+    /// What the move gave away. `None` if it is no blunder, or if the search could not settle its kind.
     #[inline(always)]
     pub fn mistake(self) -> Option<BlunderKind> {
         use BlunderKind::*;
@@ -52,7 +53,7 @@ impl MoveFlags {
             [usize::from(self.0 / MoveFlags::CHANCE)]
     }
 
-    /// Whether some move of its position is a blunder.
+    /// Whether the mover had a chance to blunder: some move of the position is one.
     pub fn is_chance(self) -> bool {
         self.0 >= MoveFlags::CHANCE
     }
@@ -70,7 +71,7 @@ impl MoveFlags {
     pub fn of(game: &Game, entry: &BoardVerdict, cells: Cells, solve: impl Fn(Position) -> Outcome) -> Self {
         let BoardVerdict { board, verdict, .. } = *entry;
         let chance = MoveFlags::CHANCE * u8::from(verdict.safe_moves != game.moves(board));
-        // Winning at once is best, and losing at once is best only if every move does.
+        // A best move can't have missed a win or a block, so only the other moves need a look.
         let worse = cells - verdict.best_moves;
         if worse.is_empty() {
             return MoveFlags(chance);
@@ -101,7 +102,8 @@ impl MoveFlags {
     }
 }
 
-/// The worst that some blunders from a win come to, given the outcome after each.
+/// The worst kind among some blunders in a won position, given the outcome after each. `None` if an unknown
+/// outcome leaves that open.
 fn thrown_win(outcomes: impl Iterator<Item = Outcome>) -> Option<BlunderKind> {
     let mut mistake = Some(BlunderKind::WinToDraw);
     for outcome in outcomes {

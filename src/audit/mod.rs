@@ -62,7 +62,7 @@ impl Audits {
         self.grade.is_some() || self.each_move
     }
 
-    /// Whether runs of rows are games.
+    /// Whether consecutive rows are joined into games, by `--game` or `--ply`.
     pub(crate) fn joins_rows(&self) -> bool {
         self.game.is_some() || self.ply.is_some()
     }

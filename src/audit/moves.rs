@@ -30,7 +30,7 @@ pub(crate) enum MoveForm {
     Bit(BoardCode, CellOrder),
     /// One field with a flag or a probability for each cell or, under gravity, each column of the grid.
     WeightList(Weights),
-    /// The same in a field each.
+    /// A field for each cell or, under gravity, each column of the grid, with a flag or a probability.
     WeightColumns(Weights),
     /// A column for the row and one for the column.
     TwoColumns,
@@ -51,7 +51,7 @@ impl MoveForm {
         }
     }
 
-    /// Whether its moves count from 0 or from 1.
+    /// Whether moves of this form are numbers, which may count from 0 or from 1.
     pub fn has_base(self) -> bool {
         self.numbers().is_some_and(|numbers| numbers != Numbers::Letters)
     }
@@ -74,7 +74,7 @@ pub(crate) struct MoveReader {
     pub columns: Vec<usize>,
     game: Game,
     pub form: MoveForm,
-    /// `None` for flags, and where the start of the file has no move to tell it by.
+    /// What moves count from. `None` if they are flags, or if the start of the file has no move that tells.
     base: Option<u8>,
     /// Whether each board already holds its move.
     pub is_after: bool,
@@ -138,7 +138,7 @@ impl MoveReader {
         moves.get(field, |value| read_field(*form, parser, *game, value).unwrap_or(Move::UNREADABLE))
     }
 
-    /// Replaces `moves` by that of each row.
+    /// Replaces the contents of `moves` with the move of each row.
     #[inline(never)]
     pub fn read_all(&mut self, records: &Records, moves: &mut Vec<Move>) {
         moves.clear();
@@ -176,7 +176,7 @@ impl MoveReader {
         }
     }
 
-    /// Adds to each row that holds a board the side that its move names.
+    /// Sets each board's side to move from the side that its move names, as in `x(0,1)`.
     pub fn apply_sides(&mut self, records: &Records, decoded: &mut Decoded) {
         decoded.is_mixed = true;
         for (row, found) in
@@ -231,11 +231,11 @@ fn read_field(form: MoveForm, parser: &mut MoveParser, game: Game, value: &[u8])
     }
 }
 
-/// The move or moves that a text lists, as one.
+/// Reads a text such as `4` or `0 2 6` as one `Move`, which has all the listed cells.
 fn read_listed(notation: Notation, parser: &mut MoveParser, game: Game, text: &[u8]) -> Option<Move> {
     let mut moves = Vec::new();
     parser.parse(text, &mut moves)?;
-    // Where moves are pairs, `1 2 0 1` is more likely damage than two of them.
+    // Where a move is a row and a column, a bare `1 2 0 1` is more likely damage than two moves.
     let are_pairs = |notation: Notation| notation.numbers == Numbers::RowsAndColumns;
     if moves.len() > 1 && are_pairs(notation) && !are_pairs(Notation::of_moves(&[text], game)) {
         return None;

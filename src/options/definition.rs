@@ -1,4 +1,4 @@
-//! The words in which an option is defined: a function for its kind of value, then methods for the rest.
+//! The builder that defines an option: a function for its kind of value, then methods for the rest.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -30,7 +30,7 @@ fn parsed<T: FromStr<Err: Display>>(text: &str) -> Result<T, String> {
     text.parse().map_err(|error: T::Err| error.to_string())
 }
 
-/// A value that parses and prints.
+/// An option whose value is read by `FromStr` and written by `Display`.
 pub(crate) fn text<T: FromStr<Err: Display> + Display>(value_name: &'static str) -> Definition<Option<T>> {
     custom(
         value_name,
@@ -72,7 +72,7 @@ pub(crate) fn switch() -> Definition<bool> {
     text_or_default("").of_kind(Kind::Switch)
 }
 
-/// A switch that may also be left open. The flag `off` turns it off.
+/// A switch with three states: on, off, or not given. The flag named `off` turns it off.
 pub(crate) fn on_or_off(off: &'static str, help: &'static str) -> Definition<Option<bool>> {
     let mut definition = text("").of_kind(Kind::Switch);
     definition.spec.off = Some((off, help));
@@ -114,7 +114,7 @@ impl<F> Definition<F> {
         self.with(|spec| spec.kind = kind)
     }
 
-    /// It takes one of these words.
+    /// Limits the option's value to one of `names`.
     pub fn among(self, names: fn() -> Vec<&'static str>) -> Self {
         self.with(|spec| spec.choices = Some(names)).of_kind(Kind::Choice)
     }
@@ -132,7 +132,7 @@ impl<F> Definition<F> {
         self.with(|spec| spec.separator = Some(separator))
     }
 
-    /// Parquet files and Arrow tables record it.
+    /// Has Parquet files and Arrow tables record the option, in this `part` of their rules.
     pub fn stored(self, part: Stored) -> Self {
         self.with(|spec| spec.stored = Some(part))
     }
@@ -142,12 +142,12 @@ impl<F> Definition<F> {
         self.with(|spec| spec.except = callers)
     }
 
-    /// It is refused without the `other` option.
+    /// Makes it an error to give this option without the `other`.
     pub fn needs(self, other: &'static str) -> Self {
         Definition { needs: Some(other), ..self }
     }
 
-    /// It is refused beside any of the `others`.
+    /// Makes it an error to give this option with any of the `others`.
     pub fn excludes(self, others: &'static [&'static str]) -> Self {
         Definition { excludes: others, ..self }
     }

@@ -95,7 +95,7 @@ pub(crate) fn get(groups: &[&dyn OptionGroup], name: &str) -> Vec<String> {
     groups.iter().flat_map(|group| group.get(name)).collect()
 }
 
-/// The first check of an option that fails. Its message names the options in braces.
+/// The message of the first failed check, such as `{grade_base} needs {grade}`, with options in braces.
 pub(crate) fn failed_check(groups: &[&dyn OptionGroup]) -> Option<&'static str> {
     let is_given = |name: &str| get(groups, name).iter().any(|value| value != "false");
     for spec in groups.iter().flat_map(|group| group.specs()) {

@@ -9,7 +9,7 @@ pub(crate) enum Kind {
     ZeroOrOne,
     /// One of the [`Spec::choices`].
     Choice,
-    /// Some of them, with commas between.
+    /// Several of the [`Spec::choices`], with commas between.
     Choices,
     /// Columns of the input.
     Columns,
@@ -24,9 +24,9 @@ pub(crate) enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stored {
     Game,
-    /// Whose turn it is. If the user says anything of that, no stored option of this part holds.
+    /// Whose turn it is. If the user gives any option of this part, all its stored ones are ignored.
     Turn,
-    /// How the boards are written. It holds only for the same columns.
+    /// How the boards are written. It applies only when the boards are read from the same columns.
     Layout,
 }
 
@@ -56,9 +56,10 @@ pub(crate) struct Spec {
     /// What stands between the items of a Python list, if not a comma.
     pub separator: Option<&'static str>,
     pub stored: Option<Stored>,
-    /// Who doesn't take it: a command such as `enumerate`, all of `python`, or `python analyze`.
+    /// The callers that lack this option: a command such as `enumerate`, all of `python`, or
+    /// `python analyze`.
     pub except: &'static [&'static str],
-    /// Each with the message for when it fails.
+    /// The checks on this option, each with the message for when it fails.
     pub(super) checks: Vec<(Check, String)>,
 }
 
