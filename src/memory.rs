@@ -1,4 +1,4 @@
-//! Large tables: a cap on those that grow with the number of different boards, and loading ahead.
+//! Helpers for large tables: a memory cap for those that grow with the number of boards, and prefetching.
 
 use std::collections::TryReserveError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,8 +16,8 @@ pub(crate) fn prefetch<T>(_value: &T) {
     }
 }
 
-/// About how many bytes the standard hash table takes for so many entries: it has a power of two
-/// of slots, fills seven in eight, and keeps a byte beside each.
+/// About how many bytes a standard hash table of `entries` entries takes: it has a power of two of slots,
+/// fills seven in eight, and keeps a byte beside each.
 pub(crate) fn hash_table_bytes<T>(entries: usize) -> u64 {
     let slots = if entries == 0 { 0 } else { (entries as u64 * 8 / 7).next_power_of_two() };
     slots * (size_of::<T>() as u64 + 1)
@@ -71,7 +71,7 @@ impl MemoryBudget {
         self.0.failure.get().copied().map_or(Ok(()), Err)
     }
 
-    /// Counts so many more bytes as used. Returns whether all is still within the limit.
+    /// Counts `bytes` more as used. Returns false if that or an earlier request has failed.
     pub fn take(&self, bytes: u64) -> bool {
         if self.0.used.fetch_add(bytes, Relaxed) + bytes > self.0.limit {
             _ = self.0.failure.set(OutOfMemory::Limit(self.0.limit));
@@ -103,7 +103,8 @@ impl Claim {
         &self.budget
     }
 
-    /// Has `allocate` make a new table of so many `bytes`, if the budget allows. Returns whether it did.
+    /// If the budget allows, calls `allocate` to make a table of size `bytes` in place of the old one.
+    /// Returns whether that succeeded.
     pub fn replace(&mut self, bytes: u64, allocate: impl FnOnce() -> Result<(), TryReserveError>) -> bool {
         // The old table is freed only when the new one is filled, so for a moment both count.
         if self.budget.check().is_err() || !self.budget.take(bytes) {

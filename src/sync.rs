@@ -1,15 +1,15 @@
-//! Small helps for work on several threads.
+//! Small helpers for work on several threads.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// Locks even after another thread has panicked, whose own panic is the one worth reporting.
+/// Locks even a poisoned mutex: the panic that poisoned it is the one worth reporting.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Asks the system something about each of some files, on all threads if they are so many as to repay starting those.
+/// Maps `ask` over `files`, in parallel if there are enough files to repay starting the threads.
 #[cfg(any(feature = "cli", feature = "parquet"))]
 pub(crate) fn for_each_file<T: Send, R: Send>(files: Vec<T>, ask: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
     use rayon::prelude::*;

@@ -45,7 +45,7 @@ impl OptionStyle {
         }
     }
 
-    /// A fixed text with each `{option}` in it named.
+    /// Replaces each `{option}` in `template` with that option's name in this style.
     pub fn fill(self, template: &'static str) -> String {
         let parts = template.split(['{', '}']).enumerate();
         parts.map(|(at, part)| if at % 2 == 1 { self.name(part) } else { part.into() }).collect()

@@ -8,17 +8,18 @@ use crate::audit::{LabelCounts, LabelReader, Meaning, MoveReader};
 use crate::input::{Form, InputError};
 use crate::solve::Solver;
 
-/// What reads the columns that are audited.
+/// The readers of the columns that `--label` and `--grade` name.
 #[derive(Clone, Default)]
 pub(crate) struct AuditReaders {
     pub labels: Option<LabelReader>,
     pub moves: Option<MoveReader>,
-    /// The labels of the sample, and of how many of its rows.
+    /// The counts of the sample's labels, and the number of rows that they were taken from.
     pub(super) sampled: (LabelCounts, usize),
 }
 
 impl AuditReaders {
-    /// `solver` is there whenever anything is audited.
+    /// Works out from the sample how to read the labels and moves. `solver` is `None` only if nothing is
+    /// audited.
     pub fn fit(
         reading: &Reading,
         given: UserOptions,
@@ -52,7 +53,8 @@ impl AuditReaders {
         let label = label.filter(|_| readers.labels.is_none());
         let moves = readers.moves.as_ref().filter(|moves| !moves.is_after && !solver.searches());
         let trial = Trial { audits, label, moves, solver, solve };
-        // The sample doesn't show boards that are made from moves, so their labels are settled at the end.
+        // The sample lacks the boards that replaying games will make, so their labels are settled after the
+        // last row.
         let shows_boards = !has_moves_alone && !audits.each_move;
         if shows_boards && !solver.searches() && (label.is_some() || moves.is_some()) {
             doubts::settle(reading, given, Stage::Audits, Some(&trial))?;
@@ -63,7 +65,8 @@ impl AuditReaders {
         let counts = trial.label_counts(reading, &solved);
         let labels = Labels::new(&counts, reading, audits);
         let meaning = match labels.choose() {
-            // Later rows may settle what the first leave open, and cost little unless they are searched.
+            // If the sample is only the start of the file, later rows may settle the meaning. Waiting for
+            // them costs little unless they must be searched.
             Err(_) if !reading.sample.is_spread && !solver.searches() => labels.usual().remove(0),
             chosen => chosen?,
         };
@@ -72,7 +75,7 @@ impl AuditReaders {
         Ok(readers)
     }
 
-    /// Whether the labels are exact scores, which take the plies of each position.
+    /// Whether the labels are exact scores. Checking those needs the plies of each position.
     pub fn has_scores(&self) -> bool {
         self.labels.as_ref().is_some_and(|labels| labels.meaning.means.is_score())
     }

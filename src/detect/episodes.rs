@@ -24,7 +24,7 @@ pub fn rules_in(chunk: &Chunk, syntax: Syntax) -> Vec<EpisodeRules> {
     found
 }
 
-/// A quick look that spares other JSON a second parse.
+/// A quick test for the key `"inarow"`, which spares other JSON a second parse.
 pub fn may_state_rules(text: &[u8]) -> bool {
     memchr::memmem::find(text, br#""inarow""#).is_some()
 }

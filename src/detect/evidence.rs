@@ -1,6 +1,6 @@
 //! How much evidence is enough.
 
-/// The most rows on which readings are tried. A share of so many is known to within about 5%.
+/// The most rows on which readings are tried. A share of this many rows is known to within about 5%.
 pub const SAMPLE_ROWS: usize = 400;
 /// The rows that are looked at to see what a column might hold, before any reading is tried.
 pub const GLANCE_ROWS: usize = 24;
@@ -18,18 +18,19 @@ pub const SEARCHED_ROWS: usize = 48;
 /// The most offers in a question.
 pub const MAX_OFFERS: usize = 10;
 
-/// A sixth: more than stray damage explains.
+/// Whether `part` is at least a sixth of `whole`: more than stray damage explains.
 pub fn many(part: usize, whole: usize) -> bool {
     part > 0 && 6 * part >= whole
 }
 
-/// Two thirds: well above the 43% of random 3x3 fillings that are legal for some starter.
+/// Whether `part` is at least two thirds of `whole`: well above the 43% of random 3x3 fillings that are legal
+/// for some starter.
 pub fn most(part: usize, whole: usize) -> bool {
     part > 0 && 3 * part >= 2 * whole
 }
 
-/// Nine tenths. A share between [`most`] and this leads to a question. Thanks to that gap, two samples of one
-/// file can't lead to different readings in silence.
+/// Whether `part` is at least nine tenths of `whole`. A share between [`most`] and this leads to a question.
+/// Thanks to that gap, two samples of one file can't silently lead to different readings.
 pub fn nearly_all(part: usize, whole: usize) -> bool {
     part > 0 && 10 * part >= 9 * whole
 }
@@ -50,7 +51,8 @@ impl Lead {
         })
     }
 
-    /// A sign test at about two standard deviations, which one win and no loss also passes.
+    /// Whether wins outnumber losses by about two standard deviations (a sign test). One win and no loss
+    /// passes.
     pub fn is_clear(self) -> bool {
         self.wins as f64 > self.losses as f64 + 3.0 * (self.losses as f64).sqrt()
     }
@@ -59,7 +61,7 @@ impl Lead {
         self.is_clear() && self.wins >= FEWEST_ROWS
     }
 
-    /// Whether nearly all of so many `findings` vanish, with hardly any new ones.
+    /// Whether the lead removes nearly all of the other reading's `findings`, with hardly any new ones.
     pub fn clears(self, findings: usize) -> bool {
         self.is_clear() && self.wins >= FEWEST_CLEARED && nearly_all(self.wins - self.losses, findings)
     }
@@ -97,7 +99,7 @@ impl Fit {
         self.readable() - self.sound()
     }
 
-    /// Whether the rows that it reads are sound far more often than by chance.
+    /// Whether most readable rows are sound, which is far more than chance would give.
     pub fn fits(&self) -> bool {
         most(self.sound(), self.readable())
     }
@@ -110,20 +112,22 @@ impl Fit {
         self.readable() > 0 && !most(other.readable(), self.readable())
     }
 
-    /// Whether `other` can be dropped: this reads far more rows, or it fits and `other` is worse beyond chance.
+    /// Whether `other` can be dropped: `self` reads far more rows, or it fits and `other` is worse beyond
+    /// chance.
     pub fn rules_out(&self, other: &Fit) -> bool {
-        // In a small sample, a share has to be well above the mark to be more than luck.
+        // In a small sample, the share of sound rows must be well above [`most`] to be more than luck.
         let luck = 2 * self.faulty().isqrt();
         let surely_fits = most(self.sound().saturating_sub(luck), self.readable());
         self.reads_far_more_than(other) || (surely_fits && self.lead_over(other).is_beyond_chance())
     }
 
-    /// Whether it rules `other` out, or at least clears nearly all the findings of that.
+    /// Whether `self` rules `other` out, or at least makes nearly all of its faulty rows sound.
     pub fn explains(&self, other: &Fit) -> bool {
         self.rules_out(other) || self.lead_over(other).clears(other.faulty())
     }
 
-    /// As [`Fit::rules_out`], for the two bases of moves. They are all there is to choose from, so a small lead will do.
+    /// Like [`Fit::rules_out`], for moves counted from 0 against moves counted from 1. One of the two must be
+    /// right, so a small lead will do.
     pub fn rules_out_base(&self, other: &Fit) -> bool {
         let is_read = |fit: &Fit| Vec::from_iter(fit.0.iter().map(|&row| row != RowFit::Unreadable));
         let reads_more = Lead::of(is_read(self).into_iter().zip(is_read(other))).is_beyond_chance();
@@ -140,8 +144,9 @@ pub fn unrefuted<T: Clone>(readings: &[T], rules_out: impl Fn(&T, &T) -> bool) -
     if left.is_empty() { readings.to_vec() } else { left }
 }
 
-/// As [`unrefuted`], where one reading is the usual one. It stays alone unless another clears its findings. It is
-/// dropped, which spares a question, only if it doesn't fit while the other fits nearly every row.
+/// Like [`unrefuted`], but `usual` is the default. It is the only result unless another reading clears its
+/// findings. It is dropped, which spares a question, only if another reads far more rows, or fits nearly
+/// every row while `usual` doesn't fit.
 pub fn usual_or_better<T: Clone>(usual: &T, others: &[T], fit: impl Fn(&T) -> &Fit) -> Vec<T> {
     let better = Vec::from_iter(others.iter().filter(|other| fit(other).explains(fit(usual))).cloned());
     let mut left = unrefuted(&better, |own, other| fit(own).rules_out(fit(other)));

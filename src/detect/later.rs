@@ -38,7 +38,8 @@ impl Reading {
         Ok((Arc::unwrap_or_clone(later.sample), later.layout))
     }
 
-    /// The grid that the boards of a later sample state, if it is another. `xo./.../.../...` is no board of 3x4.
+    /// The grid that a later file's boards show, if it differs from this reading's. For example,
+    /// `xo./.../.../...` has 12 cells but is 4x3, not 3x4.
     pub fn other_grid(&self, sample: &Sample, given: UserOptions) -> Option<Size> {
         if self.size() == Size::CLASSIC || !self.layout.has_cells() {
             return None;
@@ -52,10 +53,12 @@ impl Reading {
         given.audits.grade.is_some() && given.stated_base().or(self.layout.base()).is_none()
     }
 
-    /// This reading on the first few rows of a file that starts as the first did, and has about as many legal boards.
-    /// Most shards do, and there may be thousands, so they get no closer look.
+    /// This reading on the first few rows of a later file, if that starts as the first file did and has about
+    /// the same share of legal boards. Most shards do, and there may be thousands, so they get no closer
+    /// look.
     fn on_alike_file(&self, head: &mut Head, given: UserOptions) -> Result<Option<Reading>, InputError> {
-        // Under gravity only the first and the last column tell the base, so a few rows are not enough.
+        // Under gravity only moves in the outermost columns show whether moves count from 0 or 1, so a few
+        // rows are not enough.
         if self.game().has_gravity() && self.may_differ_in_base(given) {
             return Ok(None);
         }

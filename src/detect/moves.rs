@@ -13,7 +13,7 @@ use crate::audit::{MoveForm, MoveReader, take_back};
 use crate::game::{Board, First, Player, State, Turn};
 use crate::input::{Flags, Form, InputError, MoveKind, Question, Spelling, Weights, digits_in};
 
-/// What the names of some columns say: which has the row, and which the column.
+/// For each of `columns`, whether its name says that it holds the row or the column of a move.
 pub fn axes(reading: &Reading, columns: &[usize]) -> Vec<Option<Axis>> {
     columns.iter().map(|&column| Name::new(&reading.sample.header.name(column)).axis()).collect()
 }
@@ -29,14 +29,15 @@ fn graded_rows(reading: &Reading, is_after: bool) -> impl Iterator<Item = (usize
     })
 }
 
-/// The values of one column on those rows or, if there are none, on finished boards.
+/// The values of `column` on the [`graded_rows`]. Finished boards are included if none is in play.
 fn values(reading: &Reading, column: usize, is_after: bool) -> Vec<Cow<'_, [u8]>> {
     let takes_finished = is_after || graded_rows(reading, false).next().is_none();
     let value = |(row, _)| Some(reading.sample.rows.field(row, column)?.value());
     graded_rows(reading, takes_finished).filter_map(value).collect()
 }
 
-/// Beside bitboards, the form of moves that are all a single bit, if some is too large for the number of a move.
+/// Detects moves written as one-bit masks beside bitboards, such as 256 for cell 8. All must be powers of
+/// two, and one must be too large for the number of a move.
 fn one_bit_form(reading: &Reading, values: &[Cow<[u8]>]) -> Option<MoveForm> {
     let Form::Sides(Spelling::Number(code, _)) = reading.layout.form else { return None };
     let number = |value: &Cow<[u8]>| str::from_utf8(&digits_in(value)?).ok()?.parse::<u128>().ok();
@@ -46,7 +47,7 @@ fn one_bit_form(reading: &Reading, values: &[Cow<[u8]>]) -> Option<MoveForm> {
     are_bits.then_some(MoveForm::Bit(code, reading.layout.order))
 }
 
-/// A reader for the moves in `columns`, as yet without a base.
+/// A reader for the moves in `columns`. Whether they count from 0 or 1 is not yet set.
 pub fn reader(
     reading: &Reading,
     mut columns: Vec<usize>,
@@ -82,7 +83,7 @@ pub fn reader(
     Ok(MoveReader::new(columns, game, form, None, is_after))
 }
 
-/// Tries each move on its board. One that is off the board counts as unreadable.
+/// Tries each move of the sample on its board. A move that is off the board counts as unreadable.
 pub fn tried(reading: &Reading, mut reader: MoveReader) -> SampledMoves {
     let (game, mut fit) = (&reading.game(), vec![RowFit::Unreadable; reading.boards.len()]);
     // The sample has the boards of lists of moves as if x had started.
@@ -111,7 +112,7 @@ fn positions(reading: &Reading, rows: impl Iterator<Item = usize>) -> usize {
     HashSet::from_iter(rows.map(|row| reading.boards[row])).len()
 }
 
-/// Whether the moves rule out the `other` base.
+/// Whether the moves' fit under one base, `own`, rules out the base whose fit is `other`.
 fn rules_out_base(reading: &Reading, own: &Fit, other: &Fit) -> bool {
     if !reading.game().has_gravity() {
         return own.rules_out_base(other);
@@ -131,7 +132,7 @@ fn lead_on_board(own: &Fit, other: &Fit) -> Lead {
     Lead::of(own.0.iter().map(is_on_board).zip(other.0.iter().map(is_on_board)))
 }
 
-/// 1 if all moves are squares such as `c1`, unless one has row 0.
+/// The base of moves that are all squares such as `c1`: 0 if one has row 0, else 1. `None` for other moves.
 fn base_of_squares(reading: &Reading, reader: &MoveReader) -> Option<u8> {
     let [column] = reader.columns[..] else { return None };
     let mut base = None;
@@ -146,13 +147,13 @@ fn base_of_squares(reading: &Reading, reader: &MoveReader) -> Option<u8> {
     base
 }
 
-/// The moves under each base that is left standing, the one with the most playable moves first.
+/// The sample's moves under each base, 0 or 1, that is not ruled out. The most playable comes first.
 pub fn with_each_base(reading: &Reading, reader: &MoveReader, given: UserOptions) -> Vec<SampledMoves> {
     if !reader.form.has_base() {
         return vec![tried(reading, reader.clone())];
     }
     let known = match reading.layout.base() {
-        // Beside lists of moves, `--base` is about those.
+        // If boards are lists of moves, `--base` describes those lists, and is only the default here.
         Some(listed) => given.audits.grade_base.or_else(|| base_of_squares(reading, reader)).or(Some(listed)),
         None => given.stated_base().or_else(|| base_of_squares(reading, reader)),
     };
@@ -173,7 +174,7 @@ pub fn sure_base(reading: &Reading, given: UserOptions) -> Option<u8> {
     own.fit.lead_over(&other.fit).is_beyond_chance().then_some(base)
 }
 
-/// Stops if nothing but the default gave the grid of a log, and many of its moves are off that.
+/// Fails if a log of moves without boards is read on the default grid, and many of its moves are off it.
 pub fn check_grid(reading: &Reading, left: &[SampledMoves], given: UserOptions) -> Result<(), InputError> {
     let are_off = |moves: &SampledMoves| {
         let off = moves.off_board.len();
@@ -185,7 +186,7 @@ pub fn check_grid(reading: &Reading, left: &[SampledMoves], given: UserOptions) 
     Ok(())
 }
 
-/// The one reader that is `left`. Asks if several are, or if most moves can't be played under what was assumed.
+/// The reader of the only entry in `left`. Asks if there are several, or if most moves can't be played.
 pub fn only(
     reading: &Reading,
     mut left: Vec<SampledMoves>,

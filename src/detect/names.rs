@@ -9,9 +9,9 @@ const COMPASS: [&str; 9] = ["nw", "n", "ne", "w", "c", "e", "sw", "s", "se"];
 const BOARD_WORDS: &str = "board state position cell cells square squares grid obs observation";
 const HISTORY_WORDS: &str = "moves history sequence plays actions";
 const MOVE_WORDS: &str = "move m ply turn step action";
-/// Words that add nothing to those above.
+/// Words that don't change what a name means: `current_board` is as good as `board`.
 const FILLERS: &str = "game current the of list all played str string text order record";
-/// Words for what is said about a board, or for another board than the row's own.
+/// Words that mark a column as data about the board, or as another board: `winner`, `next_state`.
 const REMARKS: &str = "best canonical class expected final id inarow index label move moves next outcome player \
     plies policy prev previous result reward safe score side target turn value win winner wins";
 
@@ -26,7 +26,7 @@ pub struct Name {
     words: Vec<String>,
     /// What the names of a board's cells have in common. `#` stands for the place, so `cell_3` has `#` and `cell`.
     pub stem: Vec<String>,
-    /// The numbers that give its place among the cells: one, or two for a row and a column.
+    /// The numbers that give the column's place among the cells: one, or two for a row and a column.
     place: Vec<usize>,
     /// Whether the name says which of two numbers is the row.
     tells_row: bool,
@@ -35,7 +35,7 @@ pub struct Name {
 }
 
 impl Name {
-    /// The names in `header`; all alike and silent if the file has none.
+    /// The names in `header`. If the file has no header, they are all empty.
     pub fn all(header: &Header) -> Vec<Name> {
         let name = |column| if header.is_given { Name::new(&header.name(column)) } else { Name::default() };
         let mut names = Vec::from_iter((0..header.len()).map(name));
@@ -128,7 +128,7 @@ impl Name {
         self.words.iter().any(|word| is_in(words, word))
     }
 
-    /// Whether it has one of `words`, and besides only numbers, fillers and words of `also`.
+    /// Whether the name has one of `words`, and otherwise only numbers, [`FILLERS`] and words of `also`.
     fn has_only(&self, words: &str, also: &str) -> bool {
         let is_allowed = |word: &String| [words, also, FILLERS, "#"].iter().any(|list| is_in(list, word));
         self.has_any(words) && self.stem.iter().all(is_allowed)
@@ -165,12 +165,13 @@ impl Name {
         self.is_history() && self.has_any("moves move history plays actions action")
     }
 
-    /// The side that it speaks of, as `x_to_move` does.
+    /// The side that the name mentions, as `x_to_move` does.
     pub fn side(&self) -> Option<Player> {
         self.words.iter().find_map(|word| Token::from(word.as_str()).side())
     }
 
-    /// What it may say of a side on each row, the likeliest first.
+    /// What a column of this name may hold, the likeliest first: the side to move, the last mover or the
+    /// starter.
     pub fn side_roles(&self) -> &'static [SideRole] {
         let words = self.words.iter().filter(|word| !is_in("is x o s", word)).cloned();
         let name = ["inarow", "whose", "who"]
@@ -192,7 +193,7 @@ impl Name {
         }
     }
 
-    /// For a flag such as `c0_x`: 0 for x, 1 for o or 2 for empty, and the stem without that word.
+    /// For a flag such as `c0_x`: its side (0 for x, 1 for o, 2 for empty), and the stem without that word.
     pub fn flag(&self) -> Option<(usize, Vec<String>)> {
         let side_of =
             |word: &String| ["x", "o", "b e empty blank"].iter().position(|words| is_in(words, word));

@@ -6,7 +6,7 @@ use crate::input::{Header, MAX_NESTING, NestedKey, Records};
 
 /// The most nested keys that become columns.
 const MAX_NESTED_KEYS: usize = 512;
-/// The most members of an object that is searched for them. A larger object is a table rather than a record.
+/// An object with more members than this is taken for a table, so its keys don't become columns.
 pub const MAX_MEMBERS: usize = 64;
 /// The most items of a list that become columns. A longer list may be the cells of a board.
 const MAX_ITEMS: usize = 8;
@@ -27,7 +27,7 @@ pub fn keys_in(header: &Header, rows: &Records) -> Vec<NestedKey> {
             }
         }
     }
-    // A column of the file keeps its name to itself.
+    // A nested key is dropped if a real column has the same name.
     found.retain(|key| !header.values.contains(&key.name));
     found
 }
@@ -40,7 +40,7 @@ fn add_members(value: &[u8], parent: &NestedKey, found: &mut Vec<NestedKey>) {
     let has_columns = match is_object(value) {
         // Python prints a dict with other quotes, and that is no JSON.
         true => members.iter().all(|member| member.name.is_some_and(|name| name.starts_with(b"\""))),
-        // A list of like values, such as the rows of a board, is one value. A board and a move are two.
+        // A list of values of one kind, such as a board's rows, stays one column. `[[0, 1, 0], 4]` gives two.
         false => is_series || members.iter().any(|member| kind(member) != kind(&members[0])),
     };
     if !has_columns || (members.len() > most && !is_series) || parent.keys.len() == MAX_NESTING {

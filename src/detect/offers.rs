@@ -8,12 +8,13 @@ use crate::game::{First, Size};
 use crate::input::{Checker, Flags, Form, Layout, Question, ReadOptions, Syntax};
 
 impl Reading {
-    /// The option that states the base of some moves to grade.
+    /// The flag that says whether `moves` count from 0 or 1.
     pub(super) fn base_flag(&self, moves: &MoveReader) -> Flags {
         Flags::default().with_some(if self.checker.is_history { "grade_base" } else { "base" }, moves.base())
     }
 
-    /// Every option that it amounts to, the defaults too. Offers are made from the differences between these.
+    /// Every option that this reading amounts to, defaults included. Offers are made from the differences
+    /// between two such lists.
     pub(super) fn all_flags(&self) -> Flags {
         let Checker { game, turn, .. } = self.checker;
         let mut flags = (self.layout.flags(&self.sample.header))
@@ -32,7 +33,7 @@ impl Reading {
         }
     }
 
-    /// The flags for a source that is read under these rules.
+    /// The flags that reproduce this reading for a source with this `sample` and `layout`.
     pub fn flags_for(&self, sample: &Sample, layout: &Layout) -> Flags {
         let Checker { game, turn, .. } = self.checker;
         let is_classic = game.size() == Size::CLASSIC;
@@ -62,13 +63,13 @@ impl Reading {
         flags.with_some("delimiter", delimiter).switch("header", sample.header.is_given)
     }
 
-    /// The flags that ask for its layout and its grid.
+    /// The flags that select this reading's layout and grid.
     pub(super) fn layout_flags(&self) -> Flags {
         let flags = self.layout.flags(&self.sample.header);
         if self.size() == Size::CLASSIC { flags } else { flags.with("size", self.size()) }
     }
 
-    /// What those flags say, in words.
+    /// The layout and the grid in words, such as `3x3 boards in column board`.
     pub(super) fn meaning(&self) -> String {
         let header = &self.sample.header;
         let columns = header.describe(&self.layout.columns);

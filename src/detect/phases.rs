@@ -29,7 +29,7 @@ impl Reading {
         Reading::among(readings, given)
     }
 
-    /// The one of some `readings` of a sample that the doubts leave.
+    /// Settles on one of the `readings` of a sample, and raises each doubt about its boards and turns.
     pub(super) fn among(readings: Vec<Reading>, given: UserOptions) -> Result<Reading, InputError> {
         let game = readings[0].sample.game_options(given);
         let given = UserOptions { game: &game, ..given };

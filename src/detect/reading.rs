@@ -15,21 +15,22 @@ pub(crate) struct Reading {
     pub sample: Arc<Sample>,
     pub layout: Layout,
     pub checker: Checker,
-    /// The column of sides that the user named.
+    /// The column that the user named as holding the side to move, the last mover or the starter.
     pub sides: Option<SideColumn>,
-    /// The columns that are only named like one.
+    /// Columns with names such as `turn`, which the user didn't ask to read. They are checked for conflicts.
     pub suspects: Vec<SuspectColumn>,
     /// The board of each row of the sample, or `None` where it is unreadable.
     pub(super) boards: Vec<Option<Board>>,
-    /// How many of those are rows, and not blank lines or comments.
+    /// How many entries of `boards` are real rows, and not blank lines or comments.
     pub(super) rows: usize,
-    /// A board is sound here if it is legal for some starter. Who started is a doubt of its own.
+    /// How each row fares. A board is sound here if it is legal for some starter: who started is settled
+    /// apart.
     pub(super) fit: Fit,
     /// Whether its symbols have their usual meanings, such as 1 for x and 0 for empty.
     pub(super) is_usual: bool,
     /// Whether its cells make no square, and nothing says which grid they make. That is always a question.
     pub(super) is_grid_guessed: bool,
-    /// Its moves to grade, while the doubts about those are raised.
+    /// The sample's moves to grade. Set only while the doubts about moves are raised.
     pub(super) moves: Option<SampledMoves>,
     /// The base of its graded moves, if that is beyond doubt. It is worked out when a later file needs it.
     pub(super) sure_base: OnceLock<Option<u8>>,
@@ -74,12 +75,12 @@ impl Reading {
         }
     }
 
-    /// The same reading, tried on other rows.
+    /// This reading, tried on another sample.
     pub(super) fn on(&self, sample: Sample) -> Reading {
         Reading::new(&Arc::new(sample), self.layout.clone(), self.game(), self.checker.turn)
     }
 
-    /// The same rows, read with another layout or as another game.
+    /// This reading's sample, read again with another layout or as another game.
     pub(super) fn with(&self, layout: Layout, game: Game) -> Reading {
         Reading { sides: self.sides.clone(), ..Reading::new(&self.sample, layout, game, self.checker.turn) }
     }
@@ -88,7 +89,7 @@ impl Reading {
         self.with(self.layout.clone(), game)
     }
 
-    /// The same boards under other rules. Lists of moves are not played again.
+    /// This reading with the rules of `game`. The boards and their fit are kept, not worked out again.
     pub(super) fn under(&self, game: Game) -> Reading {
         Reading { checker: Checker { game, ..self.checker }, ..self.clone() }
     }
@@ -124,7 +125,7 @@ impl Reading {
         Fit(self.boards.iter().map(|board| board.map_or(RowFit::Unreadable, fit)).collect())
     }
 
-    /// Whether it reads some row, or there is none.
+    /// Whether some row is readable, or the sample has no rows.
     pub(super) fn reads_any(&self) -> bool {
         self.fit.readable() > 0 || self.rows == 0
     }
@@ -133,12 +134,12 @@ impl Reading {
         most(self.fit.readable(), self.rows)
     }
 
-    /// How many marks all its boards have.
+    /// The total number of marks on the sample's boards.
     pub(super) fn marks(&self) -> usize {
         self.boards.iter().flatten().map(|board| board.occupied().len()).sum()
     }
 
-    /// Whether some board has marks of both sides, as no column of zeros or of flags does.
+    /// Whether some board has marks of both sides. Columns of zeros or of flags never give that.
     pub(super) fn is_two_sided(&self) -> bool {
         let has_both = |board: &Board| Player::BOTH.iter().all(|&side| !board.marks(side).is_empty());
         self.boards.iter().flatten().any(has_both)
@@ -149,7 +150,7 @@ impl Reading {
         self.boards.iter().flatten().any(|board| self.game().has_line(board.marks(Player::X)))
     }
 
-    /// Whether the two share a column.
+    /// Whether the two readings take their boards from a common column.
     pub(super) fn overlaps(&self, other: &Reading) -> bool {
         self.layout.columns.iter().any(|column| other.layout.columns.contains(column))
     }
@@ -166,7 +167,7 @@ impl Reading {
         boards
     }
 
-    /// The rows of the sample, each with its number.
+    /// The checked board of each row of the sample, with the row's number.
     pub fn checked(&self) -> Vec<(usize, Checked)> {
         self.check(&self.sample)
     }

@@ -28,13 +28,14 @@ const STRETCH: u64 = 8;
 /// The values of a row in the columns that are read.
 type Values = Vec<Option<Vec<u8>>>;
 
-/// One worker's part of the second sample. It depends on the rows alone, not on how they were shared out.
+/// One worker's part of the second sample, which is drawn from all rows to confirm the reading. It doesn't
+/// depend on how the rows were shared out among workers.
 #[derive(Clone, Default)]
 pub(crate) struct Review {
     columns: Vec<usize>,
     /// Whether the first sample is from all rows, and so can stand for the second.
     is_covered: bool,
-    /// Each with its stretch, and where it starts.
+    /// The rows drawn: the number of each one's stretch, its offset, and its values.
     drawn: Vec<(u64, u64, Values)>,
     /// The first unreadable rows, however rare: they may show a symbol that the first sample lacked.
     unreadable: Vec<(u64, Values)>,
@@ -44,8 +45,8 @@ pub(crate) struct Review {
     pub label_counts: LabelCounts,
 }
 
-/// One in how many stretches gives a row, around `stretch`. It is a power of two, so wherever the input ends,
-/// the stretches of the last spacing have been drawn from the start on, and the others can be dropped.
+/// Around `stretch`, a row is drawn from one in this many stretches. It is a power of two, so every stretch
+/// that a later, wider spacing needs has already been drawn, and the others can be dropped.
 fn spacing(stretch: u64) -> u64 {
     (stretch / (2 * SAMPLE_ROWS as u64) + 1).next_power_of_two()
 }
@@ -57,7 +58,7 @@ impl Review {
         Review { columns, is_covered, ..Review::default() }
     }
 
-    /// How many offsets a source of so many bytes or rows takes up.
+    /// How many offsets a source takes up, given its bytes or, for a typed table, its rows.
     pub fn length(syntax: Syntax, bytes_or_rows: u64) -> u64 {
         if syntax == Syntax::Table { STRETCH * bytes_or_rows } else { bytes_or_rows }
     }
@@ -92,7 +93,7 @@ impl Review {
         let (mut stretch, mut row) = (extent(0).start / STRETCH, 0);
         loop {
             stretch = stretch.next_multiple_of(spacing(stretch));
-            // Scattered within their stretches, so as not to keep step with rows of one length.
+            // The offset varies within each stretch, so as not to keep step with rows of one length.
             let point = STRETCH * stretch + (stretch.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 61);
             if point >= self.end {
                 return;
@@ -106,7 +107,8 @@ impl Review {
     }
 
     fn note_rules(&mut self, records: &Records, syntax: Syntax) {
-        // Plain records are read too fast for a search of them all to be free, so there the first one tells.
+        // Searching every plain record for rules would slow the reading, so the first row decides whether to
+        // look.
         if let Some((source, first_row)) = records.json_source()
             && first_row.is_none_or(episodes::may_state_rules)
         {
@@ -114,7 +116,7 @@ impl Review {
         }
     }
 
-    /// Keeps them sorted, so that the refusal doesn't depend on how the rows were shared out.
+    /// Adds to the rules seen. They stay sorted, so that an error doesn't depend on how rows were shared out.
     fn add_rules(&mut self, more: Vec<EpisodeRules>) {
         self.rules.extend(more);
         self.rules.sort_unstable_by_key(|&(size, line)| (size.rows(), size.columns(), line));
@@ -131,7 +133,8 @@ impl Review {
         }
     }
 
-    /// The second sample, unless it would be the first again. That stands for any `unseen` share of the rows.
+    /// The second sample, or `None` if it would only repeat the first. For the share of rows that is
+    /// `unseen`, it takes rows of the first sample.
     fn sample(&mut self, first: &Reading, rows: u64, unseen: f64) -> Option<Sample> {
         if self.is_covered && (self.unreadable.is_empty() || rows <= first.sample.rows.len() as u64) {
             return None;
@@ -203,7 +206,7 @@ impl Review {
     }
 }
 
-/// The first of `rows` that passes a test which later ones pass too, or else the end.
+/// Binary search for the first of `rows` that passes `test`, or else the end. All later rows must pass too.
 fn first_where(mut rows: Range<usize>, test: impl Fn(usize) -> bool) -> usize {
     while !rows.is_empty() {
         let middle = rows.start.midpoint(rows.end);
@@ -235,10 +238,12 @@ fn confirm_reading(
     solver: Option<&Solver>,
     solve: Solve,
 ) -> Result<(), InputError> {
-    // If too few rows are readable to find a layout, those that aren't are findings.
+    // If too few rows are readable to find a layout, there is nothing to compare. They are reported as
+    // unreadable.
     let Ok(readings) = propose::find(&Arc::new(sample), given) else { return Ok(()) };
     let second = Reading::among(readings, given)?;
-    // Some differences, such as how a list is punctuated, have no flag. In a few rows they are mere findings.
+    // Some differences, such as how a list is punctuated, have no flag to offer. They are an error only if
+    // they affect many rows, or the sides.
     let ask = |what, [later, earlier]: [Flags; 2], meaning: String, differing: usize| {
         let doubt = format!("its later rows write their {what} in another way than the first seemed to");
         match later == earlier {
@@ -257,7 +262,7 @@ fn confirm_reading(
     let is_same_layout = (&second.layout, second.game()) == (&first.layout, first.game());
     ask(if is_same_layout { "sides" } else { "boards" }, flags, second.meaning(), differing.count())?;
 
-    // What labels mean is confirmed on all of them, so they are only needed here to try other rules.
+    // The meaning of labels is confirmed separately, on every row. Here they only serve to try other rules.
     let label = given.audits.label.clone().filter(|_| solver.is_some_and(|solver| !solver.searches()));
     let audits = Audits { label, ..given.audits.clone() };
     let later = AuditReaders::fit(&second, UserOptions { audits: &audits, ..given }, solver, solve)?;

@@ -26,7 +26,7 @@ pub(crate) struct Sample {
     pub is_spread: bool,
     /// The text above the first row.
     pub preamble: Vec<u8>,
-    /// The titles and comments in that text, and its empty lines.
+    /// How many lines of the `preamble` are titles or comments. `empty_lines` counts its empty ones.
     pub notes: u64,
     pub empty_lines: u64,
     /// The mean length of a row.
@@ -41,7 +41,7 @@ pub(super) fn spread(rows: Range<usize>, count: usize) -> impl Iterator<Item = u
     (0..count).map(move |part| if part == 0 { start(0) } else { random.usize(start(part)..start(part + 1)) })
 }
 
-/// Which of so many rows make the sample.
+/// The indices of the rows to sample, out of `rows`.
 pub(crate) fn sample_rows(rows: usize) -> impl Iterator<Item = usize> {
     spread(0..rows, SAMPLE_ROWS)
 }
@@ -62,7 +62,7 @@ impl Sample {
     pub(super) fn of_boards(list: &BoardList) -> Sample {
         let mut rows = Records::default();
         rows.set_boards(list.size, 0, sample_rows(list.first().len()).map(|row| list.first()[row]).collect());
-        // These boards need no reading, so no later row can change it.
+        // These boards aren't parsed, so no later row can change how they are read.
         Sample { is_spread: true, ..Sample::of_rows(Syntax::Delimited(b','), BoardList::header(), rows) }
     }
 
@@ -115,7 +115,8 @@ impl Sample {
         }
     }
 
-    /// The same with its nested keys as columns, or those of an `earlier` source, and with `extracts` applied.
+    /// This sample with its nested keys, or those of an `earlier` source, as columns, and with `extracts`
+    /// applied.
     pub(super) fn derived(
         mut self,
         extracts: &[Extract],
@@ -143,12 +144,12 @@ impl Sample {
         game
     }
 
-    /// What gives the values of the columns that are `read`.
+    /// A [`Deriver`] for the nested and extracted columns among those that are `read`.
     pub fn deriver(&self, read: impl Iterator<Item = usize>) -> Deriver {
         Deriver::new(&self.header, &self.extracts, read)
     }
 
-    /// Notes that the rows start at `offset`, below a header of so many lines.
+    /// Records that the rows start at byte `offset`, below a header of `header_lines` lines.
     pub(super) fn below(self, head: &Head, offset: usize, header_lines: u64) -> Sample {
         let preamble = head.chunk.text.bytes()[..offset].to_vec();
         let is_text = |byte: &u8| !byte.is_ascii_whitespace() && Syntax::Delimited(*byte) != self.syntax;
@@ -158,7 +159,8 @@ impl Sample {
         Sample { notes: filled.saturating_sub(header_lines), empty_lines, preamble, ..self }
     }
 
-    /// The first few rows of another file, if all above them is as in this one and each has every field.
+    /// A sample of another file's first few rows, if the text above them is the same as here and no row lacks
+    /// a field.
     pub(super) fn repeated_in(&self, head: &Head) -> Option<Sample> {
         let Syntax::Delimited(delimiter) = self.syntax else { return None };
         let is_plain = self.header.nested.is_empty() && self.extracts.is_empty();
@@ -184,7 +186,8 @@ impl Sample {
         spread(0..self.rows.len(), GLANCE_ROWS).filter(|&row| self.is_filled(row))
     }
 
-    /// A row of blanks or nulls is the empty board only if other rows show that those are cells.
+    /// Whether `row` has a value that isn't blank or null. A blank row may be an empty board, but is no
+    /// evidence of a layout.
     pub(super) fn is_filled(&self, row: usize) -> bool {
         self.rows.all_fields(row).any(|field| field.len > 8 || !field.token().is_blank())
     }

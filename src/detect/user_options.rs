@@ -32,8 +32,9 @@ impl UserOptions<'_> {
         !self.game.gravity && !self.read.no_gravity
     }
 
-    /// The columns that are named for something else than the board. None if the header has numbers for
-    /// names, since `--grade 9` may then be a name or a position, which only the board's place can tell.
+    /// The columns that options such as `--label` name, and which are not the board. Empty if the header
+    /// has numbers for names, since `--grade 9` may then be a name or a position, and only the board's place
+    /// tells.
     pub(super) fn other_columns(&self, header: &Header) -> Vec<usize> {
         let has_numbers = (0..header.len()).any(|column| header.name(column).parse::<usize>().is_ok());
         let Audits { label, grade, game, ply, agents, .. } = self.audits;

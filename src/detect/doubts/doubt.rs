@@ -16,22 +16,22 @@ pub struct Doubt {
     pub seen: &'static str,
     /// False if the user has settled it, or it doesn't apply.
     pub is_open: fn(&Reading, UserOptions) -> bool,
-    /// The other readings that someone could have meant.
+    /// Makes the rivals: other readings that the file's author could have meant.
     pub rivals: fn(&Reading, UserOptions) -> Vec<Reading>,
     pub policy: Policy,
-    /// The options that an offer may set. It sets those in which the readings differ.
+    /// The options that an offer may set. It sets only those in which the offered readings differ.
     pub options: &'static [&'static str],
-    /// The comment on an offer. It gets the offered reading, then the usual one.
+    /// Makes the explanation beside an offer, from the offered reading and the usual one.
     pub meaning: fn(&Reading, &Reading) -> String,
 }
 
 /// When a doubt is raised.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
-    /// On each layout that fits, before one is chosen.
+    /// On each layout that fits, before one is chosen. `Boards` comes once one is.
     Layouts,
     Boards,
-    /// After the columns of sides, which may explain the turns better.
+    /// After looking for columns that name a side, since such a column may explain the turns better.
     Turns,
     /// Once the form of the moves to grade is known.
     Moves,
@@ -39,32 +39,34 @@ pub enum Stage {
     Audits,
 }
 
-/// What makes a rival worth a question. No policy ever takes a rival in silence.
+/// When a rival is worth a question. A winning rival is only ever offered, never adopted without asking.
 #[derive(Clone, Copy)]
 #[expect(clippy::enum_variant_names, reason = "an entry of the table should say that it asks")]
 pub enum Policy {
-    /// Many positions have findings, and the rival clears nearly all of them.
+    /// Many positions fail the test under the usual reading, and nearly all of them pass under the rival.
     AskIfCleared(Test),
-    /// The rival clears nearly all findings, however few. Or it fits, and does better on many positions.
+    /// The rival clears nearly all findings, even if they are only a few. Or most positions pass under it,
+    /// and it does better on many.
     AskIfBetter(Test),
-    /// The rival has hardly a finding in so many positions, though the usual reading may have none either.
+    /// Nearly all positions pass under the rival, counted out of at least this many. They may pass under the
+    /// usual reading too.
     AskIfSound(Test, usize),
     /// The rival fits nearly all positions that could contradict it, though the usual reading may fit too.
     AskIfFits {
         /// Whether a board fits the rival (the first reading), or `None` if it can't tell.
         fits: fn(&Reading, &Reading, Board) -> Option<bool>,
-        /// How many boards must tell.
+        /// The fewest boards for the share to count. With fewer, it is taken out of this number.
         fewest: fn(&Reading) -> usize,
     },
 }
 
-/// What counts as a finding.
+/// What counts as a finding against a reading.
 #[derive(Clone, Copy)]
 pub enum Test {
     Unreadable,
     /// An unreadable board, or one that is illegal whoever started.
     Illegal,
-    /// The same for the starter and the turn of the reading.
+    /// An unreadable board, or one that is illegal given the reading's starter and side to move.
     OutOfTurn,
     /// A move to grade that can't be played.
     Unplayable,
@@ -93,7 +95,8 @@ struct Contest {
     lead: Lead,
     /// The positions that either reading can read.
     positions: usize,
-    /// Those of them that are not sound under the usual reading, and those that are under the rival.
+    /// How many of the `positions` fail under the usual reading. `sound` counts those that pass under the
+    /// rival.
     findings: usize,
     sound: usize,
 }
@@ -132,7 +135,7 @@ impl Contest {
 }
 
 impl Doubt {
-    /// The readings to offer, the likeliest first. None if the usual one stands.
+    /// The readings to offer: the likeliest rivals first, and `usual` last. Empty if no rival wins.
     fn offered(&self, usual: &Reading, given: UserOptions, trial: Option<&Trial>) -> Vec<Reading> {
         let mut offered = Vec::new();
         match self.policy {
@@ -173,7 +176,7 @@ impl Doubt {
         offered
     }
 
-    /// Asks if the rows speak for a rival. The last offer keeps the usual reading, and its findings.
+    /// Fails with a question if the rows favor a rival. The last offer keeps the usual reading.
     pub fn check(&self, usual: &Reading, given: UserOptions, trial: Option<&Trial>) -> Result<(), Question> {
         if !(self.is_open)(usual, given) {
             return Ok(());
@@ -185,7 +188,8 @@ impl Doubt {
         let mut flags =
             Flags::differences(&Vec::from_iter(offered.iter().map(Reading::all_flags)), self.options);
         for (flags, reading) in flags.iter_mut().zip(&offered) {
-            // The base of moves depends on the answer, and would otherwise be the next question.
+            // Whether moves count from 0 or 1 depends on the answer. Including that flag spares a second
+            // question.
             if let Some(moves) = &reading.moves {
                 *flags = flags.clone().and(reading.base_flag(&moves.reader));
             }

@@ -9,7 +9,8 @@ use crate::detect::reading::Reading;
 use crate::game::Game;
 use crate::input::{Flags, Marks, Question};
 
-/// What else people mean by the usual words. These are only ever offered, and only if a file has all their words.
+/// Unusual meanings of common label words, as `--label-values` takes them. Each is offered only if the file
+/// has all its words, and is never adopted without asking.
 const OTHER_VALUES: &[&str] = &[
     // A flag for one result.
     "1=draw,0=no-draw",
@@ -69,7 +70,7 @@ impl<'a> Labels<'a> {
         self.rows(|word, standing| self.is_right(meaning, word, standing))
     }
 
-    /// Whether most of the labels that it understands are right.
+    /// Whether most labels are right under `meaning`, among those whose words it knows.
     fn fits(&self, meaning: &Meaning) -> bool {
         most(self.right(meaning), self.rows(|word, _| meaning.values.claim(word).is_some()))
     }
@@ -102,7 +103,7 @@ impl<'a> Labels<'a> {
         all.into_iter().map(meaning).collect()
     }
 
-    /// The reading of numbers by their sign, if many of those that are not 0 have no other meaning.
+    /// Meanings that read a label such as `-7` by its sign, if many nonzero labels have no other meaning.
     fn as_scores(&self) -> Option<LabelValues> {
         let is_score = |word: &str| self.audits.label_values.is_score(word, &self.words);
         let are_more_than_codes = self.words.iter().any(|word| is_score(word) && !Claim::is_code(word));
@@ -110,7 +111,8 @@ impl<'a> Labels<'a> {
         (are_more_than_codes && are_many).then(|| self.audits.label_values.by_sign())
     }
 
-    /// The usual meanings that differ in which labels are right, those with the most first.
+    /// The usual meanings, the one with the most right labels first. Of those that make the same labels
+    /// right, only one is kept.
     pub fn usual(&self) -> Vec<Meaning> {
         let mut distinct: Vec<Meaning> = Vec::new();
         let completions = self.audits.label_values.completions(&self.words, self.marks);
@@ -123,7 +125,7 @@ impl<'a> Labels<'a> {
         distinct
     }
 
-    /// The usual meaning that fits while the others clearly don't.
+    /// The one usual meaning that fits the labels, or a question if the rows don't single one out.
     pub fn choose(&self) -> Result<Meaning, Question> {
         let mut usual = self.usual();
         // Even random labels are often right under a lenient meaning. As a winner, `draw` is right for any game in
@@ -166,10 +168,10 @@ impl<'a> Labels<'a> {
         }
     }
 
-    /// The meanings that the lists of [`OTHER_VALUES`] give to this file's words, those with the most right first.
+    /// The entries of [`OTHER_VALUES`] that apply to this file, the one with the most right labels first.
     fn other_meanings(&self) -> Vec<Meaning> {
         let stated = &self.audits.label_values;
-        // Beside a word for a loss, no other stands for a win of either side.
+        // If the file has a word for a loss, its `win` can't mean "either side wins".
         let has_loss = self.words.iter().any(|word| stated.claim(word) == Some(Claim::Loss));
         let is_possible = |(word, claim): (&str, Claim)| {
             self.words.iter().any(|own| own == word)
@@ -210,7 +212,7 @@ impl<'a> Labels<'a> {
             return Ok(());
         }
         offers.truncate(MAX_OFFERS - 1);
-        // Its words are spelled out, so that taking it answers the question.
+        // This offer lists its words, since only giving `--label-values` stops the question from recurring.
         let known = self.words.iter().filter_map(|word| Some((word.as_str(), usual.values.claim(word)?)));
         offers.push(Meaning { values: usual.values.with(known), ..*usual });
         Err(self
@@ -247,13 +249,14 @@ impl<'a> Labels<'a> {
         rivals
     }
 
-    /// False if many rows would be right whichever of the file's words they had.
+    /// False if `meaning` is too lenient to prove anything: on many rows, every word in the file would be
+    /// right.
     fn can_fail(&self, meaning: &Meaning) -> bool {
         let passes_any = self.rows(|_, it| self.words.iter().all(|word| self.is_right(meaning, word, it)));
         self.words.len() == 1 || !many(passes_any, self.rows(|_, _| true))
     }
 
-    /// Offers some meanings. Each spells out the words on which they differ.
+    /// A question that offers `meanings`. Each offer spells out the words on which they differ.
     pub fn ask<'m>(&self, seen: &str, meanings: impl Iterator<Item = &'m Meaning>) -> Question {
         let meanings = Vec::from_iter(meanings.take(MAX_OFFERS));
         let is_disputed = |word: &&String| {

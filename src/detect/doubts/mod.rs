@@ -30,7 +30,7 @@ const DOUBTS: &[Doubt] = &[
         rivals: rivals::under_gravity,
         policy: Policy::AskIfFits {
             fits: rivals::marks_rest,
-            // Hardly another game is played on 6x7.
+            // Hardly any game but Connect Four is played on 6x7, so one board is enough there.
             fewest: |it| match (it.size(), it.layout.order) {
                 (Size::CONNECT_FOUR, CellOrder::Rows) => 1,
                 _ => FEWEST_ROWS,
@@ -73,7 +73,7 @@ const DOUBTS: &[Doubt] = &[
         meaning: |it, _| format!("the cells of {} go {}", it.size(), it.layout.order.description()),
     },
     Doubt {
-        // On too small a grid no base fits, so this comes before the question of the base.
+        // On too small a grid, moves fit neither from 0 nor from 1. So the grid is asked about first.
         stage: Stage::Layouts,
         seen: "many of its games don't fit on the usual grid",
         is_open: is_grid_of_moves_open,
@@ -112,7 +112,8 @@ const DOUBTS: &[Doubt] = &[
         rivals: rivals::shorter_lines,
         policy: Policy::AskIfFits {
             fits: rivals::ends_at_its_line,
-            // Gravity and 4x4 each have a usual line. Larger grids have none, so there it takes no evidence.
+            // Games with gravity and 4x4 have a usual line length, so doubting it takes evidence. Larger
+            // grids have none, so there the question comes unless the boards contradict the rival.
             fewest: |it| match it.game() {
                 game if game.has_gravity() => 2 * FEWEST_ROWS,
                 game => usize::from(game.size().cells() <= 16),
@@ -162,7 +163,7 @@ const DOUBTS: &[Doubt] = &[
         seen: "its moves are in columns whose top disc is the last mover's",
         is_open: |usual, given| given.audits.after_move.is_none() && usual.game().has_gravity(),
         rivals: move_rivals::already_played,
-        // A good player often answers on top of the last disc, so it takes many positions.
+        // A good player often answers on top of the last disc anyway, so this needs many positions.
         policy: Policy::AskIfSound(Test::Unplayable, 3 * FEWEST_ROWS),
         options: &["after_move"],
         meaning: when_moves_are_made,
@@ -219,7 +220,7 @@ pub fn settle(
         .try_for_each(|doubt| doubt.check(reading, given, trial))
 }
 
-/// The one layout that fits, or the question that several make. None of them is the usual one.
+/// The only one of `readings`, or a question if there are several or the grid is a guess.
 pub fn only(mut readings: Vec<Reading>) -> Result<Reading, Question> {
     let first = &readings[0];
     let seen = if readings.iter().any(|other| other.is_grid_guessed || other.size() != first.size()) {

@@ -8,13 +8,13 @@ use crate::detect::reading::Reading;
 use crate::detect::user_options::UserOptions;
 use crate::input::{CellOrder, Layout};
 
-/// `reading` with the moves of `reader`, under each base that fits them.
+/// Copies of `reading` whose moves `reader` reads: one for each base, 0 or 1, that fits them.
 fn with_moves(reading: &Reading, reader: &MoveReader, given: UserOptions) -> Vec<Reading> {
     let all = with_each_base(reading, reader, given);
     all.into_iter().map(|moves| Reading { moves: Some(moves), ..reading.clone() }).collect()
 }
 
-/// A copy of its reader. A doubt about moves is only raised if there are some.
+/// A copy of the reader of the moves to grade. Doubts about moves are only raised if there is one.
 pub fn reader_of(reading: &Reading) -> MoveReader {
     reading.moves.as_ref().expect("there are moves to grade").reader.clone()
 }
@@ -31,7 +31,7 @@ pub fn already_played(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     with_moves(usual, &reader, given)
 }
 
-/// The two columns of a move the other way round, unless their names tell.
+/// The rival in which a move's two fields are column then row, unless their names tell the order.
 pub fn column_first(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let mut reader = reader_of(usual);
     if reader.columns.len() != 2 || !axes(usual, &reader.columns).contains(&None) {
@@ -41,7 +41,8 @@ pub fn column_first(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     with_moves(usual, &reader, given)
 }
 
-/// The boards in each other order that keeps their shape, which is how moves that count otherwise are read.
+/// The boards with their cells in each other order that keeps the grid's shape. Moves that number the cells
+/// differently are handled by rearranging the boards.
 pub fn other_orders(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let (size, own) = (usual.size(), usual.layout.order);
     let keeps_shape =

@@ -7,12 +7,12 @@ use crate::detect::user_options::UserOptions;
 use crate::game::{Board, Cells, First, Game, Player, Size, Turn};
 use crate::input::{CellOrder, Form, GameOptions, Layout, ReadOptions};
 
-/// The game with gravity on a grid.
+/// The user's game on a grid of `size`, with gravity.
 fn on_grid(given: UserOptions, size: Size) -> Option<Game> {
     GameOptions { size: Some(size), gravity: true, ..*given.game }.game(size).ok()
 }
 
-/// The cells in each arrangement that the user has left open, under gravity.
+/// The rivals with gravity, one for each order of the cells that the user has left open.
 pub fn under_gravity(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let size = usual.size();
     if given.read.order.is_some() || !usual.layout.has_cells() {
@@ -23,7 +23,8 @@ pub fn under_gravity(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     propose::arrangements(size, given).into_iter().filter_map(arranged).collect()
 }
 
-/// Only a mark above the bottom row tells, and only while a cell is left for it to fall to.
+/// Whether no mark of `board` floats. `None` if that proves nothing: all marks are in the bottom row, or the
+/// board is nearly full.
 pub fn marks_rest(rival: &Reading, _: &Reading, board: Board) -> Option<bool> {
     let (size, marks) = (rival.size(), board.occupied());
     let above_bottom = size.cells() - size.columns();
@@ -43,7 +44,7 @@ pub fn other_arrangements(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     rivals
 }
 
-/// The lists of moves as `game` would have them. Their notation and base are found anew.
+/// Reads the lists of moves again under the options `game`, finding their notation and base anew.
 fn as_moves_of(usual: &Reading, given: UserOptions, game: GameOptions) -> Vec<Reading> {
     let history = Some(usual.sample.header.describe(&usual.layout.columns));
     let read = ReadOptions { history, ..given.read.clone() };
@@ -64,7 +65,7 @@ pub fn larger_grids(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     Vec::from_iter(all.min_by_key(|it| (std::cmp::Reverse(it.fit.sound()), it.size().cells())))
 }
 
-/// The grid that lists of moves fill, if most play in each of its columns and none in the others.
+/// A narrower grid, if most games play in each of its columns and none plays further right.
 pub fn narrower_grid(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let (size, boards) = (usual.size(), usual.positions());
     let marks = boards.iter().fold(Cells::NONE, |marks, board| marks | board.occupied());
@@ -94,7 +95,8 @@ pub fn longer_line(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     Vec::from_iter(game.map(|game| usual.with_game(game)))
 }
 
-/// Each line from three up. If only the number of cells gave the grid, also on the other grids that they make.
+/// The rivals with each shorter line, down to three. If the grid was only inferred from the number of cells,
+/// other grids are tried too, such as 4x9 for 6x6.
 pub fn shorter_lines(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let (size, columns) = (usual.size(), &usual.layout.columns);
     let is_drawn = matches!(usual.layout.form, Form::Text(spelling, _) if columns.len() > 1
@@ -112,7 +114,8 @@ pub fn shorter_lines(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     rivals
 }
 
-/// Whether a game stopped at the rival's line, if it has one.
+/// Whether `board` is legal with the rival's shorter line. `None` if it can't tell, as when it has no such
+/// line.
 pub fn ends_at_its_line(rival: &Reading, usual: &Reading, board: Board) -> Option<bool> {
     let has_line = Player::BOTH.iter().any(|&side| rival.game().has_line(board.marks(side)));
     // Under gravity, a short game often stops just after three in a row by chance.
@@ -120,7 +123,7 @@ pub fn ends_at_its_line(rival: &Reading, usual: &Reading, board: Board) -> Optio
     (has_line && is_long && usual.allows(board)).then(|| rival.allows(board))
 }
 
-/// With a second usual symbol for an empty cell, if the rows have one.
+/// The rival that accepts a second symbol for an empty cell, such as `_` beside `.`, if the rows have one.
 pub fn with_second_empty(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     let mut layout = usual.layout.clone();
     let second = propose::other_empty(usual);
@@ -131,13 +134,15 @@ pub fn with_second_empty(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     vec![usual.with(layout, usual.game())]
 }
 
-/// o starts, or the sides are the other way round, or the boards are written from the mover's side.
+/// The rivals for boards that look as if o had started: o did, or x and o are exchanged, or the boards are
+/// written from the mover's side.
 pub fn other_starter(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     let o_starts = usual.with_turn(First::O);
     let count = |it: &Reading| {
         it.positions().iter().filter(|&&board| it.game().check(board, it.checker.turn).is_ok()).count()
     };
-    // If o starting explains no more than x starting, some games have each. That is another doubt.
+    // If no more boards are legal with o starting than with x, the starter varies. `either_starter` covers
+    // that.
     if count(&o_starts) <= count(usual) {
         return Vec::new();
     }
@@ -148,18 +153,18 @@ pub fn either_starter(usual: &Reading, _: UserOptions) -> Vec<Reading> {
     [Some(usual.with_turn(First::Either)), from_movers_side(usual)].into_iter().flatten().collect()
 }
 
-/// x is always the side to move. That side can't have a line, so no board may show one.
+/// The rival in which x is always to move. The mover can't have a line, so `None` if x has one on any board.
 fn from_movers_side(usual: &Reading) -> Option<Reading> {
     (!usual.shows_line_of_x()).then(|| usual.with_turn(Turn::of(Player::X)))
 }
 
-/// o is always to move, or the line loses, or it is shorter.
+/// The rivals that may explain wrong labels and poor moves: o always to move, misère, or a shorter line.
 pub fn other_rules(usual: &Reading, given: UserOptions) -> Vec<Reading> {
     let (game, mut rivals) = (usual.game(), Vec::new());
     if !given.states_turn() {
         rivals.push(usual.with_turn(Turn::of(Player::O)));
     }
-    // Only the tables of small games are built in no time.
+    // Each rival needs a table of its own, which is quick to build only in small games.
     if given.game.line.is_none() && !game.is_misere() && !game.has_gravity() && game.size().cells() <= 16 {
         if !given.read.no_misere {
             rivals.push(usual.under(game.with_misere(true)));

@@ -10,11 +10,11 @@ use crate::input::{Flags, Question};
 use crate::solve::{Detail, Solver};
 use crate::verdict::score;
 
-/// The most positions whose exact scores are searched. If the first third of them shows no match, that is all.
+/// The most positions whose exact scores are searched. It stops early if the first third has no match.
 const SCORED_ROWS: usize = 12;
 
-/// The positions of the sample that are labelled as won or lost, each with its label, the quickest wins first.
-/// None unless the labels could be scores, and are more than codes such as 1 and 2.
+/// The positions of the sample that are labelled as won or lost, each with its label, the quickest wins
+/// first. Empty unless most labels could be scores, and some are more than codes such as 1 and 2.
 fn claimed_scores(reading: &Reading, column: usize) -> Vec<(Position, i64)> {
     let label = |row| reading.sample.rows.field(row, column)?.token().whole_number().filter(|&it| it != 0);
     let rows = reading.checked().into_iter();
@@ -25,7 +25,7 @@ fn claimed_scores(reading: &Reading, column: usize) -> Vec<(Position, i64)> {
     };
     claims.retain(|claim| most_plies(claim) > 0);
     claims.sort_by_key(most_plies);
-    // Only rows with o to move show from whose side the scores are, so the sides take turns.
+    // Only rows with o to move show whose side the scores are for, so rows of the two sides alternate.
     let mut ranks = [0, 0];
     claims.sort_by_cached_key(|(position, _)| {
         ranks[position.to_move() as usize] += 1;
@@ -35,7 +35,8 @@ fn claimed_scores(reading: &Reading, column: usize) -> Vec<(Position, i64)> {
     if are_more_than_codes && most(claims.len(), all) { claims } else { Vec::new() }
 }
 
-/// The kind of exact scores that the labels in `column` are, if any. Asks if many are, but not most.
+/// The kind of exact scores that the labels in `column` are, if any. Under gravity, it asks if many labels
+/// are exact scores but not most.
 pub fn score_kind(
     reading: &Reading,
     column: usize,
@@ -70,7 +71,7 @@ pub fn score_kind(
         true => (for_x, LabelMeans::XScore, LabelMeans::Outcome),
         false => (for_mover, LabelMeans::Score, LabelMeans::Mover),
     };
-    // Without gravity, other scales are usual that agree with this one on some rows.
+    // Without gravity, other common scales agree with this one on some rows, so more must match.
     let is_enough = if game.has_gravity() { most } else { nearly_all };
     let is_in_doubt = game.has_gravity() && many(right, rows.len().max(2 * FEWEST_ROWS));
     match is_enough(right, rows.len()) {

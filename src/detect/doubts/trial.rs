@@ -15,7 +15,7 @@ use crate::verdict::Verdict;
 /// Solves some positions of a solver's game.
 pub type Solve<'a> = &'a dyn Fn(&Solver, &[Position], Detail) -> Vec<Solution>;
 
-/// Some rows of the sample, each with its number.
+/// Rows of the sample: the number of each, its checked board, and its verdict.
 type SolvedRows = Vec<(usize, Checked, Verdict)>;
 
 /// The columns that are audited, and the means to solve their boards.
@@ -27,13 +27,14 @@ pub struct Trial<'a> {
     pub solve: Solve<'a>,
 }
 
-/// The rows that are worth a search. For each side to move, those with the most marks are the quickest.
+/// Picks about [`SEARCHED_ROWS`] rows to search. For each side to move it prefers those with the most marks,
+/// which are the quickest.
 fn quickest(mut rows: Vec<(usize, Checked)>) -> Vec<(usize, Checked)> {
     let mover = |(_, checked): &(usize, Checked)| checked.position().map(|position| position.to_move());
     let marks = |row: &(usize, Checked)| mover(row).map(|_| row.1.board.occupied().len());
     let step = rows.len().div_ceil(SEARCHED_ROWS).max(1);
     rows.sort_by_key(|row| (mover(row), Reverse(marks(row))));
-    // Rows with equally many marks may be sorted by their labels, so they are taken from all along.
+    // Rows with equally many marks may be sorted by label, so the picks are spread among them.
     let mut kept = Vec::new();
     for side in rows.chunk_by(|a, b| mover(a) == mover(b)) {
         let wanted = side.len().div_ceil(step);
@@ -74,7 +75,8 @@ impl Trial<'_> {
         counts
     }
 
-    /// A row is faulty if its label is wrong or its move is poor. An illegal board counts as unreadable here.
+    /// How each row fares in the audits under `reading`: faulty if its label is wrong or its move is poor. An
+    /// illegal board counts as unreadable here.
     pub fn fit(&self, reading: &Reading) -> Fit {
         let (solved, game) = (self.solved(reading), reading.game());
         let counts = self.label_counts(reading, &solved);

@@ -40,7 +40,7 @@ fn keep(mut places: Vec<Vec<Reading>>, test: impl Fn(&Reading) -> bool) -> Vec<V
 }
 
 impl Finder<'_> {
-    /// The user has said where the board is, so a layout stands however few rows it reads.
+    /// The readings of `columns`, which the user named with `flag`. So reading even one row is enough.
     fn stated(&self, flag: &'static str, columns: &[usize]) -> Result<Vec<Reading>, InputError> {
         let found = match flag {
             "board" => {
@@ -63,7 +63,7 @@ impl Finder<'_> {
         Err(InputError::NoBoardIn { flags: Flags::of(flag, header.describe(columns)), first })
     }
 
-    /// Fails if most rows have a square of three symbols in `columns` that is too large for a board.
+    /// Fails if `columns` mostly hold a square board of three symbols with too many cells, such as 15x15.
     fn check_grid_size(&self, columns: &[usize]) -> Result<(), InputError> {
         for spelling in [Spelling::Characters, Spelling::Words] {
             let large_side = |row: usize| {
@@ -119,7 +119,8 @@ impl Finder<'_> {
             return Err(self.misfit.take().map_or(InputError::NoBoard, InputError::from));
         };
 
-        // Columns 1 to 9 and 2 to 10 are two guesses at one board, not two boards, so here legality does choose.
+        // Columns 1 to 9 and 2 to 10 are two guesses at one board, not two boards, so legality may choose
+        // here.
         let mut places = unrefuted(&places, |own, other| {
             own[0].overlaps(&other[0]) && own[0].fit.rules_out(&other[0].fit)
         });
@@ -157,7 +158,7 @@ impl Finder<'_> {
         barred
     }
 
-    /// Whether `column` is named `board` and holds none. That is a finding, and no reason to audit another in silence.
+    /// Whether `column` is named `board` but holds none. Reading another column instead would hide that.
     fn lacks_boards(&self, column: usize) -> bool {
         self.sample.header.name(column).eq_ignore_ascii_case("board")
             && self.sample.rows.column(column).any(|field| field.is_some())
@@ -184,7 +185,7 @@ impl Finder<'_> {
         boards.retain(|place| !self.given.audits.each_move && !are_moves(&place[0]));
         let (mut boards, one_sided): (Vec<_>, Vec<_>) =
             boards.into_iter().partition(|place| place[0].layout.has_letters() || place[0].is_two_sided());
-        // The flags of one side may pass for boards with unusual symbols.
+        // One side's columns of a one-hot board may pass for a board with unusual symbols, so drop those.
         let usual = Vec::from_iter(boards.iter().map(|place| place[0].clone()).filter(|it| it.is_usual));
         boards.retain(|place| {
             place[0].is_usual
@@ -213,8 +214,8 @@ impl Finder<'_> {
         let unnamed_moves = || {
             // An error such as "-k 4 doesn't fit 3x3" would mislead if the file has no moves at all.
             let misfit = self.misfit.take();
-            // Many a row of small numbers is playable, so it takes long games, and several. Under gravity
-            // they are the usual way to write a position.
+            // Many a row of small numbers is playable, so the games must be long, and several. Under gravity
+            // one is enough, as moves are the usual way to write a position there.
             let fewest_rows = if self.given.game.gravity { 1 } else { FEWEST_ROWS - 1 };
             let moves = keep(self.unnamed_histories(&glance), |it| {
                 nearly_all(it.fit.sound(), it.rows) && it.marks() >= 3 * it.rows.max(fewest_rows)
@@ -234,7 +235,7 @@ impl Finder<'_> {
         &self.names[reading.layout.columns[0]]
     }
 
-    /// Whether its cells have names such as `c0` to `c8`.
+    /// Whether the cells of `reading` have names such as `c0` to `c8`.
     fn is_series(&self, reading: &Reading) -> bool {
         let (name, layout) = (self.name_of(reading), &reading.layout);
         name.is_serial() && !name.is_remark() && layout.columns.len() > 1 && layout.has_cells()
@@ -244,7 +245,7 @@ impl Finder<'_> {
         self.name_of(reading).is_board() || self.is_series(reading)
     }
 
-    /// Whether these are boards at all, rather than ids, counts or flags that happen to be readable.
+    /// Whether the reading gives real boards, rather than ids, counts or flags that happen to be readable.
     fn may_be_boards(&self, it: &Reading) -> bool {
         let (is_declared, readable) = (self.is_declared(it), it.fit.readable());
         let is_text = matches!(it.layout.form, Form::Text(..)) && it.layout.columns.len() == 1;

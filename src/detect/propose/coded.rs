@@ -9,7 +9,7 @@ use crate::input::{BoardCode, Form, Planes, Spelling, digits_in, flags_in, inner
 /// The fewest strings of digits that must be short for their leading zeros to count as lost. One may be damage.
 const FEWEST_SHORT: usize = 2;
 
-/// The lengths of the lists in `value`, from the outside in, if it has so many `items` in all.
+/// The array shape of the nested list `value`, such as `[3, 3, 2]`. `items` counts its innermost values.
 fn shape(value: &[u8], items: usize) -> Vec<usize> {
     let (mut depth, mut lists) = (0usize, Vec::new());
     for &byte in value {
@@ -22,12 +22,12 @@ fn shape(value: &[u8], items: usize) -> Vec<usize> {
         }
     }
     lists.push(items);
-    // A batch of one, as networks take it, adds an axis that says nothing.
+    // Axes of length 1, such as a neural network's batch axis, are dropped.
     lists.windows(2).map(|pair| pair[1] / pair[0]).filter(|&length| length > 1).collect()
 }
 
 impl Finder<'_> {
-    /// The readings of `columns` under the code that was stated, or else as flags.
+    /// The readings of `columns` as numbers under the stated `--code`, or else as lists of flags.
     pub fn coded(&self, columns: &[usize]) -> Vec<Reading> {
         let size = self.given.game.usual_size();
         match (self.given.read.code, columns) {
@@ -54,7 +54,8 @@ impl Finder<'_> {
         }
     }
 
-    /// The same for each column and each pair of neighbours. Nothing but legal boards tells them from other numbers.
+    /// Tries [`Finder::coded`] on each column and each pair of neighbours. Only legality tells coded boards
+    /// from other numbers.
     pub fn coded_places(&self) -> Vec<Vec<Reading>> {
         let may_be_coded =
             |&column: &usize| self.given.read.code.is_some() || self.flag_count(column).is_some();
@@ -64,7 +65,8 @@ impl Finder<'_> {
         places.filter(|place| place.first().is_some_and(are_boards)).collect()
     }
 
-    /// Strings of digits that have passed through integers. Some are too short, and none starts with a zero.
+    /// Reads `column` as boards of digits that lost their leading zeros, as `12000` for `000012000`. Several
+    /// values must be too short, and none may start with a zero.
     pub fn without_leading_zeros(&self, column: usize) -> Option<Vec<Reading>> {
         let values = Vec::from_iter(
             self.sample
@@ -85,7 +87,7 @@ impl Finder<'_> {
         padded.first().is_some_and(are_boards).then_some(padded)
     }
 
-    /// Under gravity, a list for each column of the grid, which holds only its marks.
+    /// Under gravity, reads `column` as a list of marks for each column of the grid: `[[1, 2], [], [1]]`.
     pub fn stacks(&self, column: usize) -> Option<Vec<Reading>> {
         if !self.given.game.gravity {
             return None;
@@ -94,7 +96,7 @@ impl Finder<'_> {
         let fields =
             Vec::from_iter(self.sample.glance().filter_map(|row| self.sample.rows.field(row, column)));
         let are_stacks = |value: &[u8]| {
-            // A blank among the items is an empty cell, and so of a list that has all cells.
+            // Blank items count: they are empty cells, so lists that have them all come out equally long.
             let height = |list: &[u8]| if list.is_empty() { 0 } else { Spelling::Slots.count(list) };
             let heights = Vec::from_iter(inner_lists(value).map(height));
             heights.len() == size.columns() && heights.iter().any(|&height| height != heights[0])
@@ -119,13 +121,13 @@ impl Finder<'_> {
     fn sides(&self, columns: &[usize], spelling: Spelling, size: Size) -> Vec<Reading> {
         let usual = self.attempt(columns, Form::Sides(spelling), size);
         match self.given.read.board {
-            // The list of columns is the only way to say which is x, so it must settle the matter.
+            // The order of the columns in `--board` is the only way to say which is x, so it is final.
             Some(_) => Vec::from_iter(usual),
             None => usual.into_iter().flat_map(|usual| self.with_sides(true, usual)).collect(),
         }
     }
 
-    /// How many flags the values of a column list, if most list as many.
+    /// How many flags a value of `column` lists, if most values list the same number.
     fn flag_count(&self, column: usize) -> Option<usize> {
         let fields = self.sample.glance().filter_map(|row| self.sample.rows.field(row, column));
         let count = |value: &[u8]| {

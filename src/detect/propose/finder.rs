@@ -13,7 +13,7 @@ use crate::detect::user_options::UserOptions;
 use crate::game::{First, Game, GameError, Player, Size, Turn};
 use crate::input::{CellOrder, Form, Layout, Marks, Spelling};
 
-/// No board is spelled longer.
+/// A field longer than this is never a board.
 pub const MAX_TEXT_BYTES: usize = 4096;
 
 /// A sample in which layouts are tried.
@@ -25,7 +25,7 @@ pub struct Finder<'a> {
     pub misfit: Cell<Option<GameError>>,
 }
 
-/// The grids of so many cells that have no side shorter than three, the squarest first.
+/// The grids of `cells` cells that have no side shorter than three, the squarest first.
 pub fn grids(cells: usize) -> Vec<Size> {
     let sides = (3..=cells / 3).filter(|&rows| cells.is_multiple_of(rows));
     let mut grids = Vec::from_iter(sides.filter_map(|rows| Size::new(rows, cells / rows).ok()));
@@ -34,7 +34,7 @@ pub fn grids(cells: usize) -> Vec<Size> {
 }
 
 impl Finder<'_> {
-    /// The grid that so many cells make, as stated or as a square.
+    /// The grid that has `cells` cells: the stated one, or else the usual one for that number.
     pub fn size(&self, cells: usize) -> Option<Size> {
         let least = if self.given.read.board.is_some() { 4 } else { Size::CLASSIC.cells() };
         let size = self.given.game.size.or(self.given.game.size_for(cells).filter(|_| cells >= least));
@@ -46,7 +46,8 @@ impl Finder<'_> {
         if self.given.read.order.is_some_and(CellOrder::is_by_columns) { lists.transposed() } else { lists }
     }
 
-    /// What `read` makes of the grid of so many cells or, failing that, of each that they might make.
+    /// Calls `read` with the grid of `cells` cells. If that is unknown, calls it with each possible grid, and
+    /// marks the readings as guesses.
     pub fn on_any_grid(&self, cells: usize, read: impl Fn(Size) -> Vec<Reading>) -> Vec<Reading> {
         match (self.size(cells), self.given.game.size) {
             (Some(size), _) => read(size),
@@ -76,7 +77,8 @@ impl Finder<'_> {
         Some(if is_order_open { upright(reading, self.given) } else { reading })
     }
 
-    /// Settles the symbols of a board, whose cells `count` counts.
+    /// The readings under each choice of symbols for x, o and empty that the rows allow. `count` must add the
+    /// text of every cell to the census.
     pub fn with_symbols(
         &self,
         (columns, size): (&[usize], Size),
@@ -101,7 +103,8 @@ impl Finder<'_> {
         distinct(left.into_iter().flat_map(|reading| self.with_sides(is_one(&reading), reading)))
     }
 
-    /// Settles which side is x. If that is not usual, or the user has said who starts, the counts tell.
+    /// Settles which symbol is x. The numbers of marks decide if the symbols are unusual, or if the user has
+    /// said who starts.
     pub fn with_sides(&self, is_usual: bool, reading: Reading) -> Vec<Reading> {
         let turn = self.given.turn();
         let is_stated = self.given.states_turn() && turn != First::Either.into();
@@ -109,7 +112,8 @@ impl Finder<'_> {
             Some(swapped) if is_stated || !is_usual => swapped,
             _ => return vec![reading],
         };
-        // A file for `--against` that has another view is refused later. Exchanging its sides here would hide that.
+        // A file for `--against` is refused later if only one of the two has its boards from the mover's
+        // side. Exchanging x and o here would hide that.
         if (is_usual || turn.to_move.is_some()) && has_other_view(&reading, self.given) {
             return vec![reading];
         }

@@ -9,7 +9,7 @@ use crate::game::Size;
 use crate::input::{Form, Marks, Spelling};
 
 impl Finder<'_> {
-    /// A column for each cell.
+    /// The readings with one of `columns` for each cell.
     pub fn cells(&self, columns: &[usize], size: Size) -> Vec<Reading> {
         let rows = &self.sample.rows;
         self.with_symbols((columns, size), Form::Cells, |census| {
@@ -22,7 +22,7 @@ impl Finder<'_> {
         })
     }
 
-    /// A board in one column, or a row of it in each.
+    /// The readings with the whole board as text in one column, or one row of the board in each of `columns`.
     pub fn texts(&self, columns: &[usize]) -> Vec<Reading> {
         if let [column] = *columns
             && let Some(padded) = self.without_leading_zeros(column).or_else(|| self.stacks(column))
@@ -95,7 +95,8 @@ impl Finder<'_> {
             let is_padded = matches!(other.layout.form, Form::Text(Spelling::CharactersAndSpaces, _))
                 && (other.size().rows() != other.size().columns()
                     || matches!(own.layout.form, Form::Text(Spelling::Slots | Spelling::Quoted, _)));
-            // No flag chooses a spelling, so of those that the same flags ask for, the first stays.
+            // No flag chooses a spelling, so of readings that the same flags would select, only the first
+            // stays.
             let is_alike = own.layout_flags() == other.layout_flags();
             let reads_more = own.fit.reads_far_more_than(&other.fit)
                 || (own.size() == other.size() && own.fit.readable() > other.fit.readable());
@@ -105,7 +106,7 @@ impl Finder<'_> {
         distinct((0..places.len()).filter(stays).flat_map(|at| places[at].clone()))
     }
 
-    /// Two or three flags for each cell, which go cell by cell or side by side.
+    /// The readings with two or three columns of flags for each cell, grouped by cell or by side.
     pub fn one_hot(&self, columns: &[usize], size: Size) -> Vec<Reading> {
         let (cells, per_cell) = (size.cells(), columns.len() / size.cells());
         let orders: &[&[usize]] =
@@ -130,7 +131,7 @@ impl Finder<'_> {
             by_cell
         };
         if self.given.read.board.is_some() {
-            // The list of columns is the only way to state an order, so it must settle the matter.
+            // The order of the columns in `--board` is the only way to state an order, so it is final.
             left.truncate(1);
             return left;
         }

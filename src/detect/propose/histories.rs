@@ -10,7 +10,7 @@ use crate::detect::user_options::UserOptions;
 use crate::game::Game;
 use crate::input::{Flags, Form, Move, MoveParser, Notation, Numbers, Question};
 
-/// Asks if strings of digits have passed through integers, which drops each first move that is a 0.
+/// Asks if games such as `0481` seem to have been stored as integers, which drops a first move of 0.
 pub fn check_first_moves(reading: &Reading, given: UserOptions) -> Result<(), Question> {
     let Form::History { notation, base: 0 } = reading.layout.form else { return Ok(()) };
     let fields = reading.sample.rows.column(reading.layout.columns[0]).flatten();
@@ -33,7 +33,8 @@ pub fn check_first_moves(reading: &Reading, given: UserOptions) -> Result<(), Qu
 }
 
 impl Finder<'_> {
-    /// The moves played, in one column or one each. Mere digits must be named as moves, or beat chance.
+    /// The readings of `columns` as lists of moves. A string of digits could be an id, so it needs a name
+    /// such as `moves`, a stated size, or more legal games than chance gives.
     pub fn history(&self, columns: &[usize]) -> Vec<Reading> {
         let mut found = self.unrefuted_bases(columns);
         if !self.names[columns[0]].speaks_of_moves() && self.given.game.size.is_none() {
@@ -42,7 +43,7 @@ impl Finder<'_> {
         found
     }
 
-    /// False if its moves are strings of digits, and random ones would make games at least half as often.
+    /// False if the moves are strings of digits, and random digits would make legal games over half as often.
     fn beats_chance(&self, it: &Reading) -> bool {
         if !matches!(it.layout.form, Form::History { notation, .. } if notation.numbers == Numbers::Digits) {
             return true;
@@ -55,7 +56,8 @@ impl Finder<'_> {
         it.fit.sound() as f64 >= 2.0 * by_chance
     }
 
-    /// The lists under each base that neither they nor the moves to grade rule out.
+    /// The readings of `columns` as moves from 0 and from 1, without a base that the lists or the moves to
+    /// grade rule out.
     fn unrefuted_bases(&self, columns: &[usize]) -> Vec<Reading> {
         let all = distinct(self.with_each_base(columns));
         let mut left = unrefuted(&all, |own, other| own.fit.rules_out_base(&other.fit));
@@ -67,7 +69,8 @@ impl Finder<'_> {
         left
     }
 
-    /// 0 if some move to grade is a 0 and none is the last cell counted from 1, and 1 the other way round.
+    /// The base that the moves to grade show. On 3x3, it is 0 if they have a 0 and no 9, and 1 the other way
+    /// round.
     fn base_of_graded_moves(&self, game: Game) -> Option<u8> {
         let Audits { grade: Some(grade), grade_base: None, .. } = self.given.audits else { return None };
         let [column] = self.sample.header.resolve(grade).ok()?[..] else { return None };
@@ -93,7 +96,7 @@ impl Finder<'_> {
         left.into_iter().map(|(_, reading)| reading).collect()
     }
 
-    /// The values of each row of the sample.
+    /// For each row of the sample, its values in `columns`.
     fn lists(&self, columns: &[usize]) -> Vec<Vec<Cow<'_, [u8]>>> {
         let rows = &self.sample.rows;
         let values = |row| columns.iter().filter_map(move |&column| Some(rows.field(row, column)?.value()));

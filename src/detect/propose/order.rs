@@ -6,8 +6,8 @@ use crate::detect::user_options::UserOptions;
 use crate::game::Size;
 use crate::input::{CellOrder, Layout};
 
-/// The ways to lay out cells that were taken for the rows of `size`, that one first. `reversed` is not
-/// among them, as it only mirrors `rows-up`.
+/// The grids and orders to try for cells that were read as the rows of `size`, starting with that reading.
+/// `reversed` is left out, as it only mirrors `rows-up`.
 pub fn arrangements(size: Size, given: UserOptions) -> [(Size, CellOrder); 4] {
     use CellOrder::*;
     // What the file shows as rows may be columns.
@@ -16,7 +16,7 @@ pub fn arrangements(size: Size, given: UserOptions) -> [(Size, CellOrder); 4] {
     [(size, Rows), (size, RowsUp), (turned, ColumnsUp), (turned, Columns)]
 }
 
-/// `reading`, which was read row by row, in the one order in which its marks clearly rest.
+/// Changes the cell order of `reading` from row by row, if its marks clearly rest in just one other order.
 pub fn upright(reading: Reading, given: UserOptions) -> Reading {
     let with_fit = |(size, order): (Size, CellOrder)| {
         let mut boards = Vec::from_iter(reading.boards.iter().flatten().copied());

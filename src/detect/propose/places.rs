@@ -12,8 +12,8 @@ use crate::detect::reading::Reading;
 use crate::game::Size;
 use crate::input::{Form, InputError, Token};
 
-/// How many neighbours of a board's columns may look like cells, as a label or a turn does. With more,
-/// the board may be a larger one.
+/// How many columns beside a board may look like cells, as a label or a turn does. With more, the board may
+/// be a larger one.
 const SPARE_COLUMNS: usize = 2;
 
 /// The stretches of neighbouring columns that pass a test.
@@ -89,7 +89,7 @@ impl Finder<'_> {
         }
     }
 
-    /// The columns with serial names, by their stem.
+    /// The groups of columns whose names make a series, such as `c0` to `c8`.
     pub fn series(&self) -> impl Iterator<Item = Vec<usize>> {
         let mut series: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (column, name) in self.names.iter().enumerate().filter(|(_, name)| name.is_serial()) {
@@ -117,7 +117,7 @@ impl Finder<'_> {
         })
     }
 
-    /// The places that hold a board if any column does, or whose names declare one.
+    /// The candidates that need no search for runs: each column as a whole board, and each series of names.
     pub fn plain_places(&self) -> Vec<Vec<Reading>> {
         let named_cells = self.series().filter_map(|columns| {
             let (columns, grid) = in_cell_order(&columns, &self.names);
@@ -137,7 +137,7 @@ impl Finder<'_> {
         texts.chain(named_cells).chain(self.named_one_hot()).collect()
     }
 
-    /// Some values of each column, and none of those that are `taken` or are named for something else.
+    /// A few values of each column. Empty for those that are `taken`, or have a name such as `label`.
     pub fn glance(&self, taken: &[usize]) -> Vec<Vec<Token>> {
         let rows = Vec::from_iter(self.sample.glance());
         let values = |column: usize| {
@@ -150,7 +150,8 @@ impl Finder<'_> {
             .collect()
     }
 
-    /// The places in runs of columns that look alike: a cell, a flag or a row of the board in each.
+    /// The candidates within runs of columns that look alike, each column holding a cell, a flag or a board's
+    /// row.
     pub fn places_in_runs(&self, glance: &[Vec<Token>]) -> Vec<Vec<Reading>> {
         let (mut places, rows) = (Vec::new(), Vec::from_iter(self.sample.glance()));
         let sizes = Vec::from_iter((1..=Size::MAX_CELLS).filter_map(|cells| self.size(cells)));
@@ -225,7 +226,7 @@ impl Finder<'_> {
                     alike_run(glance, start, &glance[start..glance.len().min(start + Size::MAX_CELLS)]);
                 run = if wider.len() > run.len() { wider } else { run };
             }
-            // Where a series of names is long enough by itself, its neighbours are no cells.
+            // If a series such as `c0` to `c8` is long enough by itself, the columns beside it are not cells.
             let series =
                 run.chunk_by(|&a, &b| self.names[a].is_serial() && self.names[a].stem == self.names[b].stem);
             let series = Vec::from_iter(series.filter(|series| series.len() >= least));
@@ -238,7 +239,7 @@ impl Finder<'_> {
         found
     }
 
-    /// The places whose names say that they list moves.
+    /// The readings of the columns whose names, such as `moves` or `move_1`, say that they list moves.
     pub fn named_histories(&self) -> Vec<Vec<Reading>> {
         let singles = (0..self.names.len())
             .filter(|&column| !self.names[column].is_serial())
@@ -248,13 +249,13 @@ impl Finder<'_> {
         named.map(|columns| self.history(&in_cell_order(&columns, &self.names).0)).collect()
     }
 
-    /// The other places that might list moves.
+    /// The readings of columns that look like lists of moves, though their names don't say so.
     pub fn unnamed_histories(&self, glance: &[Vec<Token>]) -> Vec<Vec<Reading>> {
         let is_move = |token: &Token| {
             let is_word = token.as_str().len() <= 1 || (self.given.game.gravity && token.is_tagged_number());
             token.whole_number().map_or(is_word, |number| (-1..=64).contains(&number))
         };
-        // Only the longest games reach the last columns, and the glance may have none of those.
+        // Only the longest games reach the last columns, and the rows looked at may include none of those.
         let is_unseen = |column: usize| {
             !self.sample.header.is_given
                 && self.sample.glance().all(|row| self.sample.rows.field(row, column).is_none())

@@ -8,14 +8,14 @@ use crate::input::{Form, Marks, Token};
 
 /// What stands for an empty cell beside x and o, the likeliest first.
 const EMPTIES: [&str; 14] = [".", "_", "-", "b", "e", "", "0", "*", "#", "n", "·", "⬜", "blank", "empty"];
-/// Where only full boards were seen, any of the first so many may come.
+/// If the sample has only full boards, this many of the first [`EMPTIES`] are all taken as empty cells.
 const EXPECTED_EMPTIES: usize = 4;
 
 /// Counts the values in the cells of a sample.
 #[derive(Default)]
 pub struct Census(HashMap<Vec<u8>, usize>);
 
-/// The marks that are usual for some symbols, if any are, and the other ways to read them.
+/// The ways to assign a file's symbols to x, o and empty: the usual one, if it applies, and the others.
 #[derive(Default)]
 pub struct Codings {
     pub usual: Option<Marks>,
@@ -62,7 +62,7 @@ impl Census {
         symbols
     }
 
-    /// The ways to read a board of so many cells.
+    /// The ways to assign the counted symbols to x, o and empty, on a board of `cells` cells.
     pub fn codings(&self, cells: usize) -> Codings {
         let symbols = self.symbols();
         // Beside numbers, a rare letter is damage, unless each empty cell shows a number of its own.
@@ -78,7 +78,7 @@ impl Census {
     }
 }
 
-/// Letters mean what they say, so only the empty cell is open.
+/// The codings of symbols that include a letter for x or o. Those are fixed, so only the empty cell is open.
 fn with_letters(symbols: &[Token], cells: usize) -> Codings {
     let seen = |side| symbols.iter().find(|token| token.side() == Some(side)).cloned();
     let (x, o) = (seen(Player::X).unwrap_or("x".into()), seen(Player::O));
@@ -97,7 +97,7 @@ fn with_letters(symbols: &[Token], cells: usize) -> Codings {
     let (odd, usual) = marks(letter_o.clone());
     let mut codings = Codings { usual: Some(usual), others: Vec::from_iter(odd) };
     if o.is_none() && symbols.contains(&"0".into()) {
-        // A zero may be meant as the letter.
+        // A `0` may be meant as the letter o.
         codings.others.push(marks("0".into()).1);
     }
     if others.iter().any(|token| token.whole_number() > Some(0)) {
@@ -128,7 +128,7 @@ fn without_letters(symbols: &[Token]) -> Codings {
     let empty = among(&["0"], 3).or(among(&EMPTIES, 3)).unwrap_or(&zero);
     let usual = among(&["1", "-1", "2", "0"], 2).map(|_| Marks::new(&one, &o, empty));
 
-    // What a sample doesn't show is filled in, as when all its boards are full, or all empty.
+    // Fills in symbols that the sample lacks, as when all its boards are full, or all empty.
     let mut three = Vec::from_iter(symbols.iter().take(3).cloned());
     let unseen = if three.iter().all(Token::is_number) { &["1", "0", "-1", "2"][..] } else { &["."] };
     three.extend(unseen.iter().map(|&word| Token::from(word)).filter(|token| !symbols.contains(token)));

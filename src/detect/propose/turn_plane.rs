@@ -14,7 +14,7 @@ pub fn with_turn_plane(reading: &Reading, given: UserOptions) -> Layout {
         return layout;
     }
     let is_movers_view = turn.to_move.is_some();
-    // The flag of each board that shows whose turn it is, and that side.
+    // For a row whose board shows whose turn it is: the plane's flag, and that side.
     let shown = |(row, board): (usize, &Option<_>)| {
         let position = reading.game().check((*board)?, turn).ok()?.position()?;
         let by_count = TurnPlane::side_by_count(position.board());
@@ -26,7 +26,7 @@ pub fn with_turn_plane(reading: &Reading, given: UserOptions) -> Layout {
         Some((TurnPlane::is_set(&reading.sample.rows.field(row, layout.columns[0])?.value())?, side))
     };
     let rows = Vec::from_iter(reading.boards.iter().enumerate().filter_map(shown));
-    // Networks are also given a plane that never changes, to show them the edges of the grid.
+    // A plane that never changes is not the turn. Neural networks get one to show them the edges of the grid.
     if rows.iter().all(|row| row.0 == rows[0].0) && rows.iter().any(|row| row.1 != rows[0].1) {
         return layout;
     }

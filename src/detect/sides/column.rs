@@ -12,7 +12,7 @@ pub(crate) struct SideColumn {
     /// Whether it is known which value is which side.
     pub is_certain: bool,
     pub(super) is_history: bool,
-    /// The file's own values for x and o, which go before the usual ones.
+    /// The file's own values for x and o, which take priority over the usual ones.
     pub(super) own: Vec<(Token, Player)>,
     pub(super) memo: Memo<Option<Player>>,
 }
@@ -41,7 +41,7 @@ impl SideColumn {
             *found = match (self.role, self.read(records, row)) {
                 (SideRole::Turn, Some(side)) => RowKind::Turn(side),
                 (SideRole::Starter, Some(side)) => RowKind::Starter(side),
-                // Who made the last of some moves tells who made the first, even once the game is over.
+                // In a list of moves, the last mover tells who started, even once the game is over.
                 (SideRole::Moved, Some(side)) if self.is_history => {
                     RowKind::Starter(if board.lead() == 0 { !side } else { side })
                 }

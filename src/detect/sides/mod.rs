@@ -39,7 +39,7 @@ impl Values {
         self.0.is_empty() || most(self.0.iter().filter(|(token, _)| test(token)).count(), self.0.len())
     }
 
-    /// The two that most rows have. Rarer ones are damage, which must not change what these mean.
+    /// The two commonest values, if most rows have one of them. Rarer ones are damage, and are ignored.
     fn common_pair(&self) -> Option<[&Token; 2]> {
         let mut counts: BTreeMap<&Token, usize> = BTreeMap::new();
         for (token, _) in self.0.iter().filter(|(token, _)| token.as_str().contains(char::is_alphanumeric)) {
@@ -51,7 +51,7 @@ impl Values {
         self.are_mostly(|token| pair.contains(&token)).then_some(pair)
     }
 
-    /// The side that `a` stands for and `b` doesn't, as the boards on which a side is ahead tell.
+    /// The side that the value `a` stands for, as opposed to `b`, judged by who has more marks beside each.
     fn side_by_counts(&self, [a, b]: [&Token; 2], role: SideRole) -> Option<Player> {
         let lead =
             |value: &Token| self.0.iter().filter(|it| it.0 == *value).map(|it| it.1.lead()).sum::<isize>();
@@ -83,7 +83,7 @@ pub fn stated(reading: &Reading, given: UserOptions) -> Result<Option<SideColumn
 /// Works out which value of `column` is which side.
 fn fit(reading: &Reading, column: usize, role: SideRole) -> SideColumn {
     let (is_history, has_moves_alone) = (reading.checker.is_history, reading.layout.form == Form::Moves);
-    // Beside a move and no board, either is the side that makes the move.
+    // On a row with a move and no board, "to move" and "has moved" both name the side that makes the move.
     let role = if has_moves_alone && role == SideRole::Moved { SideRole::Turn } else { role };
     let (values, mut own, mut is_certain) = (Values::of(reading, column, role), marks(reading), true);
 
@@ -94,7 +94,7 @@ fn fit(reading: &Reading, column: usize, role: SideRole) -> SideColumn {
         let flags = [("1", named), ("true", named), ("0", !named), ("false", !named)];
         own = flags.map(|(flag, side)| (flag.into(), side)).into();
     } else if let Some([a, b]) = values.common_pair() {
-        // A list of moves makes the same counts whoever started.
+        // A list of moves gives the same numbers of marks whoever started, so they can't tell the starter.
         let by_counts = || match (is_history, role) {
             (true, SideRole::Starter) => None,
             _ => values.side_by_counts([a, b], role),
@@ -129,7 +129,8 @@ fn roles(name: &Name, reading: &Reading, given: UserOptions) -> &'static [SideRo
     }
 }
 
-/// The columns that are named like a side and hold sides, though nobody asked to read them. Each has seen the sample.
+/// The columns with names such as `turn` that hold sides, though the user didn't ask to read them. Each has
+/// already been compared with the sample.
 pub fn suspects(reading: &Reading, given: UserOptions) -> Vec<SuspectColumn> {
     let is_stated = given.states_turn() && given.turn() != First::Either.into() && !given.is_reference;
     if given.read.no_turn || is_stated || reading.sides.is_some() {

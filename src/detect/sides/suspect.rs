@@ -12,13 +12,14 @@ use crate::verdict::{Status, Verdict};
 /// Read as the side to move, or as the side that has just moved, the column differs from what is assumed.
 const DIFFERS_AS_TURN: u8 = 1;
 const DIFFERS_AS_MOVED: u8 = 2;
-/// It differs on a board whose counts tell the turn, so it can't have that meaning.
+/// The column differs on a board whose counts tell the turn, so it can't be the side to move (`NO_TURN`) or
+/// the last mover (`NO_MOVED`).
 const NO_TURN: u8 = 4;
 const NO_MOVED: u8 = 8;
 const O_STARTED: u8 = 16;
 
-/// A column that is named like a side and that nobody asked to read. It is held against what is
-/// assumed on every row. Its clones share what they have seen.
+/// A column with a name such as `turn` that the user didn't ask to read. Every row compares it with the
+/// assumed side to move. Clones share what they have seen.
 #[derive(Clone)]
 pub(crate) struct SuspectColumn {
     sides: SideColumn,
@@ -32,7 +33,7 @@ impl SuspectColumn {
         SuspectColumn { sides, name, roles, seen: Arc::default() }
     }
 
-    /// The same column, for another input.
+    /// A copy that has seen no rows, for another input.
     pub fn anew(&self) -> SuspectColumn {
         SuspectColumn { seen: Arc::default(), ..self.clone() }
     }
@@ -59,8 +60,8 @@ impl SuspectColumn {
         self.seen.fetch_or(seen, Relaxed);
     }
 
-    /// Asks if the column says something else than is assumed. One such as `player` may name either
-    /// side, so until `is_last` a row may still show that it names who has just moved.
+    /// Asks if the column contradicts the assumed turns. A name such as `player` may mean the side to move or
+    /// the last mover, so until `is_last` a later row may still show that it is the last mover.
     pub fn check(&self, is_last: bool) -> Result<(), Question> {
         let (seen, name) = (self.seen.load(Relaxed), &self.name);
         let has = |bit: u8| seen & bit != 0;

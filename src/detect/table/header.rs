@@ -1,5 +1,5 @@
-//! Whether the first line is the header. The layout is found on the lines below it. It is a row after all
-//! if it reads like one under that layout.
+//! Decides whether the first line is a header. The layout is found on the lines below it, and if the first
+//! line reads as a row under that layout, it is one.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use crate::detect::reading::Reading;
 use crate::detect::sample::Sample;
 use crate::input::{Flags, Form, Header, InputError, Question, Records, Syntax, Token, is_formula_error};
 
-/// What failed replies leave where a board should be.
+/// Words that a program which failed to answer leaves in place of a board. They are not column names.
 const FAILURES: [&str; 9] =
     ["no", "timeout", "error", "invalid", "failed", "failure", "unknown", "missing", "refused"];
 
@@ -71,7 +71,7 @@ pub fn table(search: &Search, lines: &Lines) -> Result<Vec<Reading>, InputError>
     if let Some(row) = above.or(is_row(lines, &line, &table[0]).then_some(line.index)) {
         return all_rows(row);
     }
-    // With one column, no neighbour shows whether a phrase is a name or a reply without a board.
+    // With only one column, a phrase may be the column's name or a row without a board, and nothing tells.
     let is_phrase = line.values[0].trim_ascii().split(|&byte| byte == b' ').count() > 3;
     if !is_named && lines.width == 1 && (is_phrase || lines.is_repeated(&line)) {
         let seen = format!("the first line, `{}`, may be no name", crate::text::excerpt(&line.values[0]));
@@ -119,7 +119,7 @@ fn reads(line: &Line, reading: &Reading) -> Reads {
     if known > 1 && 2 * known >= tokens.len() { Reads::Nearly } else { Reads::Hardly }
 }
 
-/// The first line before `end` that reads at `least` so well.
+/// The first line before `end` that reads as a board at least as well as `least`.
 fn first_row(lines: &Lines, reading: &Reading, end: usize, least: Reads) -> Option<usize> {
     lines.iter().take(end).find(|line| reads(line, reading) >= least).map(|line| line.index)
 }

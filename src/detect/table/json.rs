@@ -18,7 +18,7 @@ pub struct JsonStart<'a> {
     head: &'a Head<'a>,
     syntax: Syntax,
     chunk: Chunk,
-    /// The different rules that they state.
+    /// The different grids and line lengths that the records state, if they are Kaggle episodes.
     pub rules: Vec<EpisodeRules>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> JsonStart<'a> {
         Ok(JsonStart { head, syntax, rules: episodes::rules_in(&chunk, syntax), chunk })
     }
 
-    /// Whether the file has no more.
+    /// Whether the whole file has been read.
     pub fn is_whole(&self) -> bool {
         self.head.complete
     }
@@ -101,7 +101,7 @@ pub fn paths_in(records: &[(&[u8], bool)], is_graded: bool) -> Vec<RowPath> {
         let has_rows = match &members[..] {
             [] => false,
             _ if is_object(value) => is_collection || (containers.is_empty() && !prefix.contains('*')),
-            // A list of numbers is a board or a game, and no list of them.
+            // A list of numbers is one board or game, not a list of rows.
             [first, ..] => is_container(first.value) || first.value.starts_with(b"\""),
         };
         for (step, may_fit) in
@@ -118,7 +118,8 @@ pub fn paths_in(records: &[(&[u8], bool)], is_graded: bool) -> Vec<RowPath> {
             && members.first().is_some_and(|it| is_object(it.value));
         if is_step {
             let is_episode = children(members[0].value).any(|it| it.is_named("observation"));
-            // The first agent's `action` is no move in every other step.
+            // The first agent moves only in every other step, so grading needs the rows of both agents in
+            // turn.
             let path = match prefix.strip_suffix("*.") {
                 Some(steps) if is_episode && is_graded => RowPath(format!("{steps}{}", RowPath::TURNS)),
                 _ => RowPath(format!("{prefix}0")),
@@ -143,7 +144,8 @@ pub fn paths_in(records: &[(&[u8], bool)], is_graded: bool) -> Vec<RowPath> {
 
 /// Whether the members of an object are several things of one kind, as games under their ids are.
 fn are_alike(containers: &[&Child]) -> bool {
-    // The brackets on the way to the first plain value, and the first key in a list of records.
+    // A member's shape: the brackets on the way to its first plain value, and the first key in a list of
+    // records.
     let shape = |child: &Child| {
         let firsts = Vec::from_iter(std::iter::successors(Some(*child), |it| children(it.value).next()));
         let key = firsts.windows(2).skip(1).find(|pair| pair[0].name.is_none()).map(|pair| pair[1].key());
@@ -153,7 +155,7 @@ fn are_alike(containers: &[&Child]) -> bool {
         && most(containers.iter().filter(|it| shape(it) == shape(containers[0])).count(), containers.len())
 }
 
-/// Whether they have as many values each, and those are no records.
+/// Whether `containers` look like the columns of a table: all equally long, and not holding objects.
 fn are_columns(containers: &[&Child]) -> bool {
     let Some(first) = containers.first() else { return false };
     let rows = children(first.value).count();
@@ -161,6 +163,6 @@ fn are_columns(containers: &[&Child]) -> bool {
         children(it.value).count() == rows
             && children(it.value).next().is_some_and(|cell| !is_object(cell.value))
     };
-    // One list is plainly a list of rows.
+    // A single list is a list of rows, not a table of one column.
     containers.iter().all(is_column) && (containers.len() > 1 || is_object(first.value))
 }

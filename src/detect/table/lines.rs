@@ -20,9 +20,9 @@ pub struct Lines<'a> {
     all: Records,
     /// Some lines that are neither blank nor comments. Most are rows.
     body: Vec<Line>,
-    /// The [`shape`] of each of their values.
+    /// The [`shape`] of each value of each line in `body`.
     shapes: Vec<Vec<Vec<u8>>>,
-    /// How many fields most of them have.
+    /// How many fields most lines have.
     pub width: usize,
 }
 
@@ -51,7 +51,7 @@ impl Line {
         std::collections::BTreeSet::from_iter(numbers).len() >= Size::CLASSIC.cells()
     }
 
-    /// Whether its numbers count the columns, as pandas names them.
+    /// Whether the line's numbers count up, as in the `0,1,2` that pandas writes for unnamed columns.
     pub fn is_counting(&self) -> bool {
         let numbers = Vec::from_iter(self.filled().filter_map(|(_, value)| Token::new(value).whole_number()));
         let from = |first: i64| numbers.iter().copied().eq(first..first + numbers.len() as i64);
@@ -63,7 +63,7 @@ impl Line {
     }
 }
 
-/// A value with each run of digits as one, so that ids, dates and numbers resemble their kind.
+/// A value in lower case with each run of digits as `0`, so that `G12` and `g345` look alike.
 fn shape(value: &[u8]) -> Vec<u8> {
     let runs =
         value[..value.len().min(64)].trim_ascii().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
@@ -71,7 +71,7 @@ fn shape(value: &[u8]) -> Vec<u8> {
 }
 
 fn split(mut chunk: Chunk, delimiter: u8) -> Records {
-    // A quote left open is reported when its turn comes, as it would be further down.
+    // An unclosed quote is ignored here. It is reported when the rows are read.
     let cut = Syntax::Delimited(delimiter).cut(&chunk.text, false).unwrap_or(0);
     chunk.text.truncate(cut);
     // Any width serves until the columns are known, since no field is lost. The right one is quickest.
@@ -124,8 +124,8 @@ impl<'a> Lines<'a> {
         (0..self.all.len()).map(|index| self.line(index))
     }
 
-    /// Sorts the ways to split a file: one with a header that names a board, then one with steady
-    /// columns, then the one with the fewest uneven lines.
+    /// A key to sort the ways to split a file, best first: one whose header names a board, then one with
+    /// steady columns, then the one with the fewest uneven lines.
     pub fn rank(&self) -> (bool, bool, usize) {
         let even = self.body.iter().filter(|line| line.values.len() == self.width).count();
         let has_columns = self.width > 1 && most(even, self.body.len());
@@ -144,7 +144,8 @@ impl<'a> Lines<'a> {
         most(self.body.iter().filter(has_broken).count(), self.body.len())
     }
 
-    /// False if each line is taken as one field, though no header or bracket suggests that.
+    /// Whether this way to split is worth a try. Taking each line as one field needs a header or brackets
+    /// that suggest it.
     pub fn may_be_whole(&self) -> bool {
         let is_list = |line: &&Line| line.values[0].iter().any(|byte| b"[(".contains(byte));
         self.delimiter != b'\n'
@@ -160,12 +161,12 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// The same for the first value of `line`.
+    /// Whether the first value of `line` has the [`shape`] of one below it in its column.
     pub fn starts_like_rows(&self, line: &Line) -> bool {
         line.filled().next().is_some_and(|value| self.recurs(line, value))
     }
 
-    /// Whether it has a name such as `board`, or a series such as `c0, c1, …`.
+    /// Whether `line` has a name such as `board`, or a series such as `c0, c1, …`.
     pub fn names_board(&self, line: &Line) -> bool {
         let is_short =
             |(_, value): &(usize, &[u8])| value.len() <= 32 && value.iter().any(u8::is_ascii_alphabetic);
@@ -178,7 +179,8 @@ impl<'a> Lines<'a> {
         !single.is_empty() || distinct.len() > 4
     }
 
-    /// Whether it resembles the rows below it. Single letters such as `b` may be names too.
+    /// Whether `line` resembles the rows below it. A match of single letters is weak, as `b` may be a name
+    /// too.
     pub fn is_like_rows(&self, line: &Line) -> bool {
         let recurring = Vec::from_iter(line.filled().filter(|&value| self.recurs(line, value)));
         let is_telling =
@@ -212,7 +214,7 @@ impl<'a> Lines<'a> {
             && (self.all.line(line.index) + 1 < self.all.line(next) || self.line(next).is_blank())
     }
 
-    /// A title names too few of the columns, or is a phrase with a gap below it.
+    /// Whether `line` is a title: it fills too few of the columns, or is a phrase with a blank line below it.
     fn is_title(&self, line: &Line) -> bool {
         let used = self.body.iter().filter_map(|line| Some(line.filled().last()?.0 + 1)).max().unwrap_or(0);
         let (filled, starts_at_left) = (line.filled().count(), !line.values[0].trim_ascii().is_empty());
@@ -229,8 +231,8 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// The line that is the header if there is one: the first that is no title or comment. If that names no
-    /// board and is no full line, a later one that does goes before it.
+    /// The line that is the header if there is one: the first that is no title or comment. A later line that
+    /// names a board is preferred, unless the first has a value for every column.
     pub fn header_candidate(&self) -> Option<Line> {
         let is_skipped = |line: &Line| {
             line.is_blank() || line.is_note(self.width) || (self.is_title(line) && !self.is_like_rows(line))
@@ -242,7 +244,7 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// Whether it has a value for each of several columns.
+    /// Whether `line` has a value for every column, and at least two.
     fn is_full(&self, line: &Line) -> bool {
         line.filled().count() >= self.width.max(2)
     }
@@ -266,7 +268,8 @@ impl<'a> Lines<'a> {
         (line.index + 1..self.all.len()).any(|index| values(index).eq(line.values.iter().map(Vec::as_slice)))
     }
 
-    /// How many columns one of its names must stand for, as in `board,winner` over ten fields, if they make a square.
+    /// How many columns one name in `line` stands for, if they make a square: 9 for `board,winner` over ten
+    /// fields.
     fn spanned_cells(&self, line: &Line) -> Option<usize> {
         let cells = (self.width + 1).checked_sub(line.values.len())?;
         let is_table =
@@ -337,7 +340,7 @@ impl<'a> Lines<'a> {
     fn longest_game(&self) -> Option<usize> {
         let is_game = |Line { values, .. }: &&Line| {
             let is_move = |at: usize| match Token::new(&values[at]) {
-                // A column is played again and again.
+                // Under gravity a game repeats its numbers, since they are columns.
                 token if self.game.gravity => token.as_str().len() == 1 || token.is_tagged_number(),
                 token => token.is_number() && !values[..at].contains(&values[at]),
             };
@@ -352,7 +355,7 @@ impl<'a> Lines<'a> {
             .then(|| lengths.fold(unseen, usize::max))
     }
 
-    /// The table whose rows start at line `first`, below a header of so many lines.
+    /// The table whose rows start at line `first`, below a header of `header_lines` lines.
     pub fn sample(&self, header: Header, first: usize, header_lines: u64) -> Result<Sample, InputError> {
         if header.len() > MAX_COLUMNS {
             return Err(LineError::ManyColumns.at(self.all.line(first.saturating_sub(1))));

@@ -101,7 +101,7 @@ impl Search<'_> {
         let mut copy = head.copy();
         copy.join_grids(grids);
         copy.extend(HEAD_BYTES).ok()?;
-        // Any table of small numbers can be cut into grids, so it takes letters or legal boards.
+        // Any table of small numbers can be cut into grids, so only letters or legal boards prove that it is.
         let are_boards = |it: &Reading| {
             let has_colours = it.layout.marks().is_some_and(|marks| marks.x.colour().is_some());
             let is_vouched_for =

@@ -12,7 +12,8 @@ use crate::input::{Flags, InputError, Question, RowPath, Step};
 /// A path, and the readings of the rows there.
 type Table = (RowPath, Vec<Reading>);
 
-/// The records are the rows, unless a path is stated or only rows inside them hold boards.
+/// Finds the rows of a JSON file. They are its records, unless a path is stated or only rows inside the
+/// records hold boards.
 pub fn table(search: &Search, json: &JsonStart) -> Result<Vec<Reading>, InputError> {
     if let [first, later @ ..] = &json.rules[..] {
         episodes::check_alike(*first, later, search.given)?;
@@ -60,7 +61,8 @@ pub fn table(search: &Search, json: &JsonStart) -> Result<Vec<Reading>, InputErr
     }
 }
 
-/// The different tables with boards that `paths` lead to. If there is none, fails where one is too large.
+/// The different tables with boards that `paths` lead to. If the first boards found fit no game, as when they
+/// are too large, that is the error.
 fn inner_tables(search: &Search, json: &JsonStart, paths: &[RowPath]) -> Result<Vec<Table>, InputError> {
     let mut found: Vec<Table> = Vec::new();
     // Some numbers may fit several layouts by chance, so such a table counts only if there is no other.
@@ -89,7 +91,7 @@ fn inner_tables(search: &Search, json: &JsonStart, paths: &[RowPath]) -> Result<
 /// Whether most rows have a board of their own, rather than all the one board of the object that holds them.
 fn has_boards(reading: &Reading) -> bool {
     let boards = Vec::from_iter(reading.boards.iter().flatten());
-    // The values around a row come before its key.
+    // Columns copied from the enclosing objects come before the column `key`.
     let key = reading.sample.header.keys().iter().position(|name| name == "key");
     let is_from_outside = key > Some(reading.layout.columns[0]);
     reading.reads_most() && !(is_from_outside && boards.iter().all(|board| *board == boards[0]))

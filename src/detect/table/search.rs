@@ -1,4 +1,4 @@
-//! What a table is searched for: any layout, or that of the batch's first file.
+//! The search for a table's reading: any that fits, or in a later file that of the batch's first file.
 
 use std::sync::Arc;
 
@@ -58,7 +58,7 @@ impl Search<'_> {
         {
             return Ok(own.clone());
         }
-        // Other symbols are never taken because they make more boards legal.
+        // Symbols that only make more boards legal are an error, and are never adopted without asking.
         if let Some(own) = found.first().filter(|own| own.fit.explains(&same.fit)) {
             let [found, first] = [own, &same].map(|it| it.layout_flags().to_string());
             if found != first {

@@ -18,7 +18,7 @@ pub enum TextKind<'a> {
     Delimited(Vec<Lines<'a>>),
 }
 
-/// If a path says that the rows are inside JSON, that may start with any list.
+/// Works out what kind of text `head` holds. With `--rows`, any text that starts with `[` is JSON.
 pub fn split<'a>(head: &'a Head, given: UserOptions) -> Result<TextKind<'a>, InputError> {
     let (delimiter, has_path) = (head.delimiter().or(given.read.delimiter), given.read.rows.is_some());
     let text = head.chunk.text.bytes();
@@ -53,7 +53,7 @@ pub fn split<'a>(head: &'a Head, given: UserOptions) -> Result<TextKind<'a>, Inp
     // Unless the user asked for it, a whole line is tried as one field only if brackets or a header suggest
     // that.
     ways.retain(|lines| delimiter.is_some() || lines.may_be_whole());
-    // Stable, so equals stay in the order of their delimiters.
+    // The sort is stable, so ties keep the order of `likely_delimiters`.
     ways.sort_by_cached_key(Lines::rank);
     if !ways[0].breaks_quotes() {
         ways.retain(|lines| !lines.breaks_quotes());
@@ -64,11 +64,12 @@ pub fn split<'a>(head: &'a Head, given: UserOptions) -> Result<TextKind<'a>, Inp
     }
 }
 
-/// Commas and spaces also occur within fields, so tabs and semicolons go before them.
+/// The delimiters to try, in order. Tabs and semicolons come first, as commas and spaces also occur in
+/// fields. `\n` stands for one field a line.
 fn likely_delimiters(text: &[u8]) -> Vec<u8> {
     let count = |byte| bytecount::count(text, byte);
     let lines = count(b'\n').max(count(b'\r'));
-    // Where fields have many lines, a delimiter is rare but for the header.
+    // Where fields span many lines, a delimiter is rare overall, but still shows in the header.
     let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let is_common = |byte| many(count(byte), lines) || (b"\t;".contains(&byte) && first_line.contains(&byte));
     let mut delimiters =
@@ -90,7 +91,7 @@ fn json_syntax(text: &[u8]) -> Option<Syntax> {
         records.clone().take(3).any(|it| it) || many(records.filter(|it| *it).count(), lines.len());
     match (signs.next()?, signs.next()?) {
         (b'[', b'{') => Some(Syntax::JsonValues),
-        // With more below it, `[]` is the empty game.
+        // `[]` alone is empty JSON. With more below it, it is a game of no moves.
         (b'[', b']') if signs.next().is_none() => Some(Syntax::JsonValues),
         _ if has_lines => Some(Syntax::JsonLines),
         (b'{', b'"' | b'}') => Some(Syntax::JsonValues),
