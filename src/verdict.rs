@@ -161,6 +161,11 @@ impl Verdict {
         Some(score(game, board, self.value(game)?, self.plies?))
     }
 
+    /// The same from x's side.
+    pub(crate) fn score_for_x(&self, game: &Game, board: Board) -> Option<i8> {
+        Some(score(game, board, self.outcome?.value_for(Player::X)?, self.plies?))
+    }
+
     /// What the rules alone say. A game in play still lacks its solution.
     #[inline]
     pub(crate) fn unsolved(checked: Result<State, Reason>) -> Verdict {

@@ -72,4 +72,16 @@ impl Facts {
             None => Some(Field::within(&self.name_text, self.names.get(row)?.clone())),
         }
     }
+
+    /// The name of who plays the other side. In a list, that is who made its last move, or else makes its next.
+    pub fn opponent<'a>(&'a self, records: &'a Records, row: usize) -> Option<Field<'a>> {
+        let (game, side) = (self.rows[row].game, !self.rows[row].mover?);
+        if let Some(columns) = self.agents {
+            return records.field(row, columns[side as usize]);
+        }
+        let is_in_game = |other: &usize| self.rows[*other].game == game;
+        let (earlier, later) =
+            ((0..row).rev().take_while(is_in_game), (row..self.names.len()).take_while(is_in_game));
+        self.agent(records, earlier.chain(later).find(|&other| self.rows[other].mover == Some(side))?)
+    }
 }

@@ -34,6 +34,8 @@ impl MoveFlags {
     const MISSED_WIN: u8 = 1;
     const MISSED_BLOCK: u8 = 2;
     const CHANCE: u8 = 4;
+    /// It is not counted, so it is no part of the index.
+    const ENDS_GAME: u8 = 128;
 
     /// Every possible value, in the order of [`MoveFlags::index`].
     pub fn all() -> impl Iterator<Item = MoveFlags> {
@@ -42,7 +44,7 @@ impl MoveFlags {
 
     #[inline]
     pub fn index(self) -> usize {
-        self.0.into()
+        (self.0 & !MoveFlags::ENDS_GAME).into()
     }
 
     /// What the move gave away. `None` if it is no blunder, or if the search could not settle its kind.
@@ -50,12 +52,18 @@ impl MoveFlags {
     pub fn mistake(self) -> Option<BlunderKind> {
         use BlunderKind::*;
         [None, None, Some(WinToDraw), Some(WinToLoss), Some(DrawToLoss)]
-            [usize::from(self.0 / MoveFlags::CHANCE)]
+            [self.index() / usize::from(MoveFlags::CHANCE)]
     }
 
     /// Whether the mover had a chance to blunder: some move of the position is one.
     pub fn is_chance(self) -> bool {
-        self.0 >= MoveFlags::CHANCE
+        self.index() >= MoveFlags::CHANCE.into()
+    }
+
+    /// Whether it is one move, which makes a line or fills the board.
+    #[inline(always)]
+    pub fn ends_game(self) -> bool {
+        self.0 & MoveFlags::ENDS_GAME != 0
     }
 
     pub fn is_missed_win(self) -> bool {
@@ -71,12 +79,15 @@ impl MoveFlags {
     pub fn of(game: &Game, entry: &BoardVerdict, cells: Cells, solve: impl Fn(Position) -> Outcome) -> Self {
         let BoardVerdict { board, verdict, .. } = *entry;
         let chance = MoveFlags::CHANCE * u8::from(verdict.safe_moves != game.moves(board));
+        let makes_line = |mover| game.has_line(board.marks(mover) | cells);
+        let is_last = cells == game.empty_cells(board) || verdict.to_move.is_some_and(makes_line);
+        let known = chance + MoveFlags::ENDS_GAME * u8::from(is_last && cells.len() == 1);
         // A best move can't have missed a win or a block, so only the other moves need a look.
         let worse = cells - verdict.best_moves;
         if worse.is_empty() {
-            return MoveFlags(chance);
+            return MoveFlags(known);
         }
-        let Some(position) = entry.position(game) else { return MoveFlags(chance) };
+        let Some(position) = entry.position(game) else { return MoveFlags(known) };
         let wins_at_once = |position: Position, cells: Cells| {
             cells.iter().any(|cell| game.play(position, cell) == State::Won(position.to_move()))
         };
@@ -98,7 +109,7 @@ impl MoveFlags {
         };
         let missed =
             MoveFlags::MISSED_WIN * u8::from(missed_win) + MoveFlags::MISSED_BLOCK * u8::from(missed_block);
-        MoveFlags(chance + missed + mistake.map_or(0, |mistake| MoveFlags::CHANCE * (mistake as u8 + 1)))
+        MoveFlags(known + missed + mistake.map_or(0, |mistake| MoveFlags::CHANCE * (mistake as u8 + 1)))
     }
 }
 

@@ -54,6 +54,8 @@ options! {
         pub agents: Option<Columns> = columns("X_COLUMN,O_COLUMN"),
         /// Also count by the values of these columns: the file's, or added ones such as to_move.
         pub group_by: Option<Columns> = columns("COLUMNS").except(&["python analyze"]),
+        /// How many examples of each finding, and lost games of each agent, a report has. The defaults are 10 and 3.
+        pub examples: Option<u16> = integer("N").except(&["python analyze"]),
     }
 }
 

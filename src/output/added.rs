@@ -102,7 +102,12 @@ impl AddedColumns {
                 .map(|label| Value::Flag(label == LabelCheck::Right)),
             Column::Grade => grade.map(|grade| Value::Word(grade.into())),
             Column::Mistake => mistake.map(|mistake| Value::Word(mistake.into())),
-            Column::Game | Column::Ply | Column::Move | Column::Agent | Column::FirstBlunder => None,
+            Column::Game
+            | Column::Ply
+            | Column::Move
+            | Column::Agent
+            | Column::Opponent
+            | Column::FirstBlunder => None,
         };
         value.unwrap_or(Value::Null)
     }
@@ -123,6 +128,9 @@ impl AddedColumns {
                 RowValue::Number(self.game.move_number(cell.into()) as u64 + u64::from(self.number_from))
             }),
             Column::Agent => facts.agent(records, row).filter(|name| !name.is_blank()).map(RowValue::Name),
+            Column::Opponent => {
+                facts.opponent(records, row).filter(|name| !name.is_blank()).map(RowValue::Name)
+            }
             Column::FirstBlunder => first_blunder.map(RowValue::Flag),
             _ => None,
         };

@@ -100,6 +100,8 @@ pub enum Column {
     Move,
     /// The name of who makes it.
     Agent,
+    /// The name of who plays the other side.
+    Opponent,
     /// Whether it is the first blunder of its side in its game.
     FirstBlunder,
 }
@@ -118,7 +120,15 @@ impl Column {
 
     /// Whether rows with the same board and grade may differ in it.
     pub(crate) fn is_of_row(self) -> bool {
-        matches!(self, Column::Game | Column::Ply | Column::Move | Column::Agent | Column::FirstBlunder)
+        matches!(
+            self,
+            Column::Game
+                | Column::Ply
+                | Column::Move
+                | Column::Agent
+                | Column::Opponent
+                | Column::FirstBlunder
+        )
     }
 
     /// What must be solved for some columns; `None` if the rules alone give them.

@@ -73,6 +73,16 @@ fn figures(counts: &Counts, summary: &Summary) -> Vec<(String, String)> {
     }
     line.kinds("status_", counts.status);
     line.kinds("outcome_", counts.outcome.into_iter().flatten());
+    // These come last, so that each earlier column is where programs have found it.
+    if counts.play.is_some() {
+        line.rate("error_rate", Rate::of_errors(counts));
+    }
+    if summary.counts.play.is_some_and(|play| play.results.is_some()) {
+        let results = counts.play.and_then(|play| play.results);
+        for (name, games) in results.unwrap_or_default().named() {
+            line.count(name, results.map(|_| games.to_string()).unwrap_or_default());
+        }
+    }
     line.0
 }
 

@@ -28,6 +28,12 @@ impl Rate {
         Rate::new(invalid, grades.values().sum::<u64>() - grades[Grade::GameOver])
     }
 
+    /// The blunders and the invalid moves, among the chances and the invalid moves.
+    pub fn of_errors(counts: &Counts) -> Option<Rate> {
+        let invalid = Rate::of_invalid_moves(counts)?.part;
+        Rate::new(counts.grades?[Grade::Blunder] + invalid, counts.play?.chances + invalid)
+    }
+
     pub fn share(self) -> f64 {
         fraction(self.part, self.whole)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use enum_map::{EnumArray, EnumMap};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::PlayCounts;
+use super::{GameResults, PlayCounts};
 use crate::audit::{Grade, LabelCheck};
 use crate::game::Outcome;
 use crate::verdict::{Reason, Status};
@@ -73,15 +73,19 @@ impl Counts {
         add_if_both(&mut self.play, &other.play, PlayCounts::add);
     }
 
-    pub(super) fn without_games(self) -> Counts {
-        Counts { play: self.play.map(|play| PlayCounts { games: None, ..play }), ..self }
+    /// With the figures of whole games, if moves are graded.
+    pub(super) fn with_games(self, games: u64, results: GameResults) -> Counts {
+        let play = self.play.map(|play| PlayCounts { games: Some(games), results: Some(results), ..play });
+        Counts { play, ..self }
     }
 
     /// Drops the figures that `whole` lacks.
     pub(super) fn keep_figures_of(&mut self, whole: &Counts) {
-        let known =
-            |(own, whole): (PlayCounts, PlayCounts)| PlayCounts { games: whole.games.and(own.games), ..own };
-        self.play = self.play.zip(whole.play).map(known);
+        self.play = self.play.zip(whole.play).map(|(own, whole)| PlayCounts {
+            games: whole.games.and(own.games),
+            results: whole.results.and(own.results),
+            ..own
+        });
     }
 }
 

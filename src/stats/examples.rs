@@ -11,9 +11,6 @@ use crate::game::{Board, Cells, Illegal, Size};
 use crate::input::RowLocation;
 use crate::verdict::{Status, Verdict};
 
-/// The most examples that are kept of a finding.
-pub(super) const MAX_EXAMPLES: usize = 10;
-
 /// Something about a row that is worth a look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Enum, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -131,14 +128,14 @@ impl Example {
 /// The examples of each finding, as a summary holds them.
 pub(super) type Examples = BTreeMap<Finding, Vec<Example>>;
 
-/// Adds an example, unless there are enough or one shows the same thing. Returns whether it did.
+/// Adds an example, unless one shows the same thing. Returns whether it did.
 fn push_if_new(known: &mut Vec<Example>, finding: Finding, new: Example) -> bool {
     let is_alike = |known: &Example| match finding {
         Finding::Unreadable | Finding::BrokenGame => false,
         Finding::UnreadableLabel | Finding::UnreadableMove => known.value == new.value,
         _ => known.board == new.board,
     };
-    let is_new = known.len() < MAX_EXAMPLES && !known.iter().any(is_alike);
+    let is_new = !known.iter().any(is_alike);
     if is_new {
         known.push(new);
     }
@@ -147,27 +144,32 @@ fn push_if_new(known: &mut Vec<Example>, finding: Finding, new: Example) -> bool
 
 /// Keeps the first examples of both. Each part of the input has kept its own first examples, so the
 /// result is the same however the input was cut into parts.
-pub(super) fn add_examples(own: &mut Examples, other: Examples) {
+pub(super) fn add_examples(own: &mut Examples, other: Examples, max: usize) {
     for (finding, mut all) in other {
         let kept = own.entry(finding).or_default();
         all.splice(..0, std::mem::take(kept));
         all.sort_by_key(|example| (example.input, example.line, example.offset));
         all.into_iter().for_each(|example| _ = push_if_new(kept, finding, example));
     }
+    own.values_mut().for_each(|kept| kept.truncate(max));
 }
 
 /// Collects one worker's first examples of each finding.
-#[derive(Default)]
 pub(crate) struct ExampleCollector {
+    max: usize,
     examples: EnumMap<Finding, Vec<Example>>,
     /// A hash of each example's key, so that a repeat is dropped before its text is built.
     keys: EnumMap<Finding, Vec<u64>>,
 }
 
 impl ExampleCollector {
+    pub fn new(max: usize) -> ExampleCollector {
+        ExampleCollector { max, examples: EnumMap::default(), keys: EnumMap::default() }
+    }
+
     #[inline]
     pub fn wants(&self, finding: Finding) -> bool {
-        self.examples[finding].len() < MAX_EXAMPLES
+        self.examples[finding].len() < self.max
     }
 
     /// Rows must be offered in order. Those with the same `key` must show the same thing.

@@ -3,7 +3,7 @@
 use super::counts::{add_by_key, add_each, add_if_both};
 use super::examples::add_examples;
 use super::shared_rules::shared_rules;
-use super::{Counts, Finding, MergeError, Summary, add_lost_games};
+use super::{Counts, Finding, MergeError, Summary};
 
 impl Summary {
     /// Adds the rows of `other`, which come after these. Figures that depend on which boards the two
@@ -26,8 +26,10 @@ impl Summary {
     /// Adds the examples of other rows, and every figure that is a plain count. Threads, parts of a
     /// frame and saved summaries all merge through this.
     pub(super) fn add(&mut self, other: Summary) {
-        add_examples(&mut self.examples, other.examples);
-        add_lost_games(&mut self.lost_games, other.lost_games);
+        // Only so many are sure to be the right ones.
+        self.max_examples = self.max_examples.min(other.max_examples);
+        let max = self.examples_kept();
+        add_examples(&mut self.examples, other.examples, max);
         self.counts.add(&other.counts);
         add_by_key(&mut self.by_marks, &other.by_marks, Counts::add);
         add_if_both(&mut self.win_in, &other.win_in, |own, other| {
@@ -42,6 +44,7 @@ impl Summary {
             own.symmetric += other.symmetric;
         });
         add_if_both(&mut self.groups, &other.groups, |own, other| own.add(other));
+        self.add_lost_games(other.lost_games);
         self.assumed_mover += other.assumed_mover;
         self.legal_with_other_starter += other.legal_with_other_starter;
         self.skipped.add(other.skipped);

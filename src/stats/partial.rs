@@ -1,7 +1,6 @@
 //! The summary of some rows, in a form that can be merged exactly with that of other rows.
 
 use super::conflicts::Conflicts;
-use super::examples::MAX_EXAMPLES;
 use super::{Distinct, Example, Finding, Matches, Positions, Summary};
 
 pub(crate) struct PartialSummary {
@@ -36,7 +35,7 @@ impl PartialSummary {
         }
         if let Some(conflicts) = conflicts.map(Conflicts::finish) {
             summary.conflicting_labels = Some(conflicts.len() as u64);
-            for (board, verdict, place) in conflicts.into_iter().take(MAX_EXAMPLES) {
+            for (board, verdict, place) in conflicts.into_iter().take(summary.examples_kept()) {
                 let example = Example::of_board(board, summary.rules.game.size(), verdict, place);
                 summary.examples.entry(Finding::ConflictingLabels).or_default().push(example);
             }

@@ -3,8 +3,8 @@
 use enum_map::EnumMap;
 use serde::{Deserialize, Serialize};
 
-use super::Counts;
 use super::counts::add_if_both;
+use super::{Counts, GameResults};
 use crate::audit::{BlunderKind, Grade, MoveFlags};
 
 /// The chances, blunders and missed moves among some graded moves.
@@ -17,6 +17,9 @@ pub struct PlayCounts {
     /// The games whose rows don't follow from each other. Only the whole summary counts them, not its groups.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub broken_games: Option<u64>,
+    /// How those ended: for a group, each side that it played, and for all rows, x. Formats 1 and 2 lack it.
+    #[serde(flatten)]
+    pub results: Option<GameResults>,
     /// The playable moves in positions where some move is a blunder. A blunder rate is taken over these.
     pub chances: u64,
     /// The blunders that left a draw where there was a win.
@@ -38,26 +41,26 @@ impl PlayCounts {
     }
 
     /// From the number of moves with each of [`MoveFlags::all`].
-    pub(super) fn of(moves: &[u64; MoveFlags::COUNT], games: Option<u64>) -> PlayCounts {
+    pub(super) fn of(moves: &[u64; MoveFlags::COUNT]) -> PlayCounts {
         let count = |test: &dyn Fn(MoveFlags) -> bool| {
             MoveFlags::all().zip(moves).filter(|&(flags, _)| test(flags)).map(|(_, moves)| moves).sum()
         };
         let of_kind = |kind| count(&|flags| flags.mistake() == Some(kind));
         PlayCounts {
-            games,
-            broken_games: None,
             chances: count(&MoveFlags::is_chance),
             win_to_draw: of_kind(BlunderKind::WinToDraw),
             win_to_loss: of_kind(BlunderKind::WinToLoss),
             draw_to_loss: of_kind(BlunderKind::DrawToLoss),
             missed_wins: count(&MoveFlags::is_missed_win),
             missed_blocks: count(&MoveFlags::is_missed_block),
+            ..PlayCounts::default()
         }
     }
 
     pub(super) fn add(&mut self, other: &PlayCounts) {
         add_if_both(&mut self.games, &other.games, |own, other| *own += other);
         add_if_both(&mut self.broken_games, &other.broken_games, |own, other| *own += other);
+        add_if_both(&mut self.results, &other.results, GameResults::add);
         self.chances += other.chances;
         self.win_to_draw += other.win_to_draw;
         self.win_to_loss += other.win_to_loss;
@@ -75,5 +78,6 @@ impl PlayCounts {
             && (blunders..=worse + grades[Grade::Best]).contains(&self.chances)
             && self.missed_wins.max(self.missed_blocks) <= worse
             && self.games.is_none_or(|games| games <= counts.rows)
+            && self.results.is_none_or(|results| self.games.is_some_and(|games| results.total() <= 2 * games))
     }
 }

@@ -17,10 +17,6 @@ pub(crate) struct Bins {
     labels: [u64; LabelCheck::LENGTH + 1],
     grades: [u64; Grade::LENGTH + 1],
     flags: [u64; MoveFlags::COUNT],
-    /// Only groups count these.
-    pub games: u64,
-    /// The number of the last game that was counted.
-    pub last_game: u64,
 }
 
 /// The bins that a verdict falls in.
@@ -68,7 +64,7 @@ impl Bins {
         add_each(&mut self.flags, &other.flags);
     }
 
-    /// The bins as counts. A figure that is `None` in `blank` stays so.
+    /// The bins as counts. A figure that is `None` in `blank` stays so, and games are left out.
     pub fn counts(&self, blank: &Counts) -> Counts {
         fn map<K: EnumArray<u64>>(bins: &[u64]) -> EnumMap<K, u64> {
             EnumMap::from_fn(|key: K| bins[key.into_usize()])
@@ -80,7 +76,7 @@ impl Bins {
             outcome: blank.outcome.map(|_| map(&self.outcome)),
             labels: blank.labels.map(|_| map(&self.labels)),
             grades: blank.grades.map(|_| map(&self.grades)),
-            play: blank.play.map(|play| PlayCounts::of(&self.flags, play.games.map(|_| self.games))),
+            play: blank.play.map(|_| PlayCounts::of(&self.flags)),
         }
     }
 }

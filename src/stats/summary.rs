@@ -61,9 +61,12 @@ pub struct Summary {
     pub skipped: Skipped,
     /// The rows that were counted here but, as asked, not written.
     pub left_out: u64,
+    /// How many examples of each finding, and lost games of each group, were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_examples: Option<u16>,
     /// The first rows with each kind of finding.
     pub examples: BTreeMap<Finding, Vec<Example>>,
-    /// The first games that were lost by a blunder, where rows make games.
+    /// The most telling games that each group lost by a blunder, where rows make games.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lost_games: Vec<LostGame>,
 }
@@ -128,7 +131,17 @@ impl Skipped {
 
 impl Summary {
     /// The version of the format that this release writes. It also reads all earlier ones.
-    pub const FORMAT: u32 = 2;
+    pub const FORMAT: u32 = 3;
+
+    /// The most examples that are kept of a finding.
+    pub(crate) fn examples_kept(&self) -> usize {
+        self.max_examples.unwrap_or(10).into()
+    }
+
+    /// The most lost games that are kept of a group, and examples that are listed as text.
+    pub(crate) fn examples_listed(&self) -> usize {
+        self.max_examples.unwrap_or(3).into()
+    }
 
     /// Whether a strict run fails: an outcome is unknown, or a row has one of the findings that
     /// [`Keep::Findings`](crate::output::Keep::Findings) keeps.

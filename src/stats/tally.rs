@@ -6,7 +6,7 @@ use super::board_map::Pool;
 use super::conflicts::Conflicts;
 use super::examples::ExampleCollector;
 use super::{Bins, CellCounts, Counts, Example, Finding, GroupTable, Matches, Positions, VerdictBins};
-use super::{PartialSummary, PlayCounts, Rules, Summary};
+use super::{GameResults, LostGame, LostGames, PartialSummary, PlayCounts, Rules, Summary};
 use crate::audit::Audit;
 use crate::game::{Cells, First, Game, Outcome, Size, Turn};
 use crate::input::RowLocation;
@@ -22,6 +22,8 @@ pub(crate) struct TallyScope {
     /// Whether distinct positions are counted. That takes memory on large grids, so only full statistics do it.
     pub tracks_positions: bool,
     pub against: Option<Positions>,
+    /// See [`Summary::max_examples`].
+    pub max_examples: Option<u16>,
     /// For all of the run's sets of positions.
     pub memory: MemoryBudget,
     /// For the workers' positions, and for their labels.
@@ -39,6 +41,9 @@ pub(crate) struct Tally<'a> {
     played: [u64; Size::MAX_CELLS + 1],
     pub games: u64,
     pub broken_games: u64,
+    pub results: GameResults,
+    /// Where there are groups, each keeps its own instead.
+    pub lost_games: LostGames,
     pub groups: Option<GroupTable>,
     pub examples: ExampleCollector,
     pub positions: Option<Positions>,
@@ -52,10 +57,7 @@ impl<'a> Tally<'a> {
             outcome: scope.has_outcomes.then(Default::default),
             labels: rules.label.as_ref().map(|_| Default::default()),
             grades: rules.grade.as_ref().map(|_| Default::default()),
-            play: rules
-                .grade
-                .as_ref()
-                .map(|_| PlayCounts { games: rules.counts_games().then_some(0), ..PlayCounts::default() }),
+            play: rules.grade.as_ref().map(|_| PlayCounts::default()),
             ..Counts::default()
         };
         let summary = Summary {
@@ -78,25 +80,28 @@ impl<'a> Tally<'a> {
             legal_with_other_starter: 0,
             skipped: Default::default(),
             left_out: 0,
+            max_examples: scope.max_examples,
             examples: BTreeMap::new(),
             lost_games: Vec::new(),
         };
         Tally {
             scope,
-            summary,
             by_marks: vec![Bins::default(); size.cells() + 1],
             unreadable: Bins::default(),
             win_in: [0; _],
             played: [0; _],
             games: 0,
             broken_games: 0,
+            results: GameResults::default(),
+            lost_games: LostGames::default(),
             groups: rules.group_by.as_ref().map(|_| GroupTable::new()),
-            examples: ExampleCollector::default(),
+            examples: ExampleCollector::new(summary.examples_kept()),
             positions: scope
                 .tracks_positions
                 .then(|| Positions::new(rules.game, &scope.memory, Some(&scope.pools[0]))),
             conflicts: (scope.tracks_positions && rules.label.is_some())
                 .then(|| Conflicts::new(size, &scope.memory, Some(&scope.pools[1]))),
+            summary,
         }
     }
 
@@ -167,6 +172,21 @@ impl<'a> Tally<'a> {
         Cells(played.0 & played.0.wrapping_sub(1)).iter().for_each(|cell| self.played[cell] += 1);
     }
 
+    /// Keeps a lost game if it is among the most telling of its group.
+    pub fn keep_lost_game(&mut self, lost: LostGame) {
+        let kept = match &mut self.groups {
+            Some(table) => {
+                let index =
+                    lost.group.as_ref().map_or(GroupTable::OTHERS, |name| table.index_of(name.as_bytes()));
+                table.lost_games(index)
+            }
+            None => Some(&mut self.lost_games),
+        };
+        if let Some(kept) = kept {
+            kept.add(self.scope.rules.game, lost, self.summary.examples_listed());
+        }
+    }
+
     /// Turns the bins into a summary, which is still without its inputs.
     pub fn finish(self) -> PartialSummary {
         let Tally { scope, mut summary, examples, mut positions, mut conflicts, .. } = self;
@@ -174,14 +194,16 @@ impl<'a> Tally<'a> {
         conflicts.iter_mut().for_each(|conflicts| conflicts.ruled_out.leave_pool());
         let blank = summary.counts;
         summary.counts = self.unreadable.counts(&blank);
-        let by_marks = (0..).zip(self.by_marks.iter().map(|bins| bins.counts(&blank).without_games()));
+        let by_marks = (0..).zip(self.by_marks.iter().map(|bins| bins.counts(&blank)));
         summary.by_marks = by_marks.filter(|(_, counts)| counts.rows > 0).collect();
         summary.by_marks.values().for_each(|counts| summary.counts.add(counts));
-        if let Some(play) = &mut summary.counts.play {
-            play.games = scope.rules.counts_games().then_some(self.games);
-            play.broken_games = play.games.and(Some(self.broken_games));
+        let has_games = scope.rules.counts_games();
+        if has_games {
+            summary.counts = summary.counts.with_games(self.games, self.results);
+            summary.counts.play.iter_mut().for_each(|play| play.broken_games = Some(self.broken_games));
         }
-        summary.groups = self.groups.map(|groups| groups.finish(&blank));
+        summary.lost_games.extend(self.lost_games.finish());
+        summary.groups = self.groups.map(|groups| groups.finish(&blank, has_games, &mut summary.lost_games));
         if let Some(moves) = &mut summary.moves {
             moves.played = blank.grades.map(|_| by_move(&self.played[..moves.best.len()], &scope.rules.game));
             moves.best = by_move(&moves.best, &scope.rules.game);

@@ -63,7 +63,7 @@ fn several_columns_make_a_group_and_added_ones_may_be_among_them() {
     let desk = Desk::of(&file("one,status", rows));
     let summary = desk.stats("a.csv --board board --group-by one,status,to_move");
     assert_eq!(group_names(&summary), [r#""a,b",c,o"#, r#"a,"""",x"#, r#"a,"b,c",o"#, "a,,"]);
-    assert_eq!(summary["format"], 2);
+    assert_eq!(summary["format"], 3);
     let lines = table(&desk, "a.csv --board board --group-by one:status,inarow_status");
     let lines =
         lines.iter().map(|line| ["one", "status", "inarow_status"].map(|name| &*line[name]).join("|"));

@@ -120,7 +120,7 @@ fn a_summary_of_format_1_opens_and_merges_with_a_new_one() {
     for key in ["rows", "status", "outcome", "labels", "grades", "overlap", "distinct", "moves", "examples"] {
         assert_eq!(opened[key], old[key], "{key}");
     }
-    assert_eq!([&old["format"], &opened["format"], &desk.stats("a.csv")["format"]], [1, 2, 2]);
+    assert_eq!([&old["format"], &opened["format"], &desk.stats("a.csv")["format"]], [1, 3, 3]);
     desk.run(&format!("stats a.csv {ALL_AUDITS} --against other.csv -o new.json"));
     assert_has(&desk.run("stats --merge old.json").stdout, "This is no fair rate");
     for order in ["old.json new.json", "new.json old.json"] {
@@ -143,7 +143,7 @@ fn what_is_no_sound_summary_is_refused() {
     for (text, complaint) in [
         (GAMES.to_owned(), "not a summary"),
         (VERSION_1[..500].to_owned(), "not a summary"),
-        (edited("/format", 3.into()), "has format 3"),
+        (edited("/format", 4.into()), "has format 4"),
         (edited_play("/play/chances", 68), "don't add up"),
         (edited_play("/play/chances", 450), "don't add up"),
         (edited_play("/by_marks/4/play/win_to_draw", 69), "don't add up"),

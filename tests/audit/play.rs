@@ -113,6 +113,7 @@ fn batch(game: Game, shape: Shape, by_side: bool) -> Batch {
     let Batch { game: rules, read, audits, .. } = &mut batch;
     (rules.size, rules.line, rules.misere) = (Some(game.size()), Some(game.line()), game.is_misere());
     (read.header, read.base, audits.agents) = (Some(true), Some(0), Some("one,two".into()));
+    audits.examples = Some(2);
     audits.group_by = by_side.then(|| "agent,to_move".into());
     match shape {
         Shape::Boards => {
@@ -128,39 +129,79 @@ fn batch(game: Game, shape: Shape, by_side: bool) -> Batch {
     batch
 }
 
-/// The figures of each group that `name` puts a move in.
-fn replay<K: Ord + Clone>(matches: &[Match], name: impl Fn(&Match, Position) -> K) -> BTreeMap<K, Figures> {
+fn result(played: &Match, side: Player) -> &'static str {
+    match played.moves.last().unwrap().after {
+        Some(State::Won(winner)) if winner == side => "wins",
+        Some(State::Won(_)) => "losses",
+        Some(State::Drawn) => "draws",
+        _ => "unfinished",
+    }
+}
+
+/// The figures of each group that `name` puts a move in. `side` tells whose result a mover gets.
+fn replay<K: Ord + Clone>(
+    matches: &[Match],
+    name: impl Fn(&Match, Position) -> K,
+    side: fn(Player) -> Player,
+) -> BTreeMap<K, Figures> {
     let mut groups = BTreeMap::<K, Figures>::new();
     for played in matches {
-        let mut met = BTreeSet::new();
+        let (mut met, mut sides) = (BTreeSet::new(), BTreeSet::new());
         for Move { position, keys, .. } in &played.moves {
             let name = name(played, *position);
             let game = met.insert(name.clone()).then_some(&"games");
+            let side = side(position.to_move());
+            let result = sides.insert((name.clone(), side)).then(|| result(played, side));
             let figures = groups.entry(name).or_default();
-            keys.iter().chain(game).for_each(|&key| *figures.entry(key.into()).or_default() += 1);
+            keys.iter()
+                .chain(game)
+                .chain(&result)
+                .for_each(|&key| *figures.entry(key.into()).or_default() += 1);
         }
     }
     groups
 }
 
-fn figures(counts: &Counts) -> Figures {
-    let all: Figures = serde_json::from_value(serde_json::to_value(counts.play).unwrap()).unwrap();
+fn positive(counts: impl serde::Serialize) -> Figures {
+    let all: Figures = serde_json::from_value(serde_json::to_value(counts).unwrap()).unwrap();
     all.into_iter().filter(|&(_, count)| count > 0).collect()
 }
 
-/// The loser, the moves and the turning point of the first game that each agent lost by a blunder.
-fn first_losses(matches: &[Match]) -> Vec<(String, Vec<u8>, usize)> {
-    let losses = matches.iter().filter_map(|Match { agents, moves }| {
-        let State::Won(winner) = moves.last()?.after? else { return None };
+fn figures(counts: &Counts) -> Figures {
+    positive(counts.play)
+}
+
+struct Loss {
+    moves: Vec<u8>,
+    turning_point: usize,
+    board: String,
+    /// The plies in which the loser could have won there, and the moves that were left.
+    interest: (u8, usize),
+}
+
+/// The games that each group lost by a blunder.
+fn all_losses(solver: &Solver, matches: &[Match], by_side: bool) -> BTreeMap<String, Vec<Loss>> {
+    let mut losses = BTreeMap::<_, Vec<_>>::new();
+    for Match { agents, moves } in matches {
+        let Some(State::Won(winner)) = moves.last().unwrap().after else { continue };
         let made: Vec<_> = moves.iter().filter(|it| it.after.is_some()).collect();
         let loses = |it: &&Move| {
             it.position.to_move() != winner && it.keys.iter().any(|key| key.ends_with("to_loss"))
         };
-        let cells = made.iter().map(|it| it.cell as u8).collect();
-        Some((agents[!winner as usize].clone(), cells, made.iter().rposition(loses)?))
-    });
-    let mut losers = BTreeSet::new();
-    losses.filter(|(loser, ..)| losers.insert(loser.clone())).take(LostGame::MAX).collect()
+        let Some(turning_point) = made.iter().rposition(loses) else { continue };
+        let (position, agent) = (made[turning_point].position, &agents[!winner as usize]);
+        let solution = solver.solve(position, Detail::FULL);
+        let plies = if solution.outcome == Outcome::Draw { u8::MAX } else { solution.plies.unwrap() };
+        losses.entry(if by_side { format!("{agent},{}", !winner) } else { agent.clone() }).or_default().push(
+            Loss {
+                moves: made.iter().map(|it| it.cell as u8).collect(),
+                turning_point,
+                board: position.board().spell(solver.game().size()),
+                interest: (plies, made.len() - turning_point),
+            },
+        );
+    }
+    losses
 }
 
 fn losses(summary: &Summary) -> Vec<(String, Vec<u8>, usize)> {
@@ -191,17 +232,34 @@ proptest! {
         let stats = |batch: &Batch, matches| batch.stats(log(game, matches, shape).as_bytes()).unwrap();
         let whole = stats(&batch, &matches);
 
-        prop_assert_eq!(&figures(&whole.counts), &replay(&matches, |_, _| ())[&()]);
+        prop_assert_eq!(&figures(&whole.counts), &replay(&matches, |_, _| (), |_| Player::X)[&()]);
         let groups = whole.groups.as_ref().unwrap().values.iter().map(|(name, counts)| (name.clone(), figures(counts)));
         prop_assert_eq!(BTreeMap::from_iter(groups), replay(&matches, |played, position| {
             let (side, agent) = (position.to_move(), &played.agents[position.to_move() as usize]);
             if by_side { format!("{agent},{side}") } else { agent.clone() }
-        }));
-        for (marks, mut plain) in replay(&matches, |_, position| position.board().occupied().len() as u8) {
-            plain.remove("games");
+        }, |side| side));
+        for (marks, mut plain) in replay(&matches, |_, position| position.board().occupied().len() as u8, |side| side) {
+            plain.retain(|key, _| !["games", "wins", "draws", "losses", "unfinished"].contains(&&**key));
             prop_assert_eq!(figures(&whole.by_marks[&marks]), plain);
         }
-        prop_assert_eq!(losses(&whole), first_losses(&matches));
+        if !by_side {
+            let mut plain = BTreeMap::<_, Figures>::new();
+            for played in matches.iter().filter(|it| it.moves.iter().any(|it| it.position.to_move() == Player::O)) {
+                *plain.entry(played.agents.clone()).or_default().entry(result(played, Player::X).into()).or_default() += 1;
+            }
+            let pairings = whole.groups.as_ref().unwrap().pairings.iter().flatten();
+            let pairings = pairings.flat_map(|(x, row)| row.iter().map(|(o, it)| ([x.clone(), o.clone()], positive(it))));
+            prop_assert_eq!(BTreeMap::from_iter(pairings), plain);
+        }
+        let all = all_losses(&solver, &matches, by_side);
+        for (group, lost) in &all {
+            let kept = whole.lost_games.iter().filter(|it| it.group.as_ref() == Some(group));
+            let kept = kept.map(|game| lost.iter().find(|it| (&it.moves, it.turning_point) == (&game.moves, game.turning_point)));
+            let mut different = Vec::from_iter(BTreeSet::from_iter(lost.iter().map(|it| (it.interest, it.board.clone()))));
+            different.truncate(2);
+            prop_assert_eq!(Vec::from_iter(kept.map(|it| it.unwrap().interest)), Vec::from_iter(different.iter().map(|it| it.0)));
+        }
+        prop_assert!(whole.lost_games.iter().all(|lost| all.contains_key(lost.group.as_ref().unwrap())));
         prop_assert!(whole.lost_games.iter().all(|lost| game.parse(&lost.board) == Ok(Board::EMPTY)));
 
         batch.chunk_bytes = Some(chunk_bytes);

@@ -139,7 +139,7 @@ fn a_column_of_sides_is_read_or_asked_about() {
     let late = format!("moves,starter\n{}0 3 1 4 2,o\n", "0 3 1 4 2,x\n".repeat(30_000));
     assert_eq!(
         counts(&asked("", &late, "--starter starter"), &late, ["status/x_won", "status/o_won", "format"]),
-        [30_000, 1, 2]
+        [30_000, 1, 3]
     );
     assert_eq!(
         counts("--starter s", "board,s\nxx.oo....,o\nx........,o\n", ["outcome/o", "status/illegal"]),

@@ -1,22 +1,25 @@
-//! The figures that are about whole games: how many each group is in, and the first that were lost.
+//! The figures that are about whole games: how many each group is in, how they ended, and which were lost.
 //!
 //! Games that lie within one set of records are counted by their worker alone. Only the rows at either
-//! end, whose games may go on in other tasks, are counted in the order of the tasks.
+//! end, whose games may go on in other tasks, are counted one by one in the order of the tasks.
 
 use std::ops::Range;
 
 use super::record::{GameRecord, Step};
-use crate::audit::{BlunderKind, Facts, Grade};
+use crate::audit::{Facts, Grade};
 use crate::batch::plan::Plan;
 use crate::batch::stages::auditor::Judged;
+use crate::game::{Outcome, Player};
 use crate::input::Records;
-use crate::stats::{GroupsInGame, LostGame, Tally, add_lost_games};
+use crate::stats::{Ending, GroupsInGame, Interest, Tally};
 use crate::text::excerpt;
 
-/// What has been counted of the last game so far.
+/// What has been counted of a game whose rows come in pieces.
 #[derive(Default)]
 pub struct CountedGame {
     groups: GroupsInGame,
+    /// How it ended, once it has.
+    outcome: Option<Outcome>,
     record: GameRecord,
 }
 
@@ -34,38 +37,22 @@ pub struct GradedRows<'a> {
 impl GradedRows<'_> {
     /// Counts the games that start here. If games span rows, the last is left to [`GradedRows::carry_on`].
     /// `groups` has the group of each row, if there are groups.
+    #[inline(never)]
     pub fn count_games(self, groups: &[usize], tally: &mut Tally) {
-        let (facts, [first, last]) = (&self.facts.rows, self.outer_starts());
-        tally.games += facts.iter().filter(|row| row.starts_game).count() as u64;
-        if let Some(table) = &mut tally.groups {
-            (first..facts.len()).for_each(|row| table.count_game(groups[row], facts[row].game));
-        }
-        let (kept, mut start) = (&mut tally.summary.lost_games, first);
+        let (facts, [mut start, last]) = (&self.facts.rows, self.outer_starts());
         let end = if self.plan.games.span_rows() { last } else { facts.len() };
-        for game in facts[first..end].chunk_by(|_, next| !next.starts_game) {
-            if kept.len() == LostGame::MAX {
-                return;
-            }
-            let rows = start..start + game.len();
-            start = rows.end;
-            if rows.clone().any(|row| self.may_lose_anew(row, kept)) {
-                self.record(rows, &mut GameRecord::default(), kept);
-            }
+        for game in facts[start..end].chunk_by(|_, next| !next.starts_game) {
+            self.count_whole_game(start..start + game.len(), groups, tally);
+            start += game.len();
         }
     }
 
     /// Adds the first rows to the game that was `open`, and leaves the last game in its place.
     pub fn carry_on(self, open: &mut CountedGame, groups: &[usize], tally: &mut Tally) {
-        let ([first, last], end) = (self.outer_starts(), self.facts.rows.len());
-        if let Some(table) = &mut tally.groups {
-            table.carry_game_on(&groups[..first], &mut open.groups);
-        }
-        self.record(0..first, &mut open.record, &mut tally.summary.lost_games);
-        if last < end {
-            let groups = tally.groups.as_ref().map(|table| table.groups_in_game(&groups[last..]));
-            *open = CountedGame { groups: groups.unwrap_or_default(), record: GameRecord::default() };
-            self.record(last..end, &mut open.record, &mut tally.summary.lost_games);
-        }
+        let [first, last] = self.outer_starts();
+        (0..first)
+            .chain(last..self.facts.rows.len())
+            .for_each(|row| self.count_row(row, open, groups, tally));
     }
 
     /// The first row that starts a game, and the last. Both are past the end if none does.
@@ -74,33 +61,96 @@ impl GradedRows<'_> {
         [starts().position(|it| it), starts().rposition(|it| it)].map(|row| row.unwrap_or(starts().len()))
     }
 
-    /// Whether a move may be the turning point of a game unlike those `kept`. This spares most games a record.
-    #[inline]
-    fn may_lose_anew(self, row: usize, kept: &[LostGame]) -> bool {
+    /// Counts what [`GradedRows::count_row`] would for each of the rows, but far sooner.
+    #[inline(always)]
+    fn count_whole_game(self, rows: Range<usize>, groups: &[usize], tally: &mut Tally) {
+        let end = rows.clone().find_map(|row| Some((row, self.outcome_at(row)?)));
+        let ending =
+            Ending { outcome: end.map_or(Outcome::Unknown, |(_, outcome)| outcome), was_counted: false };
+        tally.games += 1;
+        tally.results.count(Player::X, ending);
+        if let Some(table) = &mut tally.groups {
+            let facts = &self.facts.rows[rows.clone()];
+            let movers = groups[rows.clone()].iter().zip(facts).map(|(&group, row)| (group, row.mover));
+            table.count_game(facts[0].game, movers, ending);
+        }
+        if let Some((last, Outcome::X | Outcome::O)) = end
+            && self.is_telling(rows.start..last + 1, groups, tally) == Some(true)
+        {
+            let mut record = GameRecord::default();
+            (rows.start..=last).for_each(|row| self.record(row, &mut record, groups, tally));
+        }
+    }
+
+    /// Adds a row to its game, or starts that anew.
+    fn count_row(self, row: usize, game: &mut CountedGame, groups: &[usize], tally: &mut Tally) {
+        let facts = self.facts.rows[row];
+        if facts.starts_game {
+            *game = CountedGame::default();
+            tally.games += 1;
+            tally.results.count(Player::X, Ending { outcome: Outcome::Unknown, was_counted: false });
+        }
+        if let Some(table) = &mut tally.groups {
+            let outcome = game.outcome.unwrap_or(Outcome::Unknown);
+            table.carry_game_on(&mut game.groups, groups[row], facts.mover, outcome);
+        }
+        if game.outcome.is_some() {
+            return;
+        }
+        self.record(row, &mut game.record, groups, tally);
+        if let Some(outcome) = self.outcome_at(row) {
+            let ending = Ending { outcome, was_counted: true };
+            tally.results.count(Player::X, ending);
+            tally.groups.iter_mut().for_each(|table| table.end_game(&game.groups, ending));
+            (game.outcome, game.record) = (Some(outcome), GameRecord::default());
+        }
+    }
+
+    /// How the game ended, if the row's move ends it or its board is finished.
+    #[inline(always)]
+    fn outcome_at(self, row: usize) -> Option<Outcome> {
         let (_, grade, flags) = self.judged.audits[row];
-        let is_kept =
-            |name: &[u8]| kept.iter().flat_map(|game| &game.losing_agent).any(|it| it.as_bytes() == name);
-        grade == Some(Grade::Blunder)
-            && flags.mistake() != Some(BlunderKind::WinToDraw)
-            && !self.facts.agent(self.records, row).is_some_and(|agent| is_kept(agent.value().trim_ascii()))
+        if !flags.ends_game() && grade != Some(Grade::GameOver) {
+            return None;
+        }
+        let verdict = &self.judged.boards.of(row)?.verdict;
+        match verdict.to_move {
+            // Only under misère can the last move be a blunder.
+            Some(mover) if grade == Some(Grade::Blunder) => Some(Outcome::win_for(!mover)),
+            _ => verdict.outcome,
+        }
+    }
+
+    /// Whether a game that is won by its last row would be among the lost games. This spares most a record.
+    #[inline(always)]
+    fn is_telling(self, rows: Range<usize>, groups: &[usize], tally: &mut Tally) -> Option<bool> {
+        let Judged { boards, audits, .. } = self.judged;
+        let (last, max) = (boards.of(rows.end - 1)?, tally.summary.examples_listed());
+        let row = rows.rev().find(|&row| audits[row].1 == Some(Grade::Blunder))?;
+        let turn = boards.of(row)?;
+        let later_moves = (last.board.occupied() - turn.board.occupied()).len();
+        let kept = match &mut tally.groups {
+            Some(table) => table.lost_games(groups[row])?,
+            None => &mut tally.lost_games,
+        };
+        Some(kept.wants(Interest::new(turn.verdict.win_in, later_moves, turn.board), max))
     }
 
     #[inline(never)]
-    fn record(self, rows: Range<usize>, record: &mut GameRecord, kept: &mut Vec<LostGame>) {
-        for row in rows {
-            let (_, grade, flags) = self.judged.audits[row];
-            let Some((entry, grade)) = self.judged.boards.of(row).zip(grade) else { continue };
-            let step = Step {
-                place: self.records.place(self.input, row),
-                entry,
-                cells: self.judged.played[row],
-                grade,
-                mistake: flags.mistake(),
-                agent: self.facts.agent(self.records, row).map(|agent| excerpt(agent.value().trim_ascii())),
-            };
-            if let Some(lost) = record.add(&self.plan.checker.game, step) {
-                add_lost_games(kept, [lost]);
-            }
+    fn record(self, row: usize, record: &mut GameRecord, groups: &[usize], tally: &mut Tally) {
+        let ((_, grade, flags), game) = (self.judged.audits[row], self.plan.checker.game);
+        let Some((entry, grade)) = self.judged.boards.of(row).zip(grade) else { return };
+        let step = Step {
+            place: self.records.place(self.input, row),
+            entry,
+            cells: self.judged.played[row],
+            grade,
+            mistake: flags.mistake(),
+            agent: self.facts.agent(self.records, row).map(|agent| excerpt(agent.value().trim_ascii())),
+            group: tally.groups.as_ref().and_then(|table| table.name(groups[row])),
+        };
+        if let Some(lost) = record.add(&game, step) {
+            tally.keep_lost_game(lost);
         }
     }
 }

@@ -1,10 +1,12 @@
 //! One game's moves, noted row by row until it turns out to be lost.
 
+use std::mem::take;
+
 use crate::audit::{BlunderKind, Grade};
 use crate::game::{Board, Cells, Game, Player, State};
 use crate::input::RowLocation;
 use crate::stats::LostGame;
-use crate::verdict::BoardVerdict;
+use crate::verdict::{BoardVerdict, Verdict};
 
 /// What a row adds to its game.
 pub struct Step<'a> {
@@ -15,6 +17,7 @@ pub struct Step<'a> {
     pub grade: Grade,
     pub mistake: Option<BlunderKind>,
     pub agent: Option<String>,
+    pub group: Option<&'a str>,
 }
 
 #[derive(Default)]
@@ -24,9 +27,11 @@ pub struct GameRecord {
     /// What the moves so far have made.
     state: Option<State>,
     moves: Vec<u8>,
+    grades: Vec<Grade>,
+    scores: Vec<Option<i8>>,
     agents: [Option<String>; 2],
-    /// Its index in `moves`, its kind, and the best moves. In a game that is won, it is the loser's.
-    last_blunder: Option<(usize, Option<BlunderKind>, Cells)>,
+    /// Its index in `moves`, its kind, the verdict before it, and its group. In a game that is won, it is the loser's.
+    last_blunder: Option<(usize, Option<BlunderKind>, Verdict, Option<String>)>,
     /// Whether a move is unknown or doesn't follow from the last, so that the game can't be drawn.
     is_broken: bool,
 }
@@ -49,25 +54,33 @@ impl GameRecord {
 
         let (place, start, first) = *self.start.get_or_insert((step.place, board, mover));
         if step.grade == Grade::Blunder {
-            self.last_blunder = Some((self.moves.len(), step.mistake, verdict.best_moves));
+            self.last_blunder = Some((self.moves.len(), step.mistake, verdict, step.group.map(String::from)));
         }
         self.moves.push(cell as u8);
+        self.grades.push(step.grade);
+        self.scores.push(verdict.score_for_x(game, board));
         self.agents[mover as usize] = step.agent;
         let State::Won(winner) = *self.state.insert(game.play(position, cell)) else { return None };
-        let (turning_point, mistake, best_moves) = self.last_blunder?;
+        let (turning_point, mistake, before, group) = self.last_blunder.take()?;
+        let end = Verdict::unsolved(Ok(State::Won(winner)));
+        self.scores.push(end.score_for_x(game, board.with(cell, Some(mover))));
         Some(LostGame {
             input: place.input,
             line: place.line,
             offset: place.offset,
             board: start.spell(game.size()),
             first,
-            moves: self.moves.clone(),
+            moves: take(&mut self.moves),
+            grades: take(&mut self.grades),
+            scores: take(&mut self.scores),
             loser: !winner,
             losing_agent: self.agents[!winner as usize].take(),
             winning_agent: self.agents[winner as usize].take(),
             turning_point,
+            group,
+            win_in: before.win_in,
             mistake,
-            best_moves,
+            best_moves: before.best_moves,
         })
     }
 }

@@ -213,6 +213,7 @@ impl Planner<'_, '_> {
             has_distances: shows_distances && detail.is_some_and(|detail| detail.best_moves && detail.plies),
             tracks_positions: full_statistics || self.goal == Goal::Positions,
             against,
+            max_examples: self.batch.audits.examples,
             memory: MemoryBudget::new(self.batch.limits.set_memory()),
             pools: Default::default(),
         }

@@ -107,6 +107,9 @@ fn lacks_for(column: Column, Batch { audits, write, played, .. }: &Batch) -> Opt
         }
         Column::Move if !has_moves && played.is_none() => "the column move needs {grade} or {each_move}",
         Column::Agent if audits.agents.is_none() && !audits.each_move => "the column agent needs {agents}",
+        Column::Opponent if audits.agents.is_none() && !audits.each_move => {
+            "the column opponent needs {agents}"
+        }
         Column::FirstBlunder if !(has_games && has_moves) => {
             "the column first_blunder needs {each_move}, or {grade} with {game} or {ply}"
         }

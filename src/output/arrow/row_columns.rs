@@ -10,7 +10,7 @@ use crate::output::{AddedColumns, Column, RowValue, Rows};
 
 pub struct RowColumnBuilder {
     column: Column,
-    /// The values of any column but `agent`. A flag is 0 or 1.
+    /// The values of any column but `agent` and `opponent`. A flag is 0 or 1.
     numbers: Vec<Option<u64>>,
     names: StringBuilder,
 }
@@ -31,7 +31,9 @@ impl RowColumnBuilder {
     pub fn push(&mut self, added: &AddedColumns, records: &Records, rows: Rows) -> Result<(), InputError> {
         for row in rows.record_indices() {
             match added.row_value(self.column, records, rows.facts, row) {
-                RowValue::Null if self.column == Column::Agent => self.names.append_null(),
+                RowValue::Null if matches!(self.column, Column::Agent | Column::Opponent) => {
+                    self.names.append_null()
+                }
                 RowValue::Null => self.numbers.push(None),
                 RowValue::Number(number) => self.numbers.push(Some(number)),
                 RowValue::Flag(flag) => self.numbers.push(Some(flag.into())),
@@ -51,7 +53,7 @@ impl RowColumnBuilder {
             Column::Game => Arc::new(Int64Array::from_iter(numbers.map(|it| i64::try_from(it?).ok()))),
             Column::Ply => Arc::new(Int32Array::from_iter(numbers.map(|it| i32::try_from(it?).ok()))),
             Column::Move => Arc::new(Int8Array::from_iter(numbers.map(|it| i8::try_from(it?).ok()))),
-            Column::Agent => Arc::new(self.names.finish()),
+            Column::Agent | Column::Opponent => Arc::new(self.names.finish()),
             _ => Arc::new(BooleanArray::from_iter(numbers.map(|it| Some(it? == 1)))),
         }
     }

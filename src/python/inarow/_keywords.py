@@ -72,6 +72,7 @@ class Analyze(Reading, total=False):
 
 class Stats(Reading, total=False):
     group_by: Columns | None
+    examples: int | None
     against: object
 
 
