@@ -212,7 +212,7 @@ impl LabelValues {
         } else if has("0.5") && !has("-1") {
             Some(Claim::Loss)
         } else {
-            ((has("0") || has("1")) && words.iter().all(is_yes_or_no)).then_some(Claim::NoWin)
+            (has("1") && words.iter().all(is_yes_or_no)).then_some(Claim::NoWin)
         };
         let mut all = vec![self.with(zero.map(|claim| ("0", claim)))];
 

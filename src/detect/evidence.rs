@@ -131,7 +131,7 @@ impl Fit {
     pub fn rules_out_base(&self, other: &Fit) -> bool {
         let is_read = |fit: &Fit| Vec::from_iter(fit.0.iter().map(|&row| row != RowFit::Unreadable));
         let reads_more = Lead::of(is_read(self).into_iter().zip(is_read(other))).is_beyond_chance();
-        self.lead_over(other).is_clear() && (self.fits() || reads_more)
+        (self.fits() && self.lead_over(other).is_clear()) || (reads_more && !other.lead_over(self).is_clear())
     }
 }
 

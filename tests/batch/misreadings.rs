@@ -783,3 +783,32 @@ fn a_grid_above_the_limit_is_refused_with_it() {
         stats("", &input).assert_refused("64");
     }
 }
+
+#[test]
+fn a_decimal_comma_makes_no_row_and_column() {
+    let graded = "board;move\nxo.......;2,0\nxo.......;4,0\nxx.oo...x;\n";
+    assert_eq!(counts("--grade move --base 0", graded, ["grades/blunder", "grades/best"]), [1, 1]);
+    let games = "m1;m2;m3;m4;m5\n0,0;3,0;1,0;4,0;2,0\n4,0;8,0;;;\n";
+    assert_eq!(counts("", games, ["status/x_won", "status/in_play"]), [1, 1]);
+}
+
+#[test]
+fn labels_that_are_all_zero_are_draws() {
+    let input = "board,label\nx........,0\nx...o....,0\nxx.oo...x,0\n";
+    assert_eq!(counts("--label label --label-means outcome", input, ["labels/wrong"]), [1]);
+}
+
+#[test]
+fn a_few_games_that_were_rounded_are_not_padded() {
+    let input =
+        "moves\n".to_owned() + &"4453\n44531\n1234567\n".repeat(9) + &"2142721524325310000\n".repeat(5);
+    assert_eq!(counts("--gravity --budget 1 --base 1", &(input + "4455\n"), ["status/in_play"]), [28]);
+}
+
+#[test]
+fn the_zeros_of_a_blind_player_tell_the_base() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let rows = positions(&[2, 3, 4, 5, 6], "").into_iter().cycle().take(150);
+    let input = table("board,move", rows.map(|[board, ..]| format!("{board},{}", random.usize(0..9))));
+    assert_eq!(counts("--grade move", &input, ["grades/off_board"]), [0]);
+}

@@ -35,6 +35,8 @@ const OTHER_VALUES: &[&str] = &[
     "win=no-draw",
     // A stray `-1`, `0.5` or `ongoing` would otherwise change what `0` or `draw` means.
     "0=no-win,1=win",
+    // The negative examples alone.
+    "0=no-win",
     "ongoing=draw",
 ];
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::letters::lettered_columns;
 use super::lexer::tokens_of;
 use super::notation::{Notation, Numbers};
-use super::parser::{MoveParser, digit_string};
+use super::parser::{MoveParser, before_decimal_comma, digit_string};
 use super::replay::Replay;
 use super::tokens::{C, Item, MoveTokens};
 use crate::game::{Game, Illegal, Player};
@@ -33,6 +33,8 @@ impl Notation {
 
         let mut numbers = if are_letters(&rows.concat(), game) {
             Numbers::Letters
+        } else if columns > 1 && have_decimal_commas(&rows.concat(), game) {
+            Numbers::DecimalCommas
         } else if are_many(&firsts, shows_pairs) {
             Numbers::RowsAndColumns
         } else if columns == 1 && game.move_count() <= 10 && are_many(&rows, shows_digits) {
@@ -83,6 +85,8 @@ impl Notation {
 
         Notation::plain(if are_letters(&values, game) {
             Numbers::Letters
+        } else if have_decimal_commas(&values, game) {
+            Numbers::DecimalCommas
         } else if game.has_gravity() && numbers_after_c(&all).is_some_and(are_no_rows) {
             Numbers::ColumnsAfterC
         } else if are_places || 10 * paired > 9 * lists {
@@ -99,6 +103,15 @@ impl Notation {
 fn are_many<T>(values: &[T], test: impl Fn(&T) -> bool) -> bool {
     let passing = values.iter().filter(|value| test(value)).count();
     passing > 0 && 6 * passing >= values.len()
+}
+
+/// Whether all values with a digit are like `4,0`, and can't be a row and a column: some number is past the last
+/// row or, under gravity, every move would be in one column.
+fn have_decimal_commas(values: &[&[u8]], game: Game) -> bool {
+    let number = |value: &&[u8]| str::from_utf8(before_decimal_comma(value)?).ok()?.parse::<i64>().ok();
+    let with_digits = values.iter().filter(|value| value.iter().any(u8::is_ascii_digit));
+    let Some(numbers) = with_digits.map(number).collect::<Option<Vec<_>>>() else { return false };
+    numbers.iter().any(|&number| game.has_gravity() || number > game.size().rows() as i64)
 }
 
 /// Whether numbers are each a row and a column: many are past the last cell, but their digits fit the grid.
@@ -163,8 +176,8 @@ fn misses_a_row(fields: &[&[u8]], numbers: Numbers, game: Game, base: u8) -> boo
 /// hardly any has a zero elsewhere.
 fn end_in_zeros(lists: &[Vec<i64>], numbers: Numbers, game: Game) -> bool {
     // A spreadsheet rounds a long string of digits to zeros, but doesn't bring all to one length.
-    let is_rounded = |list: &Vec<i64>| list.len() > f64::DIGITS as usize && list.len() != lists[0].len();
-    if numbers == Numbers::Digits && are_many(lists, is_rounded) {
+    let has_long = lists.iter().any(|list| list.len() > f64::DIGITS as usize);
+    if numbers == Numbers::Digits && has_long && are_many(lists, |list| list.len() != lists[0].len()) {
         return false;
     }
     let (cells, last_move) = (game.size().cells(), game.move_count() as i64);

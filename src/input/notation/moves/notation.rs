@@ -26,6 +26,8 @@ impl Notation {
 pub(crate) enum Numbers {
     /// `4 0 8`, which under gravity are columns.
     Cells,
+    /// `4,0`: a cell as a float with a decimal comma, as pandas writes a column that has a blank.
+    DecimalCommas,
     /// `408`
     Digits,
     /// `(1,1) (0,0)`

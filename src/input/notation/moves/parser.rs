@@ -32,6 +32,11 @@ pub(super) fn digit_string(value: &[u8], base: i64) -> &[u8] {
     }
 }
 
+/// The `4` of `4,0`.
+pub(super) fn before_decimal_comma(value: &[u8]) -> Option<&[u8]> {
+    value.trim_ascii().strip_suffix(b",0").filter(|number| !number.contains(&b','))
+}
+
 impl MoveParser {
     pub fn new(game: Game, notation: Notation, base: u8) -> MoveParser {
         let (numbered, tokens) = ([Move::ABSENT; _], MoveTokens::default());
@@ -46,6 +51,10 @@ impl MoveParser {
     pub fn parse(&mut self, value: &[u8], moves: &mut Vec<Move>) -> Option<()> {
         moves.clear();
         self.tokens.names.clear();
+        let value = match self.notation.numbers {
+            Numbers::DecimalCommas => before_decimal_comma(value).unwrap_or(value),
+            _ => value,
+        };
         if self.notation.numbers == Numbers::Digits {
             let digits = digit_string(value, self.base);
             moves.extend(digits.iter().map(|digit| self.numbered[usize::from(digit & 15)]));
