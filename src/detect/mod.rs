@@ -1,3 +1,13 @@
+//! Works out how a file is to be read, in phases that run once and in order:
+//!
+//! 1. [`table`] finds the dialect, and has [`propose`] find the layouts that fit the body rows. Those tell
+//!    whether the line above them is a header.
+//! 2. [`doubts`] holds the usual reading against its rivals, and asks where the rows call it into question.
+//! 3. After the last row, [`review`] does so again on rows from the whole input.
+//!
+//! What the user said holds, then what the file declares, and then what is usual. No reading is ever taken
+//! because it makes the data look better.
+
 mod audits;
 mod doubts;
 mod episodes;

@@ -31,7 +31,7 @@ enum TemplatePiece {
     Number(Placeholder),
 }
 
-/// Text with placeholders.  
+/// Text with placeholders.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct NumberTemplate {
     pieces: Vec<TemplatePiece>,

@@ -1,4 +1,4 @@
-//! What CSV and JSON share: unpacking a text, and format it into chunks of whole records.
+//! What CSV and JSON share: unpacking a text, and cutting it into chunks of whole records.
 
 mod blocks;
 mod chunker;
