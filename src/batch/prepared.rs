@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::plan::precedent::Precedent;
 use super::{Batch, Error, Run};
 use crate::input::{Flags, Source};
+use crate::solve::SolverCache;
 use crate::stats::Summary;
 
 /// A [`Batch`] that has found its reading on an example, and keeps that and its solver for many inputs.
@@ -31,7 +32,10 @@ pub struct PreparedBatch {
 impl Batch {
     /// Finds the reading of `example`, to run this batch on many inputs like it.
     pub fn prepare(&self, example: impl Read + Send) -> Result<PreparedBatch, Error> {
-        let precedent = Precedent::of(self, Run::new([Source::reader("example", example)]))?;
+        let solvers = SolverCache::default();
+        let run = Run { solvers: Some(&solvers), ..Run::new([Source::reader("example", example)]) };
+        let mut precedent = Precedent::of(self, run)?;
+        precedent.solvers = solvers;
         let reading = precedent.flags.clone();
         Ok(PreparedBatch { batch: Batch { precedent: Some(Arc::new(precedent)), ..self.clone() }, reading })
     }

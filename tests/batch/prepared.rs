@@ -1,8 +1,9 @@
 //! A batch that is prepared once: it reads every input as its example, and refuses or reports what differs.
 
 use std::fs;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use inarow::batch::{PreparedBatch, Run};
+use inarow::batch::{Monitor, PreparedBatch, Run};
 use inarow::game::Selection;
 use inarow::input::Source;
 use inarow::{Batch, Error, Game, Status};
@@ -50,6 +51,29 @@ fn inputs_like_the_example_get_what_a_plain_batch_gives() {
             assert_eq!(prepared.stats(input.as_bytes()).unwrap(), statistics);
         }
     }
+}
+
+#[test]
+fn the_table_that_the_example_needed_is_kept() {
+    struct Built(AtomicBool);
+    impl Monitor for Built {
+        fn table(&self, _: u64, _: u64) {
+            self.0.store(true, Relaxed);
+        }
+    }
+    let builds_table = |run: &dyn Fn(Run) -> Result<inarow::Summary, Error>| {
+        let built = Built(AtomicBool::new(false));
+        let mut job = Run::new([Source::reader("input", LABELLED.as_bytes())]);
+        job.monitor = Some(&built);
+        run(job).unwrap();
+        built.0.into_inner()
+    };
+    const LABELLED: &str = "board,label\nxo.......,x\nx...o....,draw\n";
+    let mut batch = Batch::default();
+    batch.audits.label = Some("label".into());
+    let prepared = batch.prepare(LABELLED.as_bytes()).unwrap();
+    assert!(builds_table(&|run| batch.run(run)));
+    assert!(!builds_table(&|run| prepared.run(run)));
 }
 
 #[test]
