@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::counts::{add_by_key, add_if_both};
+use super::add::{add_by_key, add_if_both};
 use super::{Bins, Counts, Ending, GameResults, LostGame, LostGames, VerdictBins, bin};
 use crate::audit::Audit;
 use crate::game::{Outcome, Player};

@@ -1,6 +1,6 @@
 //! Merging the summaries of parts into that of the whole.
 
-use super::counts::{add_by_key, add_each, add_if_both};
+use super::add::{add_by_key, add_each, add_if_both};
 use super::examples::add_examples;
 use super::shared_rules::shared_rules;
 use super::{Counts, Finding, MergeError, Summary};

@@ -1,5 +1,6 @@
 //! Statistics: one model, whose parts add up across threads, files and machines.
 
+mod add;
 mod board_bits;
 mod board_map;
 mod conflicts;

@@ -3,8 +3,8 @@
 use enum_map::EnumMap;
 use serde::{Deserialize, Serialize};
 
-use super::counts::add_if_both;
-use super::{Counts, GameResults};
+use super::GameResults;
+use super::add::add_if_both;
 use crate::audit::{BlunderKind, Grade, MoveFlags};
 
 /// The chances, blunders and missed moves among some graded moves.
@@ -69,15 +69,14 @@ impl PlayCounts {
         self.missed_blocks += other.missed_blocks;
     }
 
-    /// Whether the rows of `counts` can have these figures.
-    pub(super) fn fits(&self, counts: &Counts) -> bool {
-        let Some(grades) = counts.grades else { return false };
+    /// Whether so many `rows` with these `grades` can have these figures.
+    pub(super) fn fits(&self, rows: u64, grades: EnumMap<Grade, u64>) -> bool {
         let (blunders, worse) = (grades[Grade::Blunder], grades[Grade::Blunder] + grades[Grade::Slow]);
         // A blunder has no kind if the search gave up on the position after it.
         self.mistakes().values().sum::<u64>() <= blunders
             && (blunders..=worse + grades[Grade::Best]).contains(&self.chances)
             && self.missed_wins.max(self.missed_blocks) <= worse
-            && self.games.is_none_or(|games| games <= counts.rows)
+            && self.games.is_none_or(|games| games <= rows)
             && self.results.is_none_or(|results| self.games.is_some_and(|games| results.total() <= 2 * games))
     }
 }

@@ -2,7 +2,7 @@
 
 use enum_map::{Enum, EnumArray, EnumMap};
 
-use super::counts::add_each;
+use super::add::add_each;
 use super::{Counts, PlayCounts};
 use crate::audit::{Audit, Grade, LabelCheck, MoveFlags};
 use crate::game::Outcome;

@@ -33,7 +33,9 @@ impl Summary {
     fn is_consistent(&self) -> bool {
         let adds_up = |counts: &Counts| {
             counts.status.values().sum::<u64>() == counts.rows
-                && counts.play.is_none_or(|play| play.fits(counts))
+                && counts
+                    .play
+                    .is_none_or(|play| counts.grades.is_some_and(|grades| play.fits(counts.rows, grades)))
         };
         let groups = self.groups.iter().flat_map(|groups| groups.values.values().chain([&groups.others]));
         let mut per_cell = self.moves.iter().flat_map(|moves| moves.played.iter().chain([&moves.best]));

@@ -4,7 +4,7 @@ use crate::detect::evidence::most;
 use crate::detect::reading::Reading;
 use crate::detect::user_options::UserOptions;
 use crate::game::{First, Player};
-use crate::input::{Form, Layout, Spelling, TurnPlane};
+use crate::input::{Form, Layout, Spelling, TurnPlane, flags_in};
 
 /// The layout of `reading`, with its last plane read as the turn if that is what it holds.
 pub fn with_turn_plane(reading: &Reading, given: UserOptions) -> Layout {
@@ -23,7 +23,7 @@ pub fn with_turn_plane(reading: &Reading, given: UserOptions) -> Layout {
             First::Either if by_count == Player::X => return None,
             _ => position.to_move(),
         };
-        Some((TurnPlane::is_set(&reading.sample.rows.field(row, layout.columns[0])?.value())?, side))
+        Some((flags_in(&reading.sample.rows.field(row, layout.columns[0])?.value())?.pop()?, side))
     };
     let rows = Vec::from_iter(reading.boards.iter().enumerate().filter_map(shown));
     // A plane that never changes is not the turn. Neural networks get one to show them the edges of the grid.

@@ -2,12 +2,22 @@
 
 use std::io;
 
-use super::suffix_cache::Piece;
 use crate::buffer::Buffer;
 use crate::input::{Records, on_one_line};
+use crate::output::rendered::Span;
 
 /// The member of a JSON record that holds what no column does.
 const SURPLUS_KEY: &[u8] = b"\"inarow_surplus\":";
+
+/// One piece of the suffix of each of some rows.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    /// With a [`Buffer`]'s slack.
+    pub bytes: &'a [u8],
+    pub spans: &'a [Span],
+    /// Together the rows have no more bytes than this.
+    pub most_bytes: usize,
+}
 
 /// The pieces of the suffixes of some rows, and the index of one row among those.
 pub type Suffix<'a> = (&'a [Piece<'a>], usize);

@@ -1,5 +1,6 @@
 //! The suffix of each row, in pieces: cached text for its answer, and the columns of the row itself.
 
+use super::record::Piece;
 use super::row_columns::RowColumn;
 use super::suffix::SuffixRenderer;
 use crate::game::Size;
@@ -19,16 +20,6 @@ pub struct Suffixes {
     added: AddedColumns,
     /// Each with the spans of the rows at hand. The last is cached, and ends the line.
     parts: Vec<(Part, Vec<Span>)>,
-}
-
-/// One piece of the suffix of each of some rows.
-#[derive(Clone, Copy)]
-pub struct Piece<'a> {
-    /// With a [`Buffer`](crate::buffer::Buffer)'s slack.
-    pub bytes: &'a [u8],
-    pub spans: &'a [Span],
-    /// Together the rows have no more bytes than this.
-    pub most_bytes: usize,
 }
 
 impl Suffixes {

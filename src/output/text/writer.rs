@@ -2,8 +2,8 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::record::{write_delimited, write_json};
-use super::suffix_cache::{Piece, Suffixes};
+use super::record::{Piece, write_delimited, write_json};
+use super::suffix_cache::Suffixes;
 use crate::buffer::{Buffer, copy_padded};
 use crate::input::{Header, InputError, LineError, Records, Syntax};
 use crate::output::{AddedColumns, Rows, Writer};

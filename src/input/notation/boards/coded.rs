@@ -3,7 +3,7 @@
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use crate::game::{Board, First, Game, Illegal, Player, Size, State};
-use crate::input::{RowKind, Spelling, Token};
+use crate::input::RowKind;
 
 /// How whole numbers stand for a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
@@ -68,25 +68,6 @@ impl BoardCode {
     }
 }
 
-/// The flags in `0110`, `[0.0, 1.0]` or `[[True, False]]`, unless it holds anything else.
-pub(crate) fn flags_in(value: &[u8]) -> Option<Vec<bool>> {
-    [Spelling::Characters, Spelling::Words].into_iter().find_map(|spelling| {
-        let mut flags = Some(Vec::new());
-        spelling.for_each_cell(value, |cell| {
-            let Some(list) = &mut flags else { return };
-            match if let [digit @ (b'0' | b'1')] = cell {
-                Some(*digit == b'1')
-            } else {
-                Token::new(cell).flag()
-            } {
-                Some(flag) => list.push(flag),
-                None => flags = None,
-            }
-        });
-        flags
-    })
-}
-
 /// A field with one or more flags for each cell: a plane of flags for x, one for o, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Planes {
@@ -109,19 +90,15 @@ pub(crate) struct TurnPlane {
 }
 
 impl TurnPlane {
-    pub fn is_set(value: &[u8]) -> Option<bool> {
-        flags_in(value)?.pop()
-    }
-
     /// The side to move if x started, from the number of all marks.
     pub fn side_by_count(board: Board) -> Player {
         Player::BOTH[board.occupied().len() % 2]
     }
 
-    /// The kind of a row whose planes are `value`, by what the last of them says of the turn.
+    /// The kind of a row, by what its last plane says of the turn.
     #[cold]
-    pub fn row_kind(self, value: &[u8], board: Board, game: &Game) -> RowKind {
-        let side = if TurnPlane::is_set(value) == Some(true) { self.set_for } else { !self.set_for };
+    pub fn row_kind(self, is_set: bool, board: Board, game: &Game) -> RowKind {
+        let side = if is_set { self.set_for } else { !self.set_for };
         let is_in_play = || matches!(game.check(board, First::Either), Ok(State::InPlay(_)));
         match self.is_movers_view {
             false => RowKind::Turn(side),
@@ -135,8 +112,10 @@ impl TurnPlane {
 
 impl Planes {
     /// For each cell, the digit of the plane that has it, from 1. It is 0 if none has, and `?` if several have.
-    pub(super) fn cells(self, value: &[u8]) -> Option<Vec<u8>> {
-        let flags = flags_in(value).filter(|flags| flags.len().is_multiple_of(self.count))?;
+    pub(super) fn cells(self, flags: Vec<bool>) -> Option<Vec<u8>> {
+        if !flags.len().is_multiple_of(self.count) {
+            return None;
+        }
         let cells = flags.len() / self.count;
         let (cell_step, plane_step) = if self.is_by_cell { (self.count, 1) } else { (1, cells) };
         let is_set = |cell: usize, plane: usize| flags[cell * cell_step + plane * plane_step];

@@ -9,6 +9,6 @@ pub use cell_order::CellOrder;
 pub use coded::BoardCode;
 pub use marks::{Marks, ParseMarksError};
 
-pub(crate) use coded::{Planes, TurnPlane, digits_in, flags_in};
+pub(crate) use coded::{Planes, TurnPlane, digits_in};
 pub(crate) use marks::Symbol;
-pub(crate) use spelling::{Spelling, inner_lists, is_punctuation, is_ruler};
+pub(crate) use spelling::{Spelling, flags_in, inner_lists, is_punctuation, is_ruler};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{BoardCode, Marks, Planes};
 use crate::game::Size;
+use crate::input::Token;
 
 /// How the cells in a field are told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +54,11 @@ impl Spelling {
             Spelling::Number(code, size) => {
                 code.cells(size, value).unwrap_or_default().chunks(1).for_each(visit)
             }
-            Spelling::Flags(planes) => planes.cells(value).unwrap_or_default().chunks(1).for_each(visit),
+            Spelling::Flags(planes) => flags_in(value)
+                .and_then(|flags| planes.cells(flags))
+                .unwrap_or_default()
+                .chunks(1)
+                .for_each(visit),
             Spelling::Stacks(height) => for_each_stacked(value, height, &mut visit),
             Spelling::Words => {
                 text.split(|&byte| is_punctuation(byte)).filter(|word| !word.is_empty()).for_each(visit)
@@ -136,6 +141,25 @@ impl Spelling {
         let rows = text.split(|byte| b"/\n]".contains(byte)).filter(is_row);
         rows.map(|row| self.count(row.strip_prefix(b",").unwrap_or(row))).collect()
     }
+}
+
+/// The flags in `0110`, `[0.0, 1.0]` or `[[True, False]]`, unless it holds anything else.
+pub(crate) fn flags_in(value: &[u8]) -> Option<Vec<bool>> {
+    [Spelling::Characters, Spelling::Words].into_iter().find_map(|spelling| {
+        let mut flags = Some(Vec::new());
+        spelling.for_each_cell(value, |cell| {
+            let Some(list) = &mut flags else { return };
+            match if let [digit @ (b'0' | b'1')] = cell {
+                Some(*digit == b'1')
+            } else {
+                Token::new(cell).flag()
+            } {
+                Some(flag) => list.push(flag),
+                None => flags = None,
+            }
+        });
+        flags
+    })
 }
 
 /// What the innermost lists of `value` hold.

@@ -16,7 +16,7 @@ use self::template::RowTemplate;
 use super::layout::Form;
 use super::row_kind::{Flaw, RowKind, SkippedLine};
 use crate::game::{Board, Game, Player};
-use crate::input::{Header, Layout, LineContext, Planes, Records, Spelling, is_comment};
+use crate::input::{Header, Layout, LineContext, Planes, Records, Spelling, flags_in, is_comment};
 use crate::verdict::Unreadable;
 
 /// What a decoder made of some records: one item a row in both lists.
@@ -200,8 +200,9 @@ impl Decoder {
                 let Form::Text(Spelling::Flags(Planes { turn: Some(turn), .. }), _) = self.layout.form else {
                     return Ok((board, RowKind::Board));
                 };
-                let planes = records.field(row, self.layout.columns[0]).map(|field| field.value());
-                Ok((board, turn.row_kind(&planes.unwrap_or_default(), board, &self.game)))
+                let field = records.field(row, self.layout.columns[0]);
+                let is_set = field.and_then(|field| flags_in(&field.value())?.pop());
+                Ok((board, turn.row_kind(is_set == Some(true), board, &self.game)))
             }
             FormReader::History(reader) => reader.read((&self.header, &self.layout.columns), records, row),
             // Even a row whose move is missing has a board, so only lines that are no rows stand out.

@@ -9,7 +9,7 @@ use parquet::column::page::Page;
 use parquet::data_type::ByteArrayType;
 use parquet::errors::Result;
 
-use super::column::Selection;
+use super::selection::Selection;
 use crate::input::ParquetFile;
 use crate::output::arrow::file::EncodedColumn;
 use crate::output::arrow::pages::DictionaryChunk;

@@ -5,6 +5,7 @@
 mod categories;
 mod column;
 mod footer;
+mod selection;
 
 use std::io::{self, Write};
 use std::sync::Arc;
