@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::Context;
 use tempfile::TempPath;
@@ -11,21 +10,11 @@ use tempfile::TempPath;
 use super::console::warn;
 use super::exit::ignore_closed_pipe;
 use super::gzip::GzipWriter;
-use super::paths::{Place, name};
-use super::{output_name, signals};
+use super::output_name;
+use super::paths::{Place, folder_of, is_open_stream, name};
+use super::signals::{self, DRAFTS};
 use crate::output::Compression;
 use crate::sync::lock;
-
-/// The paths of all drafts, for a signal to remove those that are still there.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-/// Removes every temporary file, and lets none be made or put in place while `exit` runs.
-#[cfg(unix)]
-pub fn discard_unfinished_and(exit: impl FnOnce()) {
-    let paths = lock(&DRAFTS);
-    paths.iter().for_each(|path| _ = fs::remove_file(path));
-    exit();
-}
 
 /// An open output. A file replaces the one at its path only on [`Output::commit`]. Until then it is a
 /// *draft*: a hidden file in the same folder, which is removed if the job fails.
@@ -48,22 +37,6 @@ enum Encoder {
 struct Draft {
     path: TempPath,
     target: PathBuf,
-}
-
-/// Whether `path` leads to a stream that is open already, as `/dev/stdout` does. Such a stream is
-/// added to, never replaced, even if it is a file.
-pub fn is_open_stream(path: &Path) -> bool {
-    /// As many as Linux follows.
-    const MAX_LINKS: usize = 40;
-    let links = std::iter::successors(Some(path.to_owned()), |link| {
-        fs::read_link(link).ok().map(|target| folder_of(link).join(target))
-    });
-    let mut folders = links.take(MAX_LINKS).filter_map(|path| fs::canonicalize(folder_of(&path)).ok());
-    folders.any(|folder| folder.starts_with("/proc") || folder.starts_with("/dev/fd"))
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Gives `file` the owner and group of `model`, as far as this user may. Returns whether it has both.

@@ -1,12 +1,12 @@
 //! Paths, `-`, and which of them may be the same file.
 
+use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use same_file::Handle;
 
-use super::output::is_open_stream;
 use crate::input::Source;
 use crate::sync::for_each_file;
 use crate::text::printable;
@@ -71,6 +71,22 @@ impl<'a> Place<'a> {
             Place::Path(path) => file_handle(path),
         }
     }
+}
+
+/// Whether `path` leads to a stream that is open already, as `/dev/stdout` does. Such a stream is
+/// added to, never replaced, even if it is a file.
+pub fn is_open_stream(path: &Path) -> bool {
+    /// As many as Linux follows.
+    const MAX_LINKS: usize = 40;
+    let links = std::iter::successors(Some(path.to_owned()), |link| {
+        fs::read_link(link).ok().map(|target| folder_of(link).join(target))
+    });
+    let mut folders = links.take(MAX_LINKS).filter_map(|path| fs::canonicalize(folder_of(&path)).ok());
+    folders.any(|folder| folder.starts_with("/proc") || folder.starts_with("/dev/fd"))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn regular(handle: io::Result<Handle>) -> Option<Handle> {

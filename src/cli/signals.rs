@@ -1,6 +1,11 @@
 //! Leaves no temporary file behind when the process is told to stop.
 
 use std::io;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+/// The paths of all drafts, for a signal to remove those that are still there.
+pub static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 #[cfg(unix)]
 pub fn discard_drafts_on_interrupt() -> io::Result<()> {
@@ -21,9 +26,10 @@ pub fn discard_drafts_on_interrupt() -> io::Result<()> {
     std::thread::Builder::new().spawn(move || {
         // With a file size limit caught, the write fails and is reported like a full disk.
         for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
-            super::output::discard_unfinished_and(|| {
-                _ = signal_hook::low_level::emulate_default_handler(signal)
-            });
+            // The lock is held to the end, so that no draft is made or put in place meanwhile.
+            let drafts = crate::sync::lock(&DRAFTS);
+            drafts.iter().for_each(|path| _ = std::fs::remove_file(path));
+            _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     })?;
     Ok(())

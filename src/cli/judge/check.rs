@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 
+use super::problem::ProblemArg;
 use super::protocol::{Protocol, Ruling, conclude};
-use super::{ProblemArg, print, testlib};
+use super::report::print;
+use super::testlib;
 use crate::cli::exit::Exit;
 use crate::judge::{self, Input, Judgement, Tolerance};
 use crate::text::counted;

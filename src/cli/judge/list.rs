@@ -1,7 +1,7 @@
 use anyhow::Context;
 use clap::Args;
 
-use super::print;
+use super::report::print;
 use crate::cli::exit::Exit;
 use crate::judge::{BUILT_INS, Problem, built_in};
 

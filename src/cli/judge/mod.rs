@@ -4,9 +4,11 @@ mod check;
 mod generate;
 mod list;
 mod package;
+mod problem;
 #[cfg(unix)]
 mod process;
 mod protocol;
+mod report;
 mod solve;
 mod strength;
 #[cfg(unix)]
@@ -14,19 +16,14 @@ mod test;
 mod testlib;
 mod validate;
 
-use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
-
-use clap::{Args, Subcommand, ValueEnum};
-use serde::Serialize;
+use clap::Subcommand;
 
 #[cfg(feature = "python")]
 pub use package::PYTHON_MODULE;
 pub use protocol::{respell_call, usage_exit};
 
-use super::console::{Console, warn};
-use super::exit::{Exit, ignore_closed_pipe};
-use crate::judge::{Error, Problem};
+use super::console::Console;
+use super::exit::Exit;
 
 #[derive(Subcommand)]
 pub enum Judge {
@@ -63,47 +60,4 @@ impl Judge {
             Judge::Test(test) => test.run(console),
         }
     }
-}
-
-#[derive(Args)]
-struct ProblemArg {
-    /// A built-in problem's name, or the path of a problem's TOML file
-    problem: PathBuf,
-}
-
-impl ProblemArg {
-    fn load(&self) -> Result<Problem, Error> {
-        let problem = Problem::load(&self.problem)?;
-        problem.warnings().iter().for_each(warn);
-        Ok(problem)
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum ReportStyle {
-    #[default]
-    Text,
-    Json,
-}
-
-/// Prints a report. Its findings decide the exit code even if a reader such as `head` closes the pipe.
-fn print(report: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
-    ignore_closed_pipe(report(&mut stdout).and_then(|()| stdout.flush()))
-}
-
-fn write_json(out: &mut dyn Write, report: &impl Serialize) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct VersionedReport<T> {
-        version: u32,
-        #[serde(flatten)]
-        report: T,
-    }
-
-    serde_json::to_writer_pretty(&mut *out, &VersionedReport { version: 1, report })?;
-    writeln!(out)
-}
-
-fn write_indented(out: &mut dyn Write, indent: usize, lines: &[String]) -> io::Result<()> {
-    lines.iter().try_for_each(|line| writeln!(out, "{:indent$}{line}", ""))
 }

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 use anyhow::Context;
 use clap::Args;
 
-use super::ProblemArg;
 use super::generate::progress;
+use super::problem::ProblemArg;
 use crate::cli::console::{Console, warn};
 use crate::cli::exit::Exit;
 use crate::judge::{Engine, Package, PackageFormat};

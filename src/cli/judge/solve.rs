@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::ProblemArg;
+use super::problem::ProblemArg;
 use crate::cli::console::warn;
 use crate::cli::exit::Exit;
 use crate::judge::{self, Input};

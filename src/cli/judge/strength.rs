@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{ProblemArg, ReportStyle, print, write_indented, write_json};
+use super::problem::ProblemArg;
+use super::report::{ReportStyle, print, write_indented, write_json};
 use crate::cli::exit::Exit;
 use crate::judge::{self, Fate, Strength, TestSet, Witness};
 use crate::text::{counted, grouped, printable};

@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::Args;
 
+use super::problem::ProblemArg;
 use super::process::{Runner, was_interrupted};
-use super::{ProblemArg, print, write_indented};
+use super::report::{print, write_indented};
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::judge::{Failure, FailureKind, FaultKind, Problem, StressTest};

@@ -3,8 +3,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::problem::ProblemArg;
 use super::protocol::{Protocol, Ruling, conclude};
-use super::{ProblemArg, ReportStyle, print, testlib, write_json};
+use super::report::{ReportStyle, print, write_json};
+use super::testlib;
 use crate::cli::console::Console;
 use crate::cli::exit::Exit;
 use crate::judge::{self, Input, LineEnds, Problem, TestSet, Validation};

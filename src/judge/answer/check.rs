@@ -1,5 +1,5 @@
-use super::AnswerKey;
 use super::checker::AnswerChecker;
+use super::key::AnswerKey;
 use super::reference::ReferenceSolver;
 use super::tolerance::Tolerance;
 use crate::judge::error::{Error, FaultKind, FileFault, Location};

@@ -1,4 +1,4 @@
-use super::AnswerKey;
+use super::key::AnswerKey;
 use super::tolerance::Tolerance;
 use crate::judge::error::{Error, FaultKind, FileFault, Location};
 use crate::judge::read::{Input, LineEndCheck, LineEnds, NO_FINAL_LINE_END, TextCursor};

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use super::AnswerKey;
+use super::key::AnswerKey;
 use super::reference::ReferenceSolver;
 use crate::judge::error::{Error, FileFault};
 use crate::judge::problem::Problem;

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::AnswerKey;
 use super::checker::AnswerChecker;
+use super::key::AnswerKey;
 use super::reference::ReferenceSolver;
 use super::tolerance::Tolerance;
 use crate::judge::error::{Error, FileFault};
