@@ -1,5 +1,7 @@
 //! Numbers of rows by kind.
 
+use std::collections::BTreeMap;
+
 use enum_map::{EnumArray, EnumMap};
 use serde::{Deserialize, Deserializer, Serialize};
 
