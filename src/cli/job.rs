@@ -80,6 +80,13 @@ impl<'a> Job<'a> {
             report.is_some() || batch.audits.group_by.is_none(),
             "--group-by needs --stats FILE to write the groups to"
         );
+        if let (Some(Place::Path(path)), None) = (rows, batch.write.format) {
+            let name = paths::name(path);
+            ensure!(
+                ReportFormat::of_path(path).is_none(),
+                "rows can't be written as {name}; for a report, use inarow stats -o {name}, or add --stats {name}"
+            );
+        }
         if rows.is_some_and(Place::is_terminal) {
             ensure!(
                 batch.write.format != Some(Format::Parquet),

@@ -6,6 +6,7 @@ mod enumerate;
 mod exit;
 mod flags;
 mod gzip;
+mod help;
 mod job;
 mod judge;
 mod output;
@@ -73,6 +74,9 @@ enum Command {
 /// Runs the command that `arguments` name, the program's own name first, and returns its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
+    if let Err(mistake) = help::refuse_first_mistakes(&arguments) {
+        return Exit::of(Err(mistake)).0;
+    }
     let parsed =
         Arguments::try_parse_from(&arguments).or_else(|usage| match judge::respell_call(&arguments) {
             Some(respelled) if usage.use_stderr() => Arguments::try_parse_from(respelled),
@@ -80,7 +84,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         });
     match parsed {
         Ok(arguments) => Exit::of(dispatch(arguments)).0,
-        Err(usage) => {
+        Err(mut usage) => {
+            if !usage.use_stderr() && arguments.iter().any(|word| word == "-h") {
+                let short = help::shortened(Arguments::command()).try_get_matches_from(&arguments);
+                usage = short.err().unwrap_or(usage);
+            }
             _ = usage.print();
             if usage.use_stderr() { judge::usage_exit(&arguments).0 } else { Exit::DONE.0 }
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use same_file::Handle;
 
-use crate::input::Source;
+use crate::input::{GameOptions, Source};
 use crate::sync::for_each_file;
 use crate::text::printable;
 
@@ -102,6 +102,19 @@ fn file_handle(path: &Path) -> Option<Handle> {
     }
 }
 
+/// Fails if there is nothing at `path`, with a hint if it is a position typed in place of a file.
+fn is_folder(path: &Path) -> anyhow::Result<bool> {
+    let name = name(path);
+    let is_moves = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
+    match path.metadata() {
+        Ok(metadata) => Ok(metadata.is_dir()),
+        Err(_) if is_moves || GameOptions::default().read_board(&name).is_ok() => {
+            bail!("there is no file {name}; to solve one position, use inarow show")
+        }
+        Err(cause) => Err(cause).context(name),
+    }
+}
+
 /// Refuses, before any long work, inputs that aren't there and outputs that would destroy one.
 /// Returns whether the rows replace an input.
 pub fn check(
@@ -118,7 +131,7 @@ pub fn check(
     }
     let (rows_handle, report_handle) = (rows.and_then(Place::handle), report.and_then(Place::handle));
     let is_replaced = |(path, is_source): (&Path, bool)| {
-        if path != "-" && path.metadata().context(name(path))?.is_dir() {
+        if path != "-" && is_folder(path)? {
             ensure!(cfg!(feature = "parquet"), "{} is a folder; name the files in it", name(path));
             let folder = path.canonicalize()?;
             let mut outputs = rows.into_iter().chain(report).filter_map(Place::resolved);

@@ -182,3 +182,30 @@ fn completions_know_the_commands_and_their_values() {
     let ran = inarow("completions bash", "");
     assert!(["enumerate", "--group-by", "best_moves"].iter().all(|word| ran.output(0).contains(word)));
 }
+
+#[test]
+fn short_help_fits_a_screen_and_long_help_has_every_flag() {
+    for command in ["", "analyze ", "stats ", "enumerate ", "show ", "judge "] {
+        let short = inarow(&format!("{command}-h"), "");
+        assert!(short.output(0).lines().count() <= 40, "{short:#?}");
+    }
+    let (short, long) = (inarow("analyze -h", ""), inarow("analyze --help", ""));
+    assert!(
+        short.output(0).contains("--gravity") && short.output(0).contains("inarow analyze positions.csv")
+    );
+    assert!(!short.output(0).contains("--grade-base") && long.output(0).contains("--grade-base"));
+}
+
+#[test]
+fn first_mistakes_get_a_hint() {
+    for (arguments, hint) in [
+        ("solve", "inarow show BOARD"),
+        ("check data.csv", "inarow stats FILE"),
+        ("analyze xo.......", "use inarow show"),
+        ("analyze --gravity 4453", "use inarow show"),
+        ("show --connect4 4453", "'--gravity'"),
+        ("analyze -o x.html", "inarow stats -o x.html"),
+    ] {
+        inarow(arguments, "").assert_refused(hint);
+    }
+}

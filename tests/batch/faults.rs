@@ -186,9 +186,7 @@ fn a_name_that_promises_what_cannot_be_written() {
             run(&format!("{command} {name}")).assert_refused("end the name in .gz or .zst");
         }
     }
-    for arguments in
-        ["analyze in -o a.xlsx", "analyze in -o a.html", "enumerate -o a.npy.gz", "stats in -o a.pdf"]
-    {
+    for arguments in ["analyze in -o a.xlsx", "enumerate -o a.npy.gz", "stats in -o a.pdf"] {
         run(arguments).assert_refused("choose another extension");
     }
     assert_untouched(folder.path(), 1);
