@@ -793,6 +793,18 @@ fn a_decimal_comma_makes_no_row_and_column() {
 }
 
 #[test]
+fn decimal_commas_may_stand_beside_integers_and_in_padding() {
+    for rows in [
+        "0;3;1,0;4,0;2,0\n4;8;;;\n",
+        "1,0;4,0;2,0;5,0;3,0\n5,0;9,0;0,0;0,0;0,0\n",
+        "1;4;2,0;5,0;3,0\n5;9;0,0;0,0;0,0\n",
+    ] {
+        let games = format!("m1;m2;m3;m4;m5\n{rows}");
+        assert_eq!(counts("", &games, ["status/x_won", "status/in_play"]), [1, 1], "{rows}");
+    }
+}
+
+#[test]
 fn labels_that_are_all_zero_are_draws() {
     let input = "board,label\nx........,0\nx...o....,0\nxx.oo...x,0\n";
     assert_eq!(counts("--label label --label-means outcome", input, ["labels/wrong"]), [1]);

@@ -33,7 +33,7 @@ impl Notation {
 
         let mut numbers = if are_letters(&rows.concat(), game) {
             Numbers::Letters
-        } else if columns > 1 && have_decimal_commas(&rows.concat(), game) {
+        } else if columns > 1 && have_decimal_commas(&rows.concat(), columns, game) {
             Numbers::DecimalCommas
         } else if are_many(&firsts, shows_pairs) {
             Numbers::RowsAndColumns
@@ -46,6 +46,9 @@ impl Notation {
         };
         let lists = match numbers {
             Numbers::Digits => Vec::from_iter(rows.iter().filter_map(digits)),
+            Numbers::DecimalCommas => {
+                all.iter().map(|row| row.iter().filter_map(|it| it.numbers().next()).collect()).collect()
+            }
             _ => all.iter().map(|row| row.iter().flat_map(MoveTokens::numbers).collect()).collect(),
         };
         // `(1, 4)` and `C4` name a row, unless some disc can't land there and every move has the other form.
@@ -85,7 +88,7 @@ impl Notation {
 
         Notation::plain(if are_letters(&values, game) {
             Numbers::Letters
-        } else if have_decimal_commas(&values, game) {
+        } else if have_decimal_commas(&values, 1, game) {
             Numbers::DecimalCommas
         } else if game.has_gravity() && numbers_after_c(&all).is_some_and(are_no_rows) {
             Numbers::ColumnsAfterC
@@ -105,13 +108,18 @@ fn are_many<T>(values: &[T], test: impl Fn(&T) -> bool) -> bool {
     passing > 0 && 6 * passing >= values.len()
 }
 
-/// Whether all values with a digit are like `4,0`, and can't be a row and a column: some number is past the last
-/// row or, under gravity, every move would be in one column.
-fn have_decimal_commas(values: &[&[u8]], game: Game) -> bool {
-    let number = |value: &&[u8]| str::from_utf8(before_decimal_comma(value)?).ok()?.parse::<i64>().ok();
+/// Whether the values of so many `columns` are like `4,0`, and can't be a row and a column: some number is past the
+/// last row or, under gravity, every move would be in one column. Of several columns, some may hold plain integers,
+/// since pandas makes floats only of those with a blank.
+fn have_decimal_commas(values: &[&[u8]], columns: usize, game: Game) -> bool {
+    let number = |value: &&[u8]| {
+        let digits = before_decimal_comma(value).or((columns > 1).then_some(value.trim_ascii()))?;
+        str::from_utf8(digits).ok()?.parse::<i64>().ok()
+    };
     let with_digits = values.iter().filter(|value| value.iter().any(u8::is_ascii_digit));
     let Some(numbers) = with_digits.map(number).collect::<Option<Vec<_>>>() else { return false };
-    numbers.iter().any(|&number| game.has_gravity() || number > game.size().rows() as i64)
+    values.iter().any(|value| before_decimal_comma(value).is_some())
+        && numbers.iter().any(|&number| game.has_gravity() || number > game.size().rows() as i64)
 }
 
 /// Whether numbers are each a row and a column: many are past the last cell, but their digits fit the grid.
