@@ -52,12 +52,12 @@ impl Game {
         Game::new(size, size.rows().min(size.columns()))
     }
 
-    /// The same game, lost by whoever makes a line if `misere`.
+    /// This game under the misère rule if `misere`: whoever makes a line loses.
     pub fn with_misere(self, misere: bool) -> Game {
         Game { misere, ..self }
     }
 
-    /// The same game, in which a mark falls to the lowest free cell of its column if `gravity`.
+    /// This game with or without `gravity`, under which a mark falls to the lowest free cell of its column.
     /// A game that is also misère can't be solved.
     pub fn with_gravity(self, gravity: bool) -> Game {
         Game { gravity, ..self }

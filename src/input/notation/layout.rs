@@ -63,7 +63,7 @@ impl Layout {
         self.marks().map_or(flags, |marks| [marks.x.to_string(), marks.o.to_string()])
     }
 
-    /// The same with x and o exchanged, unless the file spells out which is which.
+    /// This layout with x and o exchanged, unless the file spells out which is which.
     pub fn swapped(&self, size: Size) -> Option<Layout> {
         let mut layout = self.clone();
         match &mut layout.form {

@@ -11,9 +11,9 @@ use crate::input::Token;
 pub(crate) enum Spelling {
     /// Each character but punctuation: `xo./.x./..o`, `[1, 0, 2]`.
     Characters,
-    /// The same, where a space is a cell too: `xo  x   o`.
+    /// Each character but punctuation, where a space is a cell too: `xo  x   o`.
     CharactersAndSpaces,
-    /// The same, where a minus belongs to the digit after it: `1-10`.
+    /// Each character but punctuation, where a minus belongs to the digit after it: `1-10`.
     SignedDigits,
     /// Each word or number between punctuation or spaces: `[1.0, -1.0, None]`.
     Words,

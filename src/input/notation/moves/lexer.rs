@@ -20,7 +20,8 @@ pub fn tokens_of(text: &[u8]) -> Option<MoveTokens> {
     tokenize(text, false, &mut tokens).map(|()| tokens)
 }
 
-/// The same into `out`. If `allows_bad`, a word may stand in the place of a move.
+/// Fills `out` with the tokens of a text, or gives `None` if it holds anything but moves. If
+/// `allows_bad`, a word may stand in the place of a move.
 pub fn tokenize(text: &[u8], allows_bad: bool, out: &mut MoveTokens) -> Option<()> {
     out.clear();
     let mut lexer = Lexer { text, allows_bad, ..Lexer::default() };

@@ -89,7 +89,7 @@ impl Move {
         Move { cells: self.cells.iter().map(|cell| landing(cell, places, game.size())).collect(), ..self }
     }
 
-    /// The same for a move that `board` already holds.
+    /// Under gravity, a move that `board` already holds, with each of its columns as the top mark there.
     #[inline]
     pub fn landed_last(self, game: &Game, board: Board) -> Move {
         self.landed(game, game.size().tops(board.occupied()))

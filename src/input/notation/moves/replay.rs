@@ -29,7 +29,7 @@ impl Replay {
         self.play_with(game, played, |marks| game.has_line(marks))
     }
 
-    /// The same for a caller that has a quicker way to find lines.
+    /// Like [`Replay::play`], for a caller that has a quicker way to find lines.
     #[inline(always)]
     pub fn play_with(
         &mut self,
