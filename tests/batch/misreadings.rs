@@ -811,6 +811,18 @@ fn labels_that_are_all_zero_are_draws() {
 }
 
 #[test]
+fn a_meaning_of_zero_is_offered_once() {
+    let listed = inarow("enumerate --stones 4 --columns outcome", "").stdout;
+    let with = |outcome: &'static str| listed.lines().filter_map(move |line| line.strip_suffix(outcome));
+    let rows =
+        [(",x", 30, 1), (",o", 30, 0), (",draw", 20, 0), (",draw", 1, -1)].map(|(outcome, count, code)| {
+            Vec::from_iter(with(outcome).take(count).map(|it| format!("{it},{code}")))
+        });
+    let question = stats("--label label --label-means outcome", &table("board,label", rows.concat())).stderr;
+    assert_eq!(question.matches("0=no-win").count(), 1, "{question}");
+}
+
+#[test]
 fn a_few_games_that_were_rounded_are_not_padded() {
     let input =
         "moves\n".to_owned() + &"4453\n44531\n1234567\n".repeat(9) + &"2142721524325310000\n".repeat(5);

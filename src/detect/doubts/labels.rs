@@ -33,9 +33,7 @@ const OTHER_VALUES: &[&str] = &[
     "1=loss,2=draw,3=win",
     // A win for whichever side has one.
     "win=no-draw",
-    // A stray `-1`, `0.5` or `ongoing` would otherwise change what `0` or `draw` means.
-    "0=no-win,1=win",
-    // The negative examples alone.
+    // A stray `-1`, `0.5` or `ongoing`, or the lack of any `1`, would otherwise change what `0` or `draw` means.
     "0=no-win",
     "ongoing=draw",
 ];
