@@ -68,6 +68,7 @@ impl Batch {
         [&self.game, &self.limits, &self.read, &self.audits, &self.write]
     }
 
+    #[cfg(feature = "parquet")]
     pub(crate) fn groups_mut(&mut self) -> [&mut dyn OptionGroup; 5] {
         [&mut self.game, &mut self.limits, &mut self.read, &mut self.audits, &mut self.write]
     }

@@ -71,6 +71,7 @@ pub(crate) trait OptionGroup {
     /// The values of an option as a user types them. There are none while it has its default.
     fn get(&self, name: &str) -> Vec<String>;
 
+    #[cfg(feature = "parquet")]
     fn spec(&self, name: &str) -> Option<&'static Spec> {
         self.specs().iter().find(|spec| spec.name == name)
     }
@@ -78,6 +79,7 @@ pub(crate) trait OptionGroup {
 
 /// Sets an option in the group that has it. A switch that is set to `false` also turns on its opposite, if it has
 /// one: `gravity=False` is `--no-gravity`.
+#[cfg(feature = "parquet")]
 pub(crate) fn set(groups: &mut [&mut dyn OptionGroup], name: &str, text: &str) -> Result<(), String> {
     let opposite = if text == "false" { format!("no_{name}") } else { String::new() };
     for group in groups {
