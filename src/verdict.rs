@@ -215,6 +215,12 @@ impl BoardVerdict {
     pub fn position(&self, game: &Game) -> Option<Position> {
         game.state(self.board, self.verdict.to_move?).ok()?.position()
     }
+
+    /// Whether some move is a blunder. The safe moves must have been asked for.
+    #[inline]
+    pub fn is_chance(&self, game: &Game) -> bool {
+        !self.verdict.safe_moves.is_empty() && self.verdict.safe_moves != game.moves(self.board)
+    }
 }
 
 impl Solver {

@@ -16,8 +16,11 @@ pub trait Monitor: Sync {
     /// So many games are played.
     fn games(&self, _done: u64, _total: u64) {}
 
-    /// So much is solved of what balancing the boards takes.
+    /// So much is solved of what it takes to balance the boards, or to find the chances.
     fn balance(&self, _done: u64, _total: u64) {}
+
+    /// The result is not all that was asked for.
+    fn warning(&self, _message: &str) {}
 
     /// So much of a table is built.
     fn table(&self, _done: u64, _total: u64) {}

@@ -5,6 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::Console;
+use super::console::warn;
 use super::stage::{ROWS, Stage};
 use crate::batch::Monitor;
 use crate::input::Flags;
@@ -87,7 +88,11 @@ impl Monitor for Progress {
     }
 
     fn balance(&self, done: u64, total: u64) {
-        self.show("Balancing the values", done, Some(total));
+        self.show("Choosing the boards", done, Some(total));
+    }
+
+    fn warning(&self, message: &str) {
+        self.suspend(|| warn(message));
     }
 
     fn serial(&self, time: Duration) {

@@ -20,12 +20,12 @@ macro_rules! options {
     (
         $(#[$attribute:meta])*
         pub struct $group:ident {
-            $($(#[doc = $doc:literal])+ pub $field:ident: $type:ty $(= $definition:expr)?,)*
+            $($(#[doc = $doc:literal])+ $visibility:vis $field:ident: $type:ty $(= $definition:expr)?,)*
         }
     ) => {
         $(#[$attribute])*
         pub struct $group {
-            $($(#[doc = $doc])+ pub $field: $type,)*
+            $($(#[doc = $doc])+ $visibility $field: $type,)*
         }
 
         impl $crate::options::OptionGroup for $group {

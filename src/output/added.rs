@@ -1,6 +1,8 @@
 //! The added columns: their names, and the value of each for an answer.
 
-use super::{Answer, Column, NO_SCORE, Split, WriteOptions};
+use std::sync::Arc;
+
+use super::{Answer, ClassParts, Column, NO_SCORE, Split, WriteOptions};
 use crate::audit::{Facts, LabelCheck, RowFacts};
 use crate::game::{Board, Cells, Game, Symmetries};
 use crate::input::{Field, Header, Records};
@@ -16,6 +18,7 @@ pub(crate) struct AddedColumns {
     /// What is added to the number of each move.
     pub number_from: u8,
     split: Option<Split>,
+    class_parts: Option<Arc<ClassParts>>,
     seed: u64,
     symmetries: Option<Symmetries>,
 }
@@ -65,6 +68,7 @@ impl AddedColumns {
             game,
             number_from: options.number_from,
             split: options.split,
+            class_parts: options.class_parts.clone(),
             seed: options.seed,
             symmetries,
         }
@@ -91,7 +95,12 @@ impl AddedColumns {
             }
             Column::Cells => board.map(Value::Signs),
             Column::Split => board.and_then(|board| {
-                Some(Value::Word(self.split?.part(board, self.symmetries.as_ref()?, self.seed).into()))
+                let symmetries = self.symmetries.as_ref()?;
+                let part = match &self.class_parts {
+                    Some(parts) => parts[&symmetries.canonical(board)],
+                    None => self.split?.part(board, symmetries, self.seed),
+                };
+                Some(Value::Word(part.into()))
             }),
             Column::Board => board.map(Value::Board),
             Column::Canonical => {

@@ -25,4 +25,5 @@ pub(crate) use arrow::{Collected, MemorySink};
 pub(crate) use extension::{Compression, inner_extension};
 pub(crate) use rows::{Answer, Answers, NO_SCORE, Rows};
 pub(crate) use sink::{Sink, Writer};
+pub(crate) use split::ClassParts;
 pub(crate) use text::TextSink;

@@ -1,9 +1,10 @@
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::Split;
+use super::{ClassParts, Split};
 use crate::audit::{Grade, LabelCheck};
 use crate::input::Syntax;
 use crate::options::options;
@@ -25,7 +26,7 @@ options! {
         /// The number of the first cell, or column under gravity, in the moves that are added. The default is 0.
         pub number_from: u8 = text_or_default("0|1").of_kind(Kind::ZeroOrOne),
         /// Write only rows of these kinds. Findings are illegal and unreadable rows, labels that are not right,
-        /// and moves that don't keep the outcome; clean rows have none.
+        /// and moves that don't keep the outcome; clean rows have none. Chances are positions in which some move is a blunder.
         pub keep: Vec<Keep> = choices::<Keep, _>(|| Keep::NAMES.to_vec(), |field| with_commas(field)),
         /// Write only the first legal row of each position, or of each symmetry class.
         pub unique: Option<Unique> = choice("BY").except(&["enumerate"]),
@@ -38,6 +39,8 @@ options! {
         pub as_text: bool,
         /// Under [`Format::Json`], let an input of JSON Lines stay JSON Lines, which are often named `.json` too.
         pub keeps_json_lines: bool,
+        /// Where played games are split, and not boards: the part that each class has fallen to.
+        pub(crate) class_parts: Option<Arc<ClassParts>>,
     }
 }
 
@@ -206,18 +209,21 @@ pub enum Keep {
     Findings,
     /// Those without findings.
     Clean,
+    /// Those in which some move is a blunder.
+    Chances,
 }
 
 impl Keep {
-    const NAMES: [&str; 9] =
-        ["in_play", "x_won", "o_won", "drawn", "illegal", "unreadable", "legal", "findings", "clean"];
+    const NAMES: [&str; 10] =
+        ["in_play", "x_won", "o_won", "drawn", "illegal", "unreadable", "legal", "findings", "clean", "chances"];
 
-    pub(crate) fn admits(self, status: Status, label: Option<LabelCheck>, grade: Option<Grade>) -> bool {
+    pub(crate) fn admits(self, status: Status, label: Option<LabelCheck>, grade: Option<Grade>, is_chance: bool) -> bool {
         match self {
             Keep::Status(kept) => status == kept,
             Keep::Legal => status.is_legal(),
             Keep::Findings => has_finding(status, label, grade),
             Keep::Clean => !has_finding(status, label, grade),
+            Keep::Chances => is_chance,
         }
     }
 }
@@ -230,6 +236,7 @@ impl FromStr for Keep {
             "legal" => Ok(Keep::Legal),
             "findings" => Ok(Keep::Findings),
             "clean" => Ok(Keep::Clean),
+            "chances" => Ok(Keep::Chances),
             status => status.parse().map(Keep::Status),
         }
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use enum_map::Enum;
+use foldhash::HashMap;
 use strum::IntoStaticStr;
 
 use crate::game::{Board, Player, Symmetries};
@@ -28,7 +29,10 @@ pub struct Split {
 #[error("give two or three shares that are not all 0, such as 80,20 or 80,10,10")]
 pub struct ParseSplitError;
 
-#[derive(Clone, Copy, Enum, IntoStaticStr)]
+/// The part of each symmetry class, by its canonical board.
+pub(crate) type ClassParts = HashMap<Board, SplitPart>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Enum, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum SplitPart {
     Train,
@@ -66,7 +70,12 @@ impl Split {
     /// A board with x and o exchanged counts as the same: to the side to move, it may well be.
     pub(super) fn part(self, board: Board, symmetries: &Symmetries, seed: u64) -> SplitPart {
         let least = symmetries.canonical(board).min(symmetries.canonical(board.swapped()));
-        let hash = Player::BOTH.into_iter().fold(mix(seed), |hash, side| mix(hash ^ least.marks(side).0));
+        self.part_of(&Player::BOTH.map(|side| least.marks(side).0), seed)
+    }
+
+    /// The part of whatever `key` stands for.
+    pub(crate) fn part_of(self, key: &[u64], seed: u64) -> SplitPart {
+        let hash = key.iter().fold(mix(seed), |hash, word| mix(hash ^ word));
         SplitPart::from_usize(self.ends.iter().filter(|&&end| hash % HASHES >= end).count())
     }
 }

@@ -1,7 +1,7 @@
 //! Jobs over many rows.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use arrow_array::{ArrayRef, RecordBatch, UInt64Array};
 use pyo3::prelude::*;
@@ -19,6 +19,7 @@ use crate::options::names_of;
 use crate::output::{Collected, MoveForm};
 use crate::report::ReportFormat;
 use crate::stats::{PartialSummary, Summary};
+use crate::sync::lock;
 
 /// A batch, and what it is to read.
 struct Job {
@@ -39,6 +40,15 @@ struct FirstReading(OnceLock<String>);
 impl Monitor for FirstReading {
     fn reading(&self, _source: &str, flags: &Flags) {
         self.0.get_or_init(|| flags.render(KEYWORD));
+    }
+}
+
+#[derive(Default)]
+struct Warnings(Mutex<Vec<String>>);
+
+impl Monitor for Warnings {
+    fn warning(&self, message: &str) {
+        lock(&self.0).push(message.into());
     }
 }
 
@@ -108,18 +118,21 @@ pub fn prepare(data: &Bound<PyAny>, keywords: &Bound<PyDict>) -> PyResult<(Prepa
     Ok((Prepared(Arc::new(precedent)), reading))
 }
 
+/// Returns the rows, and any warnings.
 #[pyfunction]
-pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<Stream> {
+pub fn enumerate(keywords: &Bound<PyDict>) -> PyResult<(Stream, Vec<String>)> {
     let (py, mut keywords) = (keywords.py(), Keywords::new(Some(keywords))?);
     let (mut job, mut listing) = (Job::new(Vec::new(), &mut keywords)?, Listing::default());
     let Batch { game, limits, write, .. } = &mut job.batch;
     keywords.fill(&mut [game, limits, write, &mut listing], "enumerate")?;
     listing.seed = job.batch.write.seed;
     job.run(py, |mut batch, run| {
-        let source = listing.open(&mut batch, &run)?.source;
+        let (warnings, cancel) = (Warnings::default(), Arc::clone(&run.cancel));
+        let heard = Run { monitor: Some(&warnings), solvers: run.solvers, cancel, ..Run::default() };
+        let source = listing.open(&mut batch, &heard)?.source;
         let ((schema, collected), _) =
             batch.collect(Run { sources: vec![source], ..run }, true, MoveForm::List)?;
-        Ok(Stream { schema, batches: collected.batches })
+        Ok((Stream { schema, batches: collected.batches }, lock(&warnings.0).clone()))
     })
 }
 

@@ -248,6 +248,76 @@ fn a_balanced_set_has_as_many_rows_for_each_value() {
 }
 
 #[test]
+fn a_value_that_a_balanced_set_lacks_is_a_warning() {
+    for flags in ["--stones 2 --sample 20", "--stones 2", "--games 50 --stones 2", "--keep chances --sample 20"] {
+        let ran = inarow(&format!("enumerate -q --balance {flags}"), "");
+        assert!(ran.code == 0 && ran.stderr.contains("warning: the balanced set has no value -1"), "{ran:?}");
+    }
+    assert_eq!(inarow("enumerate -q --balance --sample 30", "").stderr, "");
+}
+
+#[test]
+fn chances_are_the_positions_in_which_some_move_changes_the_value() {
+    let boards = |arguments: &str| Vec::from_iter(rows(arguments).iter().map(|row| row["board"].clone()));
+    for (game, flags) in [games()[0], games()[1], (games()[4].0, "--gravity --size 3x4 -k 3 --stones 5-7")] {
+        let mut known = HashMap::new();
+        let mut is_chance = |text: &Value| {
+            let board = game.parse(text.as_str().unwrap()).unwrap();
+            let Some(mover) = game.check(board, First::X).unwrap().position().map(|it| it.to_move()) else {
+                return false;
+            };
+            let after = |cell| score(game, board.with(cell, Some(mover)), !mover, &mut known).signum();
+            HashSet::<i64>::from_iter(game.moves(board).iter().map(after)).len() > 1
+        };
+        let listed = format!("enumerate --no-columns {flags}");
+        for listing in [listed.clone(), format!("{listed} --games 60")] {
+            let expected = Vec::from_iter(boards(&listing).into_iter().filter(&mut is_chance));
+            assert_eq!(boards(&format!("{listing} --keep chances")), expected, "{listing}");
+        }
+        let sample = boards(&format!("{listed} --keep chances --sample 90"));
+        assert!(HashSet::<&Value>::from_iter(&sample).len() == 90 && sample.iter().all(is_chance));
+    }
+}
+
+#[test]
+fn a_sample_per_ply_has_as_many_boards_of_each_as_exist() {
+    for flags in ["", " --keep in_play", " --keep chances", " --classes --stones 1-5", " --keep drawn"] {
+        let listed = format!("enumerate --columns ply{flags}");
+        let mut expected = counts(&rows(&listed), "ply");
+        expected.values_mut().for_each(|boards| *boards = 40.min(*boards));
+        let sample = rows(&format!("{listed} --sample 40 --per-ply"));
+        assert_eq!(counts(&sample, "ply"), expected, "{flags}");
+        assert_eq!(HashSet::<&Value>::from_iter(&sample).len(), sample.len());
+    }
+    let wide = rows("enumerate --gravity --stones 16-36 --sample 3 --per-ply --keep in_play --columns ply");
+    assert_eq!(Vec::from_iter(counts(&wide, "ply").into_values()), [3; 21]);
+    let balanced = rows("enumerate --stones 4-6 --sample 30 --per-ply --balance --columns ply,value");
+    for ply in 5..=7 {
+        let own = Vec::from_iter(balanced.iter().filter(|row| row["ply"] == ply).cloned());
+        assert_eq!(Vec::from_iter(counts(&own, "value").into_values()), [10; 3]);
+    }
+}
+
+#[test]
+fn a_game_goes_to_one_part_less_the_classes_of_earlier_parts() {
+    let listed = "enumerate --gravity --games 300 --columns game,ply,canonical";
+    let (all, split) = (rows(listed), rows(&format!("{listed} --split 60,20,20")));
+    let place = |row: &Value| ["train", "valid", "test"].iter().position(|part| row["split"] == *part);
+    let part_of_game = HashMap::<_, _>::from_iter(split.iter().map(|row| (&row["game"], place(row))));
+    assert!(split.iter().all(|row| part_of_game[&row["game"]] == place(row)));
+    assert!((150..210).contains(&part_of_game.values().filter(|&&part| part == Some(0)).count()));
+
+    let mut first = HashMap::new();
+    for row in &all {
+        let part = part_of_game[&row["game"]];
+        first.entry(&row["canonical"]).and_modify(|first| *first = part.min(*first)).or_insert(part);
+    }
+    let expected = all.iter().filter(|row| first[&row["canonical"]] == part_of_game[&row["game"]]);
+    let key = |row: &Value| (row["game"].as_u64(), row["ply"].as_u64());
+    assert!(split.len() < all.len() && split.iter().map(key).eq(expected.map(key)));
+}
+
+#[test]
 fn senseless_requests_are_refused() {
     for (flags, cause) in [
         ("--split 80", "two or three shares"),
@@ -257,6 +327,11 @@ fn senseless_requests_are_refused() {
         ("--stones 5-3", "the fewest and the most"),
         ("--stones 5-10", "at most 9 marks"),
         ("--mistakes 0.5", "--mistakes needs --games"),
+        ("--per-ply", "--per-ply needs --sample"),
+        ("--keep chances --sample 4000", "found only"),
+        ("--size 5x5 --balance", "don't fit the memory limit"),
+        ("--gravity --size 5x6 --balance", "don't fit the memory limit"),
+        ("--size 5x5 --balance --sample 60000000", "a sample has at most"),
         ("--games 5 --mistakes 2", "a chance from 0 to 1"),
         ("--games 5 --sample 5", "--games takes no"),
         ("--games 5 --to-move o", "the moves tell the turn"),

@@ -50,10 +50,7 @@ def source():
     game, limits, reading, audits, writing, _ = _engine.keywords_of("analyze")
     only_stats = [it for it in _engine.keywords_of("stats")[3] if it not in audits]
     *_, listed_writing, listing = _engine.keywords_of("enumerate")
-    # `training_set` chooses the columns and the rows itself.
-    only_enumerate = [
-        it for it in listed_writing + listing if it[0] in ("columns", "number_from", "keep", "all")
-    ]
+    only_enumerate = [it for it in listed_writing + listing if it[0] in ("number_from", "all")]
     classes = [
         typed_dict("Game(TypedDict", game + limits, "k: int | None", "threads: int | None"),
         typed_dict("Reading(Game", reading + audits),

@@ -75,6 +75,27 @@ def test_a_training_set_is_seen_by_the_side_to_move(game):
     assert (overlap["exact"], overlap["symmetric"]) == (0, 0)
 
 
+@pytest.mark.parametrize("game", [game for game, _ in GAMES])
+def test_a_training_set_makes_only_the_arrays_that_are_named(game):
+    keywords = game | {"sample": 20, "per_ply": True, "keep": "chances"}
+    whole = inarow.training_set(**keywords)
+    for name in ("values", "scores", "move_scores", "best_moves"):
+        data = inarow.training_set(**keywords, columns=["boards", name])
+        assert set(vars(data.test)) == {"boards", "split", name}
+        np.testing.assert_array_equal(getattr(data, name), getattr(whole, name))
+    safe = inarow.training_set(**keywords, columns="safe_moves").safe_moves
+    assert (safe == (np.sign(whole.move_scores) == whole.values[:, None])).all()
+    with pytest.raises(inarow.Error, match="choose from boards"):
+        inarow.training_set(columns="plies")
+    # With no nodes to spend, anything that is solved would fail.
+    assert len(inarow.training_set(size="7x7", line=5, stones=2, sample=3, budget=0, columns="boards")) == 3
+
+
+def test_a_value_that_a_balanced_set_lacks_is_a_warning():
+    with pytest.warns(UserWarning, match="no value -1"):
+        assert len(inarow.training_set(stones=2, sample=20, balance=True)) == 20
+
+
 def test_a_training_set_has_no_gaps():
     assert inarow.training_set(stones=9).boards.shape == (0, 3, 3)
     with pytest.raises(inarow.Error, match="ran out of nodes"):

@@ -1,11 +1,12 @@
 //! The boards of a game, as the source of a batch: all of them, a sample, or those of played games.
 
-mod balance;
 mod lister;
 mod options;
 mod play;
+mod sieve;
 
 use std::io::Write;
+use std::sync::Arc;
 
 use super::{Batch, Error, Run};
 use crate::game::{Board, Game, Total};
@@ -42,23 +43,29 @@ impl Listing {
         }
         let own_solvers = SolverCache::default();
         let lister = Lister::new(self, batch, run, run.solvers.unwrap_or(&own_solvers))?;
-        let (game, mut played) = (lister.selection.game, None);
+        let (game, mut played, mut class_parts) = (lister.selection.game, None, None);
         let held = |boards: Vec<Board>| (Total::Exactly(boards.len() as u64), boards, None);
         let (total, boards, rest) = match (self.games, self.sample) {
             (Some(games), _) => {
                 let (mut boards, mut moves) = lister.play(games, self.mistakes.unwrap_or(1.0))?;
-                if self.balance {
-                    let rows = lister.balance(&boards)?;
-                    (boards, moves) = rows.into_iter().map(|row| (boards[row], moves[row])).unzip();
+                if let Some(split) = batch.write.split {
+                    let (rows, parts) = lister.split_games(split, &boards, &moves);
+                    (boards, moves) = (picked(&boards, &rows), picked(&moves, &rows));
+                    class_parts = Some(Arc::new(parts));
+                }
+                if lister.sifts() {
+                    let rows = lister.sift(&boards)?;
+                    (boards, moves) = (picked(&boards, &rows), picked(&moves, &rows));
                 }
                 played = Some(moves.into());
                 held(boards)
             }
-            (_, Some(wanted)) if self.balance => held(lister.balanced_sample(wanted)?),
+            (_, Some(wanted)) if self.per_ply => held(lister.sample_each_ply(wanted)?),
+            (_, Some(wanted)) if lister.sifts() => held(lister.sifted_sample(wanted)?),
             (_, Some(wanted)) => held(lister.sample(wanted)?),
             _ if self.balance => {
                 let boards = lister.hold_all()?;
-                held(lister.balance(&boards)?.into_iter().map(|row| boards[row]).collect())
+                held(picked(&boards, &lister.sift(&boards)?))
             }
             _ => {
                 let boards = lister.selection.enumerate()?;
@@ -68,11 +75,19 @@ impl Listing {
             }
         };
         batch.game.size = Some(game.size());
-        batch.played = played;
+        (batch.played, batch.write.class_parts) = (played, class_parts);
+        if rest.is_none() {
+            // Held boards are all kept, and finding that out again may take a search.
+            batch.write.keep.clear();
+        }
         // The board is the first column of every row already.
         batch.write.columns.iter_mut().for_each(|columns| columns.retain(|&column| column != Column::Board));
         let source =
             Source::boards("enumeration", BoardList::new(game.size(), total.upper_bound(), boards, rest));
         Ok(OpenListing { source, game, total })
     }
+}
+
+fn picked<T: Copy>(items: &[T], rows: &[usize]) -> Vec<T> {
+    rows.iter().map(|&row| items[row]).collect()
 }

@@ -34,6 +34,8 @@ options! {
         pub stones: Option<StoneRange> = text("N|A-B").joined_by("-"),
         /// Draw N different boards at random, among those that are kept.
         pub sample: Option<u64> = integer("N"),
+        /// Draw the sample for each number of marks: N boards, or all that there are.
+        pub per_ply: bool = switch().needs("sample"),
         /// Play N games, and list the board before each move, with game, ply and move.
         pub games: Option<u32> = integer("N"),
         /// In those games, the chance of a random move in place of a best one. The default is 1.

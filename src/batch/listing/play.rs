@@ -6,6 +6,7 @@ use super::lister::Lister;
 use crate::batch::Error;
 use crate::batch::options::PlayedMove;
 use crate::game::{Board, Cells, Position};
+use crate::output::{ClassParts, Split};
 use crate::solve::Detail;
 
 /// The games that are played side by side, so that their positions are solved together.
@@ -46,6 +47,19 @@ impl Lister<'_> {
             self.may_go_on(boards.len())?;
         }
         Ok((boards, moves))
+    }
+
+    /// Gives each game to one part, and each class to the first part that has it. Returns the rows whose
+    /// game and class are in the same part.
+    pub fn split_games(&self, split: Split, boards: &[Board], moves: &[PlayedMove]) -> (Vec<usize>, ClassParts) {
+        let (symmetries, mut parts) = (self.selection.game.symmetries(), ClassParts::default());
+        let class = |row: usize| symmetries.canonical(boards[row]);
+        let part = |row: usize| split.part_of(&[moves[row].game.into()], self.seed);
+        for row in 0..boards.len() {
+            let first = parts.entry(class(row)).or_insert(part(row));
+            *first = part(row).min(*first);
+        }
+        ((0..boards.len()).filter(|&row| parts[&class(row)] == part(row)).collect(), parts)
     }
 
     /// `best_moves` is about how many will be looked for in all.

@@ -91,6 +91,12 @@ impl Planner<'_, '_> {
         self.groups.as_ref().map_or(&[], GroupKeys::added_columns)
     }
 
+    /// The added columns that decide a row's group, or whether it is kept.
+    fn deciding(&self) -> Vec<Column> {
+        let for_chances = self.batch.write.keep.contains(&Keep::Chances).then_some(Column::SafeMoves);
+        self.grouped_by().iter().copied().chain(for_chances).collect()
+    }
+
     /// The columns whose values are worked out, which the audits need even where none is written.
     fn columns(&self) -> Vec<Column> {
         let Planner { batch, games, .. } = self;
@@ -119,7 +125,7 @@ impl Planner<'_, '_> {
     /// The solver that suits rows like the sample's, and all that may be wanted of a row.
     fn prepare_solver(&self) -> Option<(Arc<Solver>, Detail)> {
         let Planner { batch, reading, run, .. } = self;
-        let columns = [&self.columns(), self.grouped_by()].concat();
+        let columns = [self.columns(), self.deciding()].concat();
         let detail = Column::detail_for(&columns).or(run.full_statistics.then_some(Detail::OUTCOME))?;
         let own_solvers = SolverCache::default();
         let prepared = batch.precedent.as_ref().map(|precedent| &precedent.solvers);
@@ -166,7 +172,7 @@ impl Planner<'_, '_> {
         if !solver.searches() || is_small || shows_conflicts {
             return Demand::uniform(detail);
         }
-        let mut counted = self.grouped_by().to_vec();
+        let mut counted = self.deciding();
         if self.batch.audits.grades_moves() {
             counted.push(Column::Grade);
         }

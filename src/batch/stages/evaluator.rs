@@ -129,11 +129,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Solves some of the last records again, in more `detail`. The game must not be small.
-    pub fn solve_further(&mut self, detail: Detail, is_wanted: impl Fn(usize, &Verdict) -> bool) {
+    pub fn solve_further(&mut self, detail: Detail, is_wanted: impl Fn(usize, &BoardVerdict) -> bool) {
         for (record, entry) in self.entries.iter().enumerate() {
             if let Some(entry) = entry
                 && entry.verdict.outcome != Some(Outcome::Unknown)
-                && is_wanted(record, &entry.verdict)
+                && is_wanted(record, entry)
                 && let Some(position) = entry.position(&self.checker.game)
             {
                 self.unsolved.push(record);

@@ -7,7 +7,7 @@ use crate::audit::{Audit, BlunderKind, Facts, Grade, LabelCheck};
 use crate::game::{Board, Game, Player, Symmetries};
 use crate::output::{Answers, Rows, Unique, WriteOptions};
 use crate::stats::{PREFETCH_DISTANCE, PositionSet, bin};
-use crate::verdict::{BoardVerdict, Verdict};
+use crate::verdict::BoardVerdict;
 
 /// In place of an answer's index: such rows are not written.
 const DROPPED: u32 = 1 << 31;
@@ -22,6 +22,7 @@ const AUDITS: usize = (LabelCheck::LENGTH + 1) * MOVES;
 /// all dropped. So it decides once for each such pair, and then only looks rows up.
 pub struct Filter<'a> {
     options: &'a WriteOptions,
+    game: Game,
     has_labels: bool,
     /// Under `--unique class`.
     symmetries: Option<Symmetries>,
@@ -54,6 +55,7 @@ impl<'a> Filter<'a> {
     pub fn new(options: &'a WriteOptions, game: Game, has_labels: bool) -> Filter<'a> {
         Filter {
             options,
+            game,
             has_labels,
             symmetries: (options.unique == Some(Unique::Class)).then(|| game.symmetries()),
             entries_are_answers: false,
@@ -99,9 +101,9 @@ impl<'a> Filter<'a> {
 
     /// Whether `--keep` wants such a row.
     #[inline]
-    pub fn keeps(&self, verdict: &Verdict, (label, grade, _): Audit) -> bool {
+    pub fn keeps(&self, entry: &BoardVerdict, (label, grade, _): Audit) -> bool {
         let keep = &self.options.keep;
-        keep.is_empty() || keep.iter().any(|kind| kind.admits(verdict.status, label, grade))
+        keep.is_empty() || keep.iter().any(|kind| kind.admits(entry.verdict.status, label, grade, entry.is_chance(&self.game)))
     }
 
     /// Drops the candidates whose positions are in `earlier`, and adds the others to it.
@@ -196,7 +198,7 @@ impl<'a> Filter<'a> {
     /// Returns the index of the new answer, or [`DROPPED`] if `--keep` wants no such row.
     #[inline]
     fn add_answer(&mut self, entry: &Option<BoardVerdict>, audit: Audit) -> u32 {
-        if !entry.as_ref().is_some_and(|entry| self.keeps(&entry.verdict, audit)) {
+        if !entry.as_ref().is_some_and(|entry| self.keeps(entry, audit)) {
             return DROPPED;
         }
         self.boards.push(*entry);

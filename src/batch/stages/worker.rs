@@ -20,7 +20,6 @@ use crate::detect::Review;
 use crate::input::{Checker, Chunk, InputError, Records};
 use crate::output::{WriteOptions, Writer};
 use crate::stats::PartialSummary;
-use crate::verdict::Verdict;
 
 pub struct Worker<'a, W> {
     plan: &'a Plan,
@@ -154,8 +153,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         let audits = self.auditor.audits();
         if let Some(detail) = self.plan.demand.kept_rows {
             let audit = |record| audits.map_or(Audit::default(), |audits| audits[record]);
-            let is_kept = |record, verdict: &Verdict| self.filter.keeps(verdict, audit(record));
-            self.evaluator.solve_further(detail, is_kept);
+            self.evaluator.solve_further(detail, |record, entry| self.filter.keeps(entry, audit(record)));
         }
         let evaluation = self.evaluator.evaluation();
         let judged = self.auditor.judged(evaluation);

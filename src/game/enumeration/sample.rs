@@ -37,6 +37,10 @@ pub(crate) struct SampleControl<'a> {
 }
 
 impl SampleControl<'_> {
+    fn free(cancel: &AtomicBool) -> SampleControl<'_> {
+        SampleControl { memory: u64::MAX, filter: None, progress: &|_, _| {}, cancel }
+    }
+
     #[inline]
     fn wants(&self, board: Board) -> bool {
         self.filter.is_none_or(|wants| wants(board))
@@ -50,12 +54,19 @@ impl Selection {
     /// where legal boards are both rare among the fillings and too many to list, as with three in a row on
     /// 8x8, is the draw uneven: it then repairs random fillings.
     pub fn sample(self, wanted: u64, seed: u64) -> Result<Vec<Board>, SelectionError> {
-        let cancel = &AtomicBool::new(false);
-        self.sample_with(
-            wanted,
-            seed,
-            SampleControl { memory: u64::MAX, filter: None, progress: &|_, _| {}, cancel },
-        )
+        self.sample_with(wanted, seed, SampleControl::free(&AtomicBool::new(false)))
+    }
+
+    /// A number that the boards which pass `filter` all but surely reach: under half of what random fillings suggest.
+    pub(crate) fn fewest(self, filter: &dyn Fn(Board) -> bool) -> Result<usize, SelectionError> {
+        const TRIES: usize = 4096;
+        const LUCKY_HITS: usize = 32;
+        let cancel = AtomicBool::new(false);
+        let mut sampler = Sampler::new(self, 0, 0, SampleControl::free(&cancel))?;
+        let fillings = sampler.fillings as f64;
+        let guesses = (0..TRIES).take_while(|_| fillings > 0.0).map(|_| sampler.guess());
+        let hits = guesses.filter(|&board| self.admits(board) && filter(board)).count();
+        Ok((fillings * hits.saturating_sub(LUCKY_HITS) as f64 / (2 * TRIES) as f64) as usize)
     }
 
     pub(crate) fn sample_with(
@@ -64,10 +75,10 @@ impl Selection {
         seed: u64,
         control: SampleControl,
     ) -> Result<Vec<Board>, SelectionError> {
-        let layers = self.layers()?;
-        let fillings: u128 = layers.iter().map(|layer| layer.fillings).sum();
+        let mut sampler = Sampler::new(self, wanted, seed, control)?;
+        let fillings = sampler.fillings;
         if u128::from(wanted) > fillings {
-            let existing = match Enumeration::new(self, layers).total() {
+            let existing = match Enumeration::new(self, sampler.layers).total() {
                 Total::Exactly(boards @ 1..) if control.filter.is_some() => Total::AtMost(boards),
                 total => total,
             };
@@ -76,19 +87,6 @@ impl Selection {
         if wanted > Selection::MAX_SAMPLE {
             return Err(SelectionError::TooManyToSample);
         }
-        let mut sampler = Sampler {
-            selection: self,
-            control,
-            symmetries: self.game.symmetries(),
-            cells: (0..self.game.size().cells()).collect(),
-            shapes: self.is_stacked().then(|| Shapes::new(self.game.size())),
-            layers,
-            fillings,
-            wanted,
-            rng: Rng::with_seed(seed),
-            seen: HashSet::default(),
-            drawn: Vec::new(),
-        };
         let is_dense = fillings <= FILLINGS_PER_BOARD * u128::from(wanted);
         sampler.reserve(is_dense)?;
         let guesses = if self.is_stacked() { GUESSES_PER_STACKED_BOARD } else { GUESSES_PER_BOARD };
@@ -123,7 +121,24 @@ struct Sampler<'a> {
     drawn: Vec<Board>,
 }
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    fn new(selection: Selection, wanted: u64, seed: u64, control: SampleControl<'a>) -> Result<Self, SelectionError> {
+        let (layers, size) = (selection.layers()?, selection.game.size());
+        Ok(Sampler {
+            selection,
+            control,
+            symmetries: selection.game.symmetries(),
+            cells: (0..size.cells()).collect(),
+            shapes: selection.is_stacked().then(|| Shapes::new(size)),
+            fillings: layers.iter().map(|layer| layer.fillings).sum(),
+            layers,
+            wanted,
+            rng: Rng::with_seed(seed),
+            seen: HashSet::default(),
+            drawn: Vec::new(),
+        })
+    }
+
     /// Claims the memory before any long work: a list of the boards and, unless they will be picked
     /// from a complete list, a set of them too.
     fn reserve(&mut self, is_dense: bool) -> Result<(), SelectionError> {

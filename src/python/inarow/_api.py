@@ -6,6 +6,7 @@ They import the rest when first called, so that the command and `solve` start wi
 from __future__ import annotations
 
 import json
+import warnings
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from . import _engine
@@ -123,9 +124,13 @@ def enumerate(**keywords: Unpack[Enumerate]) -> pa.Table:
 
     - `all` for every filling of the grid, or `classes` for one board of each symmetry class
     - `stones` for those with so many marks, or with a pair the fewest and the most
-    - `sample` for so many at random, or `games` and `mistakes` for those of played games
+    - `sample` for so many at random, with `per_ply` for each number of marks
+    - `games` and `mistakes` for those of played games
     - `balance` for as many of each value, and `seed` for other random choices
     """
     import pyarrow as pa
 
-    return pa.table(_engine.enumerate(keywords))
+    rows, messages = _engine.enumerate(keywords)
+    for message in messages:
+        warnings.warn(message, stacklevel=2)
+    return pa.table(rows)

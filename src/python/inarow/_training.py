@@ -7,11 +7,19 @@ from typing import TYPE_CHECKING, Any
 from . import _api, _engine
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     import numpy as np
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
     from ._keywords import Listing
+
+# The column that each array is made from.
+_COLUMNS = {"values": "value", "scores": "score"} | {
+    name: name for name in ("move_scores", "best_moves", "safe_moves")
+}
+_USUAL = ("values", "scores", "move_scores", "best_moves")
 
 
 class TrainingSet:
@@ -25,6 +33,10 @@ class TrainingSet:
     scores: NDArray[np.int8]
     #: The score that each move keeps, by cell or under gravity by column. NaN where it can't be played.
     move_scores: NDArray[np.float32]
+    #: Which moves keep the score.
+    best_moves: NDArray[np.bool_]
+    #: Which moves keep the value. It is made only if `columns` names it.
+    safe_moves: NDArray[np.bool_]
     #: `train`, `valid` or `test`.
     split: NDArray[np.str_]
 
@@ -34,11 +46,6 @@ class TrainingSet:
 
     def __len__(self) -> int:
         return len(self.boards)
-
-    @property
-    def best_moves(self) -> NDArray[np.bool_]:
-        """Which moves keep the score."""
-        return self.move_scores == self.scores[:, None]  # type: ignore[no-any-return]
 
     @property
     def train(self) -> TrainingSet:
@@ -63,31 +70,52 @@ class TrainingSet:
 def training_set(**keywords: Unpack[Listing]) -> TrainingSet:
     """Returns positions in play as arrays for a model: boards, values, move scores and the split.
 
-    The keywords choose the game and the positions as for `enumerate`: `stones`, `classes`, `sample`,
-    `games`, `mistakes`, `balance` and `seed`. `split` is (80, 10, 10) unless it is given.
+    The keywords choose the game and the positions as for `enumerate`: `stones`, `classes`, `sample`, `per_ply`,
+    `games`, `mistakes`, `balance`, `keep="chances"` and `seed`. `split` is (80, 10, 10) unless it is given.
+    `columns` names the arrays to make and solve, beside `boards` and `split`.
     """
     import numpy as np
 
     from ._numpy import grid_of, matrix_of
 
-    fixed = {"keep": "in_play", "columns": "cells,to_move,value,score,move_scores"}
-    if clashing := fixed.keys() & keywords.keys():
-        raise TypeError(f"unexpected keyword argument '{clashing.pop()}'")
-    options: Any = {**keywords, **fixed}
-    if options.get("split") is None:
-        options["split"] = (80, 10, 10)
+    options: Any = {"keep": "in_play", "split": (80, 10, 10), "columns": _USUAL}
+    options |= {keyword: value for keyword, value in keywords.items() if value is not None}
+    if not set(_listed(options["keep"])) <= {"in_play", "chances"} or not options["keep"]:
+        raise TypeError("a training set has positions in play, so keep= can only be 'chances'")
+    names = [name for name in _listed(options["columns"]) if name not in ("boards", "split")]
+    if unknown := [name for name in names if name not in _COLUMNS]:
+        raise _engine.Error(f"columns={unknown[0]!r}: choose from boards, split, {', '.join(_COLUMNS)}")
+    # The scores of the moves tell the best ones, with no search of their own.
+    solved = set(names) - {"best_moves"} if "move_scores" in names else set(names)
+    options["columns"] = ["cells", "to_move", *(_COLUMNS[name] for name in solved)]
     table = _api.enumerate(**options)
-    if table["move_scores"].null_count or table["score"].null_count:
+    if any(column.null_count for column in table.columns):
         raise _engine.Error("a search ran out of nodes; raise budget=, or ask for boards with more stones=")
 
     rows, columns, moves = grid_of(table)
+
+    def array(name: str) -> NDArray[Any]:
+        if name not in solved:
+            scores = array("move_scores")
+            return scores == np.nanmax(scores, axis=1, keepdims=True)  # type: ignore[no-any-return]
+        column = table[_COLUMNS[name]].combine_chunks()
+        if name == "move_scores":
+            scores = matrix_of(column, moves)
+            return np.where(scores.mask, np.float32("nan"), scores.data)
+        if name.endswith("_moves"):
+            flags = np.zeros((len(column), moves), bool)
+            flags[column.value_parent_indices(), column.flatten()] = True
+            return flags
+        return np.array(column)
+
     cells = matrix_of(table["cells"].combine_chunks(), rows * columns).data.reshape(-1, rows, columns)
-    move_scores = matrix_of(table["move_scores"].combine_chunks(), moves)
     is_x = table["to_move"].cast("string").to_numpy() == "x"
     return TrainingSet(
         boards=np.where(is_x[:, None, None], cells, -cells),
-        values=np.array(table["value"]),
-        scores=np.array(table["score"]),
-        move_scores=np.where(move_scores.mask, np.float32("nan"), move_scores.data),
         split=table["split"].cast("string").to_numpy().astype("U5"),
+        **{name: array(name) for name in names},
     )
+
+
+def _listed(names: str | Sequence[str]) -> Sequence[str]:
+    return names.split(",") if isinstance(names, str) else names
