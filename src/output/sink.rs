@@ -13,6 +13,9 @@ pub(crate) trait Sink: Send {
     /// output stay in the second-level cache.
     const CHUNK_BYTES: usize = 128 << 10;
 
+    /// Whether each product can be read once it is delivered. Any may then be small, or empty.
+    const SHOWS_ROWS: bool = false;
+
     fn writer(&self) -> Self::Writer;
 
     fn needs(&self) -> Needs;

@@ -2,6 +2,8 @@
 //! the kinds of frame.
 
 mod batch;
+#[cfg(unix)]
+mod ctrl_c;
 mod error;
 mod keywords;
 mod position;

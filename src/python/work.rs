@@ -47,7 +47,7 @@ impl Pool {
     }
 }
 
-/// Runs `job` on so many threads while this one waits. If a signal handler raises, the job's flag
+/// Runs `job` on so many threads while this one waits. At Ctrl-C, or if a signal handler raises, the job's flag
 /// is set, and the exception comes once it has ended.
 pub fn interruptible<T: Send>(
     py: Python,
@@ -56,6 +56,17 @@ pub fn interruptible<T: Send>(
 ) -> PyResult<T> {
     let pool = Pool::take(threads)?;
     let cancel = Arc::new(AtomicBool::new(false));
+    // It starts only once a job has turned out to be long.
+    #[cfg(unix)]
+    let mut listener = None;
+    let mut check = |py: Python| {
+        #[cfg(unix)]
+        match &listener {
+            None => listener = super::ctrl_c::Listener::start(py)?,
+            Some(listener) => listener.check(py)?,
+        }
+        py.check_signals()
+    };
     let outcome = py.detach(|| {
         let (sender, receiver) = mpsc::channel();
         pool.workers.in_place_scope(|scope| {
@@ -64,7 +75,7 @@ pub fn interruptible<T: Send>(
             loop {
                 match receiver.recv_timeout(PATIENCE) {
                     Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(|py| py.check_signals())
+                        Python::attach(&mut check)
                             .inspect_err(|_| cancel.store(true, Relaxed))?;
                     }
                     received => return PyResult::Ok(received.ok()),

@@ -17,8 +17,8 @@ options! {
             |field, text| text.parse().map(|ByteSize(bytes)| *field = Some(bytes)),
             |field| field.iter().map(u64::to_string).collect(),
         ),
-        /// The most nodes to search for one position; past it the outcome is unknown. The default is 20000000
-        /// above 25 cells, or above 42 with `gravity`, and else no limit.
+        /// The most nodes to search for one position; past it the outcome is unknown. The default is 20000000,
+        /// and no limit on up to 20 cells or in Connect Four.
         pub budget: Option<u64> = integer("NODES"),
         /// Solve Connect Four without the opening book. The answers are the same.
         pub no_book: bool = switch(),
@@ -31,26 +31,36 @@ impl Limits {
     /// The default [`Limits::memory`] for sets of positions. It is higher, since a solver can make
     /// do with less and a set can't.
     pub const DEFAULT_SET_MEMORY: u64 = 4 << 30;
-    /// The default [`Limits::budget`] in a game too large to go without.
+    /// The default [`Limits::budget`] in a game that is not known to be quick.
     pub const DEFAULT_BUDGET: u64 = 20_000_000;
-    /// Games of up to this many cells have no budget by default.
-    pub const UNBUDGETED_CELLS: usize = 25;
-    /// Games with gravity of up to this many cells have no budget by default. They have fewer moves to
-    /// search.
-    pub const UNBUDGETED_GRAVITY_CELLS: usize = 42;
+    /// Games of up to this many cells have no budget by default, nor has Connect Four.
+    pub const UNBUDGETED_CELLS: usize = 20;
 
     pub(super) fn table_memory(self) -> u64 {
         self.memory.unwrap_or(Limits::DEFAULT_MEMORY)
     }
 
     pub(super) fn nodes_per_position(self, game: Game) -> u64 {
-        let most =
-            if game.has_gravity() { Limits::UNBUDGETED_GRAVITY_CELLS } else { Limits::UNBUDGETED_CELLS };
-        let is_large = game.size().cells() > most;
-        self.budget.unwrap_or(if is_large { Limits::DEFAULT_BUDGET } else { u64::MAX })
+        let is_quick = game.size().cells() <= Limits::UNBUDGETED_CELLS || game == Game::connect_four();
+        self.budget.unwrap_or(if is_quick { u64::MAX } else { Limits::DEFAULT_BUDGET })
     }
 
     pub(crate) fn set_memory(self) -> u64 {
         self.memory.unwrap_or(Limits::DEFAULT_SET_MEMORY)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_games_that_are_known_to_be_quick_have_no_budget() {
+        let game = |size: &str, line| Game::new(size.parse().unwrap(), line).unwrap();
+        let has_budget = |game| Limits::default().nodes_per_position(game) == Limits::DEFAULT_BUDGET;
+        let dropped = [("4x10", 4), ("3x14", 4), ("7x6", 4), ("6x7", 5)].map(|(size, line)| game(size, line));
+        assert!(dropped.into_iter().all(|game| has_budget(game.with_gravity(true))));
+        assert!(has_budget(game("5x5", 4).with_misere(true)) && has_budget(game("6x7", 4)));
+        assert!(!has_budget(Game::connect_four()) && !has_budget(game("4x5", 4).with_misere(true)));
     }
 }

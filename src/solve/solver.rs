@@ -57,10 +57,10 @@ impl Solver {
     }
 
     /// A solver that will be asked about at most `positions` positions, and so may skip its table.
-    pub(crate) fn for_only(game: Game, positions: usize) -> Solver {
+    pub(crate) fn for_only(game: Game, limits: Limits, positions: usize) -> Solver {
         match LazyTable::is_needless_for(game, positions) {
-            true => Solver::unprepared(game, Limits::default()),
-            false => Solver::new(game),
+            true => Solver::unprepared(game, limits),
+            false => Solver::with_limits(game, limits),
         }
     }
 

@@ -3,7 +3,8 @@
 #[path = "../common/terminal.rs"]
 mod terminal;
 
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -12,7 +13,7 @@ use inarow::input::Source;
 use inarow::output::Unique;
 use inarow::{Batch, Column, Error};
 
-use crate::support::{fixture, inarow, on_threads};
+use crate::support::{fixture, inarow, inarow_in, on_threads};
 
 fn shown(arguments: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
@@ -53,7 +54,7 @@ impl Monitor for Reports {
 }
 
 #[test]
-fn a_searched_file_of_one_chunk_reports_as_it_goes_and_can_be_cancelled() {
+fn a_searched_file_reports_as_it_goes_and_can_be_cancelled() {
     // A third of the rows need no search, and the others come twice.
     let sample = |flags| inarow(&format!("enumerate --gravity --stones 30 --no-columns {flags}"), "").stdout;
     let (open, won) = (sample("--sample 20 --keep in_play"), sample("--sample 20 --keep o_won"));
@@ -72,12 +73,42 @@ fn a_searched_file_of_one_chunk_reports_as_it_goes_and_can_be_cancelled() {
         };
         let (result, _, heard) = run_until(u64::MAX);
         assert_eq!(result.unwrap().counts.rows, 60);
-        let searching = &heard[..heard.len() - 1];
-        assert!(searching.is_sorted() && searching.last() == Some(&(60, Some(60))), "{heard:?}");
-        assert!(searching.windows(2).all(|pair| pair[1].0 - pair[0].0 <= 3), "{heard:?}");
+        assert!(heard.is_sorted() && heard.last() == Some(&(60, Some(60))), "{heard:?}");
+        assert!(heard.windows(2).all(|pair| pair[1].0 - pair[0].0 <= 16), "{heard:?}");
 
         let (result, output, _) = run_until(40);
-        assert!(matches!(result, Err(Error::Cancelled)) && output.is_empty());
+        assert!(matches!(result, Err(Error::Cancelled)) && output.lines().count() <= 41);
+    }
+}
+
+/// Flags under which the search of a nearly empty 8x8 board never ends.
+const ENDLESS: &str = "analyze --size 8x8 -k 5 --marks x,o,. --budget 1000000000000000 --columns plies";
+
+#[test]
+fn the_header_and_the_first_rows_come_while_a_later_one_is_searched() {
+    let [easy, hard] = ["xxxx....oooo", "x"].map(|cells| format!("{cells:.<64}"));
+    for easy_rows in [0, 3] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
+        command.args(ENDLESS.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn().unwrap();
+        write!(child.stdin.take().unwrap(), "board\n{}{hard}\n", format!("{easy}\n").repeat(easy_rows)).unwrap();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let lines = Vec::from_iter(lines.take(1 + easy_rows).map(Result::unwrap));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        assert_eq!(lines, [vec!["board,plies".into()], vec![format!("{easy},1"); easy_rows]].concat());
+    }
+}
+
+#[test]
+fn later_files_are_checked_before_any_search() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, header) in [("first.csv", "id,board"), ("other.csv", "key,board")] {
+        std::fs::write(folder.path().join(name), format!("{header}\n1,{:.<64}\n", "x")).unwrap();
+    }
+    for later in ["other.csv", "missing.csv"] {
+        let ran = inarow_in(folder.path(), &format!("{ENDLESS} first.csv first.csv {later}"), "");
+        ran.assert_refused(later);
+        assert_eq!(ran.stdout, "");
     }
 }
 

@@ -143,6 +143,38 @@ except KeyboardInterrupt:
     assert subprocess.check_output([sys.executable, "-c", script], timeout=60) == b"[4]\n"
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "inarow.analyze(pl.LazyFrame(boards), **endless).collect()",
+        "inarow.analyze(pl.LazyFrame(boards), **endless).collect(engine='streaming')",
+        "inarow.analyze(dd.from_dict(boards, 2), **endless).compute()",
+        "inarow.stats(dd.from_dict(boards, 2), **endless)",
+        "ThreadPoolExecutor().submit(inarow.analyze, boards, **endless).result()",
+    ],
+)
+def test_ctrl_c_ends_a_search_on_another_thread(call):
+    """A search that went on would keep the process from ending."""
+    script = f"""
+import os, signal, threading, time, inarow, polars as pl, dask.dataframe as dd
+from concurrent.futures import ThreadPoolExecutor
+boards, endless = {{"board": ["x" + "." * 63] * 2}}, {ENDLESS} | {{"marks": "x,o,."}}
+def press_during_the_search(start):
+    while time.process_time() < start + 1.5:
+        time.sleep(0.05)
+    os.kill(os.getpid(), signal.SIGINT)
+for cell in range(2):
+    # As Jupyter does.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=press_during_the_search, args=[time.process_time()]).start()
+    try:
+        {call}
+    except KeyboardInterrupt:
+        print("stopped")
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=120) == b"stopped\n" * 2
+
+
 def test_ctrl_c_ends_the_drawing_of_a_sample():
     script = """
 import signal, threading, inarow

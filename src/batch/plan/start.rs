@@ -44,6 +44,8 @@ impl Batch {
         let flags = reading.flags_for(&reading.sample, &reading.layout);
         monitor.reading(name, &flags.and(plan.audit_flags(&self.audits)));
         if plan.searches() {
+            // Opening each twice is little beside a search, whose work a late refusal would waste.
+            feed.later.try_all(&plan.cancel)?;
             let mut columns = plan.added.columns.clone();
             if plan.scope.has_distances {
                 columns.push(Column::BestMoves);

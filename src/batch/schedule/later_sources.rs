@@ -2,11 +2,12 @@
 //! is most of the work on those.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use super::open_source::{self, OpenSource};
-use crate::batch::Batch;
 use crate::batch::plan::Goal;
+use crate::batch::{Batch, Error};
 use crate::detect::{Reading, Sample, Start};
 use crate::input::{Flags, InputError, Layout, Source, Syntax};
 use crate::stats::Skipped;
@@ -92,6 +93,18 @@ impl<'a> LaterSources<'a> {
     #[cfg(feature = "parquet")]
     pub fn as_slice(&self) -> &[Source<'a>] {
         self.far.as_slice()
+    }
+
+    /// Fails as the first faulty source would on its turn to be opened. A pipe can't be tried.
+    pub fn try_all(&self, cancel: &AtomicBool) -> Result<(), Error> {
+        for source in self.far.as_slice().iter().filter_map(Source::again).take_while(|_| !cancel.load(Relaxed)) {
+            let name = source.name.clone();
+            match self.opener.open(source) {
+                Ok(_) | Err(InputError::Empty) => {}
+                Err(fault) => return Err(Error::in_source(&name)(fault)),
+            }
+        }
+        Ok(())
     }
 
     /// A source for a worker to [open ahead](Opener::open_ahead), a few tasks before its turn.

@@ -8,4 +8,5 @@ pub(super) mod ordered;
 pub(super) mod progress;
 pub(super) mod run;
 pub(super) mod task;
+pub(super) mod task_size;
 pub(super) mod tickets;

@@ -43,7 +43,8 @@ impl<'a> RowProgress<'a> {
 
     /// So many rows in all are written or counted.
     pub fn delivered(&self, done: u64, expected: Option<u64>) {
-        *lock(&self.rows) = Rows { done: done as f64, expected };
-        self.monitor.rows(done, expected);
+        let mut rows = lock(&self.rows);
+        *rows = Rows { done: done as f64, expected: expected.or(rows.expected) };
+        self.monitor.rows(done, rows.expected);
     }
 }

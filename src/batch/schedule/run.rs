@@ -6,6 +6,7 @@ use super::handover::{Assignment, Handover};
 use super::ordered;
 use super::progress::RowProgress;
 use super::task::TaskOptions;
+use super::task_size::TaskSize;
 use crate::batch::Error;
 use crate::batch::games::starters::Scout;
 use crate::batch::plan::start::StartedRun;
@@ -97,12 +98,21 @@ impl StartedRun<'_> {
         let new_worker = || Worker::new(plan, &progress, &batch.write, new_reader(), writer.clone());
         let (total_bytes, opener) = (feed.stored_bytes, feed.later.opener.clone());
 
-        let options =
+        let mut task_size = None;
+        if S::SHOWS_ROWS && let Some(solver) = plan.solver.as_ref().filter(|solver| solver.searches()) {
+            // The header, since even the first row may take long.
+            sink.deliver(&mut Default::default()).map_err(Error::Output)?;
+            task_size = Some(TaskSize::new(solver, feed.reading.sample.row_bytes as usize, chunk_bytes));
+        }
+        let mut options =
             TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
         let serial = Stopwatch::default();
         let handover = Handover::new(plan, batch.write.unique.is_some(), &serial);
         let mut scout = Scout::new(plan, new_reader);
-        let fetch = |worker: &mut Worker<_>| handover.assign(feed, &options, scout.as_mut(), worker.chunk());
+        let fetch = |worker: &mut Worker<_>| {
+            options.chunk_bytes = task_size.as_mut().map_or(chunk_bytes, TaskSize::next);
+            handover.assign(feed, &options, scout.as_mut(), worker.chunk())
+        };
 
         let work = |worker: &mut Worker<S::Writer>, Assignment { task, tickets, upcoming }, done: &mut _| {
             worker.work(task, tickets, done)?;

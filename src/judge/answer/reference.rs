@@ -4,8 +4,11 @@ use std::sync::{Mutex, OnceLock};
 use super::game_count::GameCounter;
 use crate::game::{Game, Outcome, Player, Position, State};
 use crate::judge::problem::{Case, CaseAnswer, Problem, ProblemQuestion, Unanswerable};
-use crate::solve::{Detail, Solution, Solver};
+use crate::solve::{Detail, Limits, Solution, Solver};
 use crate::sync::lock;
+
+/// Every case needs its answer, and a problem that takes a search has a small grid.
+const NO_BUDGET: Limits = Limits { memory: None, budget: Some(u64::MAX), no_book: false };
 
 /// The judges' own solution: it gives the right answer to the cases of one problem.
 #[derive(Debug)]
@@ -34,12 +37,12 @@ impl<'p> ReferenceSolver<'p> {
     /// time than its table takes to build.
     pub fn expect_only(&self, cases: usize) {
         if self.problem.needs_solver() {
-            self.solver.get_or_init(|| Solver::for_only(self.problem.game, cases));
+            self.solver.get_or_init(|| Solver::for_only(self.problem.game, NO_BUDGET, cases));
         }
     }
 
     fn solver(&self) -> &Solver {
-        self.solver.get_or_init(|| Solver::new(self.problem.game))
+        self.solver.get_or_init(|| Solver::with_limits(self.problem.game, NO_BUDGET))
     }
 
     /// The answers to `cases`, in order, whether or not they keep the problem's promises.

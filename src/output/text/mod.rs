@@ -20,7 +20,7 @@ pub(crate) struct TextSink<'a> {
     output: &'a mut (dyn Write + Send),
     writer: TextWriter,
     needs: Needs,
-    /// It waits for the first rows, so that a batch which is refused early writes nothing.
+    /// It waits for the first delivery, so that a batch which is refused early writes nothing.
     header_line: Vec<u8>,
     /// In a JSON array, what goes before the next row. A row's comma waits here, since the last row gets none.
     array_separator: Option<&'static [u8]>,
@@ -57,6 +57,8 @@ fn header_line(delimiter: u8, header: &Header, added: &AddedColumns) -> Vec<u8> 
 impl Sink for TextSink<'_> {
     type Writer = TextWriter;
 
+    const SHOWS_ROWS: bool = true;
+
     fn writer(&self) -> TextWriter {
         self.writer.clone()
     }
@@ -79,7 +81,7 @@ impl Sink for TextSink<'_> {
             self.output.write_all(text.bytes())?;
         }
         text.clear();
-        Ok(())
+        self.output.flush()
     }
 
     fn finish(self) -> io::Result<()> {
