@@ -39,7 +39,7 @@ pub enum Judge {
     Strength(strength::MeasureStrength),
     /// Write a small valid test set that catches every known mistake
     Generate(generate::Generate),
-    /// Write a Kattis problem package, with tests, validators and a statement
+    /// Write a Kattis problem package, with tests, a validator and a statement
     Package(package::MakePackage),
     /// Run a solution on every allowed case, and show the simplest that it fails
     #[cfg(unix)]

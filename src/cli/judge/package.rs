@@ -27,7 +27,7 @@ pub struct MakePackage {
     /// The same seed gives the same tests
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// The inarow to put in the validators, if the judge can't run this one
+    /// The inarow to put in the validator, if the judge can't run this one
     #[arg(long, value_name = "FILE")]
     program: Option<PathBuf>,
 }
@@ -54,7 +54,7 @@ impl MakePackage {
             "wrote a package with {tests} to {folder}; add your solutions to submissions/accepted"
         ));
         if matches!(package.engine, Engine::PythonModule(_)) {
-            console.note("its validators need CPython 3.10 or later on the judge; with --program they don't");
+            console.note("its validator needs CPython 3.10 or later on the judge; with --program it doesn't");
         }
         if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
             warn(format_args!("the name of a package's folder may hold only a-z and 0-9; rename {name}"));

@@ -23,7 +23,7 @@ use super::strength::{
 use crate::text::grouped;
 
 /// The cases in a full file, where the problem sets no limit.
-const UNLIMITED_FILE: usize = 1000;
+pub(crate) const UNLIMITED_FILE: usize = 1000;
 /// The same in an exhaustive set.
 const UNLIMITED_EXHAUSTIVE_FILE: usize = 100_000;
 /// The most inputs in an exhaustive set.

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::answer::ReferenceSolver;
 use super::error::Error;
-use super::generate::{Generated, NewFolder, SetWriter, cases_per_file, padded, strong_set};
+use super::generate::{Generated, NewFolder, SetWriter, UNLIMITED_FILE, cases_per_file, padded, strong_set};
 use super::problem::{Case, Problem};
 use super::read::Naming;
 use super::strength::CasePool;
@@ -24,7 +24,7 @@ pub enum PackageFormat {
     Legacy,
 }
 
-/// The copy of inarow that goes into each validator.
+/// The copy of inarow that goes into the validator.
 pub enum Engine {
     Executable(PathBuf),
     /// What `pip install` gives in place of an executable.
@@ -44,13 +44,13 @@ pub struct Package<'a> {
 impl Package<'_> {
     /// Writes it as [`generate`](super::generate) writes a test set, and counts its secret tests.
     pub fn write(&self, folder: &Path, progress: &dyn Fn(usize, usize)) -> Result<Generated, Error> {
-        let (problem, mut folder) = (self.problem, NewFolder::new(folder)?);
-        let (statements, output_validator) = match self.format {
-            PackageFormat::Current => ("statement", "output_validator"),
-            PackageFormat::Legacy => ("problem_statement", "output_validators/inarow"),
+        let (problem, mut folder) = (&bounded(self.problem)?, NewFolder::new(folder)?);
+        let statements = match self.format {
+            PackageFormat::Current => "statement",
+            PackageFormat::Legacy => "problem_statement",
         };
-        self.add_validator(&mut folder, "input_validators/inarow", "validate")?;
-        self.add_validator(&mut folder, output_validator, "check")?;
+        // Each case has one right answer, so a judge's default output validator will do.
+        self.add_input_validator(&mut folder, problem)?;
 
         let name = if problem.title.trim().is_empty() { self.name } else { &problem.title };
         folder.add_file("problem.yaml", self.metadata(name))?;
@@ -78,12 +78,13 @@ impl Package<'_> {
         let common = format!("name: {}\nuuid: {uuid}\n", serde_json::Value::from(name));
         match self.format {
             PackageFormat::Current => format!("problem_format_version: 2025-09\ntype: pass-fail\n{common}"),
-            PackageFormat::Legacy => format!("{common}validation: custom\n"),
+            PackageFormat::Legacy => common,
         }
     }
 
-    /// Adds a folder that runs `inarow judge COMMAND`. It is flat, since DOMjudge flattens it.
-    fn add_validator(&self, folder: &mut NewFolder, name: &str, command: &str) -> Result<(), Error> {
+    /// Adds a folder that runs `inarow judge validate`. It is flat, since DOMjudge flattens it.
+    fn add_input_validator(&self, folder: &mut NewFolder, problem: &Problem) -> Result<(), Error> {
+        let name = "input_validators/inarow";
         let read = |path| std::fs::read(path).map_err(Error::at(path));
         let file = |file: &str| format!("{name}/{file}");
         folder.add_folder(name)?;
@@ -96,11 +97,10 @@ impl Package<'_> {
             }
         }
         // The format wants LF and a final line end in every text file.
-        let toml: String = self.problem.toml.lines().flat_map(|line| [line, "\n"]).collect();
+        let toml: String = problem.toml.lines().flat_map(|line| [line, "\n"]).collect();
         folder.add_file(&file("problem.toml"), toml)?;
         folder.add_executable(&file("build"), include_str!("build.sh"))?;
-        let call =
-            format!(r#"exec "$here/inarow" judge {command} "$here/problem.toml" --protocol kattis -- "$@""#);
+        let call = r#"exec "$here/inarow" judge validate "$here/problem.toml" --protocol kattis -- "$@""#;
         folder.add_executable(&file("run"), format!("#!/bin/sh\nhere=$(dirname \"$0\")\n{call}\n"))
     }
 
@@ -112,8 +112,20 @@ impl Package<'_> {
         Rng::with_seed(self.seed).shuffle(&mut examples);
         examples.sort_by_cached_key(|example| secret.contains(&example.case));
         let mut shown = HashSet::default();
-        examples.retain(|example| shown.insert(self.problem.output.render(example.answer, 1)));
-        examples.truncate(cases_per_file(self.problem, CASES).min(CASES));
-        padded(self.problem, &examples.into_iter().map(|example| example.case.clone()).collect::<Vec<_>>())
+        let (new, others): (Vec<_>, Vec<_>) =
+            examples.into_iter().partition(|it| shown.insert(self.problem.output.render(it.answer, 1)));
+        let (fewest, most) = (*self.problem.format.cases.start() as usize, cases_per_file(self.problem, CASES));
+        let count = new.len().min(CASES).clamp(fewest, most);
+        let cases = new.into_iter().chain(others).take(count).map(|example| example.case.clone());
+        padded(self.problem, &Vec::from_iter(cases))
     }
+}
+
+/// A contestant must know how many cases to expect. Where the problem sets no limit, that of the largest test becomes one.
+fn bounded(problem: &Problem) -> Result<Problem, Error> {
+    if problem.format.max_cases().is_some() {
+        return Ok(problem.clone());
+    }
+    let (most, toml) = (cases_per_file(problem, UNLIMITED_FILE), problem.toml.trim_start_matches('\u{feff}'));
+    Problem::parse("problem.toml", &format!("max_cases = {most}\n{toml}"))
 }

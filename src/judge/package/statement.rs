@@ -1,9 +1,11 @@
 //! A plain statement in LaTeX, for the setter to add a story to.
 
+use enum_map::Enum;
+
 use crate::game::{First, Player};
 use crate::judge::problem::{
     AnswerKind, CasePart, EmptyLine, Framing, GridLayout, NumberTemplate, Placeholder, Problem,
-    ProblemQuestion, Promise,
+    ProblemQuestion, Promise, SizeLine,
 };
 use crate::text::counted;
 
@@ -17,14 +19,14 @@ pub(super) fn statement(problem: &Problem, name: &str) -> String {
 fn rules(problem: &Problem) -> String {
     let (game, size) = (&problem.game, problem.game.size());
     let (grid, line) = match problem.format.size_line() {
-        None => (format!("a ${} \\times {}$ grid", size.rows(), size.columns()), game.line().to_string()),
+        None => (format!("a grid of {} and {}", counted(size.rows() as u64, "row"), counted(size.columns() as u64, "column")), game.line().to_string()),
         Some(given) if given.template.has(Placeholder::Line) => {
             ("a grid".to_owned(), variable(Placeholder::Line))
         }
         Some(given) if given.games.iter().all(|other| other.line() == game.line()) => {
             ("a grid".to_owned(), game.line().to_string())
         }
-        Some(_) => ("a grid".to_owned(), "as many marks as its shorter side has cells".to_owned()),
+        Some(_) => ("a grid".to_owned(), "as many marks as the shorter side has cells,".to_owned()),
     };
     let mut text = format!("Two players, x and o, take turns to mark an empty cell of {grid}.\n");
     if problem.format.moves().is_some_and(|moves| moves.gravity) {
@@ -36,17 +38,14 @@ fn rules(problem: &Problem) -> String {
         First::Either => "Either player may start.\n",
     };
     let result = if game.is_misere() { "loses" } else { "wins" };
-    text += &format!("The first to have {line} in a row, across, down or on a diagonal, {result}.\n");
+    text += &format!("The game ends when a player has {line} or more in a row: across, down or on a diagonal.\n");
+    text += &format!("That player {result}.\n");
     text + "If the grid fills up before that, the game is a draw.\n"
 }
 
 fn input(problem: &Problem) -> String {
-    let (format, least) = (&problem.format, problem.format.cases.start());
-    let cases = match format.max_cases() {
-        Some(most) if most == *least => counted(most, "case"),
-        Some(most) => format!("{least} to {}", counted(most, "case")),
-        None => format!("at least {}", counted(*least, "case")),
-    };
+    let format = &problem.format;
+    let cases = range(*format.cases.start(), format.max_cases(), "case");
     let mut text = match &format.framing {
         Framing::Count => format!("The input has {cases}, after a line with their number.\n"),
         Framing::EndLine => {
@@ -57,28 +56,55 @@ fn input(problem: &Problem) -> String {
     text += &empty_lines(format.empty_line, "case");
     text += "A case consists of:\n";
     text += &list(format.parts.iter().map(|part| case_part(problem, part)));
-    text.extend(problem.turn.to_move.map(|mover| format!("It is always the turn of {mover}.\n")));
+    text += &turn(problem);
     text.extend(problem.promises.iter().map(|promise| match promise {
         Promise::Legal => "Every case can arise in a game.\n",
-        Promise::InPlay => "The game is not over.\n",
-        Promise::Finished => "The game is over.\n",
-        Promise::Won => "One player has won.\n",
-        Promise::Full => "Every cell is marked.\n",
+        Promise::InPlay => "In every case, the game is not over.\n",
+        Promise::Finished => "In every case, the game is over.\n",
+        Promise::Won => "In every case, one player has won.\n",
+        Promise::Full if format.moves().is_some() => "Every list has a move for each cell.\n",
+        Promise::Full => "In every case, all cells are marked.\n",
     }));
     let marks = &problem.marks;
     if *marks != (0..=format.size.cells()) {
-        text += &format!("Each player has {} to {} marks.\n", marks.start(), marks.end());
+        let most = Some(*marks.end() as u64).filter(|&most| most < format.size.cells() as u64);
+        text += &format!("Each player has {}.\n", range(*marks.start() as u64, most, "mark"));
     }
-    if format.moves().is_some() && !problem.asks_legality() && !problem.promises.contains(&Promise::Legal) {
-        text += "Moves after the end of the game do not count.\n";
+    if !problem.asks_legality() && !problem.promises.contains(&Promise::Legal) {
+        text += match format.moves() {
+            Some(_) => "A list may go on after the end of its game, and those moves do not count. All others can be played.\n",
+            None => "A grid need not be one that a game reaches. At most one player has enough marks in a row.\n",
+        };
     }
     text
+}
+
+/// Whose turn it is, where a case doesn't say.
+fn turn(problem: &Problem) -> String {
+    let format = &problem.format;
+    match (problem.turn.to_move, problem.turn.first) {
+        (Some(mover), _) => format!("It is always the turn of {mover}.\n"),
+        (_, First::Either) if !format.states_mover() && !problem.ignores_legality => {
+            "The player with fewer marks is to move, and x if both have as many.\n".to_owned()
+        }
+        _ => String::new(),
+    }
+}
+
+fn range(least: u64, most: Option<u64>, noun: &str) -> String {
+    match most {
+        None => format!("at least {}", counted(least, noun)),
+        Some(most) if most == least => format!("exactly {}", counted(most, noun)),
+        Some(most) if least == 0 => format!("at most {}", counted(most, noun)),
+        Some(most) => format!("{least} to {}", counted(most, noun)),
+    }
 }
 
 fn case_part(problem: &Problem, part: &CasePart) -> String {
     let format = &problem.format;
     let symbol = |mark| match format.symbol(mark) {
         b' ' => "a space".to_owned(),
+        b'0' => format!("{} (zero)", typed("0")),
         symbol => typed(&char::from(symbol).to_string()),
     };
     let [x, o, empty] = [Some(Player::X), Some(Player::O), None].map(symbol);
@@ -86,59 +112,147 @@ fn case_part(problem: &Problem, part: &CasePart) -> String {
         CasePart::Word(word) => format!("a line with {}", typed(word)),
         CasePart::Mover => format!("a line with the player to move, {x} or {o}"),
         CasePart::Size(line) => {
-            let [smallest, largest] = line.limits().map(|game| typed(&line.write(game)));
-            format!("a line {} that gives the grid, from {smallest} to {largest}", pattern(&line.template))
+            let number = |name| {
+                let values = line.games.iter().map(|game| SizeLine::value(game, name) as u64);
+                let (least, most) = (values.clone().min().unwrap_or(0), values.max());
+                let (what, unit) = match name {
+                    Placeholder::Line => ("how many in a row end the game", "mark"),
+                    Placeholder::Size => ("the side of the square grid", "cell"),
+                    Placeholder::Rows => ("the height of the grid", "row"),
+                    _ => ("the width of the grid", "column"),
+                };
+                format!("{} is {what} ({})", variable(name), range(least, most, unit))
+            };
+            let numbers = Vec::from_iter(line.template.placeholders().map(number)).join(", and ");
+            format!("a line {}, where {numbers}", pattern(&line.template))
         }
         CasePart::Grid => {
             let lines = if format.grid == GridLayout::Rows {
-                "a line for each row"
+                "a line for each row from the top"
             } else {
-                "row by row on one line"
+                "row by row from the top on one line"
             };
             let spaces = if format.spaced { ", with a space between cells" } else { "" };
             format!("the grid, {lines}{spaces}: {x} for x, {o} for o, and {empty} for an empty cell")
         }
         CasePart::Moves(moves) => {
             let example = typed(&moves.write(&moves.list(&[0, format.size.cells() - 1])));
+            let count = range(1, Some(format.size.cells() as u64), "move");
+            let between = match moves.between.text() {
+                "" => "nothing".to_owned(),
+                " " => "a space".to_owned(),
+                text => typed(text),
+            };
             format!(
-                "a line with the moves, each as {} counted from {}, such as {example}",
+                "a line with {count} in the order played, each as {} and with {between} between them. {}\n  \
+                 A line of two moves is, for example, {example}",
                 pattern(&moves.each),
-                moves.base
+                numbering(&moves.each, moves.base)
             )
         }
     }
 }
 
+/// What the numbers of a cell in `template` count from.
+fn numbering(template: &NumberTemplate, base: usize) -> String {
+    let sentences = template.placeholders().filter_map(|name| match name {
+        Placeholder::Row => Some(format!("Row {base} is the top one.")),
+        Placeholder::Column => Some(format!("Column {base} is the leftmost.")),
+        Placeholder::Cell => Some(format!("Cells are numbered row by row, from {base} at the top left.")),
+        _ => None,
+    });
+    Vec::from_iter(sentences).join(" ")
+}
+
 fn output(problem: &Problem) -> String {
     let output = &problem.output;
-    let mut text = match problem.question {
-        ProblemQuestion::Status | ProblemQuestion::CountGames => "For each case, print one line.\n",
-        _ => "For each case, print one line. Both players play perfectly.\n",
-    }
-    .to_owned();
-    let by_reason = output
-        .by_reason
-        .iter()
-        .map(|(reason, words)| (words, format!("no game reaches the case because {reason}")));
-    let by_kind = output.by_kind.iter().filter(|&(kind, _)| !kind.is_ruled_out_by(&problem.promises));
-    let answers = by_reason.chain(by_kind.map(|(kind, words)| (words, condition(problem, kind))));
-    text += &list(
-        answers.filter_map(|(words, condition)| Some(format!("{} if {condition}", pattern(words.as_ref()?)))),
-    );
-    for (placeholder, meaning) in [
-        (Placeholder::Case, "the number of the case, from 1"),
-        (Placeholder::Marks, "the number of marks on the grid in the end"),
-        (Placeholder::Plies, "the number of moves left, if the winner hurries and the loser delays"),
-        (
-            Placeholder::Score,
-            "0 for a draw, and otherwise 1 more than the cells left empty in the end, if the winner hurries and the loser delays; it is negative in the second answer",
-        ),
-    ] {
-        if output.has(placeholder) {
-            text += &format!("Here {} is {meaning}.\n", variable(placeholder));
+    let mut text = "For each case, print one line.\n".to_owned();
+    let mut print = "Print";
+    if let Some(illegal) = &output.by_kind[AnswerKind::Illegal]
+        && !problem.promises.contains(&Promise::Legal)
+    {
+        text += "If no game reaches the case, at its start or after any move, print ";
+        let reasons = output.by_reason.iter().filter_map(|(reason, words)| Some((reason, words.as_ref()?)));
+        let mut reasons = Vec::from_iter(reasons.map(|(reason, words)| format!("{} if {reason}", pattern(words))));
+        if reasons.is_empty() {
+            text += &format!("{}.\n", pattern(illegal));
+        } else {
+            reasons.push(format!("{} for any other reason", pattern(illegal)));
+            text += &format!("the first of these that applies:\n{}", list(reasons.into_iter()));
         }
+        print = "Otherwise print";
+    }
+    text += &match &answers(problem)[..] {
+        [(words, _)] => format!("{print} {}.\n", pattern(words)),
+        several => {
+            let items = several.iter().map(|(words, when)| format!("{} if {}", pattern(words), when.join(", or if ")));
+            format!("{print}:\n{}", list(items))
+        }
+    };
+    if let Some(words) = &output.by_kind[AnswerKind::Move] {
+        text += &format!("{}\n", numbering(words, problem.base));
+    }
+    for name in (0..Placeholder::LENGTH).map(Placeholder::from_usize).filter(|&name| output.has(name)) {
+        text.extend(meaning(problem, name).map(|meaning| format!("Here {} is {meaning}.\n", variable(name))));
+    }
+    text += match problem.question {
+        ProblemQuestion::Status => "",
+        ProblemQuestion::CountGames => "Games differ if their sequences of moves do. A finished game counts as one.\n",
+        _ if problem.asks_length => "Both players play perfectly: the winner hurries, and the loser delays.\n",
+        _ => "Both players play perfectly.\n",
+    };
+    if !problem.promises.contains(&Promise::InPlay) {
+        text += match problem.question {
+            ProblemQuestion::Status | ProblemQuestion::CountGames => "",
+            ProblemQuestion::WinningMove => "Once the game is over, no cell wins.\n",
+            _ => "If the game is over already, its result stands, and the player to move is the one who would be next.\n",
+        };
     }
     text + &empty_lines(output.empty_line, "answer")
+}
+
+/// The different answers that a legal case can have, each with the conditions under which it is right.
+fn answers(problem: &Problem) -> Vec<(&NumberTemplate, Vec<String>)> {
+    let words = |kind: AnswerKind| problem.output.template(kind.into());
+    let kinds = problem.question.answers().iter().copied().filter(|kind| !kind.is_ruled_out_by(&problem.promises));
+    let mut answers: Vec<(&NumberTemplate, Vec<String>)> = Vec::new();
+    for kind in kinds.clone() {
+        // "The game is over" stands for its three ends, if they have the same words.
+        let within = |wider| kinds.clone().filter(move |other| other.with_fallbacks().any(|it| it == wider));
+        let is_alike = |&wider: &AnswerKind| within(wider).all(|other| words(other) == words(kind));
+        let when = condition(problem, kind.with_fallbacks().take_while(is_alike).last().unwrap_or(kind));
+        match answers.iter_mut().find(|(known, _)| *known == words(kind)) {
+            Some((_, known)) if known.contains(&when) => {}
+            Some((_, known)) => known.push(when),
+            None => answers.push((words(kind), vec![when])),
+        }
+    }
+    answers
+}
+
+/// What a number in an answer stands for, unless it names a cell.
+fn meaning(problem: &Problem, name: Placeholder) -> Option<String> {
+    let is_status = problem.question == ProblemQuestion::Status;
+    let text = match name {
+        Placeholder::Case => "the number of the case, from 1",
+        Placeholder::X => "the number of games that go on from the case and are won by x",
+        Placeholder::O => "the number of games that go on from the case and are won by o",
+        Placeholder::Draw => "the number of games that go on from the case and are drawn",
+        Placeholder::Marks if is_status && problem.format.moves().is_some() => {
+            "the number of moves by both players, up to and including any that ends the game"
+        }
+        Placeholder::Marks if is_status => "the number of marks on the grid",
+        Placeholder::Marks => "the number of marks on the grid when the game ends",
+        Placeholder::Plies => "the number of moves by both players until the game ends",
+        Placeholder::Score => {
+            let lost = condition(problem, problem.question.answers()[1]);
+            return Some(format!(
+                "0 for a draw, and otherwise 1 more than the cells left empty at the end, negated if {lost}"
+            ));
+        }
+        _ => return None,
+    };
+    Some(text.to_owned())
 }
 
 /// When an answer of this `kind` is right.
@@ -147,34 +261,30 @@ fn condition(problem: &Problem, kind: AnswerKind) -> String {
     let within = match (problem.question, problem.moves) {
         (_, Option::None) => String::new(),
         (ProblemQuestion::WinningMove, _) => " with no further move of their own".to_owned(),
-        (_, Some(moves)) => format!(" within {} of their own", counted(moves.into(), "move")),
+        (_, Some(moves)) => format!(" within {} of their own, the next one included", counted(moves.into(), "move")),
     };
     let text = match kind {
         Yes => return format!("the player to move can force a win{within}"),
         Move => {
-            return format!(
-                "that is the first cell in row order, counted from {}, that forces a win{within}",
-                problem.base
-            );
+            return format!("that is the first cell, row by row from the top left, with which the player to move forces a win{within}");
         }
-        XToMove => "it is the turn of x",
-        OToMove => "it is the turn of o",
+        XToMove => "the game is not over, and it is the turn of x",
+        OToMove => "the game is not over, and it is the turn of o",
         XWon => "x has won",
         OWon => "o has won",
         Drawn => "the game has ended in a draw",
         InPlay => "the game is not over",
         Finished => "the game is over",
-        Legal => "a game reaches the case",
         X => "x wins",
         O => "o wins",
         Win => "the player to move wins",
         Loss => "the player to move loses",
         First => "the player who started wins",
         Second => "the player who did not start wins",
-        Draw => "the game ends in a draw",
+        Draw => "it is a draw",
         No => "they cannot",
         None => "there is no such cell",
-        Games => "so many of the games that go on from here are won by x, won by o and drawn",
+        Legal | Games => "a game reaches the case",
         Illegal => "no game reaches the case",
     };
     text.to_owned()
