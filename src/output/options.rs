@@ -214,10 +214,26 @@ pub enum Keep {
 }
 
 impl Keep {
-    const NAMES: [&str; 10] =
-        ["in_play", "x_won", "o_won", "drawn", "illegal", "unreadable", "legal", "findings", "clean", "chances"];
+    const NAMES: [&str; 10] = [
+        "in_play",
+        "x_won",
+        "o_won",
+        "drawn",
+        "illegal",
+        "unreadable",
+        "legal",
+        "findings",
+        "clean",
+        "chances",
+    ];
 
-    pub(crate) fn admits(self, status: Status, label: Option<LabelCheck>, grade: Option<Grade>, is_chance: bool) -> bool {
+    pub(crate) fn admits(
+        self,
+        status: Status,
+        label: Option<LabelCheck>,
+        grade: Option<Grade>,
+        is_chance: bool,
+    ) -> bool {
         match self {
             Keep::Status(kept) => status == kept,
             Keep::Legal => status.is_legal(),

@@ -65,7 +65,9 @@ impl Drop for Listener {
         let (listeners, replaced) = &mut *lock(&LISTENING);
         *listeners -= 1;
         // An action that has replaced ours meanwhile stays.
-        if *listeners == 0 && let Some(newer) = swap(*replaced) {
+        if *listeners == 0
+            && let Some(newer) = swap(*replaced)
+        {
             swap(Some(newer));
         }
     }

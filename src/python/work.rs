@@ -75,8 +75,7 @@ pub fn interruptible<T: Send>(
             loop {
                 match receiver.recv_timeout(PATIENCE) {
                     Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(&mut check)
-                            .inspect_err(|_| cancel.store(true, Relaxed))?;
+                        Python::attach(&mut check).inspect_err(|_| cancel.store(true, Relaxed))?;
                     }
                     received => return PyResult::Ok(received.ok()),
                 }

@@ -91,7 +91,8 @@ fn the_header_and_the_first_rows_come_while_a_later_one_is_searched() {
         let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
         command.args(ENDLESS.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.spawn().unwrap();
-        write!(child.stdin.take().unwrap(), "board\n{}{hard}\n", format!("{easy}\n").repeat(easy_rows)).unwrap();
+        write!(child.stdin.take().unwrap(), "board\n{}{hard}\n", format!("{easy}\n").repeat(easy_rows))
+            .unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let lines = Vec::from_iter(lines.take(1 + easy_rows).map(Result::unwrap));
         child.kill().and_then(|()| child.wait()).unwrap();

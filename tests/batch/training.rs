@@ -249,7 +249,9 @@ fn a_balanced_set_has_as_many_rows_for_each_value() {
 
 #[test]
 fn a_value_that_a_balanced_set_lacks_is_a_warning() {
-    for flags in ["--stones 2 --sample 20", "--stones 2", "--games 50 --stones 2", "--keep chances --sample 20"] {
+    for flags in
+        ["--stones 2 --sample 20", "--stones 2", "--games 50 --stones 2", "--keep chances --sample 20"]
+    {
         let ran = inarow(&format!("enumerate -q --balance {flags}"), "");
         assert!(ran.code == 0 && ran.stderr.contains("warning: the balanced set has no value -1"), "{ran:?}");
     }

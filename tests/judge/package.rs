@@ -55,7 +55,11 @@ fn a_statement_says_what_its_problem_means() {
     let own = "version = 2\nfirst = 'either'\nmax_marks = 2\nquestion = 'mover_outcome'\n\
         answers = { win = '{score}', loss = '{score}', draw = 'd', illegal = 'no', too_many_x = 'x' }";
     for (problem, says, omits) in [
-        ("kattis-tictactoecounting", "Here o is the number of games that go on from the case and are won by o", "drawn"),
+        (
+            "kattis-tictactoecounting",
+            "Here o is the number of games that go on from the case and are won by o",
+            "drawn",
+        ),
         ("dwite-connect4", "marks is the number of moves by both players, up to and including", "all cells"),
         ("timus-1195", "Each player has exactly 3 marks", "over already"),
         ("uva-10363", "print no.\nOtherwise print yes.", "yes if"),

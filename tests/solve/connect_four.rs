@@ -46,7 +46,9 @@ fn small_boards_have_their_published_results() {
     for (size, outcome) in results {
         let game = game(size, 4).with_gravity(true);
         assert_eq!(
-            Solver::with_limits(game, limits(None, Some(u64::MAX))).solve(game.start(Player::X), Detail::OUTCOME).outcome,
+            Solver::with_limits(game, limits(None, Some(u64::MAX)))
+                .solve(game.start(Player::X), Detail::OUTCOME)
+                .outcome,
             outcome,
             "{size}"
         );

@@ -80,7 +80,11 @@ impl<'a> Lister<'a> {
     /// How many cells a board that is kept has empty at least.
     pub fn fewest_empty(&self) -> usize {
         let full = [Status::XWon, Status::OWon, Status::Drawn, Status::Illegal];
-        if full.into_iter().any(|it| self.keeps_status(it)) { 0 } else { 1 + usize::from(self.needs_chances()) }
+        if full.into_iter().any(|it| self.keeps_status(it)) {
+            0
+        } else {
+            1 + usize::from(self.needs_chances())
+        }
     }
 
     /// The selection without the numbers of marks at which no board is kept. Among all boards, the
@@ -114,7 +118,9 @@ impl<'a> Lister<'a> {
     pub fn sample_up_to(&self, size: u64) -> Result<Vec<Board>, SelectionError> {
         match self.sample(size) {
             Err(SelectionError::TooFew { existing, .. }) => self.sample_up_to(existing.upper_bound()),
-            Err(SelectionError::TooRare { found, .. }) if found > 0 || self.per_ply => self.sample_up_to(found),
+            Err(SelectionError::TooRare { found, .. }) if found > 0 || self.per_ply => {
+                self.sample_up_to(found)
+            }
             drawn => drawn,
         }
     }
@@ -127,7 +133,11 @@ impl<'a> Lister<'a> {
             let selection = Selection { stones: Some(ply), max_stones: Some(ply), ..self.selection };
             let one = Lister { selection, seed: rng.u64(..), ..*self };
             if marks.contains(&ply) {
-                boards.extend(if self.sifts() { one.sifted_sample(wanted)? } else { one.sample_up_to(wanted)? });
+                boards.extend(if self.sifts() {
+                    one.sifted_sample(wanted)?
+                } else {
+                    one.sample_up_to(wanted)?
+                });
                 self.may_go_on(boards.len())?;
             }
         }

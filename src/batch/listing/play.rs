@@ -51,7 +51,12 @@ impl Lister<'_> {
 
     /// Gives each game to one part, and each class to the first part that has it. Returns the rows whose
     /// game and class are in the same part.
-    pub fn split_games(&self, split: Split, boards: &[Board], moves: &[PlayedMove]) -> (Vec<usize>, ClassParts) {
+    pub fn split_games(
+        &self,
+        split: Split,
+        boards: &[Board],
+        moves: &[PlayedMove],
+    ) -> (Vec<usize>, ClassParts) {
         let (symmetries, mut parts) = (self.selection.game.symmetries(), ClassParts::default());
         let class = |row: usize| symmetries.canonical(boards[row]);
         let part = |row: usize| split.part_of(&[moves[row].game.into()], self.seed);

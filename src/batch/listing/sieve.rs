@@ -134,7 +134,8 @@ impl Lister<'_> {
             let ply = self.selection.stones.filter(|_| self.per_ply);
             let ply = ply.map_or(String::new(), |ply| format!(" with {}", counted(ply as u64, "mark")));
             let boards = counted(boards as u64, "board");
-            self.monitor.warning(&format!("the balanced set has no value {missing}{ply}: {boards} gave none"));
+            self.monitor
+                .warning(&format!("the balanced set has no value {missing}{ply}: {boards} gave none"));
         }
     }
 

@@ -97,7 +97,9 @@ impl<'a> LaterSources<'a> {
 
     /// Fails as the first faulty source would on its turn to be opened. A pipe can't be tried.
     pub fn try_all(&self, cancel: &AtomicBool) -> Result<(), Error> {
-        for source in self.far.as_slice().iter().filter_map(Source::again).take_while(|_| !cancel.load(Relaxed)) {
+        for source in
+            self.far.as_slice().iter().filter_map(Source::again).take_while(|_| !cancel.load(Relaxed))
+        {
             let name = source.name.clone();
             match self.opener.open(source) {
                 Ok(_) | Err(InputError::Empty) => {}

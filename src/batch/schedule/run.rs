@@ -99,7 +99,9 @@ impl StartedRun<'_> {
         let (total_bytes, opener) = (feed.stored_bytes, feed.later.opener.clone());
 
         let mut task_size = None;
-        if S::SHOWS_ROWS && let Some(solver) = plan.solver.as_ref().filter(|solver| solver.searches()) {
+        if S::SHOWS_ROWS
+            && let Some(solver) = plan.solver.as_ref().filter(|solver| solver.searches())
+        {
             // The header, since even the first row may take long.
             sink.deliver(&mut Default::default()).map_err(Error::Output)?;
             task_size = Some(TaskSize::new(solver, feed.reading.sample.row_bytes as usize, chunk_bytes));

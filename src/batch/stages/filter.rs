@@ -103,7 +103,10 @@ impl<'a> Filter<'a> {
     #[inline]
     pub fn keeps(&self, entry: &BoardVerdict, (label, grade, _): Audit) -> bool {
         let keep = &self.options.keep;
-        keep.is_empty() || keep.iter().any(|kind| kind.admits(entry.verdict.status, label, grade, entry.is_chance(&self.game)))
+        keep.is_empty()
+            || keep
+                .iter()
+                .any(|kind| kind.admits(entry.verdict.status, label, grade, entry.is_chance(&self.game)))
     }
 
     /// Drops the candidates whose positions are in `earlier`, and adds the others to it.

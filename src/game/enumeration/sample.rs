@@ -122,7 +122,12 @@ struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
-    fn new(selection: Selection, wanted: u64, seed: u64, control: SampleControl<'a>) -> Result<Self, SelectionError> {
+    fn new(
+        selection: Selection,
+        wanted: u64,
+        seed: u64,
+        control: SampleControl<'a>,
+    ) -> Result<Self, SelectionError> {
         let (layers, size) = (selection.layers()?, selection.game.size());
         Ok(Sampler {
             selection,

@@ -73,7 +73,9 @@ impl<'a> Source<'a> {
     /// The same source, if it can be read twice.
     pub(crate) fn again(&self) -> Option<Source<'a>> {
         match &self.kind {
-            SourceKind::Path(path) if self.bytes.is_some() || path.is_dir() || !path.exists() => Some(Source::path(path)),
+            SourceKind::Path(path) if self.bytes.is_some() || path.is_dir() || !path.exists() => {
+                Some(Source::path(path))
+            }
             #[cfg(feature = "parquet")]
             SourceKind::Part(path, partition) => Some(Source::path(path).in_partition(partition.clone())),
             SourceKind::Opened(Opened::Table(table)) => {

@@ -114,7 +114,8 @@ impl Package<'_> {
         let mut shown = HashSet::default();
         let (new, others): (Vec<_>, Vec<_>) =
             examples.into_iter().partition(|it| shown.insert(self.problem.output.render(it.answer, 1)));
-        let (fewest, most) = (*self.problem.format.cases.start() as usize, cases_per_file(self.problem, CASES));
+        let (fewest, most) =
+            (*self.problem.format.cases.start() as usize, cases_per_file(self.problem, CASES));
         let count = new.len().min(CASES).clamp(fewest, most);
         let cases = new.into_iter().chain(others).take(count).map(|example| example.case.clone());
         padded(self.problem, &Vec::from_iter(cases))

@@ -19,7 +19,14 @@ pub(super) fn statement(problem: &Problem, name: &str) -> String {
 fn rules(problem: &Problem) -> String {
     let (game, size) = (&problem.game, problem.game.size());
     let (grid, line) = match problem.format.size_line() {
-        None => (format!("a grid of {} and {}", counted(size.rows() as u64, "row"), counted(size.columns() as u64, "column")), game.line().to_string()),
+        None => (
+            format!(
+                "a grid of {} and {}",
+                counted(size.rows() as u64, "row"),
+                counted(size.columns() as u64, "column")
+            ),
+            game.line().to_string(),
+        ),
         Some(given) if given.template.has(Placeholder::Line) => {
             ("a grid".to_owned(), variable(Placeholder::Line))
         }
@@ -38,7 +45,8 @@ fn rules(problem: &Problem) -> String {
         First::Either => "Either player may start.\n",
     };
     let result = if game.is_misere() { "loses" } else { "wins" };
-    text += &format!("The game ends when a player has {line} or more in a row: across, down or on a diagonal.\n");
+    text +=
+        &format!("The game ends when a player has {line} or more in a row: across, down or on a diagonal.\n");
     text += &format!("That player {result}.\n");
     text + "If the grid fills up before that, the game is a draw.\n"
 }
@@ -72,8 +80,12 @@ fn input(problem: &Problem) -> String {
     }
     if !problem.asks_legality() && !problem.promises.contains(&Promise::Legal) {
         text += match format.moves() {
-            Some(_) => "A list may go on after the end of its game, and those moves do not count. All others can be played.\n",
-            None => "A grid need not be one that a game reaches. At most one player has enough marks in a row.\n",
+            Some(_) => {
+                "A list may go on after the end of its game, and those moves do not count. All others can be played.\n"
+            }
+            None => {
+                "A grid need not be one that a game reaches. At most one player has enough marks in a row.\n"
+            }
         };
     }
     text
@@ -173,7 +185,8 @@ fn output(problem: &Problem) -> String {
     {
         text += "If no game reaches the case, at its start or after any move, print ";
         let reasons = output.by_reason.iter().filter_map(|(reason, words)| Some((reason, words.as_ref()?)));
-        let mut reasons = Vec::from_iter(reasons.map(|(reason, words)| format!("{} if {reason}", pattern(words))));
+        let mut reasons =
+            Vec::from_iter(reasons.map(|(reason, words)| format!("{} if {reason}", pattern(words))));
         if reasons.is_empty() {
             text += &format!("{}.\n", pattern(illegal));
         } else {
@@ -185,7 +198,9 @@ fn output(problem: &Problem) -> String {
     text += &match &answers(problem)[..] {
         [(words, _)] => format!("{print} {}.\n", pattern(words)),
         several => {
-            let items = several.iter().map(|(words, when)| format!("{} if {}", pattern(words), when.join(", or if ")));
+            let items = several
+                .iter()
+                .map(|(words, when)| format!("{} if {}", pattern(words), when.join(", or if ")));
             format!("{print}:\n{}", list(items))
         }
     };
@@ -197,15 +212,21 @@ fn output(problem: &Problem) -> String {
     }
     text += match problem.question {
         ProblemQuestion::Status => "",
-        ProblemQuestion::CountGames => "Games differ if their sequences of moves do. A finished game counts as one.\n",
-        _ if problem.asks_length => "Both players play perfectly: the winner hurries, and the loser delays.\n",
+        ProblemQuestion::CountGames => {
+            "Games differ if their sequences of moves do. A finished game counts as one.\n"
+        }
+        _ if problem.asks_length => {
+            "Both players play perfectly: the winner hurries, and the loser delays.\n"
+        }
         _ => "Both players play perfectly.\n",
     };
     if !problem.promises.contains(&Promise::InPlay) {
         text += match problem.question {
             ProblemQuestion::Status | ProblemQuestion::CountGames => "",
             ProblemQuestion::WinningMove => "Once the game is over, no cell wins.\n",
-            _ => "If the game is over already, its result stands, and the player to move is the one who would be next.\n",
+            _ => {
+                "If the game is over already, its result stands, and the player to move is the one who would be next.\n"
+            }
         };
     }
     text + &empty_lines(output.empty_line, "answer")
@@ -214,7 +235,8 @@ fn output(problem: &Problem) -> String {
 /// The different answers that a legal case can have, each with the conditions under which it is right.
 fn answers(problem: &Problem) -> Vec<(&NumberTemplate, Vec<String>)> {
     let words = |kind: AnswerKind| problem.output.template(kind.into());
-    let kinds = problem.question.answers().iter().copied().filter(|kind| !kind.is_ruled_out_by(&problem.promises));
+    let kinds =
+        problem.question.answers().iter().copied().filter(|kind| !kind.is_ruled_out_by(&problem.promises));
     let mut answers: Vec<(&NumberTemplate, Vec<String>)> = Vec::new();
     for kind in kinds.clone() {
         // "The game is over" stands for its three ends, if they have the same words.
@@ -261,12 +283,16 @@ fn condition(problem: &Problem, kind: AnswerKind) -> String {
     let within = match (problem.question, problem.moves) {
         (_, Option::None) => String::new(),
         (ProblemQuestion::WinningMove, _) => " with no further move of their own".to_owned(),
-        (_, Some(moves)) => format!(" within {} of their own, the next one included", counted(moves.into(), "move")),
+        (_, Some(moves)) => {
+            format!(" within {} of their own, the next one included", counted(moves.into(), "move"))
+        }
     };
     let text = match kind {
         Yes => return format!("the player to move can force a win{within}"),
         Move => {
-            return format!("that is the first cell, row by row from the top left, with which the player to move forces a win{within}");
+            return format!(
+                "that is the first cell, row by row from the top left, with which the player to move forces a win{within}"
+            );
         }
         XToMove => "the game is not over, and it is the turn of x",
         OToMove => "the game is not over, and it is the turn of o",

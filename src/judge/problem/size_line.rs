@@ -28,7 +28,8 @@ impl SizeLine {
     pub fn read(&self, line: &[u8]) -> Option<u16> {
         let mut given = Vec::new();
         let rest = self.template.read(line, usize::MAX, |name, number| given.push((name, number)))?;
-        let is_given = |game: &Game| given.iter().all(|&(name, number)| SizeLine::value(game, name) == number);
+        let is_given =
+            |game: &Game| given.iter().all(|&(name, number)| SizeLine::value(game, name) == number);
         if rest.is_empty() { self.games.iter().position(is_given).map(|index| index as u16) } else { None }
     }
 
