@@ -80,15 +80,16 @@ class Listing(Game, total=False):
     classes: bool | None
     stones: Text | None
     sample: int | None
+    per_ply: bool | None
     games: int | None
     mistakes: Text | None
     balance: bool | None
+    columns: str | Sequence[str] | None
+    keep: str | Sequence[str] | None
     split: Text | None
     seed: int | None
 
 
 class Enumerate(Listing, total=False):
-    columns: str | Sequence[str] | None
     number_from: Literal[0, 1] | None
-    keep: str | Sequence[str] | None
     all: bool | None
