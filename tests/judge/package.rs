@@ -52,7 +52,7 @@ fn statement(desk: &Desk, problem: &str) -> String {
 
 #[test]
 fn a_statement_says_what_its_problem_means() {
-    let own = "version = 2\nfirst = 'either'\nmax_marks = 2\nquestion = 'mover_outcome'\n\
+    let own = "version = 2\nfirst = 'either'\nto_move = 'o'\nmax_marks = 2\nquestion = 'mover_outcome'\n\
         answers = { win = '{score}', loss = '{score}', draw = 'd', illegal = 'no', too_many_x = 'x' }";
     for (problem, says, omits) in [
         (
@@ -63,11 +63,16 @@ fn a_statement_says_what_its_problem_means() {
         ("dwite-connect4", "marks is the number of moves by both players, up to and including", "all cells"),
         ("timus-1195", "Each player has exactly 3 marks", "over already"),
         ("uva-10363", "print no.\nOtherwise print yes.", "yes if"),
+        ("uva-10363", "1 to 1,000 cases", "at least"),
         ("poj-3075", "invalid if the game is not over\n  item valid if the game is over\n", "has won"),
         ("fzu-2283", "Kim win! if the player to move can force a win within 2 moves", "fewer marks"),
         ("own.toml", "score if the player to move wins, or if the player to move loses", "0 to 2"),
         ("own.toml", "x if x has too many marks\n  item no for any other reason", "second answer"),
-        ("own.toml", "and x if both have as many", "at least"),
+        ("own.toml", "the turn of o.\nEach player has at most 2 marks", "at least"),
+        ("dwite-connect4", "exactly 42 moves", "1 to 42"),
+        ("leetcode-1275", "The line starts with [. The line ends with ].", "do not count"),
+        ("poj-1568", "Each player has at least 2 marks", "16 marks"),
+        ("poj-1568", "1 to 1,000 cases", "at least 1 case"),
     ] {
         let statement = statement(&Desk::with(&[("none", ""), ("own.toml", own)]), problem);
         assert!(statement.contains(says) && !statement.contains(omits), "{statement}");

@@ -64,13 +64,13 @@ fn input(problem: &Problem) -> String {
     text += &empty_lines(format.empty_line, "case");
     text += "A case consists of:\n";
     text += &list(format.parts.iter().map(|part| case_part(problem, part)));
-    text += &turn(problem);
+    text.extend(problem.turn.to_move.map(|mover| format!("It is always the turn of {mover}.\n")));
     text.extend(problem.promises.iter().map(|promise| match promise {
         Promise::Legal => "Every case can arise in a game.\n",
         Promise::InPlay => "In every case, the game is not over.\n",
         Promise::Finished => "In every case, the game is over.\n",
         Promise::Won => "In every case, one player has won.\n",
-        Promise::Full if format.moves().is_some() => "Every list has a move for each cell.\n",
+        Promise::Full if format.moves().is_some() => "",
         Promise::Full => "In every case, all cells are marked.\n",
     }));
     let marks = &problem.marks;
@@ -89,18 +89,6 @@ fn input(problem: &Problem) -> String {
         };
     }
     text
-}
-
-/// Whose turn it is, where a case doesn't say.
-fn turn(problem: &Problem) -> String {
-    let format = &problem.format;
-    match (problem.turn.to_move, problem.turn.first) {
-        (Some(mover), _) => format!("It is always the turn of {mover}.\n"),
-        (_, First::Either) if !format.states_mover() && !problem.ignores_legality => {
-            "The player with fewer marks is to move, and x if both have as many.\n".to_owned()
-        }
-        _ => String::new(),
-    }
 }
 
 fn range(least: u64, most: Option<u64>, noun: &str) -> String {
@@ -149,15 +137,21 @@ fn case_part(problem: &Problem, part: &CasePart) -> String {
         }
         CasePart::Moves(moves) => {
             let example = typed(&moves.write(&moves.list(&[0, format.size.cells() - 1])));
-            let count = range(1, Some(format.size.cells() as u64), "move");
+            let cells = format.size.cells() as u64;
+            let fewest = if problem.promises.contains(&Promise::Full) { cells } else { 1 };
+            let count = range(fewest, Some(cells), "move");
+            let ends = [("starts", &moves.before), ("ends", &moves.after)].into_iter();
+            let ends = ends.filter(|(_, text)| !text.text().is_empty());
+            let ends =
+                String::from_iter(ends.map(|(end, text)| format!(" The line {end} with {}.", pattern(text))));
             let between = match moves.between.text() {
                 "" => "nothing".to_owned(),
                 " " => "a space".to_owned(),
                 text => typed(text),
             };
             format!(
-                "a line with {count} in the order played, each as {} and with {between} between them. {}\n  \
-                 A line of two moves is, for example, {example}",
+                "a line with {count} in the order played, each as {} and with {between} between them.{ends}\n  \
+                 {} Two moves would be written as {example}",
                 pattern(&moves.each),
                 numbering(&moves.each, moves.base)
             )
@@ -183,7 +177,7 @@ fn output(problem: &Problem) -> String {
     if let Some(illegal) = &output.by_kind[AnswerKind::Illegal]
         && !problem.promises.contains(&Promise::Legal)
     {
-        text += "If no game reaches the case, at its start or after any move, print ";
+        text += "If the case cannot arise at any point of a game, its start included, print ";
         let reasons = output.by_reason.iter().filter_map(|(reason, words)| Some((reason, words.as_ref()?)));
         let mut reasons =
             Vec::from_iter(reasons.map(|(reason, words)| format!("{} if {reason}", pattern(words))));
@@ -213,7 +207,7 @@ fn output(problem: &Problem) -> String {
     text += match problem.question {
         ProblemQuestion::Status => "",
         ProblemQuestion::CountGames => {
-            "Games differ if their sequences of moves do. A finished game counts as one.\n"
+            "Games differ if their sequences of moves do. If the game is over already, it is the only one.\n"
         }
         _ if problem.asks_length => {
             "Both players play perfectly: the winner hurries, and the loser delays.\n"
@@ -224,6 +218,9 @@ fn output(problem: &Problem) -> String {
         text += match problem.question {
             ProblemQuestion::Status | ProblemQuestion::CountGames => "",
             ProblemQuestion::WinningMove => "Once the game is over, no cell wins.\n",
+            ProblemQuestion::Outcome | ProblemQuestion::StarterOutcome => {
+                "If the game is over already, its result stands.\n"
+            }
             _ => {
                 "If the game is over already, its result stands, and the player to move is the one who would be next.\n"
             }
