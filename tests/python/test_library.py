@@ -168,7 +168,11 @@ for cell in range(2):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=press_during_the_search, args=[time.process_time()]).start()
     try:
-        {call}
+        try:
+            {call}
+        finally:
+            # Polars raises twice, as it does in a query of its own.
+            time.sleep(0)
     except KeyboardInterrupt:
         print("stopped")
 """
