@@ -8,7 +8,7 @@ use arrow_schema::{DataType, Field, Schema};
 use super::Error;
 use super::plan::start::StartedRun;
 use super::plan::stored_rules;
-use crate::input::Table;
+use crate::input::{Form, Layout, Table};
 use crate::output::{ArrayWriter, CopySink, Footer, MoveForm, ParquetSink, input_schema};
 use crate::stats::PartialSummary;
 
@@ -34,7 +34,13 @@ impl StartedRun<'_> {
     /// Writes the added columns after `inputs`.
     fn array_writer(&self, mut inputs: Schema, moves: MoveForm) -> ArrayWriter {
         inputs.metadata.insert(stored_rules::KEY, self.rules_to_store());
-        ArrayWriter::new(inputs, &self.plan.added, moves)
+        let mut writer = ArrayWriter::new(inputs, &self.plan.added, moves);
+        if let Layout { form: Form::History { .. }, columns, .. } = &self.feed.reading.layout
+            && let [column] = columns[..]
+        {
+            writer.history = Some(column);
+        }
+        writer
     }
 
     /// The types of the first source. A column that has none there, as it is all null, takes a later one's.

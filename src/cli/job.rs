@@ -125,6 +125,10 @@ impl<'a> Job<'a> {
             !in_place || summary.skipped.notes == 0,
             "writing over the input would drop its titles or comments; choose another OUT"
         );
+        ensure!(
+            !in_place || !summary.inputs.iter().any(|input| input.reading.starts_with("--rows")),
+            "writing over the input would drop what stands around its rows; choose another OUT"
+        );
 
         report::unreadable_rows(&summary).into_iter().for_each(warn);
         let is_read_as_text = report.is_some_and(|report| {

@@ -178,6 +178,17 @@ fn output_onto_the_input() {
 }
 
 #[test]
+fn a_document_is_not_replaced_by_the_rows_inside_it() {
+    let document = br#"{"config": {"seed": 7}, "steps": [{"board": "x........"}, {"board": "xo......."}]}"#;
+    let folder = folder_with(&[("log.json", document)]);
+    for flags in ["", " --rows steps"] {
+        let ran = inarow_in(folder.path(), &format!("analyze log.json -o log.json{flags}"), "");
+        ran.assert_refused("would drop what stands around its rows");
+        assert_eq!(fs::read(folder.path().join("log.json")).unwrap(), document);
+    }
+}
+
+#[test]
 fn a_name_that_promises_what_cannot_be_written() {
     let folder = folder_with(&[("in", rows(1).as_bytes())]);
     let run = |arguments: &str| inarow_in(folder.path(), arguments, "");

@@ -80,3 +80,16 @@ fn what_cannot_be_kept_is_refused_and_nothing_is_written() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn a_game_not_yet_begun_stays_one_and_a_total_does_not_become_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("games.csv"), "id,moves,secs\n1,0 4,2\n2,,0\n3,4 0 8,3\nTotal,,5\n").unwrap();
+    inarow(folder, "analyze games.csv --no-columns -o games.parquet").assert().code(1);
+    let expected =
+        "id,moves,secs,status\n1,0 4,2,in_play\n2,,0,in_play\n3,4 0 8,3,in_play\nTotal,,5,unreadable\n";
+    for name in ["games.csv", "games.parquet"] {
+        inarow(folder, &format!("analyze {name} --columns status --format csv")).assert().stdout(expected);
+    }
+}

@@ -25,8 +25,13 @@ pub fn input_schema(table: Option<&dyn Table>, header: &Header, others_follow: b
     Schema::new_with_metadata(Vec::from_iter(schema.fields().iter().map(relaxed)), schema.metadata().clone())
 }
 
-/// The columns of some `rows` of `records`, in the types of `fields`.
-pub fn arrays(records: &Records, rows: Rows, fields: &[Arc<Field>]) -> Result<Vec<ArrayRef>, InputError> {
+/// The columns of some `rows` of `records`, in the types of `fields`. `history` is the one with lists of moves.
+pub fn arrays(
+    records: &Records,
+    rows: Rows,
+    fields: &[Arc<Field>],
+    history: Option<usize>,
+) -> Result<Vec<ArrayRef>, InputError> {
     let arrays = match records.arrays() {
         Some(batch) if rows.records.is_none() && !records.is_repeated() => batch.columns().to_vec(),
         Some(batch) => {
@@ -36,13 +41,19 @@ pub fn arrays(records: &Records, rows: Rows, fields: &[Arc<Field>]) -> Result<Ve
                 .columns()
                 .to_vec()
         }
-        None => strings(records, rows, fields)?,
+        None => strings(records, rows, fields, history)?,
     };
     arrays.into_iter().zip(fields).map(|(array, field)| conform(array, field)).collect()
 }
 
-/// A field with nothing in it is a null, unless it is a string of JSON.
-fn strings(records: &Records, rows: Rows, fields: &[Arc<Field>]) -> Result<Vec<ArrayRef>, InputError> {
+/// A field with nothing in it is a null, unless it is a string of JSON, or the moves of a game not yet begun:
+/// a null list of moves would be unreadable.
+fn strings(
+    records: &Records,
+    rows: Rows,
+    fields: &[Arc<Field>],
+    history: Option<usize>,
+) -> Result<Vec<ArrayRef>, InputError> {
     let loses_values = |&row: &usize| {
         rows.records.is_none_or(|some| some.binary_search(&(row as u32)).is_ok())
             && records.surplus(row).any(|field| !field.is_blank())
@@ -52,10 +63,12 @@ fn strings(records: &Records, rows: Rows, fields: &[Arc<Field>]) -> Result<Vec<A
     }
     let column = |column: usize| -> Result<ArrayRef, InputError> {
         let mut strings = StringBuilder::with_capacity(rows.answer_ids.len(), 0);
-        for row in rows.record_indices() {
-            let field = records
-                .field(row, column)
-                .filter(|field| field.len > 0 || has_empty_string(records.json(row), fields[column].name()));
+        for (row, &answer) in rows.record_indices().zip(rows.answer_ids) {
+            let is_game = history == Some(column)
+                && rows.answers.boards[answer as usize].is_some_and(|it| it.verdict.status.is_legal());
+            let field = records.field(row, column).filter(|field| {
+                field.len > 0 || is_game || has_empty_string(records.json(row), fields[column].name())
+            });
             let value = field.map(|field| field.value());
             let text = value.as_deref().map(str::from_utf8).transpose();
             strings.append_option(text.map_err(|_| LineError::NotUnicode.at(records.line(row)))?);

@@ -26,6 +26,8 @@ pub struct ArrayWriter {
     pub schema: SchemaRef,
     /// Whether to fill in [`ArrowChunk::kept`], for a caller who picks from the input's columns itself.
     pub tells_kept: bool,
+    /// The input's column with lists of moves, if it has one.
+    pub history: Option<usize>,
     added: AddedColumns,
     columns: Vec<Builder>,
     /// The input's columns for each set of records since the last chunk.
@@ -60,7 +62,14 @@ impl ArrayWriter {
             .map(|(column, name)| Arc::new(Field::new(name, column.finish().data_type().clone(), true)));
         let fields = Vec::from_iter(input.fields().iter().cloned().chain(added_fields));
         let schema = Arc::new(Schema::new_with_metadata(fields, input.metadata));
-        ArrayWriter { schema, tells_kept: false, added: added.clone(), columns, inputs: Vec::new() }
+        ArrayWriter {
+            schema,
+            tells_kept: false,
+            history: None,
+            added: added.clone(),
+            columns,
+            inputs: Vec::new(),
+        }
     }
 
     /// The added columns of the rows since the last call.
@@ -85,7 +94,8 @@ impl Writer for ArrayWriter {
         chunk: &mut ArrowChunk,
     ) -> Result<(), InputError> {
         if self.input_width() > 0 {
-            self.inputs.push(inputs::arrays(records, rows, &self.schema.fields()[..self.input_width()])?);
+            let fields = &self.schema.fields()[..self.input_width()];
+            self.inputs.push(inputs::arrays(records, rows, fields, self.history)?);
         }
         for column in &mut self.columns {
             match column {
