@@ -302,7 +302,8 @@ fn a_sample_per_ply_has_as_many_boards_of_each_as_exist() {
 
 #[test]
 fn the_chances_of_good_play_are_seldom_won_at_once() {
-    let set = rows("enumerate --gravity --size 4x5 --games 60 --mistakes 0.2 --keep chances --columns win_in");
+    let set =
+        rows("enumerate --gravity --size 4x5 --games 60 --mistakes 0.2 --keep chances --columns win_in");
     let won_at_once = set.iter().filter(|row| row["win_in"] == 1).count();
     assert!(set.len() > 200 && won_at_once * 5 < set.len(), "{won_at_once} of {}", set.len());
 }
