@@ -3,6 +3,7 @@
 //! The workers draw a second sample as the rows pass, and detection runs again on that. Labels and
 //! columns of sides are counted on every row, since one word can change what the others mean.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -15,8 +16,7 @@ use super::reading::Reading;
 use super::sample::{Sample, spread};
 use super::user_options::UserOptions;
 use crate::audit::{Audits, LabelCounts};
-use crate::game::{Board, Player};
-use crate::input::{Decoded, Flags, InputError, Layout, Question, Records, RowKind, Syntax};
+use crate::input::{Decoded, Flags, InputError, Question, Records, RowKind, Syntax};
 use crate::solve::Solver;
 
 /// The workers must draw an even sample without knowing how many rows will come, or what the others have drawn.
@@ -60,24 +60,18 @@ impl Review {
 
     /// How many offsets a source takes up, given its bytes or, for a typed table, its rows.
     pub fn length(syntax: Syntax, bytes_or_rows: u64) -> u64 {
-        if syntax == Syntax::Table { STRETCH * bytes_or_rows } else { bytes_or_rows }
+        if syntax.is_typed() { STRETCH * bytes_or_rows } else { bytes_or_rows }
     }
 
     /// Draws from some records of a source that starts at the offset `start`.
-    pub fn draw(
-        &mut self,
-        records: &Records,
-        decoded: &Decoded,
-        layout: &Layout,
-        (syntax, start): (Syntax, u64),
-    ) {
+    pub fn draw(&mut self, records: &Records, decoded: &Decoded, (syntax, start): (Syntax, u64)) {
         self.note_rules(records, syntax);
         let extent = |row: usize| {
             let place = STRETCH * (records.chunk.first_line + row as u64).saturating_sub(1);
-            let own = if syntax == Syntax::Table { place..place + STRETCH } else { records.extent(row) };
+            let own = if syntax.is_typed() { place..place + STRETCH } else { records.extent(row) };
             start + own.start..start + own.end
         };
-        let values = |row: usize| values(records, row, &self.columns, layout, decoded.boards[row]);
+        let values = |row: usize| values(records, row, &self.columns);
         let is_unreadable =
             |&row: &usize| matches!(decoded.found[row], RowKind::Unreadable(_) | RowKind::BadTurn);
         if decoded.is_mixed {
@@ -148,9 +142,7 @@ impl Review {
 
         let from_first = if self.is_covered { SAMPLE_ROWS } else { (SAMPLE_ROWS as f64 * unseen) as usize };
         let earlier = spread(0..first.sample.rows.len(), from_first);
-        let earlier = Vec::from_iter(
-            earlier.map(|row| values(&first.sample.rows, row, &self.columns, &first.layout, Board::EMPTY)),
-        );
+        let earlier = Vec::from_iter(earlier.map(|row| values(&first.sample.rows, row, &self.columns)));
         let drawn = spread(0..self.drawn.len(), SAMPLE_ROWS - from_first).map(|at| &self.drawn[at].2);
         let width = first.sample.header.len();
         let mut rows = Records::with_width(width);
@@ -215,20 +207,12 @@ fn first_where(mut rows: Range<usize>, test: impl Fn(usize) -> bool) -> usize {
     rows.start
 }
 
-fn values(records: &Records, row: usize, columns: &[usize], layout: &Layout, board: Board) -> Values {
-    let value =
-        |column: &usize| match (layout.columns.iter().position(|other| other == column), layout.marks()) {
-            (Some(cell), Some(marks)) if records.has_boards() => {
-                let mark = board
-                    .at(cell)
-                    .map_or(&marks.empty[0], |side| if side == Player::X { &marks.x } else { &marks.o });
-                Some(mark.as_str().into())
-            }
-            _ => records
-                .field(row, *column)
-                .map(|field| field.value().iter().take(MAX_TEXT_BYTES).copied().collect()),
-        };
-    columns.iter().map(value).collect()
+fn values(records: &Records, row: usize, columns: &[usize]) -> Values {
+    let value = |&column: &usize| match &records.typed {
+        Some(typed) => typed.text(row, column).map(Cow::Owned),
+        None => records.field(row, column).map(|field| field.value()),
+    };
+    columns.iter().map(|column| Some(value(column)?.iter().take(MAX_TEXT_BYTES).copied().collect())).collect()
 }
 
 fn confirm_reading(

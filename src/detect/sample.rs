@@ -54,7 +54,7 @@ impl Sample {
             header => {
                 let (all, mut rows) = (table.sample()?, Records::with_width(header.len()));
                 rows.append(&all, sample_rows(all.len()));
-                Ok(Sample::of_rows(Syntax::Table, header, rows))
+                Ok(Sample { path: table.path(), ..Sample::of_rows(table.syntax(), header, rows) })
             }
         }
     }

@@ -106,10 +106,15 @@ impl<'a> Feed<'a> {
         self.skipped.add(skipped);
     }
 
-    /// The source that is open, if it is a table.
+    /// The source that is open, if it is a table with Arrow's types.
     #[cfg(feature = "parquet")]
     pub fn table(&self) -> Option<&dyn crate::input::Table> {
-        if let OpenSource::Table { table, .. } = &self.current { Some(&**table) } else { None }
+        match &self.current {
+            OpenSource::Table { table, .. } if table.syntax() == crate::input::Syntax::Table => {
+                Some(&**table)
+            }
+            _ => None,
+        }
     }
 
     pub fn has_later_sources(&self) -> bool {

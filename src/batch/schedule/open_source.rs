@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::task::{SourceInfo, Task, TaskOptions, TaskRows};
 use crate::detect::{Sample, Start};
 use crate::input::{
-    BoardList, CellOrder, Chunk, Flags, Head, InputError, Opened, Question, ReadOptions, Request, Source,
-    Table, TableSlices, TextRecords,
+    BoardList, Chunk, Flags, Head, InputError, Opened, Question, ReadOptions, Request, Source, Table,
+    TableSlices, TextRecords,
 };
 
 pub enum OpenSource<'a> {
@@ -46,12 +46,13 @@ impl OpenSource<'_> {
             }
             OpenSource::Table { table, bytes_per_row, slices } => {
                 if slices.is_none() {
-                    let takes_boards = !options.is_derived && source.layout.order == CellOrder::Rows;
                     let request = Request {
                         layout: &source.layout,
+                        size: options.size,
+                        chunk_bytes: options.chunk_bytes,
                         others: &options.others,
                         needs: options.needs,
-                        takes_boards,
+                        takes_boards: !options.is_derived,
                     };
                     *slices = Some(table.slices(request)?);
                 }
@@ -79,6 +80,11 @@ pub fn open<'a, T>(
         let records = head.into_records(sample.syntax, sample.preamble.len(), sample.row_bytes as usize);
         Ok((sample, found, OpenSource::Text(records)))
     };
+    let open_table = |table: Arc<dyn Table>| {
+        let (sample, found) = find(Start::Table(&*table))?;
+        let bytes_per_row = bytes as f64 / table.rows().max(1) as f64;
+        Ok((sample, found, OpenSource::Table { table, bytes_per_row, slices: None }))
+    };
     Ok(match source.open_rows()? {
         Opened::Text(stream) => open_text(head_of(stream))?,
         Opened::Archive(mut archive) => {
@@ -104,11 +110,13 @@ pub fn open<'a, T>(
             let (sample, found) = find(Start::Boards(&list))?;
             (sample, found, OpenSource::Boards(list))
         }
-        Opened::Table(table) => {
-            let (sample, found) = find(Start::Table(&*table))?;
-            let bytes_per_row = bytes as f64 / table.rows().max(1) as f64;
-            (sample, found, OpenSource::Table { table, bytes_per_row, slices: None })
+        Opened::Numpy(file) => {
+            let tables = file.tables(read.rows.as_ref())?;
+            let names = Vec::from_iter(tables.iter().map(|it| it.path().map_or(String::new(), |it| it.0)));
+            let mut tables = tables.into_iter();
+            only_table(&names, |_, _| open_table(Arc::new(tables.next().expect("each name has a table"))))?
         }
+        Opened::Table(table) => open_table(table)?,
     })
 }
 

@@ -106,8 +106,13 @@ impl StartedRun<'_> {
             sink.deliver(&mut Default::default()).map_err(Error::Output)?;
             task_size = Some(TaskSize::new(solver, feed.reading.sample.row_bytes as usize, chunk_bytes));
         }
-        let mut options =
-            TaskOptions { chunk_bytes, others, needs: sink.needs(), is_derived: deriver.is_needed() };
+        let mut options = TaskOptions {
+            size: plan.checker.game.size(),
+            chunk_bytes,
+            others,
+            needs: sink.needs(),
+            is_derived: deriver.is_needed(),
+        };
         let serial = Stopwatch::default();
         let handover = Handover::new(plan, batch.write.unique.is_some(), &serial);
         let mut scout = Scout::new(plan, new_reader);

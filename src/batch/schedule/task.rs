@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::tickets::Ticket;
+use crate::game::Size;
 use crate::input::{Block, BoardPart, Chunk, Cut, InputError, Layout, Needs, Syntax, TableSlice};
 
 /// What a worker must know of the source that its chunk is from.
@@ -67,6 +68,7 @@ impl TaskRows {
 
 /// How large a task is, and which of its values are read.
 pub struct TaskOptions {
+    pub size: Size,
     pub chunk_bytes: usize,
     /// The columns whose values are read, besides those of the board.
     pub others: Vec<usize>,

@@ -51,7 +51,7 @@ impl<'a> BoardReader<'a> {
             moves.apply_sides(records, &mut self.decoded);
         }
         if let Some(start) = source.review_start {
-            self.review.draw(records, &self.decoded, &source.layout, (source.syntax, start));
+            self.review.draw(records, &self.decoded, (source.syntax, start));
         }
         Ok(&mut self.decoded)
     }

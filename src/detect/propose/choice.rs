@@ -14,7 +14,7 @@ use crate::detect::reading::{Reading, distinct};
 use crate::detect::sample::Sample;
 use crate::detect::user_options::UserOptions;
 use crate::game::Size;
-use crate::input::{Flags, Form, GameOptions, InputError, Question, Spelling};
+use crate::input::{Flags, Form, GameOptions, InputError, Question, Spelling, Syntax};
 use crate::text::excerpt;
 
 /// The layouts that fit the sample. Never empty.
@@ -130,7 +130,11 @@ impl Finder<'_> {
         }
         places.sort_by_key(|place| place[0].layout.columns.iter().copied().min());
         let mut readings = distinct(places.into_iter().flatten());
-        let is_named = |it: &Reading| self.name_of(it).is_only_board() || self.is_series(it);
+        // The columns of a NumPy array are named as a series by us, which says nothing against its other arrays.
+        let are_peers = self.sample.syntax == Syntax::Numpy && readings.iter().any(|it| self.is_series(it));
+        let is_named = |it: &Reading| {
+            self.name_of(it).is_only_board() || self.is_series(it) || (are_peers && it.layout.has_cells())
+        };
         if readings.iter().any(is_named) {
             readings.retain(is_named);
         } else if readings[0].layout.columns.len() == 1

@@ -1,5 +1,5 @@
 use crate::game::{Player, Size};
-use crate::input::{BoardCode, CellOrder, Flags, Header, Marks, Notation, Spelling};
+use crate::input::{BoardCode, CellOrder, Flags, Header, Marks, Notation, Spelling, TurnPlane};
 
 /// Where a row keeps its board, and in what form.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +31,11 @@ impl Layout {
             Form::Text(_, marks) | Form::Cells(marks) => Some(marks),
             Form::OneHot | Form::Sides(_) | Form::History { .. } | Form::Moves => None,
         }
+    }
+
+    /// The plane of flags that gives the turn, if one is read.
+    pub fn turn_plane(&self) -> Option<TurnPlane> {
+        if let Form::Text(Spelling::Flags(planes), _) = self.form { planes.turn } else { None }
     }
 
     /// The side that plays red. That is x, unless the board's own mark for x is yellow.

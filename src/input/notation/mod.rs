@@ -13,7 +13,7 @@ mod token;
 pub use boards::{BoardCode, CellOrder, Marks, ParseMarksError};
 
 pub(crate) use boards::{
-    Planes, Spelling, TurnPlane, digits_in, flags_in, inner_lists, is_punctuation, is_ruler,
+    Planes, Spelling, Symbol, TurnPlane, digits_in, flags_in, inner_lists, is_punctuation, is_ruler,
 };
 pub(crate) use checker::{Checked, Checker};
 pub(crate) use decode::{Decoded, Decoder};

@@ -12,8 +12,8 @@ mod multi_row;
 mod open;
 pub(super) mod records;
 mod row_path;
-mod table;
 mod text;
+mod typed;
 
 pub use columns::Columns;
 pub use extract::{Extract, ParseExtractError};
@@ -21,7 +21,7 @@ pub use open::Source;
 pub use row_path::RowPath;
 
 pub(crate) use self::csv::{LineContext, PrintedGrids, arff, is_comment, is_formula_error, split_delimited};
-pub(crate) use archive::Archive;
+pub(crate) use archive::{Archive, NumpyFile};
 #[cfg(feature = "python")]
 pub(crate) use arrow::LentFrame;
 #[cfg(feature = "parquet")]
@@ -34,5 +34,5 @@ pub(crate) use json::{Keys, on_one_line};
 pub(crate) use open::Opened;
 pub(crate) use records::{Field, Records, RowLocation};
 pub(crate) use row_path::Step;
-pub(crate) use table::{Needs, Request, Table, TableSlice, TableSlices};
 pub(crate) use text::{Block, Chunk, Cut, Head, Syntax, TextRecords, TextStream};
+pub(crate) use typed::{Needs, Request, Table, TableSlice, TableSlices};

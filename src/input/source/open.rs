@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::archive;
 use super::text::{BoxedRead, TextStream};
-use crate::input::{Archive, BoardList, InputError, Table};
+use crate::input::{Archive, BoardList, InputError, NumpyFile, Table};
 
 /// A file or stream of rows. It may be compressed with gzip or zstd, and may be UTF-16 with a BOM.
 /// It may also be a workbook, a NumPy file or, with the feature `parquet`, a Parquet file or a folder of those.
@@ -31,6 +31,7 @@ enum SourceKind<'a> {
 pub(crate) enum Opened<'a> {
     Text(TextStream<'a>),
     Archive(Box<dyn Archive>),
+    Numpy(NumpyFile<'a>),
     Boards(BoardList),
     Table(Arc<dyn Table>),
 }
@@ -106,8 +107,8 @@ impl<'a> Source<'a> {
                     io::Error::other(format!("it is Parquet, and {}", crate::input::NO_PARQUET)).into()
                 );
             }
-            [b'P', b'K', 3, 4, _] => Opened::Archive(archive::open_zip(stream.into_file()?)?),
-            [0x93, b'N', b'U', b'M', b'P'] => Opened::Archive(archive::open_array(stream)?),
+            [b'P', b'K', 3, 4, _] => archive::open_zip(stream.into_file()?)?,
+            [0x93, b'N', b'U', b'M', b'P'] => Opened::Numpy(NumpyFile::npy(stream)?),
             _ => Opened::Text(stream),
         })
     }

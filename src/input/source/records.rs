@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::typed::TypedColumns;
 use crate::buffer::Buffer;
 use crate::game::Board;
 use crate::input::{Chunk, Token};
@@ -38,6 +40,10 @@ pub(crate) struct Records {
     /// Whether every row's board is in `boards`, in which case its fields may not be there.
     pub has_boards: bool,
     pub boards: Vec<Board>,
+    /// If those boards are from planes that end in one of the turn: whether it is set.
+    pub turns: Vec<bool>,
+    /// The typed columns that those boards are from, if they are.
+    pub typed: Option<Arc<dyn TypedColumns>>,
     /// After [`Records::repeat`], the row that each repeats. Otherwise empty.
     pub sources: Vec<u32>,
     pub line_cursor: LineCursor,
@@ -70,7 +76,7 @@ pub enum Origin {
     Arrays(arrow_array::RecordBatch),
     /// From this file, whose rows count as lines.
     #[cfg(feature = "parquet")]
-    Parquet(std::sync::Arc<super::ParquetFile>),
+    Parquet(Arc<super::ParquetFile>),
     /// From values that were put together. Rows count as lines.
     #[default]
     Rows,
@@ -388,7 +394,7 @@ impl Records {
     /// Forgets the rows, but not the text.
     pub fn reset(&mut self, width: usize) {
         (self.width, self.stride, self.rows, self.empty_lines) = (width, width + 1, 0, 0);
-        (self.regular, self.has_boards) = (false, false);
+        (self.regular, self.has_boards, self.typed) = (false, false, None);
         self.sources.clear();
         self.surplus.clear();
         self.surplus_bounds.clear();
@@ -454,9 +460,9 @@ impl Records {
         self.quoting = other.quoting;
     }
 
-    /// Whether the boards came as numbers, so that their fields have no text.
-    pub fn has_boards(&self) -> bool {
-        self.has_boards
+    /// Notes that `boards` have been read from `columns`, so that their fields need no text.
+    pub fn note_typed_boards(&mut self, columns: Arc<dyn TypedColumns>) {
+        (self.has_boards, self.typed) = (true, Some(columns));
     }
 
     /// The bytes that a row takes up in its source, if that is text.

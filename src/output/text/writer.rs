@@ -70,6 +70,7 @@ impl Writer for TextWriter {
         let (&last, pieces) = all_pieces.split_last().expect("a piece ends the line");
         let is_verbatim = match (syntax, self.delimiter) {
             (Syntax::Delimited(from), Some(to)) => from == to || records.replace_delimiter(from, to),
+            (Syntax::Numpy, Some(to)) => to == b',' || records.replace_delimiter(b',', to),
             _ => false,
         };
         if is_verbatim && records.is_regular() {

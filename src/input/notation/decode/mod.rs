@@ -16,7 +16,7 @@ use self::template::RowTemplate;
 use super::layout::Form;
 use super::row_kind::{Flaw, RowKind, SkippedLine};
 use crate::game::{Board, Game, Player};
-use crate::input::{Header, Layout, LineContext, Planes, Records, Spelling, flags_in, is_comment};
+use crate::input::{Header, Layout, LineContext, Records, flags_in, is_comment};
 use crate::verdict::Unreadable;
 
 /// What a decoder made of some records: one item a row in both lists.
@@ -108,7 +108,16 @@ impl Decoder {
         decoded.found.resize(records.len(), RowKind::Board);
         decoded.faulty_columns.clear();
         if records.has_boards {
-            return decoded.boards.copy_from_slice(&records.boards);
+            decoded.boards.copy_from_slice(&records.boards);
+            if let Some(turn) = self.layout.turn_plane() {
+                for ((found, &board), &is_set) in
+                    decoded.found.iter_mut().zip(&records.boards).zip(&records.turns)
+                {
+                    *found = turn.row_kind(is_set, board, &self.game);
+                    decoded.is_mixed |= *found != RowKind::Board;
+                }
+            }
+            return;
         }
 
         self.learn_template(records);
@@ -197,9 +206,7 @@ impl Decoder {
         match &mut self.reader {
             FormReader::Cells(reader) => {
                 let board = reader.read(&self.layout, records.row(row))?;
-                let Form::Text(Spelling::Flags(Planes { turn: Some(turn), .. }), _) = self.layout.form else {
-                    return Ok((board, RowKind::Board));
-                };
+                let Some(turn) = self.layout.turn_plane() else { return Ok((board, RowKind::Board)) };
                 let field = records.field(row, self.layout.columns[0]);
                 let is_set = field.and_then(|field| flags_in(&field.value())?.pop());
                 Ok((board, turn.row_kind(is_set == Some(true), board, &self.game)))

@@ -1,97 +1,116 @@
-//! The quick way to read boards that have a number for each cell: a few vector compares a column,
-//! and no text. It gives up on a batch with any value that it doesn't expect.
+//! The values of Arrow arrays, as the reader of typed boards takes them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Float32Type, Float64Type};
-use arrow_array::{Array, RecordBatch, downcast_integer_array};
-use arrow_buffer::ArrowNativeType;
-use arrow_schema::DataType;
+use arrow_array::{Array, ArrayRef, FixedSizeListArray, GenericListArray, OffsetSizeTrait, RecordBatch};
+use arrow_array::{UInt64Array, downcast_primitive_array};
+use arrow_schema::{DataType, Field};
 
-use crate::game::{Board, Cells};
-use crate::input::Form;
-use crate::input::{Layout, Marks};
+use super::texts::{Style, TextColumn};
+use crate::input::Token;
+use crate::input::source::typed::{Coding, Items, offsets};
 
-pub struct NumberCells {
-    /// Each cell's column in a batch.
-    places: Vec<usize>,
-    /// The numbers for x, o and an empty cell.
-    numbers: [i8; 3],
-}
+/// A dictionary with more words is not one of cells.
+const MAX_WORDS: usize = 16;
 
-impl NumberCells {
-    pub fn new(layout: &Layout, place: impl Fn(usize) -> usize) -> Option<NumberCells> {
-        let Form::Cells(Marks { x, o, empty, .. }) = &layout.form else { return None };
-        let [x, o, empty] = [x, o, empty.first()?].map(|token| i8::try_from(token.whole_number()?).ok());
-        Some(NumberCells {
-            places: layout.columns.iter().copied().map(place).collect(),
-            numbers: [x?, o?, empty?],
-        })
-    }
-
-    /// Refills `boards`, or returns false.
-    pub fn read(&self, batch: &RecordBatch, boards: &mut Vec<Board>) -> bool {
-        let rows = batch.num_rows();
-        let (mut xs, mut os) = (vec![0u64; rows], vec![0u64; rows]);
-        // Eight cells at a time share a byte a row, so that a vector holds many rows.
-        let mut bytes = [vec![0u8; rows], vec![0u8; rows]];
-        for (group, places) in self.places.chunks(8).enumerate() {
-            bytes.iter_mut().for_each(|bytes| bytes.fill(0));
-            for (cell, &place) in places.iter().enumerate() {
-                if !self.mark(batch.column(place), 1 << cell, &mut bytes) {
-                    return false;
-                }
-            }
-            for (marks, bytes) in [&mut xs, &mut os].into_iter().zip(&bytes) {
-                marks
-                    .iter_mut()
-                    .zip(bytes)
-                    .for_each(|(marks, &byte)| *marks |= u64::from(byte) << (8 * group));
-            }
+/// The values in some `rows` of `array`.
+pub fn items(array: &dyn Array, rows: Range<usize>) -> Option<Items<'_>> {
+    let single = |bytes, coding, width| Some(Items { bytes, coding, width, stride: 1, list: None });
+    match array.data_type() {
+        _ if array.null_count() > 0 => None,
+        DataType::FixedSizeList(_, len) => {
+            let len = *len as usize;
+            listed(array.as_fixed_size_list().values(), rows.start * len..rows.end * len, len)
         }
-        boards.clear();
-        boards.extend(xs.into_iter().zip(os).map(|(x, o)| Board::new(Cells(x), Cells(o))));
-        true
-    }
-
-    fn mark(&self, array: &dyn Array, bit: u8, bytes: &mut [Vec<u8>; 2]) -> bool {
-        let numbers = self.numbers;
-        match array.data_type() {
-            _ if array.null_count() > 0 => false,
-            DataType::Float32 => {
-                mark(array.as_primitive::<Float32Type>().values(), numbers.map(f32::from), bit, bytes)
-            }
-            DataType::Float64 => {
-                mark(array.as_primitive::<Float64Type>().values(), numbers.map(f64::from), bit, bytes)
-            }
-            _ => {
-                downcast_integer_array!(array => mark_integers(array.values(), numbers, bit, bytes), _ => false)
-            }
+        DataType::List(_) => even_lists(array.as_list::<i32>(), rows),
+        DataType::LargeList(_) => even_lists(array.as_list::<i64>(), rows),
+        DataType::Boolean => {
+            let flags = array.as_boolean().values().slice(rows.start, rows.len());
+            single(flags.iter().map(u8::from).collect(), Coding::boolean(), 1)
+        }
+        DataType::Dictionary(..) if array.as_any_dictionary().values().len() <= MAX_WORDS => {
+            let (dictionary, mut words) = (array.as_any_dictionary(), TextColumn::default());
+            words.spell(dictionary.values(), Style::Field).ok()?;
+            let words = (0..dictionary.values().len()).map(|key| words.value(key).map(Token::new));
+            Some(Items {
+                coding: Coding::Words(words.collect::<Option<_>>()?),
+                ..items(dictionary.keys(), rows)?
+            })
+        }
+        kind => {
+            let coding = match kind {
+                _ if kind.is_signed_integer() => Coding::Signed,
+                _ if kind.is_unsigned_integer() => Coding::Unsigned,
+                _ if kind.is_floating() => Coding::Float,
+                _ => return None,
+            };
+            let bytes: &[u8] = downcast_primitive_array!(array => array.values().inner(), _ => return None);
+            let width = kind.primitive_width()?;
+            single(Cow::Borrowed(&bytes[rows.start * width..rows.end * width]), coding, width)
         }
     }
 }
 
-fn mark_integers<T: ArrowNativeType + TryFrom<i8>>(
-    values: &[T],
-    numbers: [i8; 3],
-    bit: u8,
-    bytes: &mut [Vec<u8>; 2],
-) -> bool {
-    let [Ok(x), Ok(o), Ok(empty)] = numbers.map(T::try_from) else { return false };
-    mark(values, [x, o, empty], bit, bytes)
+fn even_lists<O: OffsetSizeTrait>(array: &GenericListArray<O>, rows: Range<usize>) -> Option<Items<'_>> {
+    let starts = &array.value_offsets()[rows.start..=rows.end];
+    let len = *starts.get(1)? - starts[0];
+    if !starts.iter().zip(&starts[1..]).fold(true, |all, (&start, &end)| all & (end - start == len)) {
+        return None;
+    }
+    listed(array.values(), starts[0].as_usize()..starts[rows.len()].as_usize(), len.as_usize())
 }
 
-/// Sets `bit` in the bytes of the rows that hold x or o. Returns whether all others are empty.
-fn mark<T: Copy + PartialEq>(
-    values: &[T],
-    [x, o, empty]: [T; 3],
-    bit: u8,
-    [xs, os]: &mut [Vec<u8>; 2],
-) -> bool {
-    let mut unknown = 0;
-    for ((&value, xs), os) in values.iter().zip(xs).zip(os) {
-        *xs |= if value == x { bit } else { 0 };
-        *os |= if value == o { bit } else { 0 };
-        unknown |= u8::from((value != x) & (value != o) & (value != empty));
+/// Lists of `len` of `values` each.
+fn listed(values: &dyn Array, range: Range<usize>, len: usize) -> Option<Items<'_>> {
+    let inner = items(values, range)?;
+    Some(Items { stride: len * inner.stride, list: Some(len * inner.stride), ..inner })
+}
+
+/// The same with each tensor as nested lists, whose shape then gives the grid.
+pub fn with_shapes(batch: &RecordBatch) -> RecordBatch {
+    let fields = batch.schema_ref().fields();
+    if fields.iter().all(|field| field.extension_type_name() != Some(TENSOR)) {
+        return batch.clone();
     }
-    unknown == 0
+    let columns = fields.iter().zip(batch.columns());
+    let columns =
+        columns.map(|(field, array)| (field.name(), nested(field, array).unwrap_or(Arc::clone(array))));
+    RecordBatch::try_from_iter(columns).expect("each column keeps its rows")
+}
+
+const TENSOR: &str = "arrow.fixed_shape_tensor";
+
+/// What the metadata of a tensor says. Its axis `i` is stored as axis `permutation[i]` of `shape`.
+#[derive(serde::Deserialize)]
+struct Tensor {
+    shape: Vec<usize>,
+    permutation: Option<Vec<usize>>,
+}
+
+/// `None` for anything but a sound tensor.
+fn nested(field: &Field, array: &dyn Array) -> Option<ArrayRef> {
+    let lists = array.as_fixed_size_list_opt().filter(|_| field.extension_type_name() == Some(TENSOR))?;
+    let Tensor { shape, permutation } = serde_json::from_str(field.extension_type_metadata()?).ok()?;
+    let (axes, len) = (permutation.unwrap_or((0..shape.len()).collect()), lists.value_length() as usize);
+    let is_permutation = axes.len() == shape.len() && (0..shape.len()).all(|axis| axes.contains(&axis));
+    if !is_permutation || len == 0 || shape.iter().try_fold(1, |all: usize, &it| all.checked_mul(it))? != len
+    {
+        return None;
+    }
+    let mut values = Arc::clone(lists.values());
+    if !axes.is_sorted() {
+        let strided = axes.iter().map(|&axis| (shape[axis], shape[axis + 1..].iter().product()));
+        let places = offsets([(lists.len(), len)].into_iter().chain(strided));
+        let places = UInt64Array::from_iter_values(places.into_iter().map(|place| place as u64));
+        values = arrow_select::take::take(&values, &places, None).ok()?;
+    }
+    for (depth, &axis) in axes.iter().enumerate().rev() {
+        let item = Arc::new(Field::new_list_field(values.data_type().clone(), true));
+        let nulls = if depth == 0 { lists.nulls().cloned() } else { None };
+        values = Arc::new(FixedSizeListArray::try_new(item, shape[axis] as i32, values, nulls).ok()?);
+    }
+    Some(values)
 }

@@ -5,7 +5,9 @@ use std::io;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, Decimal256Array, Int64Array, RecordBatch, StringArray, UInt32Array};
+use arrow_array::{
+    ArrayRef, Decimal256Array, Int64Array, RecordBatch, StringArray, StructArray, UInt32Array,
+};
 use arrow_buffer::i256;
 use arrow_schema::{DataType, Field, Fields, Schema, SchemaRef};
 use parquet::basic::LogicalType;
@@ -142,10 +144,11 @@ impl FileColumns {
                 }
                 _ => Arc::clone(batch.column(place)),
             };
-            Ok((name, array))
+            let metadata = self.schema.field(column).metadata().clone();
+            Ok((Arc::new(Field::new(name, array.data_type().clone(), true).with_metadata(metadata)), array))
         };
         let columns = columns.iter().enumerate().map(column).collect::<io::Result<Vec<_>>>()?;
-        RecordBatch::try_from_iter(columns).map_err(io::Error::other)
+        Ok(StructArray::from(columns).into())
     }
 
     fn of_folders(&self) -> impl Iterator<Item = (&Arc<Field>, &ArrayRef)> {

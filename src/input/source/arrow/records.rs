@@ -8,10 +8,11 @@ use arrow_array::{RecordBatch, StructArray};
 use arrow_schema::{ArrowError, DataType};
 
 use super::ParquetFile;
-use super::cells::NumberCells;
+use super::cells;
 use super::texts::{Style, TextColumn};
 use crate::buffer::copy_padded;
 use crate::input::records::Origin;
+use crate::input::source::typed::{Items, TypedBoards, TypedColumns};
 use crate::input::{Chunk, InputError, Needs, Records, Request, TableSlice, TableSlices};
 
 /// The most rows in one set of records, which then stays in the second-level cache.
@@ -24,8 +25,8 @@ pub struct ColumnPlan {
     pub fetched: Vec<usize>,
     /// The columns whose values are read, in order.
     read: Vec<usize>,
-    /// Reads the boards straight from numbers, if the layout allows. Only these columns then need text.
-    quick: Option<(NumberCells, Vec<usize>)>,
+    /// Reads the boards straight from their types, if the layout allows. Only these columns then need text.
+    quick: Option<(TypedBoards, Vec<usize>)>,
     pub needs: Needs,
     /// The place of a column of move lists. Its nulls are missing fields, since a blank is a game of no moves.
     games: Option<usize>,
@@ -33,19 +34,14 @@ pub struct ColumnPlan {
 }
 
 impl ColumnPlan {
-    pub fn new(
-        width: usize,
-        Request { layout, others, needs, takes_boards }: Request,
-        file: Option<Arc<ParquetFile>>,
-    ) -> Arc<ColumnPlan> {
+    pub fn new(width: usize, request: Request, file: Option<Arc<ParquetFile>>) -> Arc<ColumnPlan> {
+        let Request { layout, others, needs, .. } = request;
         let among = |is_wanted: &dyn Fn(&usize) -> bool| Vec::from_iter((0..width).filter(is_wanted));
         let others = among(&|column| needs == Needs::Values || others.contains(column));
         let read = among(&|column| others.binary_search(column).is_ok() || layout.columns.contains(column));
         let fetched = if needs == Needs::Nothing { read.clone() } else { (0..width).collect() };
-        let mut plan = ColumnPlan { width, fetched, read, quick: None, needs, games: None, file };
-        if takes_boards {
-            plan.quick = NumberCells::new(layout, |column| plan.place(column)).map(|cells| (cells, others));
-        }
+        let quick = TypedBoards::new(&request).map(|boards| (boards, others));
+        let mut plan = ColumnPlan { width, fetched, read, quick, needs, games: None, file };
         plan.games =
             (layout.base().is_some() && layout.columns.len() == 1).then(|| plan.place(layout.columns[0]));
         Arc::new(plan)
@@ -54,6 +50,21 @@ impl ColumnPlan {
     /// Where a column of the table is in a batch.
     fn place(&self, column: usize) -> usize {
         self.fetched.partition_point(|&other| other < column)
+    }
+}
+
+/// A batch with the columns that a plan has fetched.
+struct Fetched(RecordBatch, Arc<ColumnPlan>);
+
+impl TypedColumns for Fetched {
+    fn items(&self, column: usize) -> Option<Items<'_>> {
+        cells::items(self.0.column(self.1.place(column)), 0..self.0.num_rows())
+    }
+
+    fn text(&self, row: usize, column: usize) -> Option<Vec<u8>> {
+        let mut texts = TextColumn::default();
+        texts.spell(&self.0.column(self.1.place(column)).slice(row, 1), Style::Field).ok()?;
+        texts.value(0).map(Vec::from)
     }
 }
 
@@ -83,12 +94,14 @@ impl<I: Iterator<Item = io::Result<RecordBatch>> + Send> TableSlice for BatchSli
     fn next(&mut self, records: &mut Records) -> Result<bool, InputError> {
         let Some(rest) = self.rest.take().map(Ok).or_else(|| self.batches.next()) else { return Ok(false) };
         let rest = rest?;
-        let batch = rest.slice(0, rest.num_rows().min(BATCH_ROWS));
+        let stored = rest.slice(0, rest.num_rows().min(BATCH_ROWS));
+        let typed = Arc::new(Fetched(cells::with_shapes(&stored), Arc::clone(&self.plan)));
+        let batch = &typed.0;
         let left = rest.num_rows() - batch.num_rows();
         self.rest = (left > 0).then(|| rest.slice(batch.num_rows(), left));
 
         let plan = &*self.plan;
-        let quick = plan.quick.as_ref().filter(|(cells, _)| cells.read(&batch, &mut records.boards));
+        let quick = plan.quick.as_ref().filter(|(boards, _)| boards.read(&*typed, batch.num_rows(), records));
         let columns = quick.map_or(&plan.read, |(_, others)| others);
         for (texts, place) in self.texts.iter_mut().zip(columns.iter().map(|&column| plan.place(column))) {
             texts.omits_nulls = plan.games == Some(place);
@@ -98,14 +111,16 @@ impl<I: Iterator<Item = io::Result<RecordBatch>> + Send> TableSlice for BatchSli
             })?;
         }
         records.set_columns(plan.width, batch.num_rows(), columns, &mut self.texts[..columns.len()]);
-        records.has_boards = quick.is_some();
         records.chunk.first_line = self.rows.start as u64 + 1;
         self.rows.start += batch.num_rows();
         match plan.needs {
-            Needs::Object => records.set_objects(batch).map_err(io::Error::other)?,
-            Needs::Arrays => records.origin = Origin::Arrays(batch),
+            Needs::Object => records.set_objects(batch.clone()).map_err(io::Error::other)?,
+            Needs::Arrays => records.origin = Origin::Arrays(stored),
             Needs::Nothing => records.origin = plan.file.clone().map_or(Origin::Rows, Origin::Parquet),
             Needs::Values => {}
+        }
+        if quick.is_some() {
+            records.note_typed_boards(typed);
         }
         Ok(true)
     }
@@ -144,7 +159,7 @@ pub fn sample(batch: &RecordBatch) -> Records {
         }
         texts
     };
-    let mut texts: Vec<TextColumn> = batch.columns().iter().map(spell).collect();
+    let mut texts: Vec<TextColumn> = cells::with_shapes(batch).columns().iter().map(spell).collect();
     let mut records = Records::default();
     records.set_columns(texts.len(), batch.num_rows(), &Vec::from_iter(0..texts.len()), &mut texts);
     records

@@ -92,6 +92,13 @@ impl TextColumn {
         }
     }
 
+    /// The text of one value, unless it is missing.
+    pub fn value(&self, row: usize) -> Option<&[u8]> {
+        self.text.bytes()[self.bounds[row] as usize..self.bounds[row + 1] as usize]
+            .split_last()
+            .map(|it| it.1)
+    }
+
     /// Appends each value that is not null by `write`.
     #[inline(always)]
     pub fn each(&mut self, array: &dyn Array, style: Style, mut write: impl FnMut(&mut Buffer, usize)) {

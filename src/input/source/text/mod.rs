@@ -11,6 +11,7 @@ mod syntax;
 
 pub(crate) use blocks::Block;
 pub(crate) use chunks::{Chunk, Cut};
+pub(super) use file_part::FilePart;
 #[cfg(feature = "parquet")]
 pub(super) use file_part::FilePart;
 pub(crate) use head::{Head, TextRecords};

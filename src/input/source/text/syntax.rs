@@ -17,9 +17,15 @@ pub(crate) enum Syntax {
     JsonValues,
     /// No text: the columns are already apart.
     Table,
+    /// The same for NumPy's arrays, whose rows are spelled as CSV where text is needed.
+    Numpy,
 }
 
 impl Syntax {
+    pub fn is_typed(self) -> bool {
+        matches!(self, Syntax::Table | Syntax::Numpy)
+    }
+
     /// The length of the whole records at the start of `text`.
     /// If `is_last`, a record left open is a fault, given with its offset.
     pub fn cut(self, text: &Buffer, is_last: bool) -> Result<usize, (usize, LineError)> {
@@ -35,7 +41,7 @@ impl Syntax {
     ) -> Result<usize, (usize, LineError)> {
         match self {
             Syntax::Delimited(delimiter) => csv::cut(text, delimiter, is_last),
-            Syntax::Table => Ok(text.len()),
+            Syntax::Table | Syntax::Numpy => Ok(text.len()),
             Syntax::JsonLines if is_last => Ok(text.len()),
             Syntax::JsonLines => Ok(memchr::memrchr(b'\n', text.bytes()).map_or(0, |at| at + 1)),
             Syntax::JsonValues => {
@@ -59,7 +65,7 @@ impl Syntax {
         match self {
             Syntax::Delimited(delimiter) => csv::split_delimited(records, delimiter, keys.len()),
             Syntax::JsonLines | Syntax::JsonValues => json::split(records, self, keys)?,
-            Syntax::Table => {}
+            Syntax::Table | Syntax::Numpy => {}
         }
         Ok(())
     }

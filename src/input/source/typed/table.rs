@@ -1,10 +1,9 @@
-//! Sources whose columns are already apart and have types.
-
-#![cfg_attr(not(feature = "parquet"), allow(dead_code))]
+//! What a batch asks of a typed source.
 
 use std::io;
 
-use crate::input::{Header, InputError, Layout, Records};
+use crate::game::Size;
+use crate::input::{Header, InputError, Layout, Records, RowPath, Syntax};
 
 /// What a writer needs of a row.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +20,9 @@ pub(crate) enum Needs {
 /// Which parts of a table's rows are to be read.
 pub(crate) struct Request<'a> {
     pub layout: &'a Layout,
+    pub size: Size,
+    /// About how large a slice should be, if the table has no parts of its own.
+    pub chunk_bytes: usize,
     /// The columns whose values are read, besides those of the board.
     pub others: &'a [usize],
     pub needs: Needs,
@@ -28,15 +30,27 @@ pub(crate) struct Request<'a> {
     pub takes_boards: bool,
 }
 
-/// A source with typed columns: a Parquet file, or a frame in memory.
+/// A source with typed columns: a Parquet file, NumPy arrays, or a frame in memory.
 pub(crate) trait Table: Send + Sync {
     fn header(&self) -> Header;
 
+    fn syntax(&self) -> Syntax {
+        Syntax::Table
+    }
+
+    /// Where it is in its file, if that has others.
+    fn path(&self) -> Option<RowPath> {
+        None
+    }
+
+    /// Its Arrow types, if it has those.
     #[cfg(feature = "parquet")]
-    fn schema(&self) -> arrow_schema::SchemaRef;
+    fn schema(&self) -> arrow_schema::SchemaRef {
+        arrow_schema::Schema::empty().into()
+    }
 
     #[cfg(feature = "parquet")]
-    fn parquet_file(&self) -> Option<&super::ParquetFile> {
+    fn parquet_file(&self) -> Option<&crate::input::ParquetFile> {
         None
     }
 
