@@ -7,6 +7,7 @@ use crate::input::InputError;
 use crate::text::excerpt;
 
 /// Some columns of a file: names or numbers from 1, comma-separated, with `A:B` for a range.
+/// `A` also stands for the neighbours `A_0`, `A_1` and so on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Columns(String);
 
@@ -155,22 +156,34 @@ impl Header {
 
     fn resolve_with(&self, Columns(text): &Columns, positions: bool) -> Result<Vec<usize>, InputError> {
         // A name may itself hold a comma or a colon.
-        if let Ok(column) = self.find(text, positions) {
-            return Ok(vec![column]);
+        if let Ok(columns) = self.find_all(text, positions) {
+            return Ok(columns);
         }
         let mut found = Vec::new();
         for item in text.split(',') {
-            match (self.find(item, positions), item.split_once(':')) {
+            match (self.find_all(item, positions), item.split_once(':')) {
                 (Err(_), Some((first, last))) => {
                     match (self.find(first, positions)?, self.find(last, positions)?) {
                         (first, last) if first <= last => found.extend(first..=last),
                         (first, last) => found.extend((last..=first).rev()),
                     }
                 }
-                (column, _) => found.push(column?),
+                (columns, _) => found.extend(columns?),
             }
         }
         Ok(found)
+    }
+
+    /// The column of that name or else `NAME_0`, `NAME_1` and so on, as the columns of a NumPy array are called.
+    fn find_all(&self, name: &str, positions: bool) -> Result<Vec<usize>, InputError> {
+        let part = |index: usize| format!("{}_{index}", name.trim());
+        match (self.find(name, positions), self.find(&part(0), false)) {
+            (Err(InputError::NoColumn { .. }), Ok(first)) => {
+                let is_part = |&column: &usize| self.name(column).eq_ignore_ascii_case(&part(column - first));
+                Ok((first..self.len()).take_while(is_part).collect())
+            }
+            (column, _) => Ok(vec![column?]),
+        }
     }
 
     fn find(&self, name: &str, positions: bool) -> Result<usize, InputError> {

@@ -1,11 +1,11 @@
 //! The values that Arrow's JSON writer would change: it has null for infinity, and an error's text for a
-//! time that it can't spell.
+//! time that it can't spell. It also refuses maps whose keys are no strings.
 
-use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
+use arrow_array::{Array, MapArray};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
-use arrow_json::writer::{Encoder, EncoderFactory, EncoderOptions, NullableEncoder};
+use arrow_json::writer::{Encoder, EncoderFactory, EncoderOptions, NullableEncoder, make_encoder};
 use arrow_schema::{ArrowError, DataType, FieldRef};
 
 /// JSON has no number for these.
@@ -31,15 +31,50 @@ impl Encoder for Floats<'_> {
     }
 }
 
+/// Each key is written as a string.
+struct Maps<'a> {
+    maps: &'a MapArray,
+    keys: NullableEncoder<'a>,
+    values: NullableEncoder<'a>,
+}
+
+impl Encoder for Maps<'_> {
+    fn encode(&mut self, row: usize, out: &mut Vec<u8>) {
+        let entries = self.maps.value_offsets()[row] as usize..self.maps.value_offsets()[row + 1] as usize;
+        out.push(b'{');
+        for entry in entries.clone() {
+            if entry > entries.start {
+                out.push(b',');
+            }
+            let start = out.len();
+            self.keys.encode(entry, out);
+            if out[start] != b'"' {
+                let key = out.split_off(start);
+                _ = serde_json::to_writer(&mut *out, &String::from_utf8_lossy(&key));
+            }
+            out.push(b':');
+            if self.values.is_null(entry) { out.extend(b"null") } else { self.values.encode(entry, out) }
+        }
+        out.push(b'}');
+    }
+}
+
 impl EncoderFactory for ExactValues {
     fn make_default_encoder<'a>(
         &self,
-        _: &'a FieldRef,
+        field: &'a FieldRef,
         array: &'a dyn Array,
-        _: &'a EncoderOptions,
+        options: &'a EncoderOptions,
     ) -> Result<Option<NullableEncoder<'a>>, ArrowError> {
         let formatter = || ArrayFormatter::try_new(array, &FormatOptions::default());
-        if array.data_type().is_temporal() {
+        if let Some(maps) = array.as_map_opt() {
+            let keys = make_encoder(field, maps.keys(), options)?;
+            let values = make_encoder(field, maps.values(), options)?;
+            return Ok(Some(NullableEncoder::new(
+                Box::new(Maps { maps, keys, values }),
+                array.nulls().cloned(),
+            )));
+        } else if array.data_type().is_temporal() {
             let (formatter, mut text) = (formatter()?, String::new());
             (0..array.len()).try_for_each(|row| formatter.value(row).write(&mut text))?;
         } else if array.data_type().is_floating() {

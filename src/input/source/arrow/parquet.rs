@@ -12,6 +12,7 @@ use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
 use parquet::arrow::{ARROW_SCHEMA_META_KEY, ProjectionMask, encode_arrow_schema};
+use parquet::basic::Type as Physical;
 use parquet::column::page::PageReader;
 use parquet::file::metadata::{FileMetaData, ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::reader::{ChunkReader, Length, SerializedPageReader};
@@ -107,6 +108,31 @@ impl ParquetFile {
         self.metadata.metadata().row_groups().iter().map(|group| group.num_rows().max(0) as usize).collect()
     }
 
+    /// How many rows of some `columns` make a batch in some row `groups`. A value that a dictionary stores once
+    /// takes its length in every row, which the footer doesn't tell.
+    fn batch_rows_in(&self, groups: Range<usize>, columns: &[usize]) -> parquet::errors::Result<usize> {
+        let (leaves, mut most) = (self.metadata.parquet_schema(), 1);
+        let has_texts = |&leaf: &usize| {
+            leaves.column(leaf).physical_type() == Physical::BYTE_ARRAY
+                && columns.binary_search(&leaves.get_column_root_idx(leaf)).is_ok()
+        };
+        for group in groups {
+            let (stored, mut bytes) = (self.metadata().row_group(group), 0u64);
+            for leaf in (0..leaves.num_columns()).filter(has_texts) {
+                let mut pages = self.pages(group, leaf)?;
+                if pages.peek_next_page()?.is_some_and(|page| page.is_dict)
+                    && let Some(words) = pages.get_next_page()?
+                {
+                    let mean = words.buffer().len() as u64 / u64::from(words.num_values().max(1));
+                    bytes =
+                        bytes.saturating_add(mean.saturating_mul(stored.column(leaf).num_values() as u64));
+                }
+            }
+            most = most.max(bytes / stored.num_rows().max(1) as u64);
+        }
+        Ok(self.batch_rows.min(BATCH_BYTES.div_ceil(most) as usize))
+    }
+
     /// Some `columns`, which ascend, of the row groups that start at `first_row`.
     fn reader(
         &self,
@@ -128,6 +154,14 @@ impl ParquetFile {
             first_row += batch.num_rows();
             all.complete(batch, start, &columns, needs)
         })))
+    }
+}
+
+/// A view of a string in a page's dictionary is made far quicker than a copy, and takes no memory.
+fn viewed(field: &Field) -> Field {
+    match field.data_type() {
+        DataType::Utf8 | DataType::LargeUtf8 => field.clone().with_data_type(DataType::Utf8View),
+        _ => field.clone(),
     }
 }
 
@@ -159,13 +193,14 @@ impl Table for ParquetFile {
     }
 
     fn sample(&self) -> Result<Records, InputError> {
-        let rows = (4 * self.batch_rows).max(64);
         let all = Vec::from_iter(0..self.columns.schema.fields().len());
+        let first_groups = self.runs_of_groups().first().map_or(0..0, |(groups, _)| groups.clone());
+        let rows = (4 * self.batch_rows_in(first_groups, &all).map_err(damaged)?).max(64);
         // The sample spans row groups, whose categories together may be too many for their keys.
         let widened = self.arrow_schema().fields().iter().map(|field| match field.data_type() {
             DataType::Dictionary(_, values) => Field::clone(field)
                 .with_data_type(DataType::Dictionary(DataType::Int32.into(), values.clone())),
-            _ => Field::clone(field),
+            _ => viewed(field),
         });
         let (widened, mut file) = (Schema::new(Vec::from_iter(widened)), self.clone());
         if widened.fields() != self.arrow_schema().fields() {
@@ -178,15 +213,13 @@ impl Table for ParquetFile {
 
     fn slices(&self, request: Request) -> io::Result<TableSlices> {
         let mut file = self.clone();
+        let board = if request.takes_boards { request.layout.columns.clone() } else { Vec::new() };
         let plan = ColumnPlan::new(self.schema().fields().len(), request, Some(Arc::new(self.clone())));
+        // Boards are short, so looking at their dictionaries would only hold up the workers.
+        let long = Vec::from_iter(plan.fetched.iter().copied().filter(|it| !board.contains(it)));
         let mut fields = super::times::exact_fields(self, &plan.fetched)?;
-        // A view of a string in a page's dictionary is made far quicker than a copy.
-        for field in &mut fields {
-            if plan.needs == Needs::Nothing
-                && matches!(field.data_type(), DataType::Utf8 | DataType::LargeUtf8)
-            {
-                Arc::make_mut(field).set_data_type(DataType::Utf8View);
-            }
+        if plan.needs == Needs::Nothing {
+            fields = fields.iter().map(|field| viewed(field).into()).collect();
         }
         if fields[..] != self.arrow_schema().fields()[..] {
             file.metadata = read_as(&self.metadata, Schema::new(fields))?;
@@ -194,7 +227,14 @@ impl Table for ParquetFile {
         let mut rows_before = 0;
         Ok(Box::new(file.runs_of_groups().into_iter().flat_map(move |(groups, rows)| {
             rows_before += rows;
-            file.slices_of(groups, rows_before - rows..rows_before, &plan)
+            match file.batch_rows_in(groups.clone(), &long) {
+                Ok(batch_rows) => ParquetFile { batch_rows, ..file.clone() }.slices_of(
+                    groups,
+                    rows_before - rows..rows_before,
+                    &plan,
+                ),
+                Err(error) => Box::new(std::iter::once(Err(damaged(error)))),
+            }
         })))
     }
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
 use arrow_array::{RecordBatch, StructArray};
 use arrow_schema::{ArrowError, DataType};
 
@@ -153,8 +154,9 @@ pub fn gather(
 pub fn sample(batch: &RecordBatch) -> Records {
     const MAX_MEAN_BYTES: usize = 4096;
     let spell = |array: &arrow_array::ArrayRef| {
-        let mut texts = TextColumn::default();
-        if texts.spell(array, Style::Field).is_err() || texts.text.len() > MAX_MEAN_BYTES * array.len() {
+        let (mut texts, limit) = (TextColumn::default(), MAX_MEAN_BYTES * array.len());
+        let is_long = array.as_string_view_opt().is_some_and(|views| views.total_bytes_len() > limit);
+        if is_long || texts.spell(array, Style::Field).is_err() || texts.text.len() > limit {
             _ = texts.spell(&arrow_array::new_null_array(&DataType::Utf8, array.len()), Style::Field);
         }
         texts

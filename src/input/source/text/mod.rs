@@ -12,8 +12,6 @@ mod syntax;
 pub(crate) use blocks::Block;
 pub(crate) use chunks::{Chunk, Cut};
 pub(super) use file_part::FilePart;
-#[cfg(feature = "parquet")]
-pub(super) use file_part::FilePart;
 pub(crate) use head::{Head, TextRecords};
 pub(super) use stream::BoxedRead;
 pub(crate) use stream::TextStream;
