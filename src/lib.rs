@@ -61,6 +61,7 @@ pub mod judge;
 mod memory;
 mod options;
 pub mod output;
+mod pages;
 #[cfg(feature = "python")]
 mod python;
 pub mod report;

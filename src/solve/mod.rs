@@ -6,7 +6,6 @@ mod cache;
 mod lazy_table;
 mod limits;
 mod move_values;
-mod pages;
 mod search;
 mod solution;
 mod solver;

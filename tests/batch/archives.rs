@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use crate::support::{assert_boards, inarow};
+use crate::support::{assert_boards, inarow, inarow_in};
 
 const TWO: [&str; 2] = ["xo.......", "xo..x...."];
 const CELLS: [i8; 18] = [1, -1, 0, 0, 0, 0, 0, 0, 0, 1, -1, 0, 0, 1, 0, 0, 0, 0];
@@ -130,11 +130,50 @@ fn arrays_of_one_length_stand_side_by_side() {
 }
 
 #[test]
+fn an_array_is_named_by_its_own_name() {
+    let policy = (0..18).map(|at| u8::from(at == 4 || at == 9 + 2));
+    let file = zipped([
+        ("boards (x,o).npy", cells("2, 9")),
+        ("y.npy", array("|i1", "2, 1", false, [1, 0])),
+        ("pi.npy", array("|u1", "2, 9", false, policy)),
+    ]);
+    let run = |arguments: &[&str]| {
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_inarow"));
+        let command = command.args(["analyze", "--board", "boards (x,o)"]).args(arguments);
+        let output = command.write_stdin(file.clone()).output().unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    let audited = run(&["--label", "y", "--grade", "pi", "--columns", "label_ok,move"]);
+    let added = |line: &str| Vec::from_iter(line.split(',').skip(19)).join(",");
+    assert_eq!(
+        Vec::from_iter(audited.lines().skip(1).take(2).map(added)),
+        ["true,4", "false,2"],
+        "{audited}"
+    );
+    let chosen = run(&["--rows", "y,boards (x,o)", "--no-columns"]);
+    assert!(chosen.starts_with("y_0,\"boards (x,o)_0\",") && !chosen.contains("pi_0"), "{chosen}");
+    assert!(run(&["--label", "pi"]).contains("one column"));
+}
+
+/// None of these files has the values that its header promises, so the refusal comes before they are read.
+#[test]
+fn the_limits_on_arrays_are_applied_to_their_headers() {
+    for (shape, limit) in [
+        ("1, 100000000", "more columns than the limit of 16384"),
+        ("1, 10000, 10000", "limit of 16 MiB"),
+        ("1000000000, 9", "limit of 1024 MiB"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        inarow_in(folder.path(), "analyze -o out.csv", zipped([("a.npy", cells(shape))]))
+            .assert_refused(limit);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
 fn pickles_and_damaged_files_are_refused() {
     inarow("analyze", array("|O", "1,", false, *b"\x80\x04N.")).assert_refused("pickled");
-    for shape in ["3, 9", "2, 90000000000"] {
-        inarow("analyze", cells(shape)).assert_refused("cut short");
-    }
+    inarow("analyze", cells("3, 9")).assert_refused("cut short");
     inarow("analyze", cells("2, 9").repeat(2)).assert_refused("more bytes after it");
     inarow("analyze", zipped([("a.csv", "board\n")])).assert_refused("unpack it");
 }

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use arrow_array::{
     ArrayRef, BooleanArray, DictionaryArray, FixedSizeBinaryArray, Int8Array, ListArray, StringArray,
 };
-use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer, ScalarBuffer};
+use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use arrow_schema::{DataType, Field};
 use enum_map::Enum;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
+use super::store::Store;
 use crate::audit::{BlunderKind, Grade};
 use crate::buffer::{Buffer, copy_padded};
 use crate::game::{Cells, Game, Outcome, Size};
@@ -110,38 +113,44 @@ impl ColumnBuilder {
     }
 
     /// The rows since the last call.
-    pub fn finish(&mut self) -> ArrayRef {
-        // The next rows will be about as many.
-        let (rows, bounds) = (Vec::with_capacity(self.rows.len()), Vec::with_capacity(self.row_bounds.len()));
-        let mut rows = std::mem::replace(&mut self.rows, rows);
-        let bounds = std::mem::replace(&mut self.row_bounds, bounds);
-        self.row_bounds.push(0);
-        let signed = |bytes: Vec<u8>| ScalarBuffer::<i8>::from(arrow_buffer::Buffer::from_vec(bytes));
+    pub fn finish(&mut self, store: &mut Store) -> ArrayRef {
+        let array = self.array(store);
+        self.rows.clear();
+        self.row_bounds.truncate(1);
+        array
+    }
 
+    fn array(&mut self, store: &mut Store) -> ArrayRef {
+        let (rows, bounds) = (&mut self.rows, &self.row_bounds);
         if let Some(bytes) = self.kind.bit_bytes {
-            return Arc::new(FixedSizeBinaryArray::new(bytes as i32, rows.into(), None));
+            return Arc::new(FixedSizeBinaryArray::new(bytes as i32, store.copy::<u8>(rows).into(), None));
         }
         if self.kind.holds_lists() {
             let is_empty =
                 bounds.iter().zip(&bounds[1..]).map(|(start, end)| if start == end { NULL } else { 0 });
-            let (nulls, offsets) = (nulls(&Vec::from_iter(is_empty)), OffsetBuffer::new(bounds.into()));
+            let nulls = take_nulls(&mut Vec::from_iter(is_empty), store);
+            let offsets = OffsetBuffer::new(store.copy(bounds));
             return match self.kind.column {
-                Column::Board | Column::Canonical => Arc::new(StringArray::new(offsets, rows.into(), nulls)),
+                Column::Board | Column::Canonical => {
+                    Arc::new(StringArray::new(offsets, store.copy::<u8>(rows).into(), nulls))
+                }
                 _ => {
                     let cell = Arc::new(Field::new_list_field(DataType::Int8, true));
-                    let gaps = if self.kind.column == Column::MoveScores { self::nulls(&rows) } else { None };
-                    let items = Arc::new(Int8Array::new(signed(rows), gaps));
-                    Arc::new(ListArray::new(cell, offsets, items, nulls))
+                    let gaps = take_nulls(rows, store);
+                    Arc::new(ListArray::new(
+                        cell,
+                        offsets,
+                        Arc::new(Int8Array::new(store.copy(rows), gaps)),
+                        nulls,
+                    ))
                 }
             };
         }
-        let nulls = nulls(&rows);
+        let nulls = take_nulls(rows, store);
         if self.kind.column == Column::LabelOk {
             return Arc::new(BooleanArray::new(rows.iter().map(|&code| code == 1).collect(), nulls));
         }
-        // Some readers look a key up even under a null.
-        rows.iter_mut().for_each(|code| *code *= u8::from(*code != NULL));
-        let codes = Int8Array::new(signed(rows), nulls);
+        let codes = Int8Array::new(store.copy(rows), nulls);
         match &self.kind.words[..] {
             [] => Arc::new(codes),
             words => {
@@ -203,19 +212,16 @@ fn render_list(out: &mut Buffer, items: impl Iterator<Item = u8>) {
     out.advance(len);
 }
 
-/// Which codes are [`NULL`], eight at a time. The multiplication gathers the lowest bit of each of
-/// eight bytes into the top byte of the product.
-fn nulls(codes: &[u8]) -> Option<NullBuffer> {
-    let valid_bits = |eight: [u8; 8]| {
-        const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
-        // A byte is no null if its top bit is clear, or if adding its other bits carries into that.
-        let word = u64::from_le_bytes(eight);
-        let flags = (!word | ((word & LOW_BITS) + LOW_BITS)) >> 7 & 0x0101_0101_0101_0101;
-        (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-    };
-    let (eights, rest) = codes.as_chunks::<8>();
-    let last = std::array::from_fn(|index| rest.get(index).copied().unwrap_or(NULL));
-    let bits: Vec<u8> = eights.iter().copied().chain([last]).map(valid_bits).collect();
-    Some(NullBuffer::new(BooleanBuffer::new(bits.into(), 0, codes.len())))
-        .filter(|nulls| nulls.null_count() > 0)
+/// Finds the codes that are [`NULL`], and makes them 0: some readers look a key up even under a null.
+fn take_nulls(codes: &mut Vec<u8>, store: &mut Store) -> Option<NullBuffer> {
+    let len = codes.len();
+    codes.resize(len.next_multiple_of(64), 0);
+    let mut valid = vec![0u64; codes.len() / 64];
+    dispatch!(Level::new(), simd => for (codes, valid) in codes.as_chunks_mut::<64>().0.iter_mut().zip(&mut valid) {
+        *valid = !u8x64::from_slice(simd, codes).simd_eq(NULL).to_bitmask().to_le();
+        codes.iter_mut().for_each(|code| *code = if *code == NULL { 0 } else { *code });
+    });
+    codes.truncate(len);
+    let has_nulls = valid.iter().any(|&bits| bits != u64::MAX);
+    has_nulls.then(|| NullBuffer::new(BooleanBuffer::new(store.copy::<u8>(&valid).into(), 0, len)))
 }

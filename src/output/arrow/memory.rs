@@ -21,7 +21,8 @@ pub struct MemorySink<'a> {
 }
 
 impl MemorySink<'_> {
-    pub fn new(writer: ArrayWriter, collected: &mut Collected) -> MemorySink<'_> {
+    pub fn new(mut writer: ArrayWriter, collected: &mut Collected) -> MemorySink<'_> {
+        writer.store.is_lasting = true;
         collected.kept = writer.tells_kept.then(Vec::new);
         MemorySink { writer, collected }
     }

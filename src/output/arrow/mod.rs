@@ -10,6 +10,7 @@ mod memory;
 mod pages;
 mod parquet;
 mod row_columns;
+mod store;
 mod writer;
 
 pub(crate) use self::parquet::ParquetSink;

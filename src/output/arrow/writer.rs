@@ -9,6 +9,7 @@ use arrow_schema::{Field, Schema, SchemaRef};
 use super::added::{ColumnBuilder, MoveForm};
 use super::inputs;
 use super::row_columns::RowColumnBuilder;
+use super::store::Store;
 use crate::input::{InputError, Records, Syntax};
 use crate::output::{AddedColumns, Column, Rows, Writer};
 
@@ -28,6 +29,7 @@ pub struct ArrayWriter {
     pub tells_kept: bool,
     /// The input's column with lists of moves, if it has one.
     pub history: Option<usize>,
+    pub(super) store: Store,
     added: AddedColumns,
     columns: Vec<Builder>,
     /// The input's columns for each set of records since the last chunk.
@@ -41,9 +43,9 @@ enum Builder {
 }
 
 impl Builder {
-    fn finish(&mut self) -> ArrayRef {
+    fn finish(&mut self, store: &mut Store) -> ArrayRef {
         match self {
-            Builder::OfAnswer(builder) => builder.finish(),
+            Builder::OfAnswer(builder) => builder.finish(store),
             Builder::OfRow(builder) => builder.finish(),
         }
     }
@@ -57,15 +59,17 @@ impl ArrayWriter {
             false => Builder::OfAnswer(ColumnBuilder::new(column, &added.game, moves)),
         };
         let mut columns = Vec::from_iter(added.columns.iter().map(builder));
-        let added_fields = columns.iter_mut().zip(&added.names);
-        let added_fields = added_fields
-            .map(|(column, name)| Arc::new(Field::new(name, column.finish().data_type().clone(), true)));
+        let (added_fields, mut store) = (columns.iter_mut().zip(&added.names), Store::default());
+        let added_fields = added_fields.map(|(column, name)| {
+            Arc::new(Field::new(name, column.finish(&mut store).data_type().clone(), true))
+        });
         let fields = Vec::from_iter(input.fields().iter().cloned().chain(added_fields));
         let schema = Arc::new(Schema::new_with_metadata(fields, input.metadata));
         ArrayWriter {
             schema,
             tells_kept: false,
             history: None,
+            store,
             added: added.clone(),
             columns,
             inputs: Vec::new(),
@@ -74,7 +78,7 @@ impl ArrayWriter {
 
     /// The added columns of the rows since the last call.
     pub fn finish_added(&mut self) -> Vec<ArrayRef> {
-        self.columns.iter_mut().map(Builder::finish).collect()
+        self.columns.iter_mut().map(|column| column.finish(&mut self.store)).collect()
     }
 
     /// How many of the input's columns are written.

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +14,6 @@ from ._frames import Frame, to_arrow
 from ._job import Job
 from ._numpy import bits_of, matrix_of
 
-_LARGE_ROWS = 100_000
 _NULLABLE = {
     pa.int32(): pd.Int32Dtype(),
     pa.int64(): pd.Int64Dtype(),
@@ -47,11 +44,9 @@ class PandasFrame(Frame):
         frame = (self.frame if kept is None else self.frame.take(kept.to_numpy().astype(np.intp))).copy(
             deep=False
         )
-        array_of = partial(_array, first=int(added.schema.metadata[b"number_from"]))
-        # NumPy and Arrow let go of the GIL, which pays for the threads on a large frame.
-        with ThreadPoolExecutor() as threads:
-            arrays = list((threads.map if len(added) > _LARGE_ROWS else map)(array_of, added.columns))
-        for name, column, array in zip(added.column_names, added.columns, arrays, strict=True):
+        first = int(added.schema.metadata[b"number_from"])
+        for name, column in zip(added.column_names, added.columns, strict=True):
+            array = _array(column, first)
             label = (name, *[""] * (levels - 1)) if (levels := frame.columns.nlevels) > 1 else name
             # With the very same index, the values go in by position.
             values = pd.Series(array, frame.index, object if _holds_tuples(column) else None, copy=False)

@@ -45,21 +45,22 @@ class PolarsFrame(Frame):
 
 def _from_arrow(added: pa.Table) -> pl.DataFrame:
     """Categories cross as their codes, since Polars would look each one up again."""
-    columns, enums = dict(zip(added.column_names, added.columns, strict=True)), []
+    columns, words = dict(zip(added.column_names, added.columns, strict=True)), {}
     for name, column in columns.items():
         if pa.types.is_dictionary(column.type):
             columns[name] = pa.chunked_array([chunk.indices.view(pa.uint8()) for chunk in column.chunks])
-            enums.append(_enum(name, column.chunk(0).dictionary.to_pylist()))
-    return cast(pl.DataFrame, pl.from_arrow(pa.table(columns), rechunk=False)).with_columns(enums)
+            words[name] = column.chunk(0).dictionary.to_pylist()
+    frame = cast(pl.DataFrame, pl.from_arrow(pa.table(columns), rechunk=False))
+    return frame.with_columns(_enum(frame[name], own) for name, own in words.items())
 
 
-def _enum(name: str, words: list[str]) -> pl.Expr:
-    """The words for a column of codes. A vector compare for each word is far quicker than Polars' conversion."""
+def _enum(codes: pl.Series, words: list[str]) -> pl.Expr:
+    """A vector compare for each word is far quicker than Polars' conversion. The last words are rarely used."""
     enum = pl.Enum(words)
     values = pl.lit(None, enum)
-    for code, word in enumerate(words):
-        values = pl.when(pl.col(name) == code).then(pl.lit(word, enum)).otherwise(values)
-    return values.alias(name)
+    for code, word in enumerate(words[: cast(int, codes.max() or 0) + 1]):
+        values = pl.when(pl.col(codes.name) == code).then(pl.lit(word, enum)).otherwise(values)
+    return values.alias(codes.name)
 
 
 def analyze_lazily(frame: pl.LazyFrame, keywords: Mapping[str, object]) -> pl.LazyFrame:

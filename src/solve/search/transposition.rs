@@ -8,7 +8,7 @@ use memmap2::{MmapMut, MmapRaw};
 
 use crate::game::{Cells, Symmetries};
 use crate::memory::prefetch;
-use crate::solve::pages;
+use crate::pages;
 
 const SLOTS: usize = 3;
 /// The buckets in use at the start.

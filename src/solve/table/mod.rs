@@ -16,8 +16,9 @@ use std::io;
 use fearless_simd::{Level, dispatch};
 use memmap2::MmapMut;
 
-use super::{Detail, Solution, pages};
+use super::{Detail, Solution};
 use crate::game::{Cells, Game, Position};
+use crate::pages;
 use known_moves::KnownMoves;
 use layout::TableLayout;
 use probe::{HalfCodes, Probe};
