@@ -147,7 +147,7 @@ fn an_array_is_named_by_its_own_name() {
     let added = |line: &str| Vec::from_iter(line.split(',').skip(19)).join(",");
     assert_eq!(
         Vec::from_iter(audited.lines().skip(1).take(2).map(added)),
-        ["true,4", "false,2"],
+        ["true,4,best", "true,2,slow"],
         "{audited}"
     );
     let chosen = run(&["--rows", "y,boards (x,o)", "--no-columns"]);
