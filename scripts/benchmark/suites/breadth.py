@@ -222,6 +222,21 @@ class Breadth:
         self.plain().write_csv(self.source)
         return self.race(name, [self.source], self.from_csv(self.source), json=True)
 
+    def numpy(self, name: str) -> list[str]:
+        """Beside inarow itself on the same values as CSV, which must give the same bytes."""
+        values = self.rows().select(cells("1,-1,0")).cast(pl.Int8).to_numpy(order="c")
+        if "planes" in name:
+            values = (values[: len(values) // 5, :, None] == [1, -1]).reshape(-1, 3, 3, 2).astype(np.float32)
+        np.save(array := self.source.with_suffix(".npy"), values)
+        command(self.bench.inarow, "analyze", array, "--no-columns", stdout=self.source)()
+        outputs = []
+        for source in (array, self.source):
+            command(self.bench.inarow, "analyze", source, stdout=self.target)()
+            outputs.append(self.target.read_bytes())
+        require(outputs[0] == outputs[1], f"{name}: the CSV file gives other bytes")
+        ours, theirs = (command(self.bench.inarow, "analyze", source) for source in (array, self.source))
+        return self.compare(name, ours, "inarow on CSV", theirs)
+
     def small_files(self, name: str) -> list[str]:
         paths = [self.bench.scratch / f"{number:05}.csv" for number in range(self.bench.scaled(10_000))]
         for path, rows in zip(paths, self.plain(0.2).iter_slices(100), strict=False):
@@ -270,6 +285,7 @@ def run(bench: Bench) -> None:
         breadth.nested: ["Nested JSON, a key", "Nested JSON, `--rows`"],
         breadth.extracted: ["`--extract`, one word", "`--extract`, nine tokens"],
         breadth.csv_to_json: ["CSV to JSON Lines"],
+        breadth.numpy: ["`.npy`, nine int8 cells", "`.npy`, planes of floats"],
         breadth.small_files: ["10,000 files of 100 rows"],
         breadth.pipes: ["Pipes in and out"],
         breadth.compressed: [
