@@ -6,13 +6,18 @@ use super::task::{SourceInfo, Task, TaskOptions, TaskRows};
 use crate::detect::{Sample, Start};
 use crate::input::{
     BoardList, Chunk, Flags, Head, InputError, Opened, Question, ReadOptions, Request, Source, Table,
-    TableSlices, TextRecords,
+    TableSlice, TableSlices, TextRecords,
 };
 
 pub enum OpenSource<'a> {
     Text(TextRecords<'a>),
     Boards(BoardList),
-    Table { table: Arc<dyn Table>, bytes_per_row: f64, slices: Option<TableSlices> },
+    Table {
+        table: Arc<dyn Table>,
+        bytes_per_row: f64,
+        slices: Option<TableSlices>,
+        rest: Option<Box<dyn TableSlice>>,
+    },
 }
 
 impl OpenSource<'_> {
@@ -44,19 +49,19 @@ impl OpenSource<'_> {
             OpenSource::Boards(list) => {
                 Ok(list.next(options.chunk_bytes).map(|it| task(0, TaskRows::Boards(it))))
             }
-            OpenSource::Table { table, bytes_per_row, slices } => {
+            OpenSource::Table { table, bytes_per_row, slices, rest } => {
                 if slices.is_none() {
                     let request = Request {
                         layout: &source.layout,
                         size: options.size,
-                        chunk_bytes: options.chunk_bytes,
                         others: &options.others,
                         needs: options.needs,
                         takes_boards: !options.is_derived,
                     };
                     *slices = Some(table.slices(request)?);
                 }
-                let slice = slices.iter_mut().flatten().next().transpose()?;
+                let mut slice = rest.take().map(Ok).or_else(|| slices.as_mut()?.next()).transpose()?;
+                *rest = slice.as_mut().and_then(|slice| slice.split_off(options.chunk_bytes));
                 Ok(slice
                     .map(|slice| task((slice.rows() as f64 * *bytes_per_row) as u64, TaskRows::Slice(slice))))
             }
@@ -83,7 +88,7 @@ pub fn open<'a, T>(
     let open_table = |table: Arc<dyn Table>| {
         let (sample, found) = find(Start::Table(&*table))?;
         let bytes_per_row = bytes as f64 / table.rows().max(1) as f64;
-        Ok((sample, found, OpenSource::Table { table, bytes_per_row, slices: None }))
+        Ok((sample, found, OpenSource::Table { table, bytes_per_row, slices: None, rest: None }))
     };
     Ok(match source.open_rows()? {
         Opened::Text(stream) => open_text(head_of(stream))?,

@@ -21,8 +21,6 @@ pub(crate) enum Needs {
 pub(crate) struct Request<'a> {
     pub layout: &'a Layout,
     pub size: Size,
-    /// About how large a slice should be, if the table has no parts of its own.
-    pub chunk_bytes: usize,
     /// The columns whose values are read, besides those of the board.
     pub others: &'a [usize],
     pub needs: Needs,
@@ -68,6 +66,11 @@ pub(crate) type TableSlices = Box<dyn Iterator<Item = io::Result<Box<dyn TableSl
 /// Some neighbouring rows of a table, which one worker goes through.
 pub(crate) trait TableSlice: Send {
     fn rows(&self) -> u64;
+
+    /// Keeps about so many bytes and gives the rest, if it can be cut at any row.
+    fn split_off(&mut self, _bytes: usize) -> Option<Box<dyn TableSlice>> {
+        None
+    }
 
     /// Refills `records` with the next rows. Returns false when there are no more.
     fn next(&mut self, records: &mut Records) -> Result<bool, InputError>;

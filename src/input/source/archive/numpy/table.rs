@@ -89,10 +89,7 @@ impl Table for ArrayTable {
             boards: TypedBoards::new(&request),
             needs_text: needs_text.collect(),
         });
-        let (rows, step) = (self.rows() as usize, request.chunk_bytes.div_ceil(self.row_bytes()));
-        Ok(Box::new((0..rows).step_by(step).map(move |start| {
-            Ok(Box::new(Slice { plan: Arc::clone(&plan), rows: start..rows.min(start + step) }) as _)
-        })))
+        Ok(Box::new(std::iter::once(Ok(Box::new(Slice { plan, rows: 0..self.rows() as usize }) as _))))
     }
 }
 
@@ -111,6 +108,12 @@ struct Slice {
 impl TableSlice for Slice {
     fn rows(&self) -> u64 {
         self.rows.len() as u64
+    }
+
+    fn split_off(&mut self, bytes: usize) -> Option<Box<dyn TableSlice>> {
+        let rest = self.rows.start + bytes.div_ceil(self.plan.table.row_bytes())..self.rows.end;
+        self.rows.end = self.rows.end.min(rest.start);
+        (!rest.is_empty()).then(|| Box::new(Slice { plan: Arc::clone(&self.plan), rows: rest }) as _)
     }
 
     fn next(&mut self, records: &mut Records) -> Result<bool, InputError> {
