@@ -27,7 +27,7 @@ const SHORT_HELP: &[ShortHelp] = &[
         flags: "output strict size line gravity board history label grade each-move game agents group-by against",
         examples: &[
             "dataset.csv --label outcome -o report.html",
-            "games.csv --gravity --each-move --agents red,yellow",
+            "games.csv --gravity --each-move --agents red,yellow -o report.html",
         ],
     },
     ShortHelp {

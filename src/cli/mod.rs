@@ -62,7 +62,7 @@ enum Command {
     Stats(stats::Stats),
     /// List the positions of a game, or a sample of them, with their answers
     Enumerate(enumerate::Enumerate),
-    /// Draw one position, with the value of each move, a best line and how it was reached
+    /// Draw one position, with the value of each move, a best line and how it was reached; or review one game
     Show(show::Show),
     /// Solve, validate, strengthen and generate test files for programming judges
     #[command(subcommand)]

@@ -1,4 +1,5 @@
 use super::{Cells, Player, Size};
+use crate::text::counted;
 
 /// Marks on a grid, not yet checked against any rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,7 +16,7 @@ pub enum ParseBoardError {
     #[error("{0:?} is not x, o or .")]
     Symbol(char),
     /// Too few or too many cells.
-    #[error("{found} cells, but a {size} board has {}", size.cells())]
+    #[error("{}, but a {size} board has {}", counted(*found as u64, "cell"), size.cells())]
     Length {
         /// The cells in the text.
         found: usize,

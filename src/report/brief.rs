@@ -1,19 +1,15 @@
 //! The few lines that close a run.
 
-use super::chapters::{listed, set_aside};
 use super::prose::{bare, value};
-use super::rate::Rate;
-use super::row_kinds::Dimension;
+use super::row_kinds::{Dimension, listed, set_aside};
 use super::{example_cards, findings};
-use crate::stats::{Finding, Matches, Summary};
+use crate::stats::{Finding, Matches, Rate, Summary};
 use crate::text::{counted, printable};
 use crate::verdict::Status;
 
 /// The main counts, and whatever the user should know before trusting them.
 pub(crate) fn brief(summary: &Summary) -> String {
-    let counts = |dimension: Dimension| {
-        listed(dimension.parts(&summary.counts).into_iter().map(|part| (part.name, part.rows)))
-    };
+    let counts = |dimension: Dimension| dimension.listed(&summary.counts);
     let rows = counted(summary.counts.rows, "row");
     let mut lines = vec![counts(Dimension::Status).map_or(rows.clone(), |all| format!("{rows}: {all}"))];
 
@@ -24,6 +20,10 @@ pub(crate) fn brief(summary: &Summary) -> String {
     }
     let of_chances = |rate: Rate| format!("{} of {}", rate.percent(), counted(rate.whole, "chance"));
     say("Blunder rate", Rate::of_blunders(&summary.counts).map(of_chances));
+    // Beside invalid moves, the blunder rate alone would flatter the players.
+    let has_invalid = Rate::of_invalid_moves(&summary.counts).is_some_and(|rate| rate.part > 0);
+    let errors = Rate::of_errors(&summary.counts).filter(|_| has_invalid);
+    say("Error rate", errors.map(|rate| format!("{}, with the invalid moves", rate.percent())));
     if let Some(Matches { exact, symmetric }) = summary.overlap {
         say("Overlap", listed([("exact", exact), ("up to symmetry", symmetric)]).or(Some("none".into())));
     }

@@ -1,49 +1,77 @@
-//! The chapters of tables and charts that follow the findings.
+//! The chapters of a report, in their order.
 
-use super::comparison;
 use super::group_list::{GroupList, LISTED_OF_MANY, MAX_LISTED};
 use super::model::{Body, Chapter, Part, Section, Tone, total};
 use super::prose::{percent, value};
-use super::row_kinds::Dimension;
+use super::row_kinds::{Dimension, set_aside};
 use super::terms::Terms;
+use super::{comparison, findings, replays};
 use crate::audit::LabelMeans;
 use crate::game::First;
-use crate::stats::{Counts, Matches, Rules, Skipped, Summary};
+use crate::stats::{Counts, Matches, Rules, Summary};
 use crate::text::{counted, grouped};
 use crate::verdict::Status;
 
 pub fn all(summary: &Summary) -> Vec<Chapter> {
+    let groups = GroupList::of(summary);
+    let mut chapters = match summary.rules.counts_games() {
+        true => about_games(summary, groups.as_ref()),
+        false => about_rows(summary, groups.as_ref()),
+    };
+    chapters.push(Chapter::new("How it was read", inputs(summary).into_iter().chain(rules(&summary.rules))));
+    chapters.retain(|chapter| !chapter.sections.is_empty() || !chapter.remarks.is_empty());
+    chapters
+}
+
+/// The players come first, and their faults are kept apart from those of the log.
+fn about_games(summary: &Summary, groups: Option<&GroupList>) -> Vec<Chapter> {
+    let mut checks = Vec::from_iter(shares("Labels", Dimension::Labels.parts(&summary.counts)));
+    checks.extend(
+        groups.iter().flat_map(|it| it.with_note(splits(&[Dimension::Labels], "value", &it.wholes()))),
+    );
+    checks.extend(overlap(summary));
+    let mut chapters = Vec::from_iter(groups.map(|groups| by_group(summary, groups)));
+    chapters.extend([
+        Chapter { remarks: findings::of_play(summary), ..Chapter::new("The play", heat_maps(summary)) },
+        replays::lost_games(summary, groups),
+        Chapter::new("By ply", comparison::of_plies(summary)),
+        Chapter { remarks: findings::of_log(summary), ..Chapter::new("The log", checks) },
+    ]);
+    chapters
+}
+
+fn about_rows(summary: &Summary, groups: Option<&GroupList>) -> Vec<Chapter> {
     use Dimension::*;
     let shares = |dimension: Dimension| shares(dimension.to_string(), dimension.parts(&summary.counts));
-    let groups = GroupList::of(summary);
     let mut checks = vec![shares(Labels), shares(Moves), overlap(summary)];
     let mut boards = vec![shares(Status), shares(Outcome), shares(Illegal), shares(Unreadable)];
     boards.extend([variety(summary), win_depth(summary)]);
     if shares(Moves).is_some() { &mut checks } else { &mut boards }.push(heat_maps(summary));
 
-    let mut chapters = comparison::chapters(summary, groups.as_ref());
-    let mut add = |title: &str, sections| chapters.push(Chapter { title: title.into(), sections });
-    add("Checks", checks.into_iter().flatten().collect());
-    if let Some(groups) = &groups {
+    let mut chapters = vec![Chapter { remarks: findings::all(summary), ..Chapter::new("Findings", []) }];
+    chapters.extend(groups.map(|groups| by_group(summary, groups)));
+    chapters.push(Chapter::new("By ply", comparison::of_plies(summary)));
+    chapters.push(Chapter::new("Checks", checks.into_iter().flatten()));
+    if let Some(groups) = groups {
         let title = if summary.counts.play.is_some() { "Rows by" } else { "By" };
         let splits = splits(&[Moves, Labels, Outcome, Status], "value", &groups.wholes());
-        add(&format!("{title} {}", groups.heading), groups.with_note(splits));
+        chapters.push(Chapter::new(format!("{title} {}", groups.heading), groups.with_note(splits)));
     }
-    add("Boards", boards.into_iter().flatten().collect());
+    chapters.push(Chapter::new("Boards", boards.into_iter().flatten()));
     let by_marks = Vec::from_iter(summary.by_marks.iter().map(|(marks, counts)| (marks.to_string(), counts)));
-    add("By number of marks", splits(&[Outcome, Status, Illegal, Moves, Labels], "marks", &by_marks));
-    add("How it was read", inputs(summary).into_iter().chain(rules(&summary.rules)).collect());
-    chapters.retain(|chapter| !chapter.sections.is_empty());
+    let by_marks = splits(&[Outcome, Status, Illegal, Moves, Labels], "marks", &by_marks);
+    chapters.push(Chapter::new("By number of marks", by_marks));
     chapters
 }
 
-fn section(title: impl Into<String>, body: Body) -> Section {
-    Section { title: title.into(), note: None, body }
+fn by_group(summary: &Summary, groups: &GroupList) -> Chapter {
+    let title = if groups.is_ranked() { "Ranking by" } else { "By" };
+    Chapter::new(format!("{title} {}", groups.heading), comparison::of_groups(summary, groups))
 }
 
 fn shares(title: impl Into<String>, mut parts: Vec<Part>) -> Option<Section> {
     parts.retain(|part| part.rows > 0);
-    (!parts.is_empty()).then(|| section(title, Body::Shares(parts)))
+    (!parts.is_empty()).then(|| Section::new(title, Body::Shares(parts)))
 }
 
 fn facts<N: Into<String>>(
@@ -51,11 +79,11 @@ fn facts<N: Into<String>>(
     facts: impl IntoIterator<Item = (N, Option<String>)>,
 ) -> Option<Section> {
     let facts: Vec<_> = facts.into_iter().filter_map(|(name, fact)| Some((name.into(), fact?))).collect();
-    (!facts.is_empty()).then(|| section(title, Body::Facts(facts)))
+    (!facts.is_empty()).then(|| Section::new(title, Body::Facts(facts)))
 }
 
 fn noted(section: Option<Section>, note: impl Into<String>) -> Option<Section> {
-    section.map(|section| Section { note: Some(note.into()), ..section })
+    section.map(|section| section.noted(note))
 }
 
 /// For each dimension, a chart with a bar for each of `wholes` (such as groups), split by kind of row. Kinds and
@@ -70,7 +98,10 @@ fn splits(dimensions: &[Dimension], heading: &'static str, wholes: &[(String, &C
             let mut occurs = occurs.iter();
             parts.retain(|_| occurs.next() == Some(&true));
         }
-        Some((wholes[0].1.len() > 1, section(dimension.to_string(), Body::StackedShares(heading, wholes))))
+        Some((
+            wholes[0].1.len() > 1,
+            Section::new(dimension.to_string(), Body::StackedShares(heading, wholes)),
+        ))
     };
     let (varied, mut uniform): (Vec<_>, Vec<_>) =
         dimensions.iter().filter_map(split).partition(|&(is_varied, _)| is_varied);
@@ -101,7 +132,7 @@ fn heat_maps(summary: &Summary) -> Option<Section> {
     let maps = [("best", moves.best)].into_iter().chain(moves.played.map(|played| ("played", played)));
     let place = Terms::of(summary.rules.game).place;
     let note = format!("Share of the rows in play on which each {place} is a best move{or_played}.");
-    noted(Some(section(title, Body::Heat(maps.collect(), in_play))), note)
+    noted(Some(Section::new(title, Body::Heat(maps.collect(), in_play))), note)
 }
 
 fn overlap(summary: &Summary) -> Option<Section> {
@@ -134,26 +165,6 @@ fn variety(summary: &Summary) -> Option<Section> {
         ("Conflicting labels", summary.conflicting_labels.map(|positions| counted(positions, "position"))),
     ];
     noted(facts("Variety", list), "Of the legal rows.")
-}
-
-/// `3 x won, 1 drawn`, without the counts that are 0. `None` if all are.
-pub fn listed<K: AsRef<str>>(counts: impl IntoIterator<Item = (K, u64)>) -> Option<String> {
-    let items = counts.into_iter().filter(|&(_, count)| count > 0);
-    let items: Vec<_> = items.map(|(name, count)| format!("{} {}", grouped(count), name.as_ref())).collect();
-    (!items.is_empty()).then(|| items.join(", "))
-}
-
-/// `1 title or comment, 2 empty`, or `None` if no line was skipped.
-pub fn skipped_lines(Skipped { notes, empty, headers }: Skipped) -> Option<String> {
-    listed([("title or comment", notes), ("empty", empty), ("repeated header", headers)])
-}
-
-/// What was read but is not among the rows, or not among those written.
-pub fn set_aside(summary: &Summary) -> [(&'static str, Option<String>); 2] {
-    [
-        ("Skipped lines", skipped_lines(summary.skipped)),
-        ("Left out", (summary.left_out > 0).then(|| counted(summary.left_out, "row"))),
-    ]
 }
 
 fn inputs(summary: &Summary) -> Option<Section> {

@@ -3,9 +3,8 @@
 use std::fmt::Display;
 
 use super::group_list;
-use super::rate::Rate;
 use crate::audit::{Grade, LabelCheck};
-use crate::stats::{Counts, Summary};
+use crate::stats::{Counts, Rate, Summary};
 use crate::text::printable;
 
 /// A line for each group, or else one for all rows.

@@ -2,7 +2,7 @@
 
 use super::model::ExampleCard;
 use super::prose::{capitalised, value};
-use super::terms::Terms;
+use super::terms::{Terms, located};
 use crate::audit::LabelMeans;
 use crate::game::{Cells, Outcome};
 use crate::stats::{Example, Finding, Rules, Summary};
@@ -23,13 +23,7 @@ fn card(summary: &Summary, finding: Finding, example: &Example) -> ExampleCard {
     let Example { verdict, line, .. } = example;
     // A move from a list is named by its row and column, since lists have many notations.
     let is_listed = summary.rules.each_move && finding.is_about_move();
-    let located = |cells: Cells| {
-        let (row, column) = summary.rules.game.size().locate(cells.first()?);
-        Some(match summary.rules.game.has_gravity() {
-            true => format!("column {} from the left", column + 1),
-            false => format!("row {}, column {}", row + 1, column + 1),
-        })
-    };
+    let located = |cells| located(summary.rules.game, cells);
     let no_place = format!("no {}", Terms::of(summary.rules.game).place);
     let (held, best) = if is_listed {
         (located(example.played).unwrap_or(no_place), Vec::from_iter(located(verdict.best_moves)))

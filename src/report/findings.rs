@@ -2,31 +2,45 @@
 
 use std::cmp::Reverse;
 
-use super::chapters::{listed, skipped_lines};
 use super::comparison::CHANCE;
 use super::example_cards;
-use super::group_list::GroupList;
+use super::group_list::{GroupList, label};
 use super::model::{Remark, Severity, Severity::*};
-use super::prose::{agree, percent, spaced, value};
-use super::rate::Rate;
+use super::prose::{agree, some_of, value};
+use super::row_kinds::{listed, skipped_lines};
 use super::terms::Terms;
 use crate::audit::{Grade, LabelCheck, LabelMeans};
 use crate::game::{First, Outcome};
-use crate::stats::{Counts, Finding, Groups, Matches, Summary};
+use crate::stats::{Counts, Finding, Groups, Matches, Rate, Summary};
 use crate::text::{counted, grouped};
-use crate::verdict::{Reason, Status};
+use crate::verdict::{Reason, Status, Unreadable};
 
-/// Every remark, sorted by severity and then by the number of rows that it is about.
+/// Why a row of a broken game has no board.
+const BROKEN: Reason = Reason::Unreadable(Unreadable::BrokenGame);
+
+/// Every remark about rows that make no games.
 pub fn all(summary: &Summary) -> Vec<Remark> {
+    sorted(summary, |list| {
+        list.data();
+        list.play();
+        list.ranges();
+    })
+}
+
+/// What the players of some games did wrong.
+pub fn of_play(summary: &Summary) -> Vec<Remark> {
+    sorted(summary, |list| list.play())
+}
+
+/// What is wrong with the log of those games.
+pub fn of_log(summary: &Summary) -> Vec<Remark> {
+    sorted(summary, |list| list.data())
+}
+
+/// The remarks that `gather` makes, by severity and then by the number of rows that they are about.
+fn sorted(summary: &Summary, gather: fn(&mut Remarks)) -> Vec<Remark> {
     let mut list = Remarks { summary, remarks: Vec::new() };
-    list.boards();
-    list.skipped_lines();
-    list.labels();
-    list.blunders();
-    list.moves();
-    list.repeats();
-    list.groups();
-    list.caveats();
+    gather(&mut list);
     list.remarks.sort_by_key(|remark| (remark.severity, Reverse(remark.rows)));
     list.remarks
 }
@@ -59,11 +73,6 @@ pub fn not_compared(summary: &Summary) -> Option<String> {
     Some(format!("{}: {} not compared", value(other), counted(rows, "unreadable row")))
 }
 
-/// `3 of 12 moves (25.0%)`
-fn some_of(part: u64, whole: u64, noun: &str) -> String {
-    format!("{} of {} ({})", grouped(part), counted(whole, noun), percent(part, whole, 1))
-}
-
 struct Remarks<'a> {
     summary: &'a Summary,
     remarks: Vec<Remark>,
@@ -72,7 +81,8 @@ struct Remarks<'a> {
 impl Remarks<'_> {
     fn say(&mut self, severity: Severity, rows: u64, sentence: impl Into<String>) -> &mut Remark {
         let (sentence, details, examples) = (sentence.into() + ".", Vec::new(), Vec::new());
-        self.remarks.push(Remark { severity, rows, sentence, details, topic: "", examples });
+        let listed = self.summary.examples_listed();
+        self.remarks.push(Remark { severity, rows, sentence, details, topic: "", examples, listed });
         self.remarks.last_mut().expect("one was just added")
     }
 
@@ -89,9 +99,68 @@ impl Remarks<'_> {
         (rows > 0).then(|| self.say(severity, rows, sentence))
     }
 
+    fn data(&mut self) {
+        self.boards();
+        self.broken_games();
+        self.late_moves();
+        self.skipped_lines();
+        self.labels();
+        self.repeats();
+        self.ungrouped_rows();
+        self.caveats();
+    }
+
+    fn play(&mut self) {
+        self.blunders();
+        self.moves();
+    }
+
+    /// Some things weigh otherwise in a log of games. There a bad move is the fault of a player, not of the file.
+    fn in_games_or(&self, in_games: Severity, in_dataset: Severity) -> Severity {
+        if self.summary.rules.counts_games() { in_games } else { in_dataset }
+    }
+
+    fn broken_games(&mut self) {
+        let (summary, play) = (self.summary, self.summary.counts.play.unwrap_or_default());
+        let (rows, games) = (summary.counts.reasons[BROKEN], play.games.unwrap_or(0));
+        let verb = ["is broken: its", "are broken: their"]
+            .map(|it| format!("{it} rows don't follow from each other"));
+        let remark = match play.broken_games {
+            Some(broken @ 1..) => self.count(Problem, broken, (games, "game"), [&verb[0], &verb[1]]),
+            Some(0) if games > 0 && rows == 0 => {
+                self.say(Fine, 0, "No game is broken");
+                None
+            }
+            // Games are counted only where moves are graded.
+            _ => self.count(
+                Problem,
+                rows,
+                (summary.counts.rows, "row"),
+                ["is in a broken game", "are in broken games"],
+            ),
+        };
+        let Some(remark) = remark else { return };
+        remark.show(summary, Finding::BrokenGame, "Broken games");
+        if rows > 0 {
+            let (rows, verb) = (counted(rows, "row"), agree(rows, "is", "are"));
+            remark.details.push(format!("{rows} {verb} left without a board, and not graded."));
+        }
+    }
+
+    fn late_moves(&mut self) {
+        let Some((summary, grades)) = Some(self.summary).zip(self.summary.counts.grades) else { return };
+        let verb = ["is on a finished board", "are on finished boards"];
+        if let Some(remark) =
+            self.count(Warning, grades[Grade::GameOver], (grades.values().sum(), "move"), verb)
+        {
+            remark.show(summary, Finding::GameOver, "Moves after the end");
+        }
+    }
+
     fn boards(&mut self) {
         let (summary, counts) = (self.summary, &self.summary.counts);
-        let (all, unreadable) = ((counts.rows, "row"), counts.status[Status::Unreadable]);
+        let (all, unreadable) =
+            ((counts.rows, "row"), counts.status[Status::Unreadable].saturating_sub(counts.reasons[BROKEN]));
         if let Some(remark) = self.count(Problem, unreadable, all, ["holds no board", "hold no board"]) {
             remark.show(summary, Finding::Unreadable, "Unreadable rows");
         }
@@ -176,10 +245,16 @@ impl Remarks<'_> {
         let Some((play, rate)) = summary.counts.play.zip(Rate::of_blunders(&summary.counts)) else { return };
         let verb = ["ends in a blunder, which gives", "end in blunders, which give"];
         let verb = verb.map(|start| format!("{start} away a win or a draw"));
-        if let Some(remark) = self.count(Problem, rate.part, (rate.whole, "chance"), [&verb[0], &verb[1]]) {
+        if let Some(remark) = self.count(
+            self.in_games_or(Blunder, Problem),
+            rate.part,
+            (rate.whole, "chance"),
+            [&verb[0], &verb[1]],
+        ) {
             remark.show(summary, Finding::Blunder, "Blunders");
             remark.details.push(format!("{CHANCE} The 95% interval is {}.", rate.interval_in_percent()));
-            let kinds = play.mistakes().into_iter().map(|(kind, moves)| (spaced(kind.into()), moves));
+            let kinds = ["from a win to a draw", "from a win to a loss", "from a draw to a loss"];
+            let kinds = kinds.into_iter().zip(play.mistakes().into_values());
             remark.details.extend(listed(kinds).map(|kinds| format!("By kind: {kinds}.")));
         }
         let missed = [(play.missed_wins, "a win at once"), (play.missed_blocks, "a block")];
@@ -196,9 +271,10 @@ impl Remarks<'_> {
         let summary = self.summary;
         let Some(grades) = summary.counts.grades else { return };
         let (all, occupied) = ((grades.values().sum(), "move"), Terms::of(summary.rules.game).occupied);
+        let invalid = self.in_games_or(Invalid, Problem);
         for (grade, rows) in grades {
             let (severity, topic, verb) = match grade {
-                Grade::Best => continue,
+                Grade::Best | Grade::GameOver => continue,
                 Grade::Slow => (
                     Note,
                     "Slow moves",
@@ -208,14 +284,13 @@ impl Remarks<'_> {
                 Grade::Blunder => {
                     (Problem, "Blunders", ["gives away a win or a draw", "give away a win or a draw"])
                 }
-                Grade::Occupied => (Problem, occupied.0, occupied.1),
+                Grade::Occupied => (invalid, occupied.0, occupied.1),
                 Grade::OffBoard => {
-                    (Problem, "Moves off the board", ["is off the board", "are off the board"])
+                    (invalid, "Moves off the board", ["is off the board", "are off the board"])
                 }
-                Grade::GameOver => {
-                    (Warning, "Moves after the end", ["is on a finished board", "are on finished boards"])
+                Grade::Unreadable => {
+                    (self.in_games_or(Invalid, Warning), "Unreadable moves", ["can't be understood"; 2])
                 }
-                Grade::Unreadable => (Warning, "Unreadable moves", ["can't be understood"; 2]),
             };
             if let Some((remark, finding)) =
                 self.count(severity, rows, all, verb).zip(Finding::of_grade(grade))
@@ -265,14 +340,14 @@ impl Remarks<'_> {
             return;
         };
         let variety = format!(
-            "The legal rows hold {}, or {} up to {symmetry}.",
+            "There {} {}, or {} up to {symmetry}.",
+            agree(distinct.boards, "is", "are"),
             counted(distinct.boards, "distinct board"),
             grouped(distinct.classes)
         );
         let verb = ["repeats an earlier position", "repeat an earlier position"];
         // Games always share some openings, so in a log of games a repeat is only a note.
-        let are_games = summary.counts.play.is_some_and(|play| play.games.is_some());
-        if let Some(remark) = self.count(if are_games { Note } else { Warning }, exact, legal, verb) {
+        if let Some(remark) = self.count(self.in_games_or(Note, Warning), exact, legal, verb) {
             remark.details.push(variety);
             return;
         }
@@ -284,23 +359,23 @@ impl Remarks<'_> {
         self.say(Fine, 0, "No position appears twice");
     }
 
-    fn groups(&mut self) {
-        let Some((groups, list)) = self.summary.groups.as_ref().zip(GroupList::of(self.summary)) else {
-            return;
-        };
+    fn ranges(&mut self) {
+        let Some(list) = GroupList::of(self.summary) else { return };
         let column = &list.heading;
         let right =
             |counts: &Counts| Rate::new(counts.labels?[LabelCheck::Right], counts.labels?.values().sum());
-        let ranges = [
-            ("blunder rate", range(&list, Rate::of_blunders)),
-            ("share of right labels", range(&list, right)),
-        ];
+        let ranges =
+            [("error rate", range(&list, Rate::of_errors)), ("share of right labels", range(&list, right))];
         for (what, range) in ranges {
             if let Some(range) = range {
                 self.say(Note, 0, format!("By {column}, the {what} runs {range}"));
             }
         }
-        if groups.others.rows > 0 {
+    }
+
+    fn ungrouped_rows(&mut self) {
+        if let Some(groups) = self.summary.groups.as_ref().filter(|groups| groups.others.rows > 0) {
+            let column = label(self.summary.rules.group_names());
             let (rows, max) = (counted(groups.others.rows, "row"), grouped(Groups::MAX as u64));
             let sentence = format!("{column} has values with no group of their own, on {rows}");
             let bytes = grouped(Groups::MAX_VALUE_BYTES as u64);

@@ -1,23 +1,19 @@
 //! The report as GitHub-flavoured Markdown.
 
-use super::model::{Report, TextTable};
+use super::model::{Remark, Report, TextTable};
 use super::prose;
+use crate::game::Size;
 
 pub fn render(report: &Report) -> String {
     let size = report.game.size();
-    let mut findings = Vec::new();
-    for remark in &report.findings {
-        let sentences: Vec<_> =
-            [&remark.sentence].into_iter().chain(&remark.details).map(|text| inline(text)).collect();
-        findings.push(format!("- **{}:** {}", remark.severity, sentences.join(" ")));
-        let examples = remark.examples.iter().take(Report::LISTED_EXAMPLES);
-        findings.extend(examples.map(|example| format!("  - {}", inline(&example.line(size)))));
-    }
-
     let mut blocks = vec![format!("# {}", inline(&report.title)), inline(&report.subtitle)];
-    blocks.extend([format!("## {}", Report::FINDINGS), findings.join("\n")]);
+    blocks.extend(report.caution.iter().map(|caution| format!("> {}", inline(caution))));
     for chapter in &report.chapters {
         blocks.push(format!("## {}", inline(&chapter.title)));
+        blocks.extend(chapter.note.map(inline));
+        if !chapter.remarks.is_empty() {
+            blocks.push(Vec::from_iter(chapter.remarks.iter().map(|remark| item(remark, size))).join("\n"));
+        }
         for section in &chapter.sections {
             blocks.push(format!("### {}", inline(&section.title)));
             blocks.extend(section.note.as_deref().map(inline));
@@ -25,6 +21,16 @@ pub fn render(report: &Report) -> String {
         }
     }
     blocks.join("\n\n") + "\n"
+}
+
+fn item(remark: &Remark, size: Size) -> String {
+    let sentences =
+        Vec::from_iter([&remark.sentence].into_iter().chain(&remark.details).map(|text| inline(text)));
+    let mut item = format!("- **{}:** {}", remark.severity, sentences.join(" "));
+    for example in remark.examples.iter().take(remark.listed) {
+        item += &format!("\n  - {}", inline(&example.line(size)));
+    }
+    item
 }
 
 fn table(table: &TextTable) -> String {

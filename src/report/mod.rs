@@ -1,7 +1,7 @@
 //! One [`Summary`], rendered for people and for programs.
 //!
 //! `compose` turns a summary into a `model::Report`, with the wording of `findings`, `chapters` and
-//! `example_cards`. `terminal`, `markdown` and `html` only lay that out.
+//! `example_cards`. `terminal`, `markdown` and `html` only lay that out. `review` makes such a report of one game.
 
 mod brief;
 mod chapters;
@@ -17,7 +17,9 @@ mod model;
 mod prose;
 mod rate;
 mod replays;
+mod review;
 mod row_kinds;
+mod standouts;
 mod terminal;
 mod terms;
 
@@ -26,6 +28,8 @@ use std::path::Path;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 pub(crate) use brief::{brief, unreadable_rows};
+pub(crate) use replays::PlayedMove;
+pub(crate) use review::Review;
 
 use self::model::Report;
 use crate::stats::Summary;

@@ -3,8 +3,9 @@
 use std::iter::{once, repeat};
 
 use super::prose::{percent, value};
-use super::rate::Rate;
+use crate::audit::Grade;
 use crate::game::{Board, Cells, Game, Player, Size};
+use crate::stats::{GameResults, Rate};
 use crate::text::grouped;
 
 pub struct Report {
@@ -12,8 +13,8 @@ pub struct Report {
     /// What was read.
     pub title: String,
     pub subtitle: String,
-    /// Worst first.
-    pub findings: Vec<Remark>,
+    /// What must be known before any figure is trusted.
+    pub caution: Option<String>,
     pub chapters: Vec<Chapter>,
 }
 
@@ -27,11 +28,16 @@ pub struct Remark {
     /// What its examples show, in a few words.
     pub topic: &'static str,
     pub examples: Vec<ExampleCard>,
+    /// How many of them are shown where they are only text.
+    pub listed: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum Severity {
     Problem,
+    /// This and the next are the faults of players, in a log of games.
+    Blunder,
+    Invalid,
     Warning,
     Note,
     #[strum(to_string = "OK")]
@@ -52,6 +58,9 @@ pub struct ExampleCard {
 
 pub struct Chapter {
     pub title: String,
+    pub note: Option<&'static str>,
+    /// Worst first.
+    pub remarks: Vec<Remark>,
     pub sections: Vec<Section>,
 }
 
@@ -69,18 +78,42 @@ pub enum Body {
     /// Grids, each with a name and a number for each cell or, under gravity, each column, out of one total.
     Heat(Vec<(&'static str, Vec<u64>)>, u64),
     Facts(Vec<(String, String)>),
-    /// The blunder rates of several wholes, under a heading for their labels.
+    /// Some sentences about each of several groups.
+    Traits(Vec<(String, String)>),
+    /// The error rates of several wholes, under a heading for their labels.
     Rates(String, Vec<RateRow>),
+    RatesByPly(Vec<RateRow>),
     Table(TextTable),
-    /// The board after each move of a game. Where they are only text, those with a caption are shown.
-    Replay(Vec<ExampleCard>),
+    /// Where games are only text, each is shown at its turning point.
+    Replays(Vec<Replay>),
 }
 
 pub struct RateRow {
     pub rank: Option<usize>,
     pub label: String,
-    /// `None` if there was no chance to blunder.
+    /// `None` if no move could go wrong.
     pub rate: Option<Rate>,
+    pub results: Option<GameResults>,
+}
+
+/// A game, move by move.
+pub struct Replay {
+    pub title: String,
+    /// What decided it.
+    pub story: String,
+    pub start: Board,
+    pub steps: Vec<Step>,
+    /// The index of the last blunder.
+    pub turning_point: Option<usize>,
+    pub is_folded: bool,
+}
+
+pub struct Step {
+    /// The board after the move. Its place is the ply.
+    pub card: ExampleCard,
+    pub grade: Option<Grade>,
+    /// The score for x after the move.
+    pub score: Option<i8>,
 }
 
 /// The rows of one kind.
@@ -114,10 +147,37 @@ pub struct TextTable {
     pub first_number: usize,
 }
 
-impl Report {
-    pub const FINDINGS: &str = "Findings";
-    /// How many examples of a finding are shown where they are only text.
-    pub const LISTED_EXAMPLES: usize = 3;
+impl Chapter {
+    pub fn new(title: impl Into<String>, sections: impl IntoIterator<Item = Section>) -> Chapter {
+        Chapter {
+            title: title.into(),
+            note: None,
+            remarks: Vec::new(),
+            sections: sections.into_iter().collect(),
+        }
+    }
+}
+
+impl Section {
+    pub fn new(title: impl Into<String>, body: Body) -> Section {
+        Section { title: title.into(), note: None, body }
+    }
+
+    pub fn noted(self, note: impl Into<String>) -> Section {
+        Section { note: Some(note.into()), ..self }
+    }
+}
+
+impl Step {
+    /// What perfect play makes of the game from here.
+    pub fn outlook(&self) -> &'static str {
+        match self.score {
+            Some(1..) => "x wins",
+            Some(0) => "draw",
+            Some(_) => "o wins",
+            None => "unknown",
+        }
+    }
 }
 
 impl ExampleCard {
@@ -161,16 +221,18 @@ impl Body {
                 });
                 (Vec::new(), rows.collect(), 1)
             }
-            Body::Facts(facts) => {
+            Body::Facts(facts) | Body::Traits(facts) => {
                 (Vec::new(), facts.iter().map(|(name, fact)| vec![name.clone(), fact.clone()]).collect(), 2)
             }
             Body::Rates(heading, wholes) => return rate_table(heading, wholes),
+            Body::RatesByPly(plies) => return rate_table("ply", plies),
             Body::Table(table) => return table.clone(),
-            Body::Replay(steps) => {
-                let row = |step: &ExampleCard| {
-                    vec![step.place.clone(), step.board_line(size).unwrap_or_default(), step.caption.clone()]
+            Body::Replays(games) => {
+                let row = |game: &Replay| {
+                    let board = game.turning_point.and_then(|turn| game.steps[turn].card.board_line(size));
+                    vec![game.title.clone(), board.unwrap_or_default(), game.story.clone()]
                 };
-                (Vec::new(), steps.iter().filter(|step| !step.caption.is_empty()).map(row).collect(), 3)
+                (Vec::new(), games.iter().map(row).collect(), 3)
             }
         };
         TextTable { header, rows, first_number }
@@ -179,14 +241,23 @@ impl Body {
 
 fn rate_table(heading: &str, wholes: &[RateRow]) -> TextTable {
     let unranked = usize::from(wholes.iter().all(|whole| whole.rank.is_none()));
-    let header = ["rank", heading, "chances", "blunders", "rate", "95% interval"].map(String::from);
-    let row = |RateRow { rank, label, rate }: &RateRow| {
-        let figures = rate.map_or(["0", "0", "", ""].map(String::from), |rate| {
-            [grouped(rate.whole), grouped(rate.part), rate.percent(), rate.interval_in_percent()]
-        });
-        let names = [rank.map(|rank| rank.to_string()).unwrap_or_default(), label.clone()];
-        names.into_iter().chain(figures).skip(unranked).collect()
+    let mut header = vec!["rank", heading, "error rate", "95% interval", "errors", "out of"];
+    if wholes.iter().any(|whole| whole.results.is_some()) {
+        header.extend(GameResults::default().named().map(|(name, _)| name));
+    }
+    let row = |RateRow { rank, label, rate, results }: &RateRow| {
+        let mut cells = vec![rank.map(|rank| rank.to_string()).unwrap_or_default(), label.clone()];
+        cells.extend(rate.map_or(["", "", "0", "0"].map(String::from), |rate| {
+            [rate.percent(), rate.interval_in_percent(), grouped(rate.part), grouped(rate.whole)]
+        }));
+        cells.extend(results.iter().flat_map(|results| results.named()).map(|(_, games)| grouped(games)));
+        cells.resize(header.len(), String::new());
+        cells.split_off(unranked)
     };
     let rows = wholes.iter().map(row).collect();
-    TextTable { header: header[unranked..].into(), rows, first_number: 2 - unranked }
+    TextTable {
+        header: header[unranked..].iter().map(|&name| name.into()).collect(),
+        rows,
+        first_number: 2 - unranked,
+    }
 }

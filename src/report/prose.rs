@@ -1,6 +1,6 @@
 //! The text of a report: our own words, with the user's values set apart among them.
 
-use crate::text::printable;
+use crate::text::{counted, grouped, printable};
 
 /// Stands on either side of a value. No value holds it, since control characters are spelled out.
 const FENCE: char = '\0';
@@ -39,6 +39,11 @@ pub fn percent(part: u64, whole: u64, decimals: usize) -> String {
     }
 }
 
+/// `3 of 12 moves (25.0%)`
+pub fn some_of(part: u64, whole: u64, noun: &str) -> String {
+    format!("{} of {} ({})", grouped(part), counted(whole, noun), percent(part, whole, 1))
+}
+
 pub fn fraction(part: u64, whole: u64) -> f64 {
     part as f64 / whole.max(1) as f64
 }
@@ -46,6 +51,11 @@ pub fn fraction(part: u64, whole: u64) -> f64 {
 /// The form of a word that goes with `number`.
 pub fn agree<'a>(number: u64, one: &'a str, several: &'a str) -> &'a str {
     if number == 1 { one } else { several }
+}
+
+/// `+3`, `0` or `-3`.
+pub fn signed(score: i8) -> String {
+    if score > 0 { format!("+{score}") } else { score.to_string() }
 }
 
 /// A code such as `off_board`, as words.

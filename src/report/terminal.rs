@@ -15,15 +15,18 @@ pub fn render(report: &Report, in_colour: bool) -> String {
     let mut page = Page { text: String::new(), in_colour };
     page.line(0, BOLD, &bare(&report.title));
     page.line(0, Style::new(), &report.subtitle);
-    page.heading(Report::FINDINGS);
-    report.findings.iter().for_each(|remark| page.remark(report, remark));
+    if let Some(caution) = &report.caution {
+        page.line(0, AnsiColor::Red.on_default(), &quoted(caution));
+    }
     for chapter in &report.chapters {
         page.heading(&bare(&chapter.title));
+        chapter.note.iter().for_each(|note| page.line(2, DIM, note));
+        chapter.remarks.iter().for_each(|remark| page.remark(report, remark));
         for (index, section) in chapter.sections.iter().enumerate() {
-            if index > 0 {
+            if index > 0 || chapter.note.is_some() || !chapter.remarks.is_empty() {
                 page.text.push('\n');
             }
-            page.line(2, BOLD, &section.title);
+            page.line(2, BOLD, &bare(&section.title));
             if let Some(note) = &section.note {
                 page.line(2, DIM, &quoted(note));
             }
@@ -55,6 +58,7 @@ impl Page {
     fn remark(&mut self, report: &Report, remark: &Remark) {
         let colour = match remark.severity {
             Severity::Problem => AnsiColor::Red,
+            Severity::Blunder | Severity::Invalid => AnsiColor::Magenta,
             Severity::Warning => AnsiColor::Yellow,
             Severity::Note => AnsiColor::Cyan,
             Severity::Fine => AnsiColor::Green,
@@ -62,7 +66,7 @@ impl Page {
         let tag = self.paint(colour.on_default().bold(), &format!("{:TAG$}", remark.severity));
         self.line(2, Style::new(), &format!("{tag}  {}", quoted(&remark.sentence)));
         remark.details.iter().for_each(|detail| self.line(TAG + 4, Style::new(), &quoted(detail)));
-        for example in remark.examples.iter().take(Report::LISTED_EXAMPLES) {
+        for example in remark.examples.iter().take(remark.listed) {
             self.line(TAG + 6, DIM, &quoted(&example.line(report.game.size())));
         }
     }

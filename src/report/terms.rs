@@ -1,6 +1,6 @@
 //! The words that depend on whether a game has gravity.
 
-use crate::game::Game;
+use crate::game::{Cells, Game};
 
 pub struct Terms {
     /// `cell` or `column`.
@@ -13,6 +13,15 @@ pub struct Terms {
     pub images: [&'static str; 2],
     /// A heading for the moves that are graded `occupied`, and the verb for one of them and for several.
     pub occupied: (&'static str, [&'static str; 2]),
+}
+
+/// The first of some moves, in words that hold however the file numbers them.
+pub fn located(game: Game, cells: Cells) -> Option<String> {
+    let (row, column) = game.size().locate(cells.first()?);
+    Some(match game.has_gravity() {
+        true => format!("column {} from the left", column + 1),
+        false => format!("row {}, column {}", row + 1, column + 1),
+    })
 }
 
 impl Terms {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use enum_map::{EnumArray, EnumMap};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 
 use super::add::{add_if_both, add_kinds};
 use super::{GameResults, PlayCounts};
@@ -12,7 +12,7 @@ use crate::game::Outcome;
 use crate::verdict::{Reason, Status};
 
 /// How many rows there are of each kind. What was not worked out is `None`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 pub struct Counts {
     /// All of them.
     pub rows: u64,
@@ -22,16 +22,12 @@ pub struct Counts {
     #[serde(deserialize_with = "read_reasons")]
     pub reasons: EnumMap<Reason, u64>,
     /// The legal rows, by the result of perfect play.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<EnumMap<Outcome, u64>>,
     /// The legal rows, by how their labels fared.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<EnumMap<LabelCheck, u64>>,
     /// The legal rows, by the grades of their moves.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub grades: Option<EnumMap<Grade, u64>>,
     /// The chances and the kinds of blunder among those moves. A summary of format 1 may lack it.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub play: Option<PlayCounts>,
 }
 

@@ -86,7 +86,7 @@ impl LostGame {
 }
 
 /// Sorts the most telling games first: those whose loser was nearest to a win, and then those that it lost soonest.
-/// Games of equal interest are alike, and only the first is kept.
+/// Games that turn on the same board are alike, and only the most telling of them is kept.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Interest(u128);
 
@@ -100,6 +100,12 @@ impl Interest {
         let tie = (x.wrapping_mul(SCRAMBLE).rotate_left(32) ^ o).wrapping_mul(SCRAMBLE);
         Interest(u128::from(win_in.unwrap_or(u8::MAX)) << 96 | (later_moves as u128) << 64 | u128::from(tie))
     }
+
+    /// The lowest bits stand for the board.
+    #[inline]
+    fn is_alike(self, other: Interest) -> bool {
+        self.0 as u64 == other.0 as u64
+    }
 }
 
 /// The most telling lost games of one group. Each part of the input keeps its own, so the result is the same
@@ -112,14 +118,17 @@ impl LostGames {
     #[inline]
     pub fn wants(&self, interest: Interest, max: usize) -> bool {
         let has_room = self.0.len() < max || self.0.last().is_some_and(|&(last, _)| interest < last);
-        has_room && self.0.iter().all(|&(kept, _)| kept != interest)
+        has_room && !self.0.iter().any(|&(kept, _)| kept.is_alike(interest) && kept <= interest)
     }
 
     pub fn add(&mut self, game: Game, lost: LostGame, max: usize) {
         self.0.push((lost.interest(game), lost));
         self.0.sort_by_key(|(interest, lost)| (*interest, lost.place()));
-        self.0.dedup_by_key(|&mut (interest, _)| interest);
-        self.0.truncate(max);
+        for (interest, lost) in std::mem::take(&mut self.0) {
+            if self.0.len() < max && !self.0.iter().any(|(kept, _)| kept.is_alike(interest)) {
+                self.0.push((interest, lost));
+            }
+        }
     }
 
     pub(super) fn finish(self) -> impl Iterator<Item = LostGame> {

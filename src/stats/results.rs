@@ -47,7 +47,12 @@ impl GameResults {
         self.unfinished = self.unfinished.wrapping_add_signed(change);
     }
 
-    pub(super) fn add(&mut self, other: &GameResults) {
+    /// The same games as the opponent saw them.
+    pub(crate) fn for_other_side(self) -> GameResults {
+        GameResults { wins: self.losses, losses: self.wins, ..self }
+    }
+
+    pub(crate) fn add(&mut self, other: &GameResults) {
         self.wins += other.wins;
         self.draws += other.draws;
         self.losses += other.losses;

@@ -1,12 +1,45 @@
-//! Reading a summary back from its JSON.
+//! A summary as JSON: what is written beyond its fields, and reading it back.
 
-use serde::Deserialize;
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Counts, MergeError, Summary};
+use super::{Counts, MergeError, PlayCounts, Rate, Summary};
 
 /// No run counts this far, and any JSON reader holds such a number exactly.
 const MAX_COUNT: u64 = 1 << 53;
+
+/// `play` as it is written. The rate is not read back, since it follows from the counts.
+#[derive(Serialize)]
+struct RatedPlay {
+    #[serde(flatten)]
+    counts: PlayCounts,
+    error_rate: Option<f64>,
+    error_rate_low: Option<f64>,
+    error_rate_high: Option<f64>,
+}
+
+impl Serialize for Counts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Counts { rows, status, reasons, outcome, labels, grades, play } = self;
+        let rate = Rate::of_errors(self);
+        let play = play.map(|counts| RatedPlay {
+            counts,
+            error_rate: rate.map(Rate::share),
+            error_rate_low: rate.map(|rate| rate.interval()[0]),
+            error_rate_high: rate.map(|rate| rate.interval()[1]),
+        });
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("rows", rows)?;
+        map.serialize_entry("status", status)?;
+        map.serialize_entry("reasons", reasons)?;
+        outcome.iter().try_for_each(|outcome| map.serialize_entry("outcome", outcome))?;
+        labels.iter().try_for_each(|labels| map.serialize_entry("labels", labels))?;
+        grades.iter().try_for_each(|grades| map.serialize_entry("grades", grades))?;
+        play.iter().try_for_each(|play| map.serialize_entry("play", play))?;
+        map.end()
+    }
+}
 
 impl Summary {
     /// Reads a saved summary of this or any earlier release.

@@ -20,8 +20,12 @@ fn each_blunder_has_its_kind() {
     let desk = Desk::of(&file("move", rows));
     let flags = "--grade move --base 0 --columns grade,mistake";
     assert_eq!(desk.last_column(flags), "- win_to_draw win_to_loss win_to_loss draw_to_loss -");
+    let mut play = desk.stats("a.csv --grade move --base 0")["play"].take();
+    // Four blunders and an invalid move, out of five chances and that move.
+    assert_eq!(play["error_rate"], 5.0 / 6.0);
+    play.as_object_mut().unwrap().retain(|key, _| !key.starts_with("error_rate"));
     assert_eq!(
-        counts(&desk.stats("a.csv --grade move --base 0")["play"]),
+        counts(&play),
         "chances=5 draw_to_loss=1 missed_blocks=2 missed_wins=3 win_to_draw=1 win_to_loss=2"
     );
     assert_has(&desk.refusal("analyze a.csv --columns mistake"), "needs --grade");
@@ -42,7 +46,7 @@ fn positions_with_no_way_to_go_wrong_leave_the_rate_alone() {
     );
     let markdown = desk.run(&format!("stats {arguments} --format markdown")).stdout;
     let ranking =
-        "| 1 | `a` | 2 | 1 | 50.0% | 9.5–90.5% |\n| 1 | `b` | 2 | 1 | 50.0% | 9.5–90.5% |\n|  | `c` | 0 |";
+        "| 1 | `a` | 50.0% | 9.5–90.5% | 1 | 2 |\n| 2 | `b` | 66.7% | 20.8–93.9% | 2 | 3 |\n|  | `c` |  |";
     assert_has(&markdown, ranking);
     assert_eq!(table(&desk, "a.csv --grade move --base 0")[0]["blunders"], "2");
 }
@@ -53,8 +57,8 @@ fn groups_are_ranked_unless_they_are_numbers() {
     let report = |column| {
         desk.run(&format!("stats a.csv --grade move --base 0 --format markdown --group-by {column}")).stdout
     };
-    assert_has(&report("who"), "| 1 | `b` | 1 | 0 | 0% | 0.0–79.3% |\n| 2 | `a` |");
-    assert_has(&report("step"), "| `9` | 1 | 1 | 100% | 20.7–100.0% |\n| `10` |");
+    assert_has(&report("who"), "| 1 | `b` | 0% | 0.0–79.3% | 0 | 1 |\n| 2 | `a` |");
+    assert_has(&report("step"), "| `9` | 100% | 20.7–100.0% | 1 | 1 |\n| `10` |");
 }
 
 #[test]
@@ -99,28 +103,23 @@ fn a_lost_game_is_drawn_with_its_turning_point_and_names_stay_text() {
     };
     assert_has(
         &report("text"),
-        "\\u{1b}[31mb| as o lost to <i>*a* as x\n  Line 3. The turning point is ply 4: draw to loss.",
+        "\\u{1b}[31mb|\n    Line 3: lost as o to <i>*a*  xox/o../...  Could draw at ply 4, and lost at ply 7",
     );
     assert_has(
         &report("text"),
         "Line 3, `x../.../...`: o could draw. Played row 1, column 2; best is row 2, column 2",
     );
-    assert_has(&report("markdown"), "</code> as o lost to `<i>*a*` as x");
+    assert_has(&report("markdown"), "| Line 3: lost as o to `<i>*a*` |");
     let page = report("html");
-    let steps: Vec<_> = page
-        .split("<ol class=\"replay")
-        .nth(1)
-        .unwrap()
-        .split("</ol>")
-        .next()
-        .unwrap()
-        .split("<li")
-        .skip(1)
-        .collect();
+    let game = page.split("<details class=\"replay\">").nth(1).unwrap().split("</details>").next().unwrap();
+    let steps: Vec<_> = game.split("class=\"step").skip(1).collect();
+    let plies_with =
+        |text: &str| Vec::from_iter((1..=steps.len()).filter(|ply| steps[ply - 1].contains(text)));
     assert_eq!(
-        steps.iter().map(|step| step.contains("turning point")).collect::<Vec<_>>(),
-        [1, 2, 3, 4, 5, 6, 7].map(|ply| ply == 4)
+        [plies_with("turning point"), plies_with(" checked"), plies_with("a blunder")],
+        [&[4][..], &[4], &[2, 3, 4]]
     );
+    assert_eq!([plies_with(": x wins"), plies_with(": draw")], [&[2, 4, 5, 6, 7][..], &[1, 3]]);
     assert_has(steps[3], "translate(10 30)\"><rect class=\"played\"");
     assert!(!page.contains("<i>") && !page.contains('\x1b'));
 

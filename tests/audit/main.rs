@@ -5,6 +5,7 @@ mod cleaning;
 mod comparing;
 #[path = "../common/ended.rs"]
 mod ended;
+mod game_reports;
 mod groups;
 mod labels;
 mod memory;
@@ -97,6 +98,11 @@ fn counts(object: &Value) -> String {
 fn example_lines(summary: &Value, finding: &str) -> Vec<u64> {
     let examples = summary["examples"][finding].as_array().into_iter().flatten();
     examples.map(|example| example["line"].as_u64().unwrap()).collect()
+}
+
+/// With each run of white space as one space.
+fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[track_caller]

@@ -131,6 +131,34 @@ fn a_summary_of_format_1_opens_and_merges_with_a_new_one() {
     }
 }
 
+/// Written by the last release of format 2, from the first six games of `matches.csv`. Never regenerate it.
+const VERSION_2: &str = include_str!("../../fixtures/audit/summary-v2.json");
+
+#[test]
+fn a_summary_of_format_2_opens_and_merges_without_the_results_that_it_lacks() {
+    let games = Vec::from_iter(include_str!("../../fixtures/audit/matches.csv").lines().take(7)).join("\n");
+    let desk = Desk::with(&[("old.json", VERSION_2), ("a.csv", &games)]);
+    let new = desk.stats("a.csv --each-move --agents x_agent,o_agent --history moves --base 0");
+    // That release refuses a later format. It must, for it knows nothing of broken games.
+    assert!(new["format"].as_u64() > VERSION_2.parse::<Value>().unwrap()["format"].as_u64());
+    desk.write("new.json", new.to_string());
+    for order in ["old.json", "old.json new.json", "new.json old.json"] {
+        let (merged, copies) = (desk.stats(&format!("--merge {order}")), order.split(' ').count() as u64);
+        assert_eq!(merged["play"]["games"], 6 * copies);
+        for play in ["/play", "/groups/values/random/play"] {
+            let [own, new] = [&merged, &new].map(|summary| summary.pointer(play).unwrap());
+            assert_eq!(
+                (&own["error_rate"], own.get("wins"), own.get("broken_games")),
+                (&new["error_rate"], None, None)
+            );
+        }
+        assert!(merged["groups"].get("pairings").is_none());
+        let page = desk.run(&format!("stats --merge {order} --format html")).stdout;
+        assert_has(&page, ": lost as o to <code>perfect</code>");
+        assert!(!page.contains("No game is broken"));
+    }
+}
+
 #[test]
 fn what_is_no_sound_summary_is_refused() {
     let edit = |mut summary: Value, place: &str, value: Value| {

@@ -256,6 +256,8 @@ proptest! {
             let kept = whole.lost_games.iter().filter(|it| it.group.as_ref() == Some(group));
             let kept = kept.map(|game| lost.iter().find(|it| (&it.moves, it.turning_point) == (&game.moves, game.turning_point)));
             let mut different = Vec::from_iter(BTreeSet::from_iter(lost.iter().map(|it| (it.interest, it.board.clone()))));
+            let mut boards = BTreeSet::new();
+            different.retain(|(_, board)| boards.insert(board.clone()));
             different.truncate(2);
             prop_assert_eq!(Vec::from_iter(kept.map(|it| it.unwrap().interest)), Vec::from_iter(different.iter().map(|it| it.0)));
         }

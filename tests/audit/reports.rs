@@ -11,11 +11,6 @@ fn report(desk: &Desk, format: &str, arguments: &str) -> String {
     desk.run(&format!("stats --format {format} {arguments}")).stdout
 }
 
-/// With each run of white space as one space.
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 #[test]
 fn every_format_opens_with_the_same_findings_worst_first() {
     let desk = Desk::of(GAMES);
@@ -30,7 +25,7 @@ fn every_format_opens_with_the_same_findings_worst_first() {
             "3 of 464 moves (0.6%) are on taken cells.",
             "181 of 464 legal rows (39.0%) repeat an earlier position.",
             "8 of 464 moves (1.7%) win later or lose sooner than they could.",
-            "the blunder rate runs from 0% for ",
+            "the error rate runs from 0% for ",
             "Symmetry classes",
             "--board board --marks x,o,.",
         ]
@@ -48,7 +43,8 @@ fn text_has_every_table() {
         "Why illegal too many x 4 100%",
         "Perfect play x wins 89 19.2% o wins 29 6.2% draws 346 74.6%",
         "Distinct boards 283 Symmetry classes 171 Coverage 5.2% of the game's 5,478 boards",
-        "value rows best slow blunder occupied off board careful 131 119 0 12 0 0",
+        "value rows best slow blunder occupied off board expert",
+        "careful 131 119 0 12 0 0",
         "marks rows x wins o wins draws 0 61 0 0 61",
         "Moves row,col, counted from 1",
     ] {
@@ -78,6 +74,17 @@ fn skipped_lines_are_among_the_findings() {
     }
     assert_has(&desk.run("analyze a.csv").stderr, &format!("Skipped lines: {kinds}"));
     assert!(!report(&Desk::of(GAMES), "text", "a.csv").contains("skipped"));
+}
+
+#[test]
+fn numbers_agree_with_their_nouns() {
+    let said = |rows: &[(&str, &str)]| {
+        Desk::of(&file("move", rows.to_vec())).run("analyze a.csv --grade move --base 0").stderr
+    };
+    let rows = [("x........", "1"), ("xx.oo....", "8")];
+    assert_has(&said(&rows), "Perfect play: 1 x win, 1 draw\nMoves: 2 blunders\n");
+    assert_has(&said(&rows[..1]), "Moves: 1 blunder\n");
+    assert_has(&said(&rows.repeat(2)), "Perfect play: 2 x wins, 2 draws\n");
 }
 
 #[test]

@@ -19,7 +19,13 @@ fn the_examples_in_the_docs_show_real_output() {
     let (root, mut examples) = (fixture(".."), 0);
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink(fixture(""), folder.path().join("fixtures")).unwrap();
-    for page in ["README.md", "docs/commands.md", "docs/layouts.md", "docs/training-sets.md"] {
+    for page in [
+        "README.md",
+        "docs/commands.md",
+        "docs/comparing-agents.md",
+        "docs/layouts.md",
+        "docs/training-sets.md",
+    ] {
         let text = fs::read_to_string(root.join(page)).unwrap();
         let blocks = text.split("```console\n").skip(1).map(|block| block.split("```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("$ inarow ").skip(1)) {

@@ -348,7 +348,7 @@ fn senseless_requests_are_refused() {
         ("--games 5000 --memory 100KiB", "don't fit the memory limit"),
         ("--games 1 --mistakes 0 --size 7x7 -k 5 --budget 10", "ran out of nodes"),
         ("--balance --sample 2", "--balance needs a --sample of 3 or more"),
-        ("--balance --sample 5000", "boards of value 0, but only"),
+        ("--balance --sample 5000", "boards of value 0, but found only"),
         ("--gravity --misere --stones 1", "misère can't be solved under gravity"),
     ] {
         inarow(&format!("enumerate {flags}"), "").assert_refused(cause);

@@ -105,3 +105,43 @@ fn a_text_that_is_no_board_names_the_cause() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_game_is_reviewed_move_by_move() {
+    let table = "
+  The turning point is ply 5, the last blunder.
+    ply  side  move  grade    best moves         then    score for x
+    1    x     4     best     0 1 2 3 4 5 6 7 8  draw              0
+    2    o     1     blunder  0 2 6 8            x wins           +2
+    3    x     0     best     0 2 3 5 6 8        x wins           +2
+    4    o     2     slow     8                  x wins           +3
+    5    x     7     blunder  8                  draw              0
+";
+    for moves in ["4 1 0 2 7", "41027", "x4 o1 x0 o2 x7"] {
+        let shown = show(&["--each-move", moves], 0);
+        assert!(shown.contains(table), "{shown}");
+    }
+    let cases: [(&[&str], i32, &str); 7] = [
+        (&["b2 a1"], 0, "2    o     1     best   1 3 7 9"),
+        (&["4 1", "--first", "o"], 0, "2    x     1     blunder  0 2 6 8            o wins           -2"),
+        (&["1 2 1 2 1 2 1", "--gravity", "--size", "4x4"], 0, "x has won · 7 moves"),
+        (&["0 1", "--size", "8x8", "-k5", "--budget", "100"], 0, "the search gave up on some moves"),
+        (&["4 4"], 2, "move 2 is on a taken cell"),
+        (&["4 9"], 2, "move 2 is no cell from 0 to 8"),
+        (&["4 1", "-o", "game.csv"], 2, "written as HTML"),
+    ];
+    for (arguments, code, expected) in cases {
+        let shown = show(&[&["--each-move"], arguments].concat(), code);
+        assert!(shown.contains(expected), "{shown}");
+    }
+}
+
+#[test]
+fn a_review_is_also_a_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.html");
+    assert_eq!(show(&["--each-move", "4 1 0", "-o", path.to_str().unwrap()], 0), "");
+    let page = std::fs::read_to_string(path).unwrap();
+    assert!(page.contains("Ply 2, the turning point:</b> o plays 1, a blunder; best is 0 or 2 or 6 or 8."));
+    assert_eq!((page.matches("type=\"radio\"").count(), page.contains("<script")), (3, false));
+}

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use crate::game::{GameError, SelectionError};
 use crate::options::{self, options};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 options! {
     /// Which boards of a game to list. The default is every legal one.
@@ -112,7 +112,7 @@ pub enum ListingError {
     #[error("a search ran out of nodes; raise the budget, or ask for boards with more marks")]
     OutOfBudget,
     /// One value is too rare for a balanced sample.
-    #[error("a balanced sample needs {} boards of value {value}, but only {} were found", grouped(*wanted), grouped(*found))]
+    #[error("a balanced sample needs {} of value {value}, but found only {}", counted(*wanted, "board"), grouped(*found))]
     TooFewOfValue {
         /// The rarest value.
         value: i8,

@@ -1,22 +1,25 @@
-//! `inarow show`: one position, explained.
+//! `inarow show`: one position explained, or one game reviewed.
 
-mod columns;
 mod grids;
+mod moves;
+mod review;
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
-use clap::Args;
+use anyhow::{Context, ensure};
 use clap::builder::styling::{AnsiColor, Style};
-use indicatif::ProgressState;
+use clap::{Args, ValueHint};
+use indicatif::{ProgressBar, ProgressState};
 
-use self::columns::Drops;
 use self::grids::grids;
+use self::moves::TypedMoves;
 use super::batch_args::GameArgs;
 use super::console::Console;
 use super::exit::Exit;
 use crate::game::{Board, Cells, First, Game, Illegal, Outcome, Player, Position, State, Turn};
+use crate::report::Review;
 use crate::solve::{Detail, MoveValue, Solution, Solver};
 use crate::text::{counted, excerpt, grouped};
 use crate::verdict::score;
@@ -27,7 +30,13 @@ pub struct Show {
     /// also the columns played, such as 4453 or ddec
     #[arg(allow_hyphen_values = true)]
     board: String,
-    /// The number of the first cell or column [default: 0, but 1 for a string of columns that has no 0]
+    /// BOARD is a list of moves, such as "4 0 8": review that game, with the grade of each
+    #[arg(long)]
+    each_move: bool,
+    /// Write the review to OUT, as HTML
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath, requires = "each_move")]
+    output: Option<PathBuf>,
+    /// The number of the first cell or column [default: 0, but 1 for columns or squares such as a1 if there is no 0]
     #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(..=1))]
     base: Option<u8>,
     #[command(flatten)]
@@ -65,18 +74,19 @@ struct Analysis {
 
 impl Show {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
-        let (numbering, board, drops) = self.read()?;
+        let (numbering, board, typed) = self.read()?;
         let game = numbering.game;
-        let turn = drops.as_ref().map_or(self.game.options.0.turn(), |drops| {
-            if drops.first == Player::X { First::X } else { First::O }.into()
-        });
+        let turn = typed.as_ref().map_or(self.game.options.0.turn(), TypedMoves::turn);
+        if let Some(typed) = typed.as_ref().filter(|_| self.each_move) {
+            return self.review(numbering, typed, console);
+        }
         // With a side to move, even a board that no game reaches can be played on.
         let state = game.check(board, turn).ok().or_else(|| game.state(board, turn.to_move?).ok());
         let analysis = state.and_then(State::position).map(|position| self.analyse(game, position, console));
 
         let mut facts = vec![("Status", status(game, board, turn))];
         facts.extend(analysis.iter().flat_map(|analysis| analysis.facts(numbering, board)));
-        let played = drops.filter(|it| !it.cells.is_empty()).map(|it| numbering.in_turn(it.first, &it.cells));
+        let played = typed.filter(|it| !it.cells.is_empty()).map(|it| numbering.in_turn(it.first, &it.cells));
         facts.push(("Reached by", played.unwrap_or_else(|| origin(numbering, board, turn))));
         let mut text = format!("{game}\n\n{}\n", grids(numbering, board, analysis.as_ref()));
         text.extend(facts.iter().map(|(name, fact)| format!("{name:12}{fact}\n")));
@@ -87,16 +97,36 @@ impl Show {
         Ok(Exit::DONE)
     }
 
+    fn review(&self, numbering: Numbering, typed: &TypedMoves, console: Console) -> anyhow::Result<Exit> {
+        let Numbering { game, base } = numbering;
+        ensure!(!typed.cells.is_empty(), "there are no moves to review");
+        let mut output = review::open(self.output.as_deref())?;
+        let (solver, bar) = self.watched_solver(game, console);
+        let moves = &review::grade(&solver, typed);
+        drop(bar);
+        let review =
+            Review { game, name: &self.board, moves, status: status(game, typed.board, typed.turn()), base };
+        output.write_text(&match self.output {
+            Some(_) => review.page(),
+            None => format!("{}\n{}", review.text(), grids(numbering, typed.board, None)),
+        })?;
+        output.commit(false)?;
+        Ok(Exit::DONE)
+    }
+
     /// The board, and the moves that made it if those were given.
-    fn read(&self) -> anyhow::Result<(Numbering, Board, Option<Drops>)> {
+    fn read(&self) -> anyhow::Result<(Numbering, Board, Option<TypedMoves>)> {
         let (options, text) = (self.game.options.0, excerpt(self.board.as_bytes()));
         let has_cells = self.board.contains(['x', 'X', 'o', 'O', '.', '_']);
-        if options.gravity && !has_cells {
+        if self.each_move || (options.gravity && !has_cells) {
             let game = options.game(options.usual_size())?;
-            let base = self.base.unwrap_or(u8::from(!self.board.contains('0')));
-            let drops = Drops::read(&self.board, game, base, options.turn());
-            let drops = drops.with_context(|| format!("can't play the columns \"{text}\""))?;
-            return Ok((Numbering { game, base: base.into() }, drops.board, Some(drops)));
+            let is_square = |word: &str| matches!(word.as_bytes(), [b'a'..=b'n', b'1'..=b'9']);
+            let has_squares = self.board.split(|c: char| !c.is_alphanumeric()).any(is_square);
+            let base =
+                self.base.unwrap_or(u8::from((options.gravity || has_squares) && !self.board.contains('0')));
+            let typed = TypedMoves::read(&self.board, game, base, options.turn());
+            let typed = typed.with_context(|| format!("can't play the moves \"{text}\""))?;
+            return Ok((Numbering { game, base: base.into() }, typed.board, Some(typed)));
         }
         let is_number = !has_cells && self.board.contains(|c: char| c.is_ascii_digit());
         let hint = if is_number { " (for the columns of Connect Four, add --gravity)" } else { "" };
@@ -105,7 +135,8 @@ impl Show {
         Ok((Numbering { game: options.game(size)?, base: self.base.unwrap_or(0).into() }, board, None))
     }
 
-    fn analyse(&self, game: Game, position: Position, console: Console) -> Analysis {
+    /// A solver, and a bar that counts its nodes until it is dropped.
+    fn watched_solver(&self, game: Game, console: Console) -> (Arc<Solver>, ProgressBar) {
         let solver = Arc::new(Solver::with_limits(game, self.game.limits.0));
         let (bar, watched) =
             (console.bar(None, "{spinner} searching: {nodes} nodes, {elapsed}"), solver.clone());
@@ -113,6 +144,11 @@ impl Show {
             _ = out.write_str(&grouped(watched.nodes()))
         };
         bar.set_style(bar.style().with_key("nodes", nodes));
+        (solver, bar)
+    }
+
+    fn analyse(&self, game: Game, position: Position, console: Console) -> Analysis {
+        let (solver, _bar) = self.watched_solver(game, console);
         let solution = solver.solve(position, Detail::PLIES);
         let (moves, best_line) = match solution.outcome {
             Outcome::Unknown => Default::default(),

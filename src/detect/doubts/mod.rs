@@ -20,6 +20,7 @@ use super::reading::Reading;
 use super::user_options::UserOptions;
 use crate::game::{First, Size};
 use crate::input::{CellOrder, Question};
+use crate::text::counted;
 
 /// In the order in which they are raised.
 const DOUBTS: &[Doubt] = &[
@@ -258,7 +259,8 @@ fn where_marks_go(it: &Reading, _: &Reading) -> String {
 }
 
 fn grid(it: &Reading, _: &Reading) -> String {
-    format!("the grid has {} rows and {} columns", it.size().rows(), it.size().columns())
+    let (rows, columns) = (it.size().rows() as u64, it.size().columns() as u64);
+    format!("the grid has {} and {}", counted(rows, "row"), counted(columns, "column"))
 }
 
 fn who_starts(it: &Reading, usual: &Reading) -> String {

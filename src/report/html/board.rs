@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::game::{Cells, Game, Player};
+use crate::game::{Board, Cells, Game, Player, Size};
 use crate::report::model::ExampleCard;
 
 /// The side of a cell. Every shape is drawn around the middle of one.
@@ -50,42 +50,77 @@ pub fn key(game: Game, examples: &[ExampleCard]) -> Markup {
 /// The board with its lines struck through, the move played and the best moves.
 pub fn drawing(game: Game, example: &ExampleCard) -> Markup {
     let (Some(board), size) = (example.board, game.size()) else { return html! {} };
-    let (width, height) = (size.columns() * CELL, size.rows() * CELL);
     let pixels = (132 / size.rows().max(size.columns())).clamp(22, 44) * size.columns();
-    let middle = |cell: usize| {
-        let (row, column) = size.locate(cell);
-        format!("{} {}", column * CELL + CELL / 2, row * CELL + CELL / 2)
-    };
+    html! {
+        svg.board viewBox=(view(size)) width=(pixels) role="img" aria-label=(board.draw(size).join(" / ")) {
+            (grid(game, board))
+            (signs(game, example, board.occupied()))
+        }
+    }
+}
+
+/// A game's first board, for [`layer`]s to lie on.
+pub fn start(game: Game, board: Board) -> Markup {
+    html! {
+        svg.board viewBox=(view(game.size())) aria-hidden="true" {
+            (grid(game, board))
+            @for (cell, player) in board.occupied().iter().filter_map(|cell| Some((cell, board.at(cell)?))) {
+                g transform={ "translate(" (middle(game.size(), cell)) ")" } { (mark(player, game)) }
+            }
+        }
+    }
+}
+
+/// What the latest move adds to the drawing of the board before it.
+pub fn layer(game: Game, example: &ExampleCard) -> Markup {
+    html! { svg.board viewBox=(view(game.size())) aria-hidden="true" { (signs(game, example, example.latest)) } }
+}
+
+fn view(size: Size) -> String {
+    format!("0 0 {} {}", size.columns() * CELL, size.rows() * CELL)
+}
+
+fn middle(size: Size, cell: usize) -> String {
+    let (row, column) = size.locate(cell);
+    format!("{} {}", column * CELL + CELL / 2, row * CELL + CELL / 2)
+}
+
+fn grid(game: Game, board: Board) -> Markup {
+    let size = game.size();
+    let (width, height) = (size.columns() * CELL, size.rows() * CELL);
     let ruled_rows = if game.has_gravity() { 0 } else { size.rows() };
     let across = (1..ruled_rows).map(|row| format!("M0 {}h{width}", row * CELL));
     let down = (1..size.columns()).map(|column| format!("M{} 0v{height}", column * CELL));
-    let lines = Player::BOTH.into_iter().flat_map(|player| game.lines_in(board.marks(player)));
-    let lines: String =
-        lines.map(|line| format!("M{}", line.iter().map(middle).collect::<Vec<_>>().join(" "))).collect();
+    let holes = game.empty_cells(board).iter().map(|cell| format!("M{}h0", middle(size, cell)));
     html! {
-        svg.board viewBox={ "0 0 " (width) " " (height) } width=(pixels) role="img"
-            aria-label=(board.draw(size).join(" / ")) {
-            path.grid d=(across.chain(down).collect::<String>()) {}
-            @if game.has_gravity() {
-                path.holes d=(game.empty_cells(board).iter().map(|cell| format!("M{}h0", middle(cell))).collect::<String>()) {}
-            }
-            @for cell in ((board.occupied() | example.played | example.better) & size.all()).iter() {
-                g transform={ "translate(" (middle(cell)) ")" } {
-                    @if example.played.contains(cell) {
-                        (played())
-                    } @else if example.latest.contains(cell) {
-                        rect.latest x="-9" y="-9" width="18" height="18" rx="2" {}
-                    }
-                    @if let Some(player) = board.at(cell) {
-                        (mark(player, game))
-                    } @else if example.better.contains(cell) {
-                        (better())
-                    } @else if let Some(player) = example.to_move {
-                        g.ghost { (mark(player, game)) }
-                    }
+        path.grid d=(across.chain(down).collect::<String>()) {}
+        @if game.has_gravity() { path.holes d=(holes.collect::<String>()) {} }
+    }
+}
+
+/// The marks on `cells`, the move played, the best moves and the lines.
+fn signs(game: Game, example: &ExampleCard, cells: Cells) -> Markup {
+    let (Some(board), size) = (example.board, game.size()) else { return html! {} };
+    let lines = Player::BOTH.into_iter().flat_map(|player| game.lines_in(board.marks(player)));
+    let stroke = |line: Cells| Vec::from_iter(line.iter().map(|cell| middle(size, cell))).join(" ");
+    let lines: String = lines.map(|line| format!("M{}", stroke(line))).collect();
+    html! {
+        @for cell in ((cells | example.played | example.better) & size.all()).iter() {
+            g transform={ "translate(" (middle(size, cell)) ")" } {
+                @if example.played.contains(cell) {
+                    (played())
+                } @else if example.latest.contains(cell) {
+                    rect.latest x="-9" y="-9" width="18" height="18" rx="2" {}
+                }
+                @if let Some(player) = board.at(cell) {
+                    (mark(player, game))
+                } @else if example.better.contains(cell) {
+                    (better())
+                } @else if let Some(player) = example.to_move {
+                    g.ghost { (mark(player, game)) }
                 }
             }
-            @if !lines.is_empty() { path.line d=(lines) {} }
         }
+        @if !lines.is_empty() { path.line d=(lines) {} }
     }
 }

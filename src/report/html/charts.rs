@@ -6,7 +6,8 @@ use strum::VariantArray;
 use super::text::prose;
 use crate::game::Size;
 use crate::report::model::{Part, RateRow, Tone, total};
-use crate::report::prose::{fraction, percent};
+use crate::report::prose::{agree, fraction, percent};
+use crate::stats::GameResults;
 use crate::text::{counted, grouped};
 
 /// The least share of a bar that has room for its percentage.
@@ -103,32 +104,73 @@ fn stack(parts: &[Part]) -> Markup {
     }
 }
 
-/// A dot for each rate, on a line that spans its interval. The scale runs from none to all.
+/// A dot for each rate, on a line that spans its interval, and then the results. The scale runs from none to all.
 pub fn rates(heading: &str, wholes: &[RateRow]) -> Markup {
+    let has_results = wholes.iter().any(|whole| whole.results.is_some());
     html! {
-        .bars.rates {
-            span.aside { (prose(heading)) }
-            span.axis.aside { span { "0%" } span { "50%" } span { "100%" } }
-            span.number.aside { "rate" }
-            span.number.aside { "95% interval" }
-            span.number.aside { "of chances" }
-            @for RateRow { rank, label, rate } in wholes {
-                span { @if let Some(rank) = rank { b.rank { (rank) } } (prose(label)) }
+        table.rates {
+            thead { tr {
+                th.text { (prose(heading)) }
+                th { span.axis { span { "0%" } span { "50%" } span { "100%" } } }
+                th { "rate" } th { "95% interval" } th { "errors" }
+                @if has_results { @for (name, _) in GameResults::default().named() { th { (name) } } }
+            } }
+            tbody { @for whole in wholes { (rate_row(whole, has_results)) } }
+        }
+    }
+}
+
+/// A narrow page has no header, and shows the unit of each figure instead.
+fn rate_row(RateRow { rank, label, rate, results }: &RateRow, has_results: bool) -> Markup {
+    html! {
+        tr {
+            td.text { @if let Some(rank) = rank { b.rank { (rank) } } (prose(label)) }
+            td.plot {
                 svg.range aria-hidden="true" {
-                    @for quarter in 0..=4 {
-                        @let x = length(f64::from(quarter) / 4.0);
-                        line.tick x1=(x) x2=(x) y2="100%" {}
-                    }
+                    @for x in ["0%", "25%", "50%", "75%", "100%"] { line.tick x1=(x) x2=(x) y2="100%" {} }
                     @if let Some(rate) = rate {
                         @let [low, high] = rate.interval();
                         line.interval x1=(length(low)) x2=(length(high)) y1="50%" y2="50%" {}
                         circle cx=(length(rate.share())) cy="50%" r="4.5" {}
                     }
                 }
-                b.number { @if let Some(rate) = rate { (rate.percent()) } }
-                span.number { @if let Some(rate) = rate { (rate.interval_in_percent()) } }
-                span.number.aside {
-                    @if let Some(rate) = rate { (grouped(rate.part)) " of " (grouped(rate.whole)) } @else { "no chances" }
+            }
+            @if let Some(rate) = rate {
+                td.rate { (rate.percent()) }
+                td { (rate.interval_in_percent()) }
+                td.errors { (grouped(rate.part)) " of " (grouped(rate.whole)) }
+            } @else {
+                td colspan="3" { "no chances" }
+            }
+            @if let Some(results) = results {
+                @for ((units, games), unit) in results.named().into_iter().zip(["win", "draw", "loss", "unfinished"]) {
+                    td data-unit=(agree(games, unit, units)) { (grouped(games)) }
+                }
+            } @else if has_results {
+                td colspan="4" {}
+            }
+        }
+    }
+}
+
+/// The same dots and lines standing up, with the plies from left to right.
+pub fn rates_by_ply(plies: &[RateRow]) -> Markup {
+    /// The most plies that have room for a label each, on a narrow page.
+    const MAX_LABELS: usize = 16;
+    let height = |share: f64| length(1.0 - share);
+    html! {
+        svg.range.curve aria-hidden="true" {
+            @for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
+                line.tick x2="100%" y1=(height(share)) y2=(height(share)) {}
+                text x="-20" y=(height(share)) { (100.0 * share) "%" }
+            }
+            @for (index, RateRow { label, rate, .. }) in plies.iter().enumerate() {
+                @let x = length((index as f64 + 0.5) / plies.len() as f64);
+                @if index % plies.len().div_ceil(MAX_LABELS) == 0 { text x=(x) y="100%" dy="14" { (label) } }
+                @if let Some(rate) = rate {
+                    @let [low, high] = rate.interval();
+                    line.interval x1=(x) x2=(x) y1=(height(low)) y2=(height(high)) {}
+                    circle cx=(x) cy=(height(rate.share())) r="3.5" { title { "Ply " (label) ": " (rate.percent()) } }
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod board;
 mod charts;
+mod replay;
 mod text;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -16,14 +17,23 @@ use crate::text::counted;
 const OPEN_EXAMPLES: usize = 4;
 
 pub fn render(report: &Report) -> String {
-    let illustrated = || report.findings.iter().enumerate().filter(|(_, remark)| !remark.examples.is_empty());
+    let remarks = report.chapters.iter().flat_map(|chapter| &chapter.remarks);
+    let illustrated = Vec::from_iter(remarks.filter(|remark| !remark.examples.is_empty()));
     let (figures, reading) = report.chapters.split_at(report.chapters.len().saturating_sub(1));
     let chapters = |chapters: &[Chapter]| {
         html! {
             @for chapter in chapters {
                 section {
                     h2 { (prose(&chapter.title)) }
-                    .panels { @for section in &chapter.sections { (panel(report.game, section)) } }
+                    @if let Some(note) = chapter.note { p.aside { (note) } }
+                    @if !chapter.remarks.is_empty() {
+                        ol.findings { @for remark in &chapter.remarks { (finding(remark)) } }
+                    }
+                    .panels {
+                        @for (index, section) in chapter.sections.iter().enumerate() {
+                            (panel(report.game, index, section))
+                        }
+                    }
                 }
             }
         }
@@ -43,19 +53,14 @@ pub fn render(report: &Report) -> String {
                 header {
                     h1 { (prose(&report.title)) }
                     p { (report.subtitle) }
+                    @if let Some(caution) = &report.caution { p.caution { (prose(caution)) } }
                 }
                 main {
-                    section {
-                        h2 { (Report::FINDINGS) }
-                        ol.findings {
-                            @for (index, remark) in report.findings.iter().enumerate() { (finding(index, remark)) }
-                        }
-                    }
                     (chapters(figures))
-                    @if illustrated().next().is_some() {
+                    @if !illustrated.is_empty() {
                         section {
                             h2 { "Examples" }
-                            @for (index, remark) in illustrated() { (gallery(report.game, index, remark)) }
+                            @for remark in illustrated { (gallery(report.game, remark)) }
                         }
                     }
                     (chapters(reading))
@@ -67,7 +72,12 @@ pub fn render(report: &Report) -> String {
     page.into_string() + "\n"
 }
 
-fn finding(index: usize, remark: &Remark) -> Markup {
+/// The id of a remark's examples.
+fn anchor(remark: &Remark) -> String {
+    remark.topic.to_lowercase().replace([' ', '\''], "-")
+}
+
+fn finding(remark: &Remark) -> Markup {
     let severity = remark.severity.to_string();
     html! {
         li class=(severity.to_lowercase()) {
@@ -75,7 +85,7 @@ fn finding(index: usize, remark: &Remark) -> Markup {
             div {
                 p {
                     (prose(&remark.sentence))
-                    @if !remark.examples.is_empty() { " " a href={ "#examples-" (index) } { "Examples" } }
+                    @if !remark.examples.is_empty() { " " a href={ "#" (anchor(remark)) } { "Examples" } }
                 }
                 @for detail in &remark.details { p.aside { (prose(detail)) } }
             }
@@ -83,12 +93,13 @@ fn finding(index: usize, remark: &Remark) -> Markup {
     }
 }
 
-fn panel(game: Game, section: &Section) -> Markup {
+/// `index` is its place in its chapter. Only one chapter has games, so it tells those apart.
+fn panel(game: Game, index: usize, section: &Section) -> Markup {
     let size = game.size();
     let is_broad = match section.body {
         Body::Heat(..) => size.columns() > 5,
-        Body::Rates(..) | Body::Table(_) | Body::Replay(_) => true,
-        _ => false,
+        Body::Shares(_) | Body::StackedShares(..) | Body::Facts(_) => false,
+        _ => true,
     };
     html! {
         .panel.broad[is_broad] {
@@ -110,17 +121,14 @@ fn panel(game: Game, section: &Section) -> Markup {
                 },
                 Body::Rates(heading, wholes) => (charts::rates(heading, wholes)),
                 Body::Table(figures) => (table(figures)),
-                Body::Replay(steps) => {
-                    (board::key(game, steps))
-                    ol.replay.broad[size.columns() > 4] {
-                        @for step in steps {
-                            li.turn[!step.played.is_empty()] {
-                                (board::drawing(game, step)) (step.place) br; (step.caption)
-                            }
-                        }
-                    }
+                Body::RatesByPly(plies) => {
+                    (charts::rates_by_ply(plies))
+                    details { summary { "Counts" } (table(&section.body.table(size))) }
                 }
-                Body::Facts(facts) => dl {
+                Body::Replays(games) => @for (number, replay) in games.iter().enumerate() {
+                    (replay::viewer(game, replay, &format!("g{index}-{number}")))
+                },
+                Body::Facts(facts) | Body::Traits(facts) => dl.traits[matches!(section.body, Body::Traits(_))] {
                     @for (name, fact) in facts { dt { (prose(name)) } dd { (prose(fact)) } }
                 },
             }
@@ -129,17 +137,24 @@ fn panel(game: Game, section: &Section) -> Markup {
 }
 
 fn table(table: &TextTable) -> Markup {
+    let is_text = |column: usize| column < table.first_number;
     html! {
         .scroll {
             table {
-                thead { tr { @for name in &table.header { th scope="col" { (prose(name)) } } } }
-                tbody { @for row in &table.rows { tr { @for cell in row { td { (prose(cell)) } } } } }
+                thead { tr {
+                    @for (column, name) in table.header.iter().enumerate() {
+                        th.text[is_text(column)] scope="col" { (prose(name)) }
+                    }
+                } }
+                tbody { @for row in &table.rows { tr {
+                    @for (column, cell) in row.iter().enumerate() { td.text[is_text(column)] { (prose(cell)) } }
+                } } }
             }
         }
     }
 }
 
-fn gallery(game: Game, index: usize, remark: &Remark) -> Markup {
+fn gallery(game: Game, remark: &Remark) -> Markup {
     let (open, folded) = remark.examples.split_at(remark.examples.len().min(OPEN_EXAMPLES));
     let cards = |examples: &[ExampleCard]| {
         html! {
@@ -154,7 +169,7 @@ fn gallery(game: Game, index: usize, remark: &Remark) -> Markup {
         }
     };
     html! {
-        .panel.gallery id={ "examples-" (index) } {
+        .panel.gallery id=(anchor(remark)) {
             h3 { (remark.topic) }
             p.aside { (prose(&remark.sentence)) }
             (board::key(game, &remark.examples))

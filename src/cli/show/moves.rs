@@ -1,19 +1,19 @@
-//! A position of a game with gravity, typed as the columns that were played.
+//! A game, typed as the moves that were played.
 
 use anyhow::{Context, bail};
 
-use crate::game::{Board, Game, Illegal, Player, Turn};
+use crate::game::{Board, First, Game, Illegal, Player, Turn};
 use crate::input::{MoveParser, Notation, Replay};
 
-pub struct Drops {
+pub struct TypedMoves {
     pub first: Player,
     pub cells: Vec<usize>,
     pub board: Board,
 }
 
-impl Drops {
+impl TypedMoves {
     /// Plays a list of moves. `turn` tells who makes the first.
-    pub fn read(text: &str, game: Game, base: u8, turn: Turn) -> anyhow::Result<Drops> {
+    pub fn read(text: &str, game: Game, base: u8, turn: Turn) -> anyhow::Result<TypedMoves> {
         let (notation, mut moves) = (Notation::of_lists(&[vec![text]], 1, game, base), Vec::new());
         MoveParser::new(game, notation, base)
             .parse(text.as_bytes(), &mut moves)
@@ -25,16 +25,26 @@ impl Drops {
         let (mut replay, mut cells) = (Replay::new(first), Vec::new());
         for (&played, ply) in moves.iter().zip(1..) {
             if !played.is_on_board() {
-                let last = game.size().columns() - 1 + usize::from(base);
-                bail!("move {ply} is no column from {base} to {last}; a wider grid needs --size");
+                let (place, last) = (
+                    if game.has_gravity() { "column" } else { "cell" },
+                    game.move_count() - 1 + usize::from(base),
+                );
+                bail!("move {ply} is no {place} from {base} to {last}; see --size and --base");
             }
             match replay.play(&game, played) {
                 Ok(cell) => cells.extend(cell.first()),
                 Err(Illegal::PlayedAfterWin) => bail!("move {ply} comes after {} has won", !replay.mover),
                 Err(Illegal::WrongTurn) => bail!("move {ply} is out of turn"),
-                Err(_) => bail!("move {ply} is in a full column, or names the wrong row"),
+                Err(_) if game.has_gravity() => {
+                    bail!("move {ply} is in a full column, or names the wrong row")
+                }
+                Err(_) => bail!("move {ply} is on a taken cell"),
             }
         }
-        Ok(Drops { first, cells, board: replay.board })
+        Ok(TypedMoves { first, cells, board: replay.board })
+    }
+
+    pub fn turn(&self) -> Turn {
+        if self.first == Player::X { First::X } else { First::O }.into()
     }
 }
