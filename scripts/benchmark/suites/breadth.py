@@ -224,9 +224,11 @@ class Breadth:
 
     def numpy(self, name: str) -> list[str]:
         """Beside inarow itself on the same values as CSV, which must give the same bytes."""
-        values = self.rows().select(cells("1,-1,0")).cast(pl.Int8).to_numpy(order="c")
+        # Planes are recognised by the legal boards that they make.
+        rows = self.rows(0.2, legal_share=1) if "planes" in name else self.rows()
+        values = rows.select(cells("1,-1,0")).cast(pl.Int8).to_numpy(order="c")
         if "planes" in name:
-            values = (values[: len(values) // 5, :, None] == [1, -1]).reshape(-1, 3, 3, 2).astype(np.float32)
+            values = (values[:, :, None] == [1, -1]).reshape(-1, 3, 3, 2).astype(np.float32)
         np.save(array := self.source.with_suffix(".npy"), values)
         command(self.bench.inarow, "analyze", array, "--no-columns", stdout=self.source)()
         outputs = []
