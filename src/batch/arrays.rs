@@ -112,6 +112,12 @@ impl StartedRun<'_> {
         if let Some(first) = &footers.joined
             && !footers.differ
         {
+            if let Some(column) = first.column_of_unknown_type() {
+                let cause = format!(
+                    "its column `{column}` has a type that inarow can't write as Parquet; write CSV or JSON Lines"
+                );
+                return Err(refusal(&self.feed.source.name, cause));
+            }
             let writes_index = footers.has_index && self.moves_rows(keeps_rows);
             let writer = self.array_writer(Schema::empty(), MoveForm::List);
             return self.run(CopySink::new(output, first, writer, writes_index).map_err(Error::Output)?);

@@ -21,7 +21,7 @@ pub(crate) use added::{AddedColumns, RowValue, Value};
 #[cfg(feature = "parquet")]
 pub(crate) use arrow::{ArrayWriter, CopySink, Footer, MoveForm, ParquetSink, input_schema};
 #[cfg(feature = "python")]
-pub(crate) use arrow::{Collected, MemorySink};
+pub(crate) use arrow::{Collected, MemorySink, updated_value};
 pub(crate) use extension::{Compression, inner_extension};
 pub(crate) use rows::{Answer, Answers, NO_SCORE, Rows};
 pub(crate) use sink::{Sink, Writer};

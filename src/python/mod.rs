@@ -51,7 +51,7 @@ mod _engine {
     #[pymodule_export]
     use super::position::{Verdict, solve};
     #[pymodule_export]
-    use super::stream::take;
+    use super::stream::{take, updated_value};
     #[pymodule_export]
     use super::{clear_tables, command, sample_rows};
 

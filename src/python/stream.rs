@@ -61,6 +61,18 @@ pub fn take(table: &Bound<PyAny>, rows: Vec<u64>) -> PyResult<Stream> {
     Ok(Stream { schema, batches: taken.collect::<Result<_, _>>().map_err(refusal)? })
 }
 
+/// What a key of a table's metadata is to hold once it has the `added` columns after its `own`, if anything.
+#[pyfunction]
+pub fn updated_value(
+    key: &str,
+    value: &str,
+    own: Vec<String>,
+    added: &Bound<PyAny>,
+) -> PyResult<Option<String>> {
+    let own = Vec::from_iter(own.iter().map(String::as_str));
+    Ok(crate::output::updated_value(key, value, &own, import(added)?.schema.fields()))
+}
+
 /// A source for an `inarow._frames.Loan`.
 pub fn borrow(loan: &Bound<PyAny>) -> PyResult<Source<'static>> {
     let Stream { schema, batches } = import(&loan.getattr("sample")?)?;

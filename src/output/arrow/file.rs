@@ -5,11 +5,15 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::arrow::arrow_writer::ArrowColumnChunk;
-use parquet::basic::{ColumnOrder, Type as Physical};
+use parquet::basic::{ColumnOrder, SortOrder, Type as Physical};
+use parquet::bloom_filter::Sbbf;
 use parquet::column::writer::ColumnCloseResult;
 use parquet::errors::Result;
-use parquet::file::metadata::{ColumnChunkMetaData, KeyValue};
+use parquet::file::metadata::{
+    ColumnChunkMetaData, KeyValue, ParquetMetaData, ParquetMetaDataWriter, SortingColumn,
+};
 use parquet::file::properties::WriterProperties;
+use parquet::file::statistics::{Statistics, ValueStatistics};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{Type, TypePtr};
 
@@ -32,20 +36,21 @@ pub enum EncodedColumn {
     Arrays(Box<ArrowColumnChunk>),
 }
 
-pub struct OutputFile<'a>(SerializedFileWriter<Output<'a>>);
+pub struct OutputFile<'a> {
+    file: SerializedFileWriter<Output<'a>>,
+    /// How each row group is sorted. The library would state one order for all.
+    sortings: Vec<Option<Vec<SortingColumn>>>,
+}
 
 struct Output<'a> {
     writer: &'a mut (dyn Write + Send),
-    /// Once the row groups are written, the footer is gathered here, to be patched before it goes to `writer`.
-    footer: Option<Vec<u8>>,
+    /// Once it is, the library's own footer is dropped; see [`OutputFile::finish`].
+    is_past_rows: bool,
 }
 
 impl Write for Output<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.footer {
-            Some(footer) => footer.write(bytes),
-            None => self.writer.write(bytes),
-        }
+        if self.is_past_rows { Ok(bytes.len()) } else { self.writer.write(bytes) }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -64,18 +69,24 @@ impl<'a> OutputFile<'a> {
         let properties = WriterProperties::builder()
             .set_offset_index_disabled(true)
             .set_key_value_metadata(Some(metadata));
-        let output = Output { writer, footer: None };
-        SerializedFileWriter::new(output, Arc::new(schema), Arc::new(properties.build())).map(OutputFile)
+        let output = Output { writer, is_past_rows: false };
+        let file = SerializedFileWriter::new(output, Arc::new(schema), Arc::new(properties.build()))?;
+        Ok(OutputFile { file, sortings: Vec::new() })
     }
 
     pub fn append_row_group(&mut self, columns: Vec<EncodedColumn>) -> Result<()> {
-        let mut out = self.0.next_row_group()?;
+        let (mut out, mut sorting) = (self.file.next_row_group()?, None);
         for column in columns {
             match column {
                 EncodedColumn::Stored { file, group, leaf } => {
                     let (group, about) = (file.metadata().row_group(group), file.metadata().file_metadata());
                     let metadata = with_valid_statistics(group.column(leaf), about.column_order(leaf))?;
-                    out.append_column(&file.bytes(), close_result(metadata, group.num_rows() as usize))?;
+                    let mut column = close_result(metadata, group.num_rows() as usize);
+                    // A filter only saves time, so one in a form that the library doesn't know is left out.
+                    column.bloom_filter =
+                        Sbbf::read_from_column_chunk(group.column(leaf), &file.bytes()).unwrap_or(None);
+                    out.append_column(&file.bytes(), column)?;
+                    sorting = group.sorting_columns().cloned();
                 }
                 EncodedColumn::Bytes { bytes, metadata, rows } => {
                     let metadata = with_valid_statistics(&metadata, library_order(&metadata))?;
@@ -88,10 +99,11 @@ impl<'a> OutputFile<'a> {
                 }
             }
         }
+        self.sortings.push(sorting);
         out.close().map(drop)
     }
 
-    /// The library declares newer orders for floats and INT96, for which Polars before 1.43 refuses the whole
+    /// Writes the footer. The library declares newer orders for floats and INT96, for which Polars before 1.43 refuses the whole
     /// file. So each column gets the first order that Parquet had, the one that its type defines.
     pub fn finish(mut self) -> io::Result<()> {
         /// In Thrift's compact form: the empty struct in field 1 of a union.
@@ -99,11 +111,15 @@ impl<'a> OutputFile<'a> {
         /// The orders are the last field. Its struct's end follows, then the footer's length and the magic.
         const AFTER_ORDERS: usize = 1 + 4 + 4;
 
-        let leaves = self.0.schema_descr().num_columns();
-        self.0.flush()?;
-        self.0.inner_mut().footer = Some(Vec::new());
-        let Output { writer, footer } = self.0.into_inner()?;
-        let mut footer = footer.unwrap_or_default();
+        let leaves = self.file.schema_descr().num_columns();
+        self.file.flush()?;
+        self.file.inner_mut().is_past_rows = true;
+        let written = self.file.finish()?;
+        let groups = written.row_groups().iter().cloned().zip(self.sortings);
+        let groups = groups.map(|(group, sorting)| group.into_builder().set_sorting_columns(sorting).build());
+        let metadata = ParquetMetaData::new(written.file_metadata().clone(), groups.collect::<Result<_>>()?);
+        let mut footer = Vec::new();
+        ParquetMetaDataWriter::new(&mut footer, &metadata).finish()?;
         let end = footer.len() - AFTER_ORDERS;
         for order in footer[end - 3 * leaves..end].as_chunks_mut().0 {
             if !matches!(order, [0x1c | 0x2c | 0x3c, 0, 0]) {
@@ -113,6 +129,7 @@ impl<'a> OutputFile<'a> {
             }
             *order = TYPE_DEFINED;
         }
+        let writer = &mut self.file.inner_mut().writer;
         writer.write_all(&footer)?;
         writer.flush()
     }
@@ -131,8 +148,32 @@ fn library_order(chunk: &ColumnChunkMetaData) -> ColumnOrder {
 fn with_valid_statistics(chunk: &ColumnChunkMetaData, order: ColumnOrder) -> Result<ColumnChunkMetaData> {
     match order {
         ColumnOrder::TYPE_DEFINED_ORDER(_) if chunk.column_type() != Physical::INT96 => Ok(chunk.clone()),
+        // A file that declares no order, as from fastparquet, compares signed numbers as any other does.
+        ColumnOrder::UNDEFINED
+            if chunk.column_descr().sort_order() != SortOrder::UNSIGNED
+                && chunk.column_descr().sort_order() != SortOrder::UNDEFINED
+                && let Some(statistics) = chunk.statistics().and_then(of_numbers_in_both_forms) =>
+        {
+            chunk.clone().into_builder().set_statistics(statistics).build()
+        }
         _ => chunk.clone().into_builder().clear_statistics().build(),
     }
+}
+
+/// Under a declared order, readers ignore statistics that have only the old form.
+fn of_numbers_in_both_forms(statistics: &Statistics) -> Option<Statistics> {
+    fn both<T: Copy>(old: &ValueStatistics<T>) -> ValueStatistics<T> {
+        let (least, greatest) = (old.min_opt().copied(), old.max_opt().copied());
+        ValueStatistics::new(least, greatest, old.distinct_count(), old.null_count_opt(), false)
+            .with_backwards_compatible_min_max(true)
+    }
+    Some(match statistics {
+        Statistics::Int32(old) => Statistics::Int32(both(old)),
+        Statistics::Int64(old) => Statistics::Int64(both(old)),
+        Statistics::Float(old) => Statistics::Float(both(old)),
+        Statistics::Double(old) => Statistics::Double(both(old)),
+        _ => return None,
+    })
 }
 
 fn close_result(metadata: ColumnChunkMetaData, rows: usize) -> ColumnCloseResult {

@@ -7,6 +7,7 @@ mod file;
 mod inputs;
 #[cfg(feature = "python")]
 mod memory;
+mod metadata;
 mod pages;
 mod parquet;
 mod row_columns;
@@ -19,4 +20,6 @@ pub(crate) use copy::{CopySink, Footer};
 pub(crate) use inputs::input_schema;
 #[cfg(feature = "python")]
 pub(crate) use memory::{Collected, MemorySink};
+#[cfg(feature = "python")]
+pub(crate) use metadata::updated_value;
 pub(crate) use writer::ArrayWriter;

@@ -8,6 +8,7 @@ use arrow_schema::{Field, Schema, SchemaRef};
 
 use super::added::{ColumnBuilder, MoveForm};
 use super::inputs;
+use super::metadata::updated_metadata;
 use super::row_columns::RowColumnBuilder;
 use super::store::Store;
 use crate::input::{InputError, Records, Syntax};
@@ -64,7 +65,8 @@ impl ArrayWriter {
             Arc::new(Field::new(name, column.finish(&mut store).data_type().clone(), true))
         });
         let fields = Vec::from_iter(input.fields().iter().cloned().chain(added_fields));
-        let schema = Arc::new(Schema::new_with_metadata(fields, input.metadata));
+        let metadata = updated_metadata(&input.metadata, input.fields(), &fields[input.fields().len()..]);
+        let schema = Arc::new(Schema::new_with_metadata(fields, metadata));
         ArrayWriter {
             schema,
             tells_kept: false,

@@ -113,6 +113,17 @@ def _rules(table: pa.Table) -> dict[bytes, bytes]:
     return {key: value for key, value in (table.schema.metadata or {}).items() if key == _RULES_KEY}
 
 
+def _metadata_with(table: pa.Table, added: pa.Table) -> dict[bytes, bytes]:
+    """The metadata of `table`, with what it says of the schema brought up to date or left out."""
+    metadata, names = {}, table.column_names
+    for key, value in (table.schema.metadata or {}).items():
+        text = value.decode(errors="replace")
+        updated = _engine.updated_value(key.decode(errors="replace"), text, names, added.slice(0, 0))
+        if updated is not None:
+            metadata[key] = value if updated == text else updated.encode()
+    return metadata
+
+
 def rules_of(table: pa.Table) -> dict[str, Any]:
     """The rules that a table records. The engine reports those that can't be read."""
     try:
@@ -157,7 +168,7 @@ class ArrowFrame(Frame):
             rules = {name: value for name, value in rules_of(added).items() if name not in _LAYOUT}
             rules |= {name: value for name, value in rules_of(self.table).items() if name in _LAYOUT}
             recorded = {_RULES_KEY: json.dumps(rules).encode()}
-        table = table.replace_schema_metadata((table.schema.metadata or {}) | recorded)
+        table = table.replace_schema_metadata(_metadata_with(table, added) | recorded)
         for field, column in zip(added.schema, added.columns, strict=True):
             table = table.append_column(field, column)
         return table

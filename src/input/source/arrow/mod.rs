@@ -7,6 +7,7 @@ mod folder;
 #[cfg(feature = "python")]
 mod frame;
 mod json;
+mod mended;
 mod numbers;
 mod pandas;
 mod parquet;

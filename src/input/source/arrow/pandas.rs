@@ -1,5 +1,6 @@
 //! What pandas records of a frame in a Parquet file's footer.
 
+use arrow_schema::{DataType, FieldRef};
 use parquet::file::metadata::FileMetaData;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -31,7 +32,11 @@ impl PandasMetadata {
 
     pub fn of(file: &FileMetaData) -> Option<PandasMetadata> {
         let pair = file.key_value_metadata()?.iter().find(|pair| pair.key == Self::KEY)?;
-        serde_json::from_str(pair.value.as_deref()?).ok().filter(Value::is_object).map(PandasMetadata)
+        PandasMetadata::decode(pair.value.as_deref()?)
+    }
+
+    pub fn decode(json: &str) -> Option<PandasMetadata> {
+        serde_json::from_str(json).ok().filter(Value::is_object).map(PandasMetadata)
     }
 
     /// The range index, if it says more than the number of each of the file's `rows`. Each file of a
@@ -53,8 +58,30 @@ impl PandasMetadata {
         }
     }
 
+    /// Describes more columns, in types that can hold nulls.
+    pub fn add_columns(&mut self, added: &[FieldRef]) {
+        self.name_columns_as_text();
+        let Some(columns) = self.0["columns"].as_array_mut() else { return };
+        for field in added {
+            let (pandas_type, numpy_type) = match field.data_type() {
+                DataType::Boolean => ("bool", "boolean"),
+                DataType::Int8 => ("int8", "Int8"),
+                DataType::Int32 => ("int32", "Int32"),
+                DataType::Int64 => ("int64", "Int64"),
+                DataType::Date32 => ("date", "datetime64[ns]"),
+                DataType::Utf8 => ("unicode", "object"),
+                _ => ("object", "object"),
+            };
+            let name = field.name().as_str();
+            columns.retain(|column| column["field_name"] != name);
+            columns.push(json!({
+                "name": name, "field_name": name, "pandas_type": pandas_type, "numpy_type": numpy_type, "metadata": null
+            }));
+        }
+    }
+
     /// pandas would turn each name into a number or a tuple, which the added names are not.
-    pub fn name_columns_as_text(&mut self) {
+    fn name_columns_as_text(&mut self) {
         let levels = &self.0["column_indexes"];
         if !levels[1].is_null()
             || !matches!(levels[0]["pandas_type"].as_str(), Some("unicode" | "string" | "object"))

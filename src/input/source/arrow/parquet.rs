@@ -45,7 +45,14 @@ impl ParquetFile {
     pub fn open(file: File, partition: &Partition) -> io::Result<ParquetFile> {
         let len = file.metadata()?.len();
         let file = SharedFile { whole: FilePart::new(file.into(), 0..len), buffer_bytes: 8 << 10 };
-        let stored = ParquetMetaDataReader::new().parse_and_finish(&file).map_err(damaged)?;
+        let mut footer = ParquetMetaDataReader::new();
+        footer.try_parse(&file).map_err(|error| {
+            let hint = "If another program reads it, its footer may depart from the format; have that write it again";
+            io::Error::other(format!("{}. {hint}", damaged(error)))
+        })?;
+        let footer_start = len.saturating_sub(footer.metadata_size().unwrap_or(0) as u64);
+        let stored = footer.finish().map_err(damaged)?;
+        let groups = super::mended::row_groups(&stored, footer_start).map_err(damaged)?;
         // Some writers leave the footer's count at 0, and the library reads no more rows than that.
         let (about, rows) =
             (stored.file_metadata(), stored.row_groups().iter().map(|group| group.num_rows()));
@@ -64,7 +71,7 @@ impl ParquetFile {
             about.schema_descr_ptr(),
             about.column_orders().cloned(),
         );
-        let stored = Arc::new(ParquetMetaData::new(about, stored.row_groups().into()));
+        let stored = Arc::new(ParquetMetaData::new(about, groups));
         let mut metadata = ArrowReaderMetadata::try_new(stored, Default::default()).map_err(|error| {
             let error = crate::text::printable(&error.to_string());
             io::Error::other(format!("one of its columns has a type that inarow can't read ({error})"))

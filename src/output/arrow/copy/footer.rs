@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::categories;
 use crate::input::{DeclaredSchema, PandasMetadata, ParquetFile, RangeIndex, Table};
+use crate::output::arrow::metadata::{updated_metadata, updated_value};
 use crate::text::excerpt;
 
 pub struct Footer {
@@ -128,12 +129,21 @@ impl Footer {
     /// Lets pandas open a table of the file's columns as arrays, and added ones.
     pub fn describe_for_pandas(&self, schema: &mut Schema) {
         if let Some(mut pandas) = self.pandas.clone() {
-            pandas.name_columns_as_text();
+            pandas.add_columns(&self.partition);
             if let Some(column) = &self.index_column {
                 pandas.store_index(self.index_name(), column);
             }
             schema.metadata.insert(PandasMetadata::KEY, pandas.encode());
         }
+    }
+
+    /// A column of a type that the library reads as plain values, but can't name in a file.
+    pub fn column_of_unknown_type(&self) -> Option<String> {
+        fn is_unknown(stored: &TypePtr) -> bool {
+            matches!(stored.get_basic_info().logical_type_ref(), Some(LogicalType::_Unknown { .. }))
+                || (stored.is_group() && stored.get_fields().iter().any(is_unknown))
+        }
+        self.columns.iter().find(|it| is_unknown(it)).map(|column| excerpt(column.name().as_bytes()))
     }
 
     /// Describes a column that would change if it were written from Arrow arrays, if there is one.
@@ -146,6 +156,11 @@ impl Footer {
     /// column, as it must when rows are left out or repeated, or come from several files.
     pub(super) fn extended(&self, added: &Schema, writes_index: bool) -> (SchemaRef, Vec<KeyValue>) {
         let (mut fields, mut pandas) = ([&self.partition[..], added.fields()].concat(), self.pandas.clone());
+        if let Some(pandas) = &mut pandas
+            && !fields.is_empty()
+        {
+            pandas.add_columns(&fields);
+        }
         if writes_index {
             let field = self.index_column.as_deref().unwrap_or("__index_level_0__");
             fields.push(Arc::new(Field::new(field, DataType::Int64, true)));
@@ -153,21 +168,21 @@ impl Footer {
                 pandas.store_index(self.index_name(), field);
             }
         }
-        if let Some(pandas) = &mut pandas
-            && !added.fields().is_empty()
-        {
-            pandas.name_columns_as_text();
-        }
 
         let mut changed = added.metadata().clone();
         changed.extend(pandas.map(|pandas| (PandasMetadata::KEY.to_owned(), pandas.encode())));
         if let Some(mut arrow) = self.arrow.clone() {
+            arrow.schema.metadata = updated_metadata(&arrow.schema.metadata, &arrow.schema.fields, &fields);
             arrow.schema.fields = Fields::from([&arrow.schema.fields[..], &fields].concat());
             arrow.schema.metadata.extend(changed.clone());
             changed.insert(ARROW_SCHEMA_META_KEY, arrow.encode());
         }
-        let mut metadata = self.metadata.clone();
-        metadata.retain(|pair| pair.key != ARROW_SCHEMA_META_KEY && !changed.contains_key(&pair.key));
+        let (mut metadata, own) =
+            (self.metadata.clone(), Vec::from_iter(self.columns.iter().map(|it| it.name())));
+        metadata.retain(|KeyValue { key, value }| {
+            let stays = updated_value(key, value.as_deref().unwrap_or_default(), &own, &fields).is_some();
+            stays && key != ARROW_SCHEMA_META_KEY && !changed.contains_key(key)
+        });
         metadata.extend(changed.into_iter().map(|(key, value)| KeyValue::new(key, value)));
         (Arc::new(Schema::new(fields)), metadata)
     }
