@@ -6,6 +6,7 @@ import signal
 import dask.dataframe as dd
 import inarow
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from distributed import Client
 from support import ADDED, AUDITS, audited, board_after, played, rows_of
@@ -124,3 +125,14 @@ def test_a_worker_is_killed_on_the_way(client, job, tmp_path):
         assert not victim.exists()
         assert rows_of(result.compute(), COLUMNS) == rows_of(inarow.analyze(FRAME, **AUDITS), COLUMNS)
     assert int(victim.read_text()) in workers
+
+
+@pytest.mark.parametrize("unique", [None, "position"])
+def test_lists_are_what_is_declared(unique, tmp_path):
+    frame = pd.DataFrame({"board": ["x........", "xxxx.....", "xx.oo....", "x...o...x"]})
+    result = inarow.analyze(dd.from_pandas(frame, npartitions=2), unique=unique)
+    assert result.compute()["best_moves"].dtype == result["best_moves"].dtype
+    lengths = result["best_moves"].map_partitions(lambda moves: moves.list.len()).compute()
+    assert lengths.fillna(0).tolist() == [1, 0, 1, 4]
+    result.to_parquet(tmp_path)
+    assert rows_of(pq.read_table(tmp_path)) == rows_of(inarow.analyze(frame))

@@ -9,7 +9,6 @@ from typing import Any
 
 import dask.dataframe as dd
 import pandas as pd
-import pyarrow as pa
 from dask.base import compute
 from dask.delayed import delayed
 
@@ -34,10 +33,7 @@ def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa
             "without it, such as ['ply', 'board', 'move'], and tell games by a column of your own"
         )
     job, no_rows = _settle(frame, keywords)
-    meta = job.expecting(0).analyze(no_rows)
-    # Dask can't write a column that is declared as `object`. The only such that are added hold lists.
-    added = meta.dtypes.iloc[len(frame.columns) :]
-    meta = meta.astype(dict.fromkeys(added.index[added == "object"], pd.ArrowDtype(pa.list_(pa.int8()))))
+    meta = analyze_partition(no_rows.frame, job.expecting(0))
     if keywords.get("unique") is not None and frame.npartitions > 1:
         return analyze_unique(frame, job, meta)
     return frame.map_partitions(analyze_partition, job, meta=meta)

@@ -46,20 +46,30 @@ class PandasFrame(Frame):
         )
         first = int(added.schema.metadata[b"number_from"])
         for name, column in zip(added.column_names, added.columns, strict=True):
-            array = _array(column, first)
+            array = self.array_of(column, first)
             label = (name, *[""] * (levels - 1)) if (levels := frame.columns.nlevels) > 1 else name
             # With the very same index, the values go in by position.
-            values = pd.Series(array, frame.index, object if _holds_tuples(column) else None, copy=False)
+            values = pd.Series(array, frame.index, array.dtype, copy=False)
             frame.insert(len(frame.columns), label, values, allow_duplicates=True)
         return frame
 
+    def array_of(self, column: pa.ChunkedArray, first: int) -> Any:  # noqa: ANN401
+        return _array(column, first)
+
+
+class _Partition(PandasFrame):
+    """One of Dask's, which can't write a column of tuples. So it gets Arrow's lists."""
+
+    moves_as_bits = False
+
+    def array_of(self, column: pa.ChunkedArray, first: int) -> Any:  # noqa: ANN401
+        if pa.types.is_list(column.type):
+            return pd.arrays.ArrowExtensionArray(column)
+        return _array(column, first)
+
 
 def analyze_partition(partition: pd.DataFrame, job: Job) -> Any:  # noqa: ANN401
-    return job.analyze(PandasFrame(partition))
-
-
-def _holds_tuples(column: pa.ChunkedArray) -> bool:
-    return bool(pa.types.is_fixed_size_binary(column.type) or pa.types.is_list(column.type))
+    return job.analyze(_Partition(partition))
 
 
 def _array(column: pa.ChunkedArray, first: int) -> Any:  # noqa: ANN401
