@@ -82,8 +82,8 @@ impl Output {
             Some(Compression::Zstd) => {
                 let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
                 encoder.include_checksum(true)?;
-                // With no threads of its own, it compresses on the one that writes.
-                encoder.multithread(if threads() > 1 { threads() as u32 } else { 0 })?;
+                // The bytes are the same for any number of threads, but not for none.
+                encoder.multithread(threads() as u32)?;
                 // A quarter of the usual size, so that threads start sooner and end closer together.
                 encoder.set_parameter(zstd::zstd_safe::CParameter::JobSize(2 << 20))?;
                 Encoder::Zstd(encoder)

@@ -98,3 +98,24 @@ fn many_files_come_in_their_order_and_the_first_fault_is_told() {
     }
     assert!(read_both_ways(&paths, &mut random).unwrap_err().contains("70.csv"));
 }
+
+#[test]
+fn compressed_output_is_the_same_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut chance = fastrand::Rng::with_seed(1);
+    let notes =
+        (0..3000).map(|_| format!("xo.......,{}\n", chance.u64(..).to_string().repeat(chance.usize(1..90))));
+    std::fs::write(folder.path().join("in"), format!("board,note\n{}", String::from_iter(notes))).unwrap();
+    for name in ["out.csv.zst", "out.csv.gz"] {
+        let [one, two] = ["1", "2"].map(|threads| {
+            let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_inarow"));
+            command
+                .current_dir(&folder)
+                .args(["analyze", "in", "-j", threads, "-o", name])
+                .assert()
+                .success();
+            std::fs::read(folder.path().join(name)).unwrap()
+        });
+        assert!(one == two, "{name}");
+    }
+}
