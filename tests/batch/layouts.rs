@@ -4,7 +4,7 @@ use std::fs;
 
 use inarow::{Batch, Status};
 
-use crate::support::{boards_read, fixture, inarow};
+use crate::support::{assert_boards, boards_read, fixture, inarow};
 
 fn plain_boards() -> Vec<String> {
     fs::read_to_string(fixture("layouts/plain.txt")).unwrap().lines().map(String::from).collect()
@@ -248,4 +248,18 @@ fn files_without_boards_are_refused() {
         .assert_refused("no board found in --board name");
     inarow("analyze --board nope", "name,board\nada,xo.......\n")
         .assert_refused("its columns are name, board");
+}
+
+#[test]
+fn the_middle_of_a_very_wide_table_is_searched_by_name() {
+    let table = |at: usize, name: &str| {
+        let line = |own: &str, other: &str| {
+            Vec::from_iter((0..600).map(|column| if column == at { own } else { other })).join(",") + "\n"
+        };
+        line(name, "note") + &line("xo.......", "17.5") + &line("xo..x....", "99.25")
+    };
+    for (flags, at, name) in [("", 599, "it"), ("", 300, "board"), ("--board it", 300, "it")] {
+        assert_boards(flags, table(at, name), &["xo.......", "xo..x...."]);
+    }
+    inarow("analyze", table(300, "it")).assert_refused("no board found");
 }

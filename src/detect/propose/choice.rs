@@ -114,7 +114,8 @@ impl Finder<'_> {
         self.series().filter(|it| it.len() > Size::MAX_CELLS).try_for_each(|it| self.check_grid_size(&it))?;
         let Some(places) = self.barred_columns().iter().find_map(|barred| self.best_places(barred)) else {
             let all = Vec::from_iter(0..self.names.len());
-            all.chunks(1).chain([&all[..]]).try_for_each(|columns| self.check_grid_size(columns))?;
+            self.lone_columns().try_for_each(|column| self.check_grid_size(&[column]))?;
+            self.check_grid_size(&all)?;
             self.check_wide_games()?;
             return Err(self.misfit.take().map_or(InputError::NoBoard, InputError::from));
         };

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::finder::Finder;
-use crate::detect::evidence::{GLANCE_ROWS, most, nearly_all};
+use crate::detect::evidence::{FEWEST_ROWS, GLANCE_ROWS, most, nearly_all};
 use crate::detect::names::{Axis, in_cell_order};
 use crate::detect::reading::Reading;
 use crate::game::Size;
@@ -15,6 +15,8 @@ use crate::input::{Form, InputError, Token};
 /// How many columns beside a board may look like cells, as a label or a turn does. With more, the board may
 /// be a larger one.
 const SPARE_COLUMNS: usize = 2;
+/// About how many values a glance at all columns takes in, at most.
+const GLANCE_VALUES: usize = 1 << 16;
 
 /// The stretches of neighbouring columns that pass a test.
 fn runs(width: usize, test: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
@@ -133,13 +135,15 @@ impl Finder<'_> {
                 _ => Some(self.cells(&columns, self.size(columns.len())?)),
             }
         });
-        let texts = (0..self.names.len()).map(|column| self.texts(&[column]));
+        let texts = self.lone_columns().map(|column| self.texts(&[column]));
         texts.chain(named_cells).chain(self.named_one_hot()).collect()
     }
 
     /// A few values of each column. Empty for those that are `taken`, or have a name such as `label`.
     pub fn glance(&self, taken: &[usize]) -> Vec<Vec<Token>> {
-        let rows = Vec::from_iter(self.sample.glance());
+        // Fewer rows of a very wide table, whose values would take much time and memory.
+        let count = (GLANCE_VALUES / self.names.len().max(1)).max(FEWEST_ROWS);
+        let rows = Vec::from_iter(self.sample.glance().take(count));
         let values = |column: usize| {
             let fields = rows.iter().filter_map(|&row| self.sample.rows.field(row, column));
             fields.map(|field| Token::new(&field.raw()[..field.len.min(32)])).collect()
@@ -266,7 +270,7 @@ impl Finder<'_> {
                 && (share_is_most(&glance[column], is_move) || is_unseen(column))
         };
         let mut places = Vec::from_iter(
-            (0..glance.len())
+            self.lone_columns()
                 .filter(|&column| !glance[column].is_empty())
                 .map(|column| self.history(&[column])),
         );
