@@ -56,6 +56,9 @@ impl Error {
 
     /// For `map_err`: puts the name of a source on its error.
     pub(crate) fn in_source<E: Into<InputError>>(name: &str) -> impl Fn(E) -> Error {
-        move |cause| Error::Input { name: name.to_owned(), cause: cause.into() }
+        move |cause| match cause.into() {
+            InputError::Cancelled => Error::Cancelled,
+            cause => Error::Input { name: name.to_owned(), cause },
+        }
     }
 }

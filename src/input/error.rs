@@ -13,6 +13,9 @@ pub enum InputError {
     /// Opening, reading or decompressing failed.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// The run was told to stop while a source was being opened.
+    #[error("cancelled")]
+    Cancelled,
     /// There are no rows.
     #[error("it has no rows")]
     Empty,

@@ -182,3 +182,138 @@ fn pickles_and_damaged_files_are_refused() {
 fn a_blank_row_in_a_sheet_of_one_column_is_no_game() {
     assert_boards("", workbook(&[("games", "moves\n4 0\n\n0 4\n")]), &["o...x....", "x...o...."]);
 }
+
+/// A workbook with the XML of one sheet, and some more of its main part and of its shared strings.
+fn raw_workbook(sheet: &str, settings: &str, strings: &str) -> Vec<u8> {
+    let link = |kind: &str, target: &str| {
+        let link = format!(r#"<Relationship Id="s" Type="a/relationships/{kind}" Target="{target}"/>"#);
+        format!("<Relationships>{link}</Relationships>")
+    };
+    zipped([
+        ("xl/sharedStrings.xml", format!("<sst>{strings}</sst>")),
+        ("xl/s.xml", format!("<worksheet>{sheet}</worksheet>")),
+        ("xl/workbook.xml", format!(r#"<workbook><sheet name="S" r:id="s"/>{settings}</workbook>"#)),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "s.xml")),
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
+    ])
+}
+
+/// The XML of rows, each with cells between commas. A cell is text, unless it is XML already.
+fn rows(lines: &[&str]) -> String {
+    let cell = |value: &str| match value.starts_with('<') {
+        true => value.to_owned(),
+        false => format!(r#"<c t="inlineStr"><is><t>{value}</t></is></c>"#),
+    };
+    let rows =
+        lines.iter().map(|line| format!("<row>{}</row>", String::from_iter(line.split(',').map(cell))));
+    format!("<sheetData>{}</sheetData>", String::from_iter(rows))
+}
+
+fn copied(book: Vec<u8>) -> String {
+    inarow("analyze --no-columns", book).output(0).to_string()
+}
+
+#[test]
+fn a_merged_range_has_its_value_in_every_cell_unless_it_is_a_title() {
+    let cells =
+        rows(&["Some games", "", "board,first,second", "xo.......,a", "xo..x....,hidden", "x........,b,c"]);
+    let merges = r#"<mergeCells><mergeCell ref="B4:C5"/><mergeCell ref="A1:C1"/></mergeCells>"#;
+    let written = copied(raw_workbook(&(cells + merges), "", ""));
+    assert!(
+        written.ends_with("board,first,second\nxo.......,a,a\nxo..x....,a,a\nx........,b,c\n"),
+        "{written}"
+    );
+    assert!(written.matches("Some games").count() <= 1);
+}
+
+#[test]
+fn a_zero_is_no_result_where_formulas_await_computing() {
+    let sheet = rows(&[
+        "board,n",
+        "xo.......,<c><f>2-1</f><v>0</v></c>",
+        "xo.......,<c><f>2-1</f><v>1</v></c>",
+        r#"xo.......,<c><f t="array" ref="B4:B5">C1:C2</f><v>0</v></c>"#,
+        "xo.......,<c><v>0</v></c>",
+        "xo.......,<c><v>0</v></c>",
+    ]);
+    let values = |settings| copied(raw_workbook(&sheet, settings, "")).replace("\nxo.......,", " ");
+    assert_eq!(values(r#"<calcPr fullCalcOnLoad="1"/>"#), "board,n #N/A 1 #N/A #N/A 0\n");
+    assert_eq!(values("<calcPr/>"), "board,n 0 1 0 0 0\n");
+}
+
+#[test]
+fn strings_keep_their_spaces_runs_and_escapes() {
+    let strings = "<si><t>         </t></si>\
+        <si><r><t>a_x0009_</t></r> <r><t>_x005F_x0041_&amp;&#233;_xD83D__xDD34_</t></r><rPh><t>no</t></rPh></si>";
+    let sheet = rows(&["board,note", r#"<c t="s"><v>0</v></c>,<c t="s"><v>1</v></c>"#, "XO  X    ,b"]);
+    let written = copied(raw_workbook(&sheet, "", strings));
+    assert_eq!(written, "board,note\n         ,a\t_x0041_&é🔴\nXO  X    ,b\n");
+}
+
+#[test]
+fn spaces_are_kept_wherever_the_pieces_of_a_part_end() {
+    let mut chance = fastrand::Rng::with_seed(1);
+    let lines = Vec::from_iter((0..30_000).map(|_| format!("         ,{}a", " ".repeat(chance.usize(..9)))));
+    let lines = Vec::from_iter(["board,note"].into_iter().chain(lines.iter().map(String::as_str)));
+    let ran = inarow("analyze --no-columns --board board", raw_workbook(&rows(&lines), "", ""));
+    assert!(ran.output(0).lines().eq(lines));
+}
+
+#[test]
+fn a_game_that_a_spreadsheet_has_rounded_is_unreadable() {
+    // With its zeros, the second would be a sound game.
+    let book = workbook(&[("S", "moves\n445362113653621\n4.45362113653621E+16\n1E+15")]);
+    let written =
+        inarow("analyze --gravity --history moves --base 0 --columns reason", book).output(1).to_string();
+    assert_eq!(written, "moves,reason\n445362113653621,\n4.45362113653621e+16,bad_move\n1e+15,bad_move\n");
+}
+
+#[test]
+fn a_stray_cell_far_off_adds_two_columns() {
+    let sheet = rows(&[r#"id,board,<c r="XFD1" t="str"><v>stray</v></c>"#, "1,xo.......", "2,xo..x...."]);
+    assert_eq!(copied(raw_workbook(&sheet, "", "")), "id,board,,stray\n1,xo.......,,\n2,xo..x....,,\n");
+}
+
+#[test]
+fn the_limits_of_a_workbook_apply_before_its_text_is_copied() {
+    let refused = |sheet: &str, cause| {
+        let long = format!("<si><t>{}</t></si>", "a".repeat(1 << 20));
+        inarow("analyze", raw_workbook(sheet, "", &long)).assert_refused(cause);
+    };
+    let shared = r#"<c t="s"><v>0</v></c>"#;
+    refused(&rows(&[&shared.repeat(16_000)]), "line 1: a record is longer than the limit of 16 MiB");
+    refused(&rows(&[shared; 16_000]), "past the limit of 1024 MiB");
+    refused(
+        &(rows(&[shared]) + r#"<mergeCells><mergeCell ref="A1:A9999"/></mergeCells>"#),
+        "past the limit of 1024 MiB",
+    );
+    refused(&rows(&[&"a".repeat(17 << 20)]), "one of its cells is past the limit of 16 MiB");
+    refused(&rows(&[&"<c><v>1</v></c>".repeat(16_385)]), "more columns than the limit");
+
+    // The first entry of the zip file's directory states the size of the shared strings, truly or not.
+    for (size, cause) in
+        [(900_000_000u32, "xl/sharedStrings.xml is past the limit of 512 MiB"), (20, "damaged")]
+    {
+        let mut book = raw_workbook(&rows(&TWO), "", &"<si/>".repeat(100));
+        let entry = book.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+        book[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        inarow("analyze", book).assert_refused(cause);
+    }
+}
+
+#[test]
+fn a_damaged_sheet_is_not_passed_over() {
+    let book = workbook(&[("A", "board\nxo......."), ("B", "board\n&what;")]);
+    inarow("analyze", book.clone()).assert_refused("damaged");
+    assert_boards("--rows A", book, &TWO[..1]);
+}
+
+#[test]
+fn the_reading_of_a_workbook_can_be_cancelled() {
+    // Read to its end, it would be refused as damaged.
+    let book = raw_workbook("<sheetData><row>", "", "");
+    let mut run = inarow::batch::Run::default();
+    run.sources.push(inarow::input::Source::reader("book", &book[..]));
+    run.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
+    assert!(matches!(inarow::Batch::default().run(run), Err(inarow::batch::Error::Cancelled)));
+}

@@ -26,7 +26,7 @@ impl Batch {
     ) -> Result<StartedRun<'a>, Error> {
         check_options(self, &[])?;
         let (sources, monitor) = (std::mem::take(&mut run.sources), run.monitor());
-        let feed = Feed::open(self, goal, sources, monitor).map_err(|error| match error {
+        let feed = Feed::open(self, goal, sources, monitor, &run.cancel).map_err(|error| match error {
             Error::Input { name, cause: InputError::NoBoard }
                 if self.audits.grade.is_some() && !self.audits.joins_rows() =>
             {

@@ -1,6 +1,7 @@
 //! The sources of a batch, as one series of tasks.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::later_sources::{LaterSources, Opener, ReadySource};
 use super::open_source::{self, OpenSource};
@@ -33,6 +34,7 @@ impl<'a> Feed<'a> {
         goal: Goal,
         sources: Vec<Source<'a>>,
         monitor: &'a dyn Monitor,
+        cancel: &Arc<AtomicBool>,
     ) -> Result<Feed<'a>, Error> {
         let given = batch.given(goal);
         let stored_bytes = sources.iter().map(|source| source.bytes).sum();
@@ -48,7 +50,7 @@ impl<'a> Feed<'a> {
         let (name, (sample, (reading, layout), rows)) = loop {
             let source = later.next().ok_or(Error::Options("there is nothing to read"))?;
             let name = source.name.clone();
-            match open_source::open(source, given.read, find) {
+            match open_source::open(source, given.read, cancel, find) {
                 Err(InputError::Empty) if later.len() > 0 => inputs.push(without_rows(name)),
                 opened => break (name.clone(), opened.map_err(Error::in_source(&name))?),
             }
@@ -58,7 +60,10 @@ impl<'a> Feed<'a> {
         let source =
             SourceInfo { index: inputs.len(), name: name.clone(), syntax, layout, review_start: Some(0) };
         inputs.push(Input { name, reading: flags, rows: 0 });
-        let later = LaterSources::new(Opener { batch, goal, first: Arc::clone(&reading) }, later);
+        let later = LaterSources::new(
+            Opener { batch, goal, first: Arc::clone(&reading), cancel: Arc::clone(cancel) },
+            later,
+        );
         let source = Arc::new(source);
         Ok(Feed {
             monitor,

@@ -44,12 +44,13 @@ pub struct Opener<'a> {
     pub batch: &'a Batch,
     pub goal: Goal,
     pub first: Arc<Reading>,
+    pub cancel: Arc<AtomicBool>,
 }
 
 impl<'a> Opener<'a> {
     fn open(&self, source: Source<'a>) -> Result<ReadySource<'a>, InputError> {
         let given = self.batch.given(self.goal);
-        let (sample, layout, rows) = open_source::open(source, given.read, |start: Start| {
+        let (sample, layout, rows) = open_source::open(source, given.read, &self.cancel, |start: Start| {
             #[cfg(feature = "parquet")]
             if let Start::Table(table) = start {
                 self.batch.check_stored_rules(table)?;

@@ -1,12 +1,13 @@
 //! One source, opened and handed out task by task.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::task::{SourceInfo, Task, TaskOptions, TaskRows};
 use crate::detect::{Sample, Start};
 use crate::input::{
     BoardList, Chunk, Flags, Head, InputError, Opened, Question, ReadOptions, Request, Source, Table,
-    TableSlice, TableSlices, TextRecords,
+    TableSlice, TableSlices, TextRecords, Workbook,
 };
 
 pub enum OpenSource<'a> {
@@ -76,6 +77,7 @@ pub type Opening<'a, T> = Result<(Sample, T, OpenSource<'a>), InputError>;
 pub fn open<'a, T>(
     source: Source<'a>,
     read: &ReadOptions,
+    cancel: &AtomicBool,
     find: impl Fn(Start) -> Result<(Sample, T), InputError>,
 ) -> Opening<'a, T> {
     let bytes = source.bytes.unwrap_or(0);
@@ -92,24 +94,11 @@ pub fn open<'a, T>(
     };
     Ok(match source.open_rows()? {
         Opened::Text(stream) => open_text(head_of(stream))?,
-        Opened::Archive(mut archive) => {
-            let names = read.rows.as_ref().map_or_else(|| archive.tables(), |path| vec![path.to_string()]);
-            let is_choice = read.rows.is_some() || names.len() > 1;
-            only_table(&names, |name, header| {
-                let mut head = head_of(archive.open(name, bytes)?);
-                head.path = is_choice.then(|| name.into());
-                head.extend(4096)?;
-                let mut lines = head
-                    .chunk
-                    .text
-                    .bytes()
-                    .split(|&byte| byte == b'\n')
-                    .filter(|line| !line.trim_ascii().is_empty());
-                if let (Some(first), Some(_)) = (lines.next(), lines.next()) {
-                    *header = Some(first.to_vec());
-                }
-                open_text(head)
-            })?
+        Opened::Workbook(file) => {
+            let sheet =
+                Workbook::open(file, cancel).and_then(|book| only_sheet(book, read, bytes, open_text));
+            // The libraries report a reading that was stopped as damage.
+            sheet.map_err(|error| if cancel.load(Relaxed) { InputError::Cancelled } else { error })?
         }
         Opened::Boards(list) => {
             let (sample, found) = find(Start::Boards(&list))?;
@@ -123,6 +112,38 @@ pub fn open<'a, T>(
         }
         Opened::Table(table) => open_table(table)?,
     })
+}
+
+/// Opens the sheet that was named, or else the only one with boards. `bytes` is the length of the file.
+fn only_sheet<'a, T>(
+    mut book: Workbook,
+    read: &ReadOptions,
+    bytes: u64,
+    open_text: impl Fn(Head<'a>) -> Opening<'a, T>,
+) -> Opening<'a, T> {
+    let names = read.rows.as_ref().map_or_else(|| book.sheet_names(), |path| vec![path.to_string()]);
+    // A sheet that is damaged or past a limit may hold boards too, so it can't be passed over.
+    let mut fault = None;
+    let only = only_table(&names, |name, header| {
+        let stream = match book.sheet(name, bytes) {
+            Ok(stream) => stream,
+            Err(InputError::Empty) => return Err(InputError::Empty),
+            Err(error) => {
+                fault.get_or_insert(error);
+                return Err(InputError::Empty);
+            }
+        };
+        let mut head = Head::new(stream, read.max_record_bytes());
+        head.path = (read.rows.is_some() || names.len() > 1).then(|| name.into());
+        head.extend(4096)?;
+        let lines = head.chunk.text.bytes().split(|&byte| byte == b'\n');
+        let mut lines = lines.filter(|line| !line.trim_ascii().is_empty());
+        if let (Some(first), Some(_)) = (lines.next(), lines.next()) {
+            *header = Some(first.to_vec());
+        }
+        open_text(head)
+    });
+    fault.map_or(only, Err)
 }
 
 /// Opens the only sheet, or set of arrays, that holds boards. If several do, that is a question.

@@ -21,7 +21,7 @@ pub use open::Source;
 pub use row_path::RowPath;
 
 pub(crate) use self::csv::{LineContext, PrintedGrids, arff, is_comment, is_formula_error, split_delimited};
-pub(crate) use archive::{Archive, NumpyFile};
+pub(crate) use archive::{NumpyFile, Workbook};
 #[cfg(feature = "python")]
 pub(crate) use arrow::LentFrame;
 #[cfg(feature = "parquet")]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::archive;
 use super::text::{BoxedRead, TextStream};
-use crate::input::{Archive, BoardList, InputError, NumpyFile, Table};
+use crate::input::{BoardList, InputError, NumpyFile, Table};
 
 /// A file or stream of rows. It may be compressed with gzip or zstd, and may be UTF-16 with a BOM.
 /// It may also be a workbook, a NumPy file or, with the feature `parquet`, a Parquet file or a folder of those.
@@ -30,7 +30,7 @@ enum SourceKind<'a> {
 /// What a source turns out to hold.
 pub(crate) enum Opened<'a> {
     Text(TextStream<'a>),
-    Archive(Box<dyn Archive>),
+    Workbook(File),
     Numpy(NumpyFile<'a>),
     Boards(BoardList),
     Table(Arc<dyn Table>),
