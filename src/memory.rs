@@ -44,7 +44,9 @@ pub enum OutOfMemory {
     #[error("{}", self.render(OptionStyle::Flag))]
     Limit(u64),
     /// The system gave no more.
-    #[error("telling the positions apart takes more memory than the system gives; read fewer rows at a time")]
+    #[error(
+        "telling positions or games apart takes more memory than the system gives; read fewer rows at a time"
+    )]
     System,
 }
 
@@ -53,7 +55,7 @@ impl OutOfMemory {
     pub(crate) fn render(&self, style: OptionStyle) -> String {
         let OutOfMemory::Limit(bytes) = *self else { return self.to_string() };
         let hint = style.fill("raise {memory}, or read fewer rows at a time");
-        format!("telling the positions apart takes more than {}; {hint}", bytesize::ByteSize(bytes))
+        format!("telling positions or games apart takes more than {}; {hint}", bytesize::ByteSize(bytes))
     }
 }
 

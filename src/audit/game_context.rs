@@ -50,11 +50,45 @@ impl TurnFacts {
     }
 }
 
+/// Where the games are among some rows.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameSpans {
+    /// The rows of each game that has no others.
+    pub whole: Vec<Range<usize>>,
+    /// Each run of rows of the other games, with the number of its game.
+    pub pieces: Vec<(u64, Range<usize>)>,
+    /// The numbers of the games, here or earlier, that came in pieces and will have no more.
+    pub closed: Vec<u64>,
+    /// The first row that breaks each game, with what was expected there.
+    pub breaks: Vec<(usize, String)>,
+}
+
+/// What a stage remembers of the games that come in pieces, by their numbers.
+pub(crate) type PerGame<T> = foldhash::HashMap<u64, T>;
+
+impl GameSpans {
+    pub fn clear(&mut self) {
+        self.whole.clear();
+        self.pieces.clear();
+        self.closed.clear();
+        self.breaks.clear();
+    }
+
+    /// Calls `add` for each piece, with what is remembered of its game. Then forgets the closed games.
+    pub fn carry_on<T: Default>(&self, games: &mut PerGame<T>, mut add: impl FnMut(&mut T, Range<usize>)) {
+        for (game, rows) in &self.pieces {
+            add(games.entry(*game).or_default(), rows.clone());
+        }
+        self.closed.iter().for_each(|game| _ = games.remove(game));
+    }
+}
+
 /// The [`RowFacts`] of a chunk's rows, and the names of their players.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Facts {
     /// One for each record, or none at all if the batch has no use for them.
     pub rows: Vec<RowFacts>,
+    pub spans: GameSpans,
     /// The columns that name who plays x and who plays o.
     pub agents: Option<[usize; 2]>,
     /// Used instead of `agents` if the moves name their players: all names end to end. `names` has each row's

@@ -12,7 +12,7 @@ pub use label::{LabelCheck, LabelMeans};
 pub use label_values::{LabelValues, ParseLabelValuesError};
 pub use mistake::BlunderKind;
 
-pub(crate) use game_context::{Facts, RowFacts, TurnFacts};
+pub(crate) use game_context::{Facts, GameSpans, PerGame, RowFacts, TurnFacts};
 pub(crate) use grade::Choices;
 pub(crate) use label::{Expected, LabelCounts, LabelReader, Meaning, Standing};
 pub(crate) use label_values::{Claim, Results};
@@ -46,10 +46,15 @@ options! {
             on_or_off("before-move", "Each board is from before its move, whatever the rows suggest").needs("grade"),
         /// Make a row of each move of a list of moves, and grade it.
         pub each_move: bool = switch(),
-        /// A run of rows with the same values in these columns is one game.
+        /// Rows with the same values in these columns are one game, and must follow from each other.
         pub game: Option<Columns> = columns("COLUMNS"),
-        /// A new game starts where the number in this column falls.
+        /// An unfinished game goes on where its id comes again, even if nothing else shows that.
+        pub interleaved: Option<bool> =
+            on_or_off("no-interleaved", "An id that comes again after another starts a new game").needs("game"),
+        /// The number or the time of each move. A new game starts where it falls back.
         pub ply: Option<Columns> = columns("COLUMN"),
+        /// The numbers of `ply` are times, which may skip and repeat, however much they look like a count.
+        pub clock: bool = switch().needs("ply"),
         /// The columns that name who plays each side. Adds the column agent, the mover's name.
         pub agents: Option<Columns> = columns("X_COLUMN,O_COLUMN"),
         /// Also count by the values of these columns: the file's, or added ones such as to_move.

@@ -1,9 +1,9 @@
 //! The columns that make games of rows, and files that have moves in place of boards.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::evidence::{FEWEST_ROWS, most};
-use super::{Reading, Sample, UserOptions};
+use super::{Numbering, Reading, Sample, UserOptions};
 use crate::audit::{Audits, MoveReader};
 use crate::game::Player;
 use crate::input::{CellOrder, Flags, Form, InputError, Layout, Question, Records, Replay};
@@ -16,15 +16,20 @@ pub(crate) struct GameColumns {
     pub makes_boards: bool,
     pub game: Vec<usize>,
     pub ply: Option<usize>,
-    /// The number that games start with, if that column counts their moves and so shows where one is lost.
-    pub first_ply: Option<i64>,
+    pub interleaved: Option<bool>,
+    /// What the plies mean. Unless the user has said, it is set when the first rows have been read.
+    pub numbering: Arc<OnceLock<Numbering>>,
     pub agents: Option<[usize; 2]>,
     /// Whether the agents are named in the lists of moves, as in `('model', 4)`.
     pub has_names: bool,
 }
 
 impl GameColumns {
-    pub fn resolve(reading: &Reading, audits: &Audits) -> Result<GameColumns, InputError> {
+    pub fn resolve(
+        reading: &Reading,
+        audits: &Audits,
+        numbering: Arc<OnceLock<Numbering>>,
+    ) -> Result<GameColumns, InputError> {
         let Sample { header, rows, .. } = &*reading.sample;
         let beside = |columns| header.resolve_beside(columns, &reading.layout.columns);
         let game = audits.game.as_ref().map(beside).transpose()?.unwrap_or_default();
@@ -36,7 +41,9 @@ impl GameColumns {
         if let Some(column) = ply.filter(|column| !has_numbers(column)) {
             return Err(InputError::NoPlies(header.describe(&[column]).to_string()));
         }
-        let first_ply = ply.and_then(|column| first_ply(rows, column));
+        if audits.clock || ply.is_none() {
+            numbering.get_or_init(|| Numbering::CLOCK);
+        }
         let pair = |columns: Vec<usize>| {
             let (needs, found) = ("two columns, one for x and one for o", columns.len());
             columns.try_into().map_err(|_| InputError::ColumnCount { flag: "agents", needs, found })
@@ -45,10 +52,11 @@ impl GameColumns {
         let makes_boards = audits.each_move || reading.layout.form == Form::Moves;
         let is_named = matches!(reading.layout.form, Form::History { notation, .. } if notation.has_names);
         let has_names = audits.each_move && agents.is_none() && is_named;
-        Ok(GameColumns { each_move: audits.each_move, makes_boards, game, ply, first_ply, agents, has_names })
+        let Audits { each_move, interleaved, .. } = *audits;
+        Ok(GameColumns { each_move, makes_boards, game, ply, interleaved, numbering, agents, has_names })
     }
 
-    /// Whether a game is a run of rows.
+    /// Whether a game has a row for each move.
     pub fn span_rows(&self) -> bool {
         !self.game.is_empty() || self.ply.is_some()
     }
@@ -66,16 +74,11 @@ impl GameColumns {
     }
 }
 
-/// 0 or 1, if several games count up from that by ones. Times, and ids that run through the file, don't.
-fn first_ply(rows: &Records, column: usize) -> Option<i64> {
-    let plies = Vec::from_iter(rows.column(column).filter_map(|field| field?.token().whole_number()));
-    let count = |ply: i64| plies.iter().filter(|&&it| it == ply).count();
-    // In a count of moves, the first three numbers are about equally common. In a column of seconds they seldom are.
-    let is_first = |&first: &i64| {
-        let is_common = |ply| count(ply) > 1 && most(count(ply), count(first));
-        (first..first + 3).all(is_common) && most(count(first), count(first + 1))
-    };
-    (0..=1).find(is_first)
+/// Whether the numbers of a column mostly go up by one, and now and then start again.
+fn is_counter(rows: &Records, column: usize) -> bool {
+    let numbers = Vec::from_iter(rows.column(column).filter_map(|field| field?.token().whole_number()));
+    let ones = numbers.windows(2).filter(|pair| pair[0].checked_add(1) == Some(pair[1])).count();
+    most(ones, numbers.len()) && !numbers.is_sorted()
 }
 
 /// Asks if only ids part the games of a log, and most of its moves come after their game has ended.
@@ -101,8 +104,7 @@ pub fn check_ends(reading: &Reading, moves: &MoveReader, given: UserOptions) -> 
     if late < FEWEST_ROWS || 2 * late <= rows.len() {
         return Ok(());
     }
-    let counters =
-        (0..header.len()).filter(|it| !moves.columns.contains(it) && first_ply(rows, *it).is_some());
+    let counters = (0..header.len()).filter(|it| !moves.columns.contains(it) && is_counter(rows, *it));
     let by_counter = counters.map(|column| {
         (Flags::of("ply", header.describe(&[column])), "a new game starts where this number falls".into())
     });

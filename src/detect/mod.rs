@@ -17,6 +17,7 @@ mod later;
 mod moves;
 mod names;
 mod nested;
+mod numbering;
 mod offers;
 mod phases;
 mod propose;
@@ -29,6 +30,7 @@ mod user_options;
 
 pub(crate) use audits::AuditReaders;
 pub(crate) use games::GameColumns;
+pub(crate) use numbering::{Numbering, PlySteps};
 pub(crate) use reading::Reading;
 pub(crate) use review::Review;
 pub(crate) use sample::Sample;

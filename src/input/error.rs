@@ -229,11 +229,6 @@ pub enum LineError {
     /// The file ends inside JSON that is sound so far.
     #[error("bad JSON: the file is cut short")]
     CutShort,
-    /// The rows of a game don't follow each other.
-    #[error(
-        "the game of this row has no id, or began before other games. Give each row its id, and sort the rows by game"
-    )]
-    ScatteredGame,
     /// A key first appears after the output's columns were fixed.
     #[error("the key `{0}` is not in the first records, so the output has no place for it")]
     LateKey(String),

@@ -34,7 +34,7 @@ pub(crate) fn brief(summary: &Summary) -> String {
     bare(&lines.join("\n"))
 }
 
-/// A line for each of the first unreadable rows, then one for the rest.
+/// A line for each of the first unreadable rows and broken games, then one for the rest.
 pub(crate) fn unreadable_rows(summary: &Summary) -> Vec<String> {
     let mut lines = Vec::new();
     for example in summary.examples.get(&Finding::Unreadable).into_iter().flatten() {
@@ -42,7 +42,17 @@ pub(crate) fn unreadable_rows(summary: &Summary) -> Vec<String> {
         let input = value(&summary.inputs[example.input].name);
         lines.push(format!("{input}:{}: unreadable row: {cause}", example.line));
     }
-    let more = summary.counts.status[Status::Unreadable].saturating_sub(lines.len() as u64);
+    let mut more = summary.counts.status[Status::Unreadable].saturating_sub(lines.len() as u64);
+    for example in summary.examples.get(&Finding::BrokenGame).into_iter().flatten() {
+        let (input, expected) = (&summary.inputs[example.input].name, example.expected.as_deref());
+        lines.push(format!(
+            "{}:{}: broken game: {}",
+            value(input),
+            example.line,
+            expected.unwrap_or_default()
+        ));
+        more = more.saturating_sub(u64::from(example.verdict.status == Status::Unreadable));
+    }
     if more > 0 {
         lines.push(format!("and {}", counted(more, "more unreadable row")));
     }

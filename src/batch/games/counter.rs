@@ -1,12 +1,12 @@
 //! The figures that are about whole games: how many each group is in, how they ended, and which were lost.
 //!
-//! Games that lie within one set of records are counted by their worker alone. Only the rows at either
-//! end, whose games may go on in other tasks, are counted one by one in the order of the tasks.
+//! A game that is one run of rows is counted by its worker alone. Only those that come in pieces are counted
+//! row by row, in the order of the tasks.
 
 use std::ops::Range;
 
 use super::record::{GameRecord, Step};
-use crate::audit::{Facts, Grade};
+use crate::audit::{Facts, Grade, PerGame};
 use crate::batch::plan::Plan;
 use crate::batch::stages::auditor::Judged;
 use crate::game::{Outcome, Player};
@@ -35,30 +35,17 @@ pub struct GradedRows<'a> {
 }
 
 impl GradedRows<'_> {
-    /// Counts the games that start here. If games span rows, the last is left to [`GradedRows::carry_on`].
-    /// `groups` has the group of each row, if there are groups.
+    /// Counts the games that are whole here. `groups` has the group of each row, if there are groups.
     #[inline(never)]
     pub fn count_games(self, groups: &[usize], tally: &mut Tally) {
-        let (facts, [mut start, last]) = (&self.facts.rows, self.outer_starts());
-        let end = if self.plan.games.span_rows() { last } else { facts.len() };
-        for game in facts[start..end].chunk_by(|_, next| !next.starts_game) {
-            self.count_whole_game(start..start + game.len(), groups, tally);
-            start += game.len();
-        }
+        self.facts.spans.whole.iter().for_each(|rows| self.count_whole_game(rows.clone(), groups, tally));
     }
 
-    /// Adds the first rows to the game that was `open`, and leaves the last game in its place.
-    pub fn carry_on(self, open: &mut CountedGame, groups: &[usize], tally: &mut Tally) {
-        let [first, last] = self.outer_starts();
-        (0..first)
-            .chain(last..self.facts.rows.len())
-            .for_each(|row| self.count_row(row, open, groups, tally));
-    }
-
-    /// The first row that starts a game, and the last. Both are past the end if none does.
-    fn outer_starts(self) -> [usize; 2] {
-        let starts = || self.facts.rows.iter().map(|row| row.starts_game);
-        [starts().position(|it| it), starts().rposition(|it| it)].map(|row| row.unwrap_or(starts().len()))
+    /// Counts the rows of the other games.
+    pub fn carry_on(self, open: &mut PerGame<CountedGame>, groups: &[usize], tally: &mut Tally) {
+        self.facts
+            .spans
+            .carry_on(open, |game, rows| rows.for_each(|row| self.count_row(row, game, groups, tally)));
     }
 
     /// Counts what [`GradedRows::count_row`] would for each of the rows, but far sooner.
@@ -82,11 +69,10 @@ impl GradedRows<'_> {
         }
     }
 
-    /// Adds a row to its game, or starts that anew.
+    /// Adds a row to its game.
     fn count_row(self, row: usize, game: &mut CountedGame, groups: &[usize], tally: &mut Tally) {
         let facts = self.facts.rows[row];
         if facts.starts_game {
-            *game = CountedGame::default();
             tally.games += 1;
             tally.results.count(Player::X, Ending { outcome: Outcome::Unknown, was_counted: false });
         }

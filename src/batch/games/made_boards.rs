@@ -43,17 +43,32 @@ pub struct LoggedGame {
 impl LoggedGame {
     pub const EMPTY: LoggedGame = LoggedGame { replay: Replay::new(Player::X), found: RowKind::Board };
 
-    /// A row of the game is lost, so no later board is known.
+    /// No later board is known, so each later row is unreadable for this `cause`.
     #[inline]
-    pub fn lose_track(&mut self) {
-        (self.replay.board, self.found) = (Board::EMPTY, RowKind::Unreadable(Unreadable::BadMove));
+    pub fn lose_track(&mut self, cause: Unreadable) {
+        (self.replay.board, self.found) = (Board::EMPTY, RowKind::Unreadable(cause));
+    }
+
+    #[inline]
+    pub fn is_known(&self) -> bool {
+        matches!(self.found, RowKind::Board | RowKind::Starter(_))
+    }
+
+    #[inline]
+    pub fn board(&self) -> Board {
+        self.replay.board
+    }
+
+    #[inline]
+    pub fn is_over(&self, referee: &Referee) -> bool {
+        self.replay.is_over(&referee.game)
     }
 
     /// Returns the board before a move, what else its row holds, and who makes it.
     #[inline(always)]
     pub fn play(&mut self, referee: &Referee, played: Move) -> (Board, RowKind, Option<Player>) {
         let LoggedGame { replay: Replay { board, mover, .. }, found } = *self;
-        if !matches!(found, RowKind::Board | RowKind::Starter(_)) {
+        if !self.is_known() {
             return (board, found, played.side());
         }
         let result = self.replay.play_with(&referee.game, played, |marks| referee.has_line(marks));
@@ -63,7 +78,7 @@ impl LoggedGame {
         }
         if played.has_several_cells() {
             // Nothing tells which of them was played.
-            self.lose_track();
+            self.lose_track(Unreadable::BadMove);
         }
         (board, found, played.side().or(Some(mover)))
     }

@@ -1,19 +1,25 @@
 //! Between decoding and evaluating: which game each row belongs to, and the boards that moves make.
 //!
-//! A game may begin in one task and end in another. Each task therefore takes a ticket, with which it
-//! learns how the open game stands and leaves how its own last game does. All else runs in parallel.
+//! A game may go on in later tasks. Each task therefore takes a ticket, with which it follows its rows once all
+//! earlier ones have been followed. Reading the rows and grading them run in parallel.
 
-pub(super) mod boundaries;
+mod breaks;
 pub(super) mod counter;
+mod ledger;
+mod log_rows;
 pub(super) mod made_boards;
+mod open_game;
 pub(super) mod record;
-pub(super) mod starters;
+pub(super) mod scout;
 
-use self::boundaries::{Boundaries, LastRow};
+use std::ops::Range;
+
 use self::counter::CountedGame;
-use self::made_boards::{LoggedGame, Referee};
-use self::starters::Starters;
-use crate::audit::{Audit, Facts, Grade, MoveReader, RowFacts, TurnFacts};
+use self::ledger::{Ledger, Unclear};
+use self::log_rows::LogRows;
+use self::made_boards::Referee;
+use self::scout::Starters;
+use crate::audit::{Audit, Facts, Grade, PerGame, RowFacts, TurnFacts};
 use crate::batch::plan::Plan;
 use crate::batch::schedule::tickets::{Ticket, TicketLock};
 use crate::batch::stages::auditor::Judged;
@@ -21,57 +27,47 @@ use crate::game::{Board, Cells, Player};
 use crate::input::{Decoded, InputError, Move, Records, RowKind};
 use crate::output::Column;
 use crate::sync::Stopwatch;
-use crate::verdict::{BoardVerdict, Unreadable};
-
-/// The last game of the rows so far.
-#[derive(Clone, Copy)]
-struct OpenGame {
-    number: u64,
-    plies: u32,
-    /// The highest number that its next row can have under `--ply`, unless a row is lost.
-    next_ply: i64,
-    replay: LoggedGame,
-    /// The board of its last row, where rows have their own.
-    board: Board,
-}
+use crate::verdict::BoardVerdict;
 
 /// What passes from task to task.
 pub struct GameHandover {
-    games: Option<TicketLock<(OpenGame, LastRow)>>,
-    /// Whether each side has blundered in the open game. That is known only after the evaluation.
-    blunders: Option<TicketLock<[bool; 2]>>,
-    counted: Option<TicketLock<CountedGame>>,
+    /// Under `--each-move`: the number of games so far.
+    listed: Option<TicketLock<u64>>,
+    ledger: Option<TicketLock<Ledger>>,
+    /// A bit for each side that has blundered. That is known only after the evaluation.
+    blunders: Option<TicketLock<PerGame<u8>>>,
+    counted: Option<TicketLock<PerGame<CountedGame>>>,
 }
 
 /// One task's tickets. The next task waits until they are dropped.
 pub struct GameTickets<'a> {
-    games: Option<Ticket<'a, (OpenGame, LastRow)>>,
-    blunders: Option<Ticket<'a, [bool; 2]>>,
-    counted: Option<Ticket<'a, CountedGame>>,
+    listed: Option<Ticket<'a, u64>>,
+    ledger: Option<Ticket<'a, Ledger>>,
+    blunders: Option<Ticket<'a, PerGame<u8>>>,
+    counted: Option<Ticket<'a, PerGame<CountedGame>>>,
     /// Whether the records at hand are the task's last, so that each ticket can be dropped as soon as it is used.
     pub is_ending: bool,
-    /// Who started the game of each of the task's remaining records, where the [scout](self::starters) could
-    /// tell.
+    /// Who started the game of each of the task's remaining records, where the [`scout`] could tell.
     starters: std::vec::IntoIter<Option<Player>>,
 }
 
 impl GameHandover {
     pub fn new(plan: &Plan, serial: &Stopwatch) -> GameHandover {
-        let open =
-            OpenGame { number: 0, plies: 0, next_ply: 0, replay: LoggedGame::EMPTY, board: Board::EMPTY };
         let span_rows = plan.games.span_rows();
         GameHandover {
-            games: plan.games.are_known().then(|| TicketLock::new((open, LastRow::default()), serial)),
+            listed: plan.games.each_move.then(|| TicketLock::new(0, serial)),
+            ledger: span_rows.then(|| TicketLock::new(Ledger::new(plan, plan.games.interleaved), serial)),
             blunders: (span_rows && plan.uses(Column::FirstBlunder))
-                .then(|| TicketLock::new([false; 2], serial)),
-            counted: span_rows.then(|| TicketLock::new(CountedGame::default(), serial)),
+                .then(|| TicketLock::new(PerGame::default(), serial)),
+            counted: span_rows.then(|| TicketLock::new(PerGame::default(), serial)),
         }
     }
 
     /// The tickets of the next task.
     pub fn tickets(&self, starters: Starters) -> GameTickets<'_> {
         GameTickets {
-            games: self.games.as_ref().map(TicketLock::ticket),
+            listed: self.listed.as_ref().map(TicketLock::ticket),
+            ledger: self.ledger.as_ref().map(TicketLock::ticket),
             blunders: self.blunders.as_ref().map(TicketLock::ticket),
             counted: self.counted.as_ref().map(TicketLock::ticket),
             is_ending: false,
@@ -81,8 +77,8 @@ impl GameHandover {
 }
 
 impl GameTickets<'_> {
-    /// Uses what has been counted of the open game, if games span rows.
-    pub fn count_on(&mut self, step: impl FnOnce(&mut CountedGame)) {
+    /// Uses what has been counted of the games that come in pieces.
+    pub fn count_on(&mut self, step: impl FnOnce(&mut PerGame<CountedGame>)) {
         use_ticket(&mut self.counted, self.is_ending, step);
     }
 }
@@ -103,11 +99,7 @@ fn use_ticket<T, R>(
 pub struct Games<'a> {
     plan: &'a Plan,
     referee: Referee,
-    boundaries: Boundaries<'a>,
-    /// Where rows have a move and no board.
-    reader: Option<MoveReader>,
-    /// Where boards are made from moves: each row's move.
-    moves: Vec<Move>,
+    log: LogRows<'a>,
     /// Under `--each-move`: the record that each row repeats, and the rows' boards as they are made.
     sources: Vec<u32>,
     made: Decoded,
@@ -116,16 +108,14 @@ pub struct Games<'a> {
 
 impl<'a> Games<'a> {
     pub fn new(plan: &'a Plan) -> Games<'a> {
-        let reader = if plan.games.makes_boards { plan.readers.moves.clone() } else { None };
-        let boundaries = Boundaries::new(&plan.games);
-        let (moves, sources, made, turns) = Default::default();
+        let (sources, made, turns) = Default::default();
         let referee = Referee::new(plan.checker.game, plan.checker.turn.first.assumed());
-        Games { plan, referee, boundaries, reader, moves, sources, made, turns }
+        Games { plan, referee, log: LogRows::new(plan), sources, made, turns }
     }
 
     /// The move of each row, if it has been read to make the boards.
     pub fn moves(&self) -> Option<&[Move]> {
-        self.plan.games.makes_boards.then_some(&self.moves)
+        self.plan.games.makes_boards.then_some(&self.log.moves)
     }
 
     /// Gives each row its game and ply, and its board if that is made from moves.
@@ -139,6 +129,8 @@ impl<'a> Games<'a> {
         facts.agents = self.plan.games.agents;
         if self.plan.games.each_move {
             self.split_games(records, decoded, tickets, facts);
+        } else if self.plan.games.span_rows() {
+            self.join_rows((records, source), decoded, tickets, facts)?;
         } else if self.plan.has_facts {
             facts.rows.clear();
             facts.rows.resize(records.len(), RowFacts::default());
@@ -146,9 +138,6 @@ impl<'a> Games<'a> {
                 for (facts, played) in facts.rows.iter_mut().zip(&played[records.boards_before()..]) {
                     (facts.game, facts.cell) = (played.game.into(), played.cell);
                 }
-            }
-            if self.plan.games.span_rows() {
-                self.join_rows((records, source), decoded, tickets, &mut facts.rows)?;
             }
         }
         Ok(())
@@ -161,16 +150,14 @@ impl<'a> Games<'a> {
         records: &mut Records,
         decoded: &mut Decoded,
         tickets: &mut GameTickets,
-        Facts { rows: facts, name_text, names, .. }: &mut Facts,
+        Facts { rows: facts, spans, name_text, names, .. }: &mut Facts,
     ) {
         let games = decoded.found.iter().filter(|found| !matches!(found, RowKind::Skipped(_))).count() as u64;
-        let count_on = |(open, _): &mut (OpenGame, _)| {
-            open.number += games;
-            open.number - games
-        };
-        let mut number = use_ticket(&mut tickets.games, tickets.is_ending, count_on).unwrap_or(0);
+        let count_on = |listed: &mut u64| std::mem::replace(listed, *listed + games);
+        let mut number = use_ticket(&mut tickets.listed, tickets.is_ending, count_on).unwrap_or(0);
 
-        let Games { referee, moves, sources, made, .. } = self;
+        let Games { referee, log: LogRows { moves, .. }, sources, made, .. } = self;
+        spans.clear();
         std::mem::swap(name_text, &mut decoded.lists.name_text);
         names.clear();
         let lists = &decoded.lists;
@@ -185,7 +172,10 @@ impl<'a> Games<'a> {
         let (facts, mut row) = (sized(facts, rows, RowFacts::default()), 0);
         for (record, &own) in decoded.found.iter().enumerate() {
             let (is_row, listed) = (!matches!(own, RowKind::Skipped(_)), listed(record));
-            number += u64::from(is_row);
+            if is_row {
+                number += 1;
+                spans.whole.push(row..row + listed.len().max(1));
+            }
             if self.plan.games.has_names {
                 names.extend_from_slice(lists.names.get(listed.clone()).unwrap_or_default());
                 names.resize(row + listed.len().max(1), 0..0);
@@ -211,105 +201,38 @@ impl<'a> Games<'a> {
         decoded.is_mixed = is_mixed(&decoded.found);
     }
 
-    /// Makes games of runs of rows.
-    #[inline(never)]
+    /// Makes games of the rows of a log.
     fn join_rows(
         &mut self,
         (records, source): (&Records, usize),
         decoded: &mut Decoded,
         tickets: &mut GameTickets,
-        facts: &mut [RowFacts],
+        facts: &mut Facts,
     ) -> Result<(), InputError> {
-        self.moves.clear();
-        if let Some(reader) = &mut self.reader {
-            self.moves.extend((0..records.len()).map(|row| reader.read(records, row)));
-            if reader.lacks_base() && self.moves.iter().any(|played| played.is_readable()) {
-                return Err(MoveReader::ask_for_base().into());
+        self.log.read(records)?;
+        for (found, starter) in decoded.found.iter_mut().zip(&mut tickets.starters) {
+            if let (RowKind::Board, Some(side)) = (*found, starter) {
+                *found = RowKind::Starter(side);
             }
         }
-        let edges = self.boundaries.mark(records, &decoded.found, facts);
-        let carry_on = |(open, last): &mut (OpenGame, LastRow)| {
-            edges.join((records, source), last, facts);
-            let (before, from) = (*open, last_start(facts));
-            open.number += facts[..from].iter().filter(|row| row.starts_game).count() as u64;
-            for (row, mut facts) in facts.iter().copied().enumerate().skip(from) {
-                self.step(open, row, (decoded.boards[row], decoded.found[row]), &mut facts);
-            }
-            before
+        facts.rows.resize(records.len(), RowFacts::default());
+        let follow = |ledger: &mut Ledger| {
+            ledger.rules.numbering = *self.plan.games.numbering.get().expect("the scout has settled it");
+            ledger.follow((&self.log, source), decoded, facts)
         };
-        let Some(mut open) = use_ticket(&mut tickets.games, tickets.is_ending, carry_on) else {
-            return Ok(());
-        };
-        let fewest_moves = 2 * self.plan.checker.game.line() - 1;
-        self.boundaries.refuse_scattered_games(records, facts, fewest_moves, open.number == 0)?;
-        let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
-        for (row, (facts, (board, found))) in rows.enumerate() {
-            if let Some(made) = self.step(&mut open, row, (*board, *found), facts) {
-                (*board, *found) = made;
-            }
-        }
-        let rows = decoded.found.iter_mut().zip(&mut tickets.starters);
-        for (found, starter) in rows.filter(|(found, _)| **found == RowKind::Board) {
-            *found = starter.map_or(RowKind::Board, RowKind::Starter);
+        if let Some(Err(Unclear(row))) = use_ticket(&mut tickets.ledger, tickets.is_ending, follow) {
+            return Err(Unclear::question(records.line(row)).into());
         }
         decoded.is_mixed = is_mixed(&decoded.found);
         Ok(())
     }
 
-    /// Adds a row to the open game, or starts the next with it. Returns its board, if that is made here.
-    #[inline(always)]
-    fn step(
-        &self,
-        open: &mut OpenGame,
-        row: usize,
-        (board, found): (Board, RowKind),
-        facts: &mut RowFacts,
-    ) -> Option<(Board, RowKind)> {
-        if matches!(found, RowKind::Skipped(_)) {
-            return None;
-        }
-        open.number += u64::from(facts.starts_game);
-        open.plies = if facts.starts_game { 1 } else { open.plies.saturating_add(1) };
-        (facts.game, facts.ply) = (open.number, open.plies);
-
-        let Some(mut played) = self.moves.get(row).copied() else {
-            facts.is_unchanged = board == if facts.starts_game { Board::EMPTY } else { open.board };
-            open.board = board;
-            return None;
-        };
-        if let RowKind::Turn(side) = found {
-            played = played.made_by(Some(side));
-        }
-        if facts.starts_game {
-            let starter = if let RowKind::Starter(side) = found { Some(side) } else { played.side() };
-            open.replay = self.referee.start(starter);
-        }
-        if let Some(first) = self.plan.games.first_ply {
-            let expected = if facts.starts_game { first } else { open.next_ply };
-            let ply = self.boundaries.stated_plies[row].unwrap_or(expected);
-            open.next_ply = ply.saturating_add(1);
-            if ply > expected {
-                open.replay.lose_track();
-            }
-        }
-        let cause = match found {
-            RowKind::Unreadable(cause) => cause,
-            RowKind::BadTurn if played.is_readable() => Unreadable::BadTurn,
-            _ => {
-                let (board, found, mover) = open.replay.play(&self.referee, played);
-                facts.mover = mover;
-                return Some((board, found));
-            }
-        };
-        open.replay.lose_track();
-        Some((Board::EMPTY, RowKind::Unreadable(cause)))
-    }
-
     /// Adds the facts that depend on the verdicts and the grades.
-    pub fn complete(&mut self, graded: Judged, tickets: &mut GameTickets, facts: &mut [RowFacts]) {
+    pub fn complete(&mut self, graded: Judged, tickets: &mut GameTickets, facts: &mut Facts) {
         if !self.plan.has_facts {
             return;
         }
+        let Facts { rows: facts, spans, .. } = facts;
         let Judged { audits, played, .. } = graded;
         if self.plan.uses(Column::Move) && self.plan.played.is_none() {
             let cell = |Cells(cells)| {
@@ -334,14 +257,11 @@ impl<'a> Games<'a> {
             }
         }
         if self.plan.uses(Column::FirstBlunder) {
-            let carry_on = |blundered: &mut [bool; 2]| {
-                let (before, from) = (*blundered, last_start(facts));
-                mark_first_blunders(blundered, &audits[from..], &mut facts[from..]);
-                before
+            let mut mark = |sides: &mut u8, rows: Range<usize>| {
+                mark_first_blunders(sides, &audits[rows.clone()], &mut facts[rows]);
             };
-            let mut blundered =
-                use_ticket(&mut tickets.blunders, tickets.is_ending, carry_on).unwrap_or_default();
-            mark_first_blunders(&mut blundered, audits, facts);
+            use_ticket(&mut tickets.blunders, tickets.is_ending, |games| spans.carry_on(games, &mut mark));
+            spans.whole.iter().for_each(|rows| mark(&mut 0, rows.clone()));
         }
     }
 }
@@ -357,19 +277,12 @@ fn is_mixed(found: &[RowKind]) -> bool {
     found.iter().fold(false, |is_mixed, found| is_mixed | !matches!(found, RowKind::Board))
 }
 
-/// The row on which the last game starts, or 0 if it started earlier.
-fn last_start(facts: &[RowFacts]) -> usize {
-    facts.iter().rposition(|row| row.starts_game).unwrap_or(0)
-}
-
-fn mark_first_blunders(blundered: &mut [bool; 2], audits: &[Audit], facts: &mut [RowFacts]) {
-    // A bit for each side, so that neither the start of a game nor a blunder is a branch.
-    let mut sides = u8::from(blundered[0]) | u8::from(blundered[1]) << 1;
+/// `sides` has a bit for each side that has blundered in the game of these rows.
+#[inline]
+fn mark_first_blunders(sides: &mut u8, audits: &[Audit], facts: &mut [RowFacts]) {
     for (facts, &(_, grade, _)) in facts.iter_mut().zip(audits) {
-        sides *= u8::from(!facts.starts_game);
         let blunder = u8::from(grade == Some(Grade::Blunder)) << u8::from(facts.mover == Some(Player::O));
-        facts.first_blunder = grade.map(|_| blunder & !sides != 0);
-        sides |= blunder;
+        facts.first_blunder = grade.map(|_| blunder & !*sides != 0);
+        *sides |= blunder;
     }
-    *blundered = [sides & 1 != 0, sides & 2 != 0];
 }

@@ -7,7 +7,7 @@ use super::later_sources::Upcoming;
 use super::task::{Task, TaskOptions};
 use super::tickets::{Ticket, TicketLock};
 use crate::batch::Error;
-use crate::batch::games::starters::Scout;
+use crate::batch::games::scout::Scout;
 use crate::batch::games::{GameHandover, GameTickets};
 use crate::batch::plan::Plan;
 use crate::input::{Chunk, Cut};
@@ -59,7 +59,7 @@ impl Handover {
             let cut = task.rows.needs_place().then(|| self.cut.ticket());
             Ok(Some((task, cut)))
         };
-        let next = match scout {
+        let next = match scout.filter(|scout| !scout.is_done()) {
             Some(scout) => scout.next(next_task)?.map(|(task, starters)| (task, None, starters)),
             None => next_task(chunk)?.map(|(task, cut)| (task, cut, Vec::new())),
         };

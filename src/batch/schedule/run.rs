@@ -8,7 +8,7 @@ use super::progress::RowProgress;
 use super::task::TaskOptions;
 use super::task_size::TaskSize;
 use crate::batch::Error;
-use crate::batch::games::starters::Scout;
+use crate::batch::games::scout::Scout;
 use crate::batch::plan::start::StartedRun;
 use crate::batch::plan::{Goal, solve_until};
 use crate::batch::stages::board_reader::BoardReader;

@@ -12,7 +12,7 @@ use crate::input::{Decoded, RowKind, SkippedLine};
 use crate::output::Answer;
 use crate::stats::{Example, Finding, PartialSummary, Tally, VerdictBins, bin};
 use crate::text::excerpt;
-use crate::verdict::{BoardVerdict, Reason};
+use crate::verdict::{BoardVerdict, Reason, Unreadable};
 
 pub struct Counter<'a> {
     tally: Tally<'a>,
@@ -73,6 +73,7 @@ impl<'a> Counter<'a> {
             skipped = self.count_skipped(&decoded.found);
             self.note_unreadable(rows, decoded, evaluation);
         }
+        self.note_breaks(rows, evaluation);
         self.tally.summary.skipped.empty += records.empty_lines();
         if rules.label.is_some() || rules.grade.is_some() || rules.group_by.is_some() {
             self.count_audits(rows, evaluation);
@@ -155,6 +156,15 @@ impl<'a> Counter<'a> {
         total
     }
 
+    fn note_breaks(&mut self, rows: GradedRows, evaluation: Evaluation) {
+        for (row, expected) in &rows.facts.spans.breaks {
+            self.tally.broken_games += 1;
+            let entry = evaluation.of(*row).unwrap_or(&BoardVerdict::NO_ROW);
+            let example = || Example { expected: Some(expected.clone()), ..example(&rows, *row, entry, &[]) };
+            self.tally.examples.offer(Finding::BrokenGame, self.tally.broken_games, example);
+        }
+    }
+
     /// Keeps the first unreadable rows as examples.
     fn note_unreadable(&mut self, rows: GradedRows, decoded: &Decoded, evaluation: Evaluation) {
         let GradedRows { records, input, .. } = rows;
@@ -164,7 +174,7 @@ impl<'a> Counter<'a> {
             }
             if matches!(decoded.found[row], RowKind::Unreadable(_) | RowKind::BadTurn)
                 && let Some(entry) = evaluation.of(row)
-                && matches!(entry.verdict.reason, Some(Reason::Unreadable(_)))
+                && matches!(entry.verdict.reason, Some(Reason::Unreadable(it)) if it != Unreadable::BrokenGame)
             {
                 let column = decoded.faulty_column(records.source(row));
                 let example = || example(&rows, row, entry, column.as_slice());

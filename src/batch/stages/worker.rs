@@ -148,7 +148,7 @@ impl<'a, W: Writer> Worker<'a, W> {
         let evaluation = self.evaluator.evaluation();
         self.reader.check_sides(records, evaluation)?;
         self.auditor.judge(records, evaluation, self.games.moves(), &facts.rows)?;
-        self.games.complete(self.auditor.judged(evaluation), tickets, &mut facts.rows);
+        self.games.complete(self.auditor.judged(evaluation), tickets, facts);
         self.auditor.unsettled().iter().for_each(|&record| self.evaluator.give_up(record));
         let audits = self.auditor.audits();
         if let Some(detail) = self.plan.demand.kept_rows {

@@ -19,6 +19,7 @@ impl Replay {
     }
 
     /// Whether there is a line, or the board is full.
+    #[inline]
     pub fn is_over(&self, game: &Game) -> bool {
         self.has_line || game.moves(self.board).is_empty()
     }

@@ -1,0 +1,180 @@
+//! Which game each row of a log belongs to. The rows come in order, so the result can't depend on how they are cut.
+//!
+//! When another id comes, a game that has ended is closed, and an unfinished one is set aside for its id.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+use super::breaks::Break;
+use super::log_rows::{GameId, LogRow, LogRows, NO_ID};
+use super::open_game::{LogRules, OpenGame};
+use crate::audit::{Facts, GameSpans};
+use crate::batch::plan::Plan;
+use crate::input::{Decoded, Flags, Question, RowKind};
+use crate::memory::{MemoryBudget, hash_table_bytes};
+
+/// Until a log proves to be interleaved, only so many unfinished games are kept, and of earlier ones only the ids.
+const RECENT_GAMES: usize = 4096;
+/// About what a game takes while it is set aside, with all that has been counted of it.
+const GAME_BYTES: u64 = 1024;
+
+pub struct Ledger {
+    pub rules: LogRules,
+    /// See [`Audits::interleaved`](crate::audit::Audits::interleaved).
+    interleaved: Option<bool>,
+    games: u64,
+    current: (GameId, OpenGame),
+    aside: HashMap<GameId, OpenGame>,
+    /// The ids and numbers of the games that were set aside, oldest first. `None` once all are kept.
+    recent: Option<VecDeque<(GameId, u64)>>,
+    /// Hashes of the ids of the unfinished games that were not kept.
+    dropped: HashSet<u64>,
+    /// Whether the last move of a game is followed by a row with the finished board.
+    has_final_rows: bool,
+    /// The source of the last row, and the number of games before that source.
+    source: (usize, u64),
+    memory: MemoryBudget,
+    bytes_taken: u64,
+}
+
+/// The row whose id may be that of an earlier game, or of a new one.
+pub struct Unclear(pub usize);
+
+impl Unclear {
+    pub fn question(line: u64) -> Question {
+        let offers = [(true, "the game goes on"), (false, "the id is used again, for a new game")];
+        Question::new(
+            format!("line {line} has the id of an earlier game that has not ended"),
+            offers.map(|(is_on, meaning)| (Flags::default().switch("interleaved", is_on), meaning.into())),
+        )
+    }
+}
+
+impl Ledger {
+    pub fn new(plan: &Plan, interleaved: Option<bool>) -> Ledger {
+        Ledger {
+            rules: LogRules::new(plan),
+            interleaved,
+            games: 0,
+            current: (NO_ID, OpenGame::new(0)),
+            aside: HashMap::default(),
+            recent: plan.games.interleaved.is_none().then(VecDeque::new),
+            dropped: HashSet::default(),
+            has_final_rows: false,
+            source: (usize::MAX, 0),
+            memory: plan.scope.memory.clone(),
+            bytes_taken: 0,
+        }
+    }
+
+    /// Gives each of the next rows its game and its ply, and its board if that is made from moves.
+    #[inline(never)]
+    pub fn follow(
+        &mut self,
+        (log, source): (&LogRows, usize),
+        decoded: &mut Decoded,
+        Facts { rows: facts, spans, .. }: &mut Facts,
+    ) -> Result<(), Unclear> {
+        spans.clear();
+        let (mut start, mut is_new_source) = (0, source != self.source.0);
+        // Whether the current game has no rows before `start`.
+        let mut is_new = false;
+        let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
+        for (index, (facts, (board, found))) in rows.enumerate() {
+            if matches!(found, RowKind::Skipped(_)) {
+                *facts = Default::default();
+                continue;
+            }
+            let (mut row, own) = (log.row(index, *board, *found), log.ids.get(index).copied().unwrap_or(0));
+            let id = if own == NO_ID { self.current.0 } else { own };
+            let mut is_other = id != self.current.0;
+            if std::mem::take(&mut is_new_source) {
+                // Files that hold a game each may all give it the same id.
+                is_other |= self.games == 0 || (self.games == self.source.1 + 1 && !self.rules.has_plies);
+                self.source = (source, self.games);
+            }
+            if is_other || self.current.1.is_left_by(&self.rules, &row) {
+                self.leave((start..index, is_new), is_other, spans);
+                is_new = (self.aside.is_empty() && self.dropped.is_empty())
+                    || !self.resume(id, row, spans).ok_or(Unclear(index))?;
+                if is_new {
+                    self.games += 1;
+                    self.current = (id, OpenGame::new(self.games));
+                }
+                start = index;
+            }
+            let game = &mut self.current.1;
+            if let Some(fault) = game.add(&self.rules, &mut row, (own == NO_ID).then_some(Break::NoId), facts)
+                && !std::mem::replace(&mut game.is_broken, true)
+            {
+                spans.breaks.push((index, fault.describe(self.rules.checker.game.size())));
+            }
+            (*board, *found) = (row.board, row.found);
+        }
+        spans.pieces.push((self.current.1.number, start..facts.len()));
+        let bytes = self.aside.len() as u64 * GAME_BYTES + hash_table_bytes::<u64>(self.dropped.len());
+        self.memory.take(bytes.saturating_sub(self.bytes_taken));
+        self.bytes_taken = self.bytes_taken.max(bytes);
+        Ok(())
+    }
+
+    /// Closes the current game, whose last `rows` these were, or sets it aside if it `may_go_on`.
+    #[inline(always)]
+    fn leave(&mut self, (rows, is_new): (Range<usize>, bool), may_go_on: bool, spans: &mut GameSpans) {
+        let (id, game) = &self.current;
+        let has_final_row = game.has_final_row(&self.rules);
+        self.has_final_rows |= has_final_row;
+        let has_ended = if self.has_final_rows { has_final_row } else { game.is_over(&self.rules) };
+        let is_closed = has_ended || !may_go_on || self.interleaved == Some(false) || game.rows == 0;
+        if is_closed && is_new {
+            return spans.whole.push(rows);
+        }
+        spans.pieces.push((game.number, rows));
+        if is_closed {
+            spans.closed.push(game.number);
+        } else {
+            self.set_aside(*id, *game, spans);
+        }
+    }
+
+    #[inline(never)]
+    fn set_aside(&mut self, id: GameId, game: OpenGame, spans: &mut GameSpans) {
+        self.aside.insert(id, game);
+        // Games that are played in step all have their first row before any has its second.
+        let Some(recent) = self.recent.as_mut().filter(|_| game.rows > 1) else { return };
+        recent.push_back((id, game.number));
+        if recent.len() > RECENT_GAMES
+            && let Some((id, number)) = recent.pop_front()
+            && self.aside.get(&id).is_some_and(|game| game.number == number)
+        {
+            self.aside.remove(&id);
+            self.dropped.insert(short_hash(id));
+            spans.closed.push(number);
+        }
+    }
+
+    /// Whether the row goes on with a game that was set aside, which then is the current one. `None` if that is
+    /// unclear.
+    #[inline(never)]
+    fn resume(&mut self, id: GameId, row: LogRow, spans: &mut GameSpans) -> Option<bool> {
+        let Some(game) = self.aside.remove(&id) else {
+            let was_dropped = self.dropped.remove(&short_hash(id));
+            return (!was_dropped || self.rules.is_opening(&row) || self.interleaved.is_some())
+                .then_some(false);
+        };
+        let is_resumed = game.is_resumed_by(&self.rules, &row).or(self.interleaved)?;
+        if is_resumed {
+            (self.current, self.recent) = ((id, game), None);
+        } else {
+            spans.closed.push(game.number);
+        }
+        Some(is_resumed)
+    }
+}
+
+fn short_hash(id: GameId) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(id)
+}
