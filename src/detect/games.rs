@@ -49,6 +49,13 @@ impl GameColumns {
             columns.try_into().map_err(|_| InputError::ColumnCount { flag: "agents", needs, found })
         };
         let agents = audits.agents.as_ref().map(|columns| pair(beside(columns)?)).transpose()?;
+        if agents.is_some() && !audits.grades_moves() {
+            let checked = reading.checked();
+            let finished = checked.iter().filter(|(_, it)| it.state.is_ok() && it.position().is_none());
+            if most(finished.count(), checked.len()) {
+                return Err(InputError::NoMovers);
+            }
+        }
         let makes_boards = audits.each_move || reading.layout.form == Form::Moves;
         let is_named = matches!(reading.layout.form, Form::History { notation, .. } if notation.has_names);
         let has_names = audits.each_move && agents.is_none() && is_named;

@@ -28,6 +28,9 @@ pub enum InputError {
     /// There are moves to grade, but no board, and nothing says which rows make a game.
     #[error("{}", self.render(OptionStyle::Flag))]
     NoBoardForMoves,
+    /// Agents are named, but most boards are finished, so that it is neither's turn.
+    #[error("{}", self.render(OptionStyle::Flag))]
+    NoMovers,
     /// Many moves of a log are off this grid, which nobody asked for.
     #[error("{}", self.render(OptionStyle::Flag))]
     OffUsualGrid(Size),
@@ -181,6 +184,10 @@ impl InputError {
                 style.fill(
                     "If its rows are the moves of games in order, tell the games apart by {game} or {ply}"
                 )
+            ),
+            InputError::NoMovers => style.fill(
+                "{agents} names who makes each move, but most of its games are over and no moves are graded. \
+                 For a list of moves on each row, give {each_move}. To count whole rows by a column, give {group_by}",
             ),
             InputError::OffUsualGrid(size) => format!(
                 "many of its moves are off the usual grid of {size}. Give the grid with {}; it may have up to {} cells",

@@ -477,7 +477,11 @@ fn a_kaggle_episode_has_each_move_with_its_agent_in_the_next_step() {
         };
         [0, 1].map(agent)
     };
-    let episode = json!({"id": "e", "steps": Vec::from_iter((0..=12).map(step))}).to_string();
+    let steps = Vec::from_iter((0..=12).map(step));
+    let episode = json!({"id": "e", "info": {"TeamNames": ["ann", "bob"]}, "steps": steps}).to_string();
+    let teams = "--agents info.TeamNames.0,info.TeamNames.1 --columns grade,agent";
+    let agents = added(&format!("--grade action --ply key --base 0 --budget 1 {teams}"), &episode);
+    assert_eq!(agents, ["ann", "bob"].repeat(6));
     let list = table("moves", [digits(&columns, 0)]);
     for column in ["grade,move", "grade,board"] {
         let flags = format!("--base 0 --budget 1 --columns {column}");

@@ -112,7 +112,7 @@ fn a_gap_in_the_plies_is_a_lost_move() {
             .flat_map(|game| game.iter().zip([4, 0, 8, 2]).map(|(ply, cell)| format!("{ply},{cell}")));
         added("--ply n --grade move --columns reason", &crate::support::table("n,move", rows), 2)
     };
-    let (sound, lost) = (",best", "bad_move,");
+    let (sound, lost) = (",best", "broken_game,");
     let rows = reasons(&[&[1, 2, 3], &[1, 2, 4, 5], &[2, 3], &[1, 2, 3]]);
     assert_eq!(rows[3..], [sound, sound, lost, lost, lost, lost, sound, sound, sound]);
     for strays in [&[&[0][..]][..], &[&[0], &[0]], &[&[-1]]] {
@@ -203,4 +203,10 @@ fn options_that_do_not_go_together_are_refused() {
     inarow("analyze --agents id", input).assert_refused("--agents needs two columns");
     inarow("analyze --grade move", "id,move\n1,4\n1,0\n").assert_refused("by --game or --ply");
     inarow("analyze --each-move", input).assert_refused("no board found");
+}
+
+#[test]
+fn agents_without_moves_get_a_hint() {
+    let input = "a,b,moves\nann,bob,0 3 1 4 2\nbob,ann,4 0 3 1 5\n";
+    inarow("stats --base 0 --agents a,b", input).assert_refused("give --each-move");
 }

@@ -4,6 +4,7 @@ mod archives;
 mod coded;
 mod commands;
 mod connect_four;
+mod damaged_logs;
 mod faults;
 mod files;
 mod games;

@@ -621,17 +621,6 @@ fn moves_that_number_the_cells_otherwise_are_a_question() {
 }
 
 #[test]
-fn games_whose_rows_are_scattered_are_refused() {
-    let flags = "--game game --grade move --base 0";
-    for rows in ["1,4\n2,0\n1,1\n2,1\n", "1,4\n,0\n,8\n2,0\n,1\n"] {
-        let ran = stats(flags, &format!("game,move\n{rows}"));
-        assert!(ran.code == 2 && ran.stderr.contains("sort the rows by game"), "{ran:#?}");
-    }
-    let reused = ["1", "2", "1", "2"].map(|id| [0, 3, 1, 4, 2].map(|cell| format!("{id},{cell}")));
-    assert_eq!(counts(flags, &table("game,move", reused.concat()), ["play/games"]), [4]);
-}
-
-#[test]
 fn a_move_that_left_the_board_as_it_was_is_a_refused_one() {
     let input =
         "game,a,b,board,move\n1,A,B,....x....,4\n1,A,B,....x....,4\n1,A,B,.o..x....,1\n1,A,B,.o..x....,9\n";
@@ -658,11 +647,14 @@ fn files_that_hold_a_game_each_may_give_it_the_same_id() {
         let summary: Value = serde_json::from_str(&ran.stdout).unwrap();
         ["/play/games", "/grades/occupied"].map(|key| summary.pointer(key).unwrap().as_u64().unwrap())
     };
-    assert_eq!(games("", &["id,move\n1,4\n1,0\n"; 3]), [3, 0]);
+    assert_eq!(games("", &["id,move\n1,0\n1,3\n1,1\n1,4\n1,2\n"; 3]), [3, 0]);
+    let unfinished = ["id,move\n1,4\n1,0\n"; 3];
+    stats_of_files("--game id --grade move --base 0", &unfinished).assert_refused("--no-interleaved");
+    assert_eq!(games(" --no-interleaved", &unfinished), [3, 0]);
     // A shard may end in the middle of a game.
     assert_eq!(games("", &["id,move\n1,4\n2,4\n", "id,move\n2,0\n", "id,move\n2,4\n"]), [2, 1]);
     assert_eq!(games(" --ply n", &["id,n,move\n1,1,4\n", "id,n,move\n1,2,4\n"]), [1, 1]);
-    assert_eq!(games(" --ply n", &["id,n,move\n1,1,4\n"; 2]), [2, 0]);
+    assert_eq!(games(" --ply n", &["id,n,move\n1,1,4\n1,2,0\n"; 2]), [2, 0]);
 }
 
 #[test]

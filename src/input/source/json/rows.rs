@@ -105,6 +105,9 @@ impl<'a> PathWalker<'a> {
                     } else {
                         walker.add_if_plain(child);
                     }
+                    if rest == [Step::Turns] && child.is_named("info") {
+                        walker.add_teams(child.value);
+                    }
                 }
                 earlier.into_iter().try_for_each(|found| walker.descend(found, rest))?;
                 match found {
@@ -192,6 +195,14 @@ impl<'a> PathWalker<'a> {
                 walker.write_row(mover.map_or(pair[1], |mover| mover.value))
             })
         })
+    }
+
+    /// Adds who plays x and who plays o in a Kaggle episode, under the names that nested keys would have.
+    fn add_teams(&mut self, info: &'a [u8]) {
+        let teams = children(info).filter(|it| it.is_named("TeamNames")).flat_map(|it| children(it.value));
+        for (name, team) in [br#""info.TeamNames.0""#, br#""info.TeamNames.1""#].into_iter().zip(teams) {
+            self.add_if_plain(Child { name: Some(name), value: team.value });
+        }
     }
 
     /// Runs `walk` one level further in. The members that it adds are dropped afterwards.
