@@ -1,13 +1,12 @@
 //! What a batch is to do, and on what.
 
 use std::io::Write;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
 
 use super::Monitor;
 use super::plan::precedent::Precedent;
 use crate::audit::Audits;
-use crate::detect::Numbering;
 use crate::input::{GameOptions, ReadOptions, Source};
 use crate::options::OptionGroup;
 use crate::output::WriteOptions;
@@ -49,8 +48,6 @@ pub struct Batch {
     pub chunk_bytes: Option<usize>,
     /// Where the rows are listed from played games, the move made on each.
     pub(crate) played: Option<Arc<[PlayedMove]>>,
-    /// Where the parts of one log are read by several runs, what its plies mean. The first run sets it.
-    pub(crate) numbering: Option<Arc<OnceLock<Numbering>>>,
     /// If the batch is prepared, how every input is read.
     pub(crate) precedent: Option<Arc<Precedent>>,
     /// Once the options are filled in from the rules that the sources record, those rules.

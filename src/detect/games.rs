@@ -18,18 +18,14 @@ pub(crate) struct GameColumns {
     pub ply: Option<usize>,
     pub interleaved: Option<bool>,
     /// What the plies mean. Unless the user has said, it is set when the first rows have been read.
-    pub numbering: Arc<OnceLock<Numbering>>,
+    pub numbering: OnceLock<Numbering>,
     pub agents: Option<[usize; 2]>,
     /// Whether the agents are named in the lists of moves, as in `('model', 4)`.
     pub has_names: bool,
 }
 
 impl GameColumns {
-    pub fn resolve(
-        reading: &Reading,
-        audits: &Audits,
-        numbering: Arc<OnceLock<Numbering>>,
-    ) -> Result<GameColumns, InputError> {
+    pub fn resolve(reading: &Reading, audits: &Audits) -> Result<GameColumns, InputError> {
         let Sample { header, rows, .. } = &*reading.sample;
         let beside = |columns| header.resolve_beside(columns, &reading.layout.columns);
         let game = audits.game.as_ref().map(beside).transpose()?.unwrap_or_default();
@@ -41,9 +37,7 @@ impl GameColumns {
         if let Some(column) = ply.filter(|column| !has_numbers(column)) {
             return Err(InputError::NoPlies(header.describe(&[column]).to_string()));
         }
-        if audits.clock || ply.is_none() {
-            numbering.get_or_init(|| Numbering::CLOCK);
-        }
+        let numbering = if audits.clock || ply.is_none() { Numbering::CLOCK.into() } else { OnceLock::new() };
         let pair = |columns: Vec<usize>| {
             let (needs, found) = ("two columns, one for x and one for o", columns.len());
             columns.try_into().map_err(|_| InputError::ColumnCount { flag: "agents", needs, found })

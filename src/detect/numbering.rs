@@ -1,9 +1,7 @@
 //! What the numbers of `--ply` mean: a count of the moves, or only their order.
 
-use serde::{Deserialize, Serialize};
-
 /// How a log numbers its rows. It is settled once, on the first rows, and every row is then held to it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Numbering {
     Count {
         /// The number that games start with.

@@ -195,6 +195,18 @@ fn boards_alone_show_breaks_and_interleaving() {
 }
 
 #[test]
+fn a_final_row_may_come_after_rows_of_other_games() {
+    let boards = [".........", "x........", "x..o.....", "xx.o.....", "xx.oo....", "xxxoo...."];
+    let steps = (1..).zip(["0", "3", "1", "4", "2", ""]).zip(boards);
+    let rows = steps.flat_map(|((n, cell), board)| [1, 2].map(|id| format!("{id},{n},{cell},{board}")));
+    let log = table("id,n,move,board", rows);
+    for flags in ["--board board", "--board board --ply n", "--history move --ply n"] {
+        let flags = format!("--game id --grade move --base 0 {flags}");
+        assert_eq!(counts(&flags, &log, ["play/games", "play/broken_games"]), [2, 0], "{flags}");
+    }
+}
+
+#[test]
 fn a_break_says_what_was_expected() {
     let flags = "analyze --gravity --size 4x4 --grade move --base 0 --game id --ply n --columns board";
     let ran = inarow(flags, "id,n,move\n1,1,0\n1,2,1\n1,2,1\n1,3,1\n2,1,0\n2,2,0\n2,4,0\n");

@@ -653,6 +653,7 @@ fn files_that_hold_a_game_each_may_give_it_the_same_id() {
     assert_eq!(games(" --no-interleaved", &unfinished), [3, 0]);
     // A shard may end in the middle of a game.
     assert_eq!(games("", &["id,move\n1,4\n2,4\n", "id,move\n2,0\n", "id,move\n2,4\n"]), [2, 1]);
+    assert_eq!(games("", &["id,move\n1,4\n2,4\n", "id,move\n2,0\n3,4\n", "id,move\n3,0\n"]), [3, 0]);
     assert_eq!(games(" --ply n", &["id,n,move\n1,1,4\n", "id,n,move\n1,2,4\n"]), [1, 1]);
     assert_eq!(games(" --ply n", &["id,n,move\n1,1,4\n1,2,0\n"; 2]), [2, 0]);
 }

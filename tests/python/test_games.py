@@ -60,13 +60,35 @@ def test_moves_may_be_numbered_from_one(kind):
     assert list(answers["best_moves"][0]) == [3]
 
 
-def test_dask_refuses_what_needs_all_rows_in_order():
+def interleaved_log():
+    """Three workers' random games, of which the second has lost a row."""
+    rng, rows = np.random.default_rng(1), []
+    for game in range(30):
+        time = game // 3 * 10
+        for ply, cell in enumerate(rng.permutation(9)[:7], 1):
+            rows.append((time + ply, f"g{game}", ply, cell, f"m{game % 3}", f"m{game % 4}"))
+    del rows[9]
+    log = pd.DataFrame(sorted(rows), columns=["time", "id", "n", "cell", "a", "b"])
+    return log.set_index(log.index * 2)
+
+
+@pytest.mark.parametrize("partitions", [1, 4, 50])
+def test_games_span_the_partitions_of_dask(partitions):
+    log = interleaved_log()
+    parts = dd.from_pandas(log, npartitions=partitions)
+    keywords = {"game": "id", "ply": "n", "grade": "cell", "base": 0, "agents": ["a", "b"]}
+    summary = inarow.stats(parts, **keywords)
+    assert (summary["play"]["games"], summary["play"]["broken_games"]) == (30, 1)
+    assert summary == inarow.stats(log, **keywords)
+    for rows in [{}, {"keep": "x_won"}, {"unique": "class", "columns": ["game", "first_blunder"]}]:
+        ours, whole = (inarow.analyze(data, **keywords, **rows) for data in (parts, log))
+        assert len(whole) > 0
+        pd.testing.assert_frame_equal(ours.compute().astype(whole.dtypes), whole)
+
+
+def test_each_move_numbers_the_games_through_all_partitions():
     games = pd.DataFrame({"id": [1, 2], "moves": ["4 0 8", "0 4"]})
     parts = dd.from_pandas(games, npartitions=2)
-    for call in (inarow.analyze, inarow.stats):
-        with pytest.raises(inarow.Error, match="may span Dask's partitions"):
-            call(parts, game="id")
-    with pytest.raises(inarow.Error, match="the column game"):
-        inarow.analyze(parts, each_move=True)
+    assert inarow.analyze(parts, each_move=True).compute()["game"].tolist() == [1, 1, 1, 2, 2]
     assert inarow.analyze(parts, each_move=True, columns="ply").compute()["ply"].tolist() == [1, 2, 3, 1, 2]
     assert inarow.stats(parts, each_move=True)["play"] == inarow.stats(games, each_move=True)["play"]

@@ -3,6 +3,7 @@
 //! When another id comes, a game that has ended is closed, and an unfinished one is set aside for its id.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -18,6 +19,10 @@ use crate::memory::{MemoryBudget, hash_table_bytes};
 
 /// Until a log proves to be interleaved, only so many unfinished games are kept, and of earlier ones only the ids.
 const RECENT_GAMES: usize = 4096;
+/// The same for games of one row. Those that are played in step all have their first before any has its second.
+const GAMES_IN_STEP: usize = 16 * RECENT_GAMES;
+/// Some logs follow a game's last move with a final row. So many games that have ended wait for one.
+const WAITING_GAMES: u64 = 1024;
 /// About what a game takes while it is set aside, with all that has been counted of it.
 const GAME_BYTES: u64 = 1024;
 
@@ -32,10 +37,12 @@ pub struct Ledger {
     recent: Option<VecDeque<(GameId, u64)>>,
     /// Hashes of the ids of the unfinished games that were not kept.
     dropped: HashSet<u64>,
-    /// Whether the last move of a game is followed by a row with the finished board.
-    has_final_rows: bool,
-    /// The source of the last row, and the number of games before that source.
-    source: (usize, u64),
+    /// How many more games may wait for a final row. All do, once one has come.
+    waits_left: u64,
+    /// The source of the last row.
+    source: usize,
+    /// Whether the current game started with that source's first row, and has had all its rows.
+    fills_source: bool,
     memory: MemoryBudget,
     bytes_taken: u64,
 }
@@ -63,8 +70,9 @@ impl Ledger {
             aside: HashMap::default(),
             recent: plan.games.interleaved.is_none().then(VecDeque::new),
             dropped: HashSet::default(),
-            has_final_rows: false,
-            source: (usize::MAX, 0),
+            waits_left: WAITING_GAMES,
+            source: usize::MAX,
+            fills_source: false,
             memory: plan.scope.memory.clone(),
             bytes_taken: 0,
         }
@@ -79,7 +87,7 @@ impl Ledger {
         Facts { rows: facts, spans, .. }: &mut Facts,
     ) -> Result<(), Unclear> {
         spans.clear();
-        let (mut start, mut is_new_source) = (0, source != self.source.0);
+        let (mut start, mut is_new_source) = (0, source != self.source);
         // Whether the current game has no rows before `start`.
         let mut is_new = false;
         let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
@@ -91,20 +99,21 @@ impl Ledger {
             let (mut row, own) = (log.row(index, *board, *found), log.ids.get(index).copied().unwrap_or(0));
             let id = if own == NO_ID { self.current.0 } else { own };
             let mut is_other = id != self.current.0;
-            if std::mem::take(&mut is_new_source) {
+            let starts_source = std::mem::take(&mut is_new_source);
+            if starts_source {
                 // Files that hold a game each may all give it the same id.
-                is_other |= self.games == 0 || (self.games == self.source.1 + 1 && !self.rules.has_plies);
-                self.source = (source, self.games);
+                is_other |= self.games == 0 || (self.fills_source && !self.rules.has_plies);
+                (self.source, self.fills_source) = (source, false);
             }
             if is_other || self.current.1.is_left_by(&self.rules, &row) {
                 self.leave((start..index, is_new), is_other, spans);
-                is_new = (self.aside.is_empty() && self.dropped.is_empty())
-                    || !self.resume(id, row, spans).ok_or(Unclear(index))?;
+                let may_be_known = self.aside.contains_key(&id) || !self.dropped.is_empty();
+                is_new = !may_be_known || !self.resume(id, row, spans).ok_or(Unclear(index))?;
                 if is_new {
                     self.games += 1;
                     self.current = (id, OpenGame::new(self.games));
                 }
-                start = index;
+                (start, self.fills_source) = (index, is_new && starts_source);
             }
             let game = &mut self.current.1;
             if let Some(fault) = game.add(&self.rules, &mut row, (own == NO_ID).then_some(Break::NoId), facts)
@@ -124,10 +133,8 @@ impl Ledger {
     /// Closes the current game, whose last `rows` these were, or sets it aside if it `may_go_on`.
     #[inline(always)]
     fn leave(&mut self, (rows, is_new): (Range<usize>, bool), may_go_on: bool, spans: &mut GameSpans) {
+        let has_ended = self.has_ended();
         let (id, game) = &self.current;
-        let has_final_row = game.has_final_row(&self.rules);
-        self.has_final_rows |= has_final_row;
-        let has_ended = if self.has_final_rows { has_final_row } else { game.is_over(&self.rules) };
         let is_closed = has_ended || !may_go_on || self.interleaved == Some(false) || game.rows == 0;
         if is_closed && is_new {
             return spans.whole.push(rows);
@@ -140,19 +147,37 @@ impl Ledger {
         }
     }
 
+    /// Whether no more rows of the current game are to be expected.
+    #[inline(always)]
+    fn has_ended(&mut self) -> bool {
+        let game = &self.current.1;
+        // The rows of a broken game may come in any order.
+        if game.is_broken || !game.is_over(&self.rules) {
+            return false;
+        }
+        if game.has_final_row(&self.rules) {
+            self.waits_left = u64::MAX;
+            return true;
+        }
+        self.waits_left = self.waits_left.saturating_sub(1);
+        self.waits_left == 0
+    }
+
     #[inline(never)]
     fn set_aside(&mut self, id: GameId, game: OpenGame, spans: &mut GameSpans) {
         self.aside.insert(id, game);
-        // Games that are played in step all have their first row before any has its second.
-        let Some(recent) = self.recent.as_mut().filter(|_| game.rows > 1) else { return };
+        let Some(recent) = &mut self.recent else { return };
         recent.push_back((id, game.number));
-        if recent.len() > RECENT_GAMES
-            && let Some((id, number)) = recent.pop_front()
-            && self.aside.get(&id).is_some_and(|game| game.number == number)
-        {
-            self.aside.remove(&id);
-            self.dropped.insert(short_hash(id));
-            spans.closed.push(number);
+        let most = if game.rows == 1 { GAMES_IN_STEP } else { RECENT_GAMES };
+        for (id, number) in recent.drain(..recent.len().saturating_sub(most)) {
+            if let Entry::Occupied(entry) = self.aside.entry(id)
+                && entry.get().number == number
+            {
+                if !entry.remove().is_over(&self.rules) {
+                    self.dropped.insert(short_hash(id));
+                }
+                spans.closed.push(number);
+            }
         }
     }
 

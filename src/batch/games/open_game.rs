@@ -120,9 +120,10 @@ impl OpenGame {
         }
     }
 
-    /// Whether its last row states a finished board.
+    /// Of a game that is over: whether its last row has the finished board or, without boards, has no move.
+    #[inline]
     pub fn has_final_row(&self, rules: &LogRules) -> bool {
-        !rules.makes_boards && rules.is_finished(self.last.board)
+        if rules.makes_boards { !self.last.played.is_readable() } else { rules.is_finished(self.last.board) }
     }
 
     /// Whether it has ended on the board.
@@ -170,6 +171,8 @@ impl OpenGame {
             Some(true)
         } else if !rules.makes_boards {
             Some(self.is_repeated_by(row) || self.check_board(rules, row).is_ok() || !rules.is_opening(row))
+        } else if self.is_over(rules) {
+            Some(!row.played.is_readable())
         } else {
             None
         }
@@ -238,9 +241,7 @@ impl OpenGame {
             return fault;
         }
         (row.board, row.found, facts.mover) = self.replay.play(&rules.referee, played);
-        if rules.has_plies {
-            (self.last.played, self.has_failed) = (row.played, self.replay.board() == row.board);
-        }
+        (self.last.played, self.has_failed) = (row.played, self.replay.board() == row.board);
         let is_out_of_turn = is_known && matches!(row.found, RowKind::Illegal(Illegal::WrongTurn));
         played.side().filter(|_| is_out_of_turn).map(|found| Break::Turn { found })
     }

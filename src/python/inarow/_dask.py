@@ -12,7 +12,7 @@ import pandas as pd
 from dask.base import compute
 from dask.delayed import delayed
 
-from . import _engine
+from . import _dask_games, _engine
 from ._dask_unique import analyze_unique
 from ._frames import Loan
 from ._job import ONLY_FOR_ROWS, Job, joins_rows
@@ -26,21 +26,21 @@ _FAN_IN = 16
 
 
 def analyze(frame: dd.DataFrame, keywords: Mapping[str, object]) -> Any:  # noqa: ANN401
-    columns = keywords.get("columns")
-    if keywords.get("each_move") and (columns is None or "game" in str(columns)):
-        raise _engine.Error(
-            "the column game counts through all rows, which Dask keeps apart. With each_move=, give columns= "
-            "without it, such as ['ply', 'board', 'move'], and tell games by a column of your own"
-        )
     job, no_rows = _settle(frame, keywords)
     meta = analyze_partition(no_rows.frame, job.expecting(0))
+    # The column game counts through all rows.
+    columns = keywords.get("columns")
+    if joins_rows(keywords) or (keywords.get("each_move") and (columns is None or "game" in str(columns))):
+        return _dask_games.analyze(frame, job.given(threads=keywords.get("threads")), no_rows, meta)
     if keywords.get("unique") is not None and frame.npartitions > 1:
         return analyze_unique(frame, job, meta)
     return frame.map_partitions(analyze_partition, job, meta=meta)
 
 
 def stats(frame: dd.DataFrame, keywords: Mapping[str, object], against: Loan | list[str] | None) -> str:
-    job, _ = _settle(frame, keywords)
+    job, no_rows = _settle(frame, keywords)
+    if joins_rows(keywords):
+        return _dask_games.stats(frame, job.given(threads=keywords.get("threads"), against=against), no_rows)
     # Each is sent once, and not with every task.
     shared = [delayed(value, traverse=False) for value in (job, against)]
     counts = [delayed(_count)(partition, *shared) for partition in frame.to_delayed()]
@@ -51,11 +51,6 @@ def stats(frame: dd.DataFrame, keywords: Mapping[str, object], against: Loan | l
 
 def _settle(frame: dd.DataFrame, keywords: Mapping[str, object]) -> tuple[Job, PandasFrame]:
     """The job for all partitions, and a partition without rows."""
-    if joins_rows(keywords):
-        raise _engine.Error(
-            "game= and ply= need all rows in order, but a game may span Dask's partitions. "
-            "Call compute() first, or give the files' paths"
-        )
     partitions = frame.to_delayed()
     step = max(1, len(partitions) // _SAMPLED_PARTITIONS)
     samples: dict[int, tuple[pd.DataFrame, int]] = {}

@@ -69,7 +69,7 @@ class Job:
 
 
 def joins_rows(keywords: Mapping[str, object]) -> bool:
-    """Whether a game is a run of rows."""
+    """Whether a game has a row for each move."""
     return keywords.get("game") is not None or keywords.get("ply") is not None
 
 

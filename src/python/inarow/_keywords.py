@@ -57,7 +57,9 @@ class Reading(Game, total=False):
     after_move: bool | None
     each_move: bool | None
     game: Columns | None
+    interleaved: bool | None
     ply: Columns | None
+    clock: bool | None
     agents: Columns | None
 
 
