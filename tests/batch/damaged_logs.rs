@@ -109,7 +109,7 @@ fn read_every_way(random: &mut Rng, mut batch: Batch, rows: &[Row]) -> (String, 
         (String::from_utf8(output).unwrap(), summary)
     });
     for other in [files, pipe] {
-        assert_eq!((&other.0, other.1.counts), (&file.0, file.1.counts));
+        assert_eq!((&other.0, &other.1.counts), (&file.0, &file.1.counts));
     }
     file
 }

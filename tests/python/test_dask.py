@@ -103,6 +103,10 @@ def test_on_two_worker_processes(client):
     assert_as_in_one_process(dd.from_pandas(FRAME, npartitions=8))
     unique = inarow.analyze(dd.from_pandas(FRAME, npartitions=8), unique="class")
     assert unique.compute().index.equals(inarow.analyze(FRAME, unique="class").index)
+    log = pd.DataFrame({"id": [1, 2, 1, 2, 1], "n": [1, 1, 2, 3, 3], "move": [4, 0, 0, 4, 8]})
+    parts, games = dd.from_pandas(log, npartitions=3), {"game": "id", "ply": "n", "grade": "move", "base": 0}
+    assert inarow.analyze(parts, **games, keep="findings").compute().index.tolist() == [3]
+    assert inarow.stats(parts, **games) == inarow.stats(log, **games)
 
 
 @pytest.mark.parametrize("job", ["analyze", "stats"])
