@@ -18,7 +18,6 @@ pub(crate) struct RowFacts {
     /// Like `first_blunder`, it is filled in only if its column is used.
     pub cell: u8,
     pub mover: Option<Player>,
-    pub starts_game: bool,
     /// Whether the row repeats the board of the row before it in its game. For a game's first row, whether
     /// the board is empty.
     pub is_unchanged: bool,

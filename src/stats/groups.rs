@@ -101,9 +101,27 @@ impl GroupTable {
         self.names.index_of(&name(value))
     }
 
-    /// The same for the group that a field names.
+    /// The same for the `field` of each record. One that is no row must have none.
+    #[inline(never)]
+    pub fn index_of_each<'a>(
+        &mut self,
+        is_row: impl Fn(usize) -> bool,
+        field: impl Fn(usize) -> Option<Field<'a>>,
+        indices: &mut [usize],
+    ) {
+        let mut row = 0;
+        loop {
+            if self.names.last_kept.is_none() {
+                row = self.memo.fill_while_recent(row, &field, indices);
+            }
+            let Some(index) = indices.get_mut(row) else { return };
+            *index = if is_row(row) { self.index_of_field(field(row)) } else { OTHERS };
+            row += 1;
+        }
+    }
+
     #[inline(always)]
-    pub fn index_of_field(&mut self, field: Option<Field>) -> usize {
+    fn index_of_field(&mut self, field: Option<Field>) -> usize {
         let GroupTable { names, memo, .. } = self;
         match field {
             Some(field) if names.last_kept.is_none() => memo.get(field, |value| names.index_of(&name(value))),
@@ -156,10 +174,11 @@ impl GroupTable {
         mover: Option<Player>,
         outcome: Outcome,
     ) {
-        if index == OTHERS {
+        let (group, ending) = (&mut self.names.groups[index], Ending { outcome, was_counted: false });
+        let is_counted = mover.is_some_and(|side| game.pairing[side as usize].as_ref() == Some(&group.name));
+        if index == OTHERS || is_counted {
             return;
         }
-        let (group, ending) = (&mut self.names.groups[index], Ending { outcome, was_counted: false });
         group.games += u64::from(!game.sides.contains_key(&group.name));
         let sides = game.sides.entry(group.name.clone()).or_default();
         if let Some(side) = mover.filter(|&side| !std::mem::replace(&mut sides[side as usize], true)) {

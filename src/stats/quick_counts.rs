@@ -12,10 +12,10 @@ use crate::verdict::{Reason, Status, Verdict};
 #[derive(Clone, Default)]
 pub(crate) struct Bins {
     status: [u64; Status::LENGTH],
-    reasons: [u64; Reason::LENGTH + 1],
-    outcome: [u64; Outcome::LENGTH + 1],
-    labels: [u64; LabelCheck::LENGTH + 1],
-    grades: [u64; Grade::LENGTH + 1],
+    /// The reasons and then the outcomes, since no row has both.
+    details: [u64; Reason::LENGTH + Outcome::LENGTH + 1],
+    /// By label and grade.
+    audits: [[u64; Grade::LENGTH + 1]; LabelCheck::LENGTH + 1],
     flags: [u64; MoveFlags::COUNT],
 }
 
@@ -23,8 +23,7 @@ pub(crate) struct Bins {
 #[derive(Clone, Copy)]
 pub(crate) struct VerdictBins {
     status: Status,
-    reason: u8,
-    outcome: Option<Outcome>,
+    detail: u8,
 }
 
 /// The place of a value among those of its type, with `None` last.
@@ -36,7 +35,8 @@ pub(crate) fn bin<K: Enum>(key: Option<K>) -> usize {
 impl VerdictBins {
     #[inline]
     pub fn of(verdict: &Verdict) -> VerdictBins {
-        VerdictBins { status: verdict.status, reason: bin(verdict.reason) as u8, outcome: verdict.outcome }
+        let detail = verdict.reason.map_or(Reason::LENGTH + bin(verdict.outcome), Reason::into_usize);
+        VerdictBins { status: verdict.status, detail: detail as u8 }
     }
 }
 
@@ -44,23 +44,19 @@ impl Bins {
     #[inline]
     pub fn add_verdict(&mut self, verdict: VerdictBins, rows: u64) {
         self.status[verdict.status.into_usize()] += rows;
-        self.reasons[usize::from(verdict.reason)] += rows;
-        self.outcome[bin(verdict.outcome)] += rows;
+        self.details[usize::from(verdict.detail)] += rows;
     }
 
     #[inline(always)]
     pub fn add_audit(&mut self, (label, grade, flags): Audit) {
-        self.labels[bin(label)] += 1;
-        self.grades[bin(grade)] += 1;
+        self.audits[bin(label)][bin(grade)] += 1;
         self.flags[flags.index()] += 1;
     }
 
     pub fn add(&mut self, other: &Bins) {
         add_each(&mut self.status, &other.status);
-        add_each(&mut self.reasons, &other.reasons);
-        add_each(&mut self.outcome, &other.outcome);
-        add_each(&mut self.labels, &other.labels);
-        add_each(&mut self.grades, &other.grades);
+        add_each(&mut self.details, &other.details);
+        add_each(self.audits.as_flattened_mut(), other.audits.as_flattened());
         add_each(&mut self.flags, &other.flags);
     }
 
@@ -69,13 +65,14 @@ impl Bins {
         fn map<K: EnumArray<u64>>(bins: &[u64]) -> EnumMap<K, u64> {
             EnumMap::from_fn(|key: K| bins[key.into_usize()])
         }
+        let graded = |grade: Grade| self.audits.iter().map(|grades| grades[grade.into_usize()]).sum();
         Counts {
             rows: self.status.iter().sum(),
             status: map(&self.status),
-            reasons: map(&self.reasons),
-            outcome: blank.outcome.map(|_| map(&self.outcome)),
-            labels: blank.labels.map(|_| map(&self.labels)),
-            grades: blank.grades.map(|_| map(&self.grades)),
+            reasons: map(&self.details),
+            outcome: blank.outcome.map(|_| map(&self.details[Reason::LENGTH..])),
+            labels: blank.labels.map(|_| map(&self.audits.map(|grades| grades.iter().sum::<u64>()))),
+            grades: blank.grades.map(|_| EnumMap::from_fn(graded)),
             play: blank.play.map(|_| PlayCounts::of(&self.flags)),
         }
     }

@@ -51,7 +51,10 @@ impl GradedRows<'_> {
     /// Counts what [`GradedRows::count_row`] would for each of the rows, but far sooner.
     #[inline(always)]
     fn count_whole_game(self, rows: Range<usize>, groups: &[usize], tally: &mut Tally) {
-        let end = rows.clone().find_map(|row| Some((row, self.outcome_at(row)?)));
+        // Boards that are made from moves end only once, and mostly with the last row.
+        let ends_last = self.plan.games.makes_boards && self.judged.audits[rows.end - 1].2.ends_game();
+        let mut candidates = if ends_last { rows.end - 1..rows.end } else { rows.clone() };
+        let end = candidates.find_map(|row| Some((row, self.outcome_at(row)?)));
         let ending =
             Ending { outcome: end.map_or(Outcome::Unknown, |(_, outcome)| outcome), was_counted: false };
         tally.games += 1;
@@ -72,7 +75,7 @@ impl GradedRows<'_> {
     /// Adds a row to its game.
     fn count_row(self, row: usize, game: &mut CountedGame, groups: &[usize], tally: &mut Tally) {
         let facts = self.facts.rows[row];
-        if facts.starts_game {
+        if facts.ply == 1 {
             tally.games += 1;
             tally.results.count(Player::X, Ending { outcome: Outcome::Unknown, was_counted: false });
         }
@@ -127,12 +130,12 @@ impl GradedRows<'_> {
         let ((_, grade, flags), game) = (self.judged.audits[row], self.plan.checker.game);
         let Some((entry, grade)) = self.judged.boards.of(row).zip(grade) else { return };
         let step = Step {
-            place: self.records.place(self.input, row),
+            place: &|| self.records.place(self.input, row),
             entry,
             cells: self.judged.played[row],
             grade,
             mistake: flags.mistake(),
-            agent: self.facts.agent(self.records, row).map(|agent| excerpt(agent.value().trim_ascii())),
+            agent: &|| self.facts.agent(self.records, row).map(|agent| excerpt(agent.value().trim_ascii())),
             group: tally.groups.as_ref().and_then(|table| table.name(groups[row])),
         };
         if let Some(lost) = record.add(&game, step) {

@@ -180,7 +180,7 @@ impl<'a> Games<'a> {
                 names.extend_from_slice(lists.names.get(listed.clone()).unwrap_or_default());
                 names.resize(row + listed.len().max(1), 0..0);
             }
-            let game = RowFacts { game: number, starts_game: is_row, ..RowFacts::default() };
+            let game = RowFacts { game: number, ..RowFacts::default() };
             if listed.is_empty() {
                 (boards[row], found[row], moves[row]) = (Board::EMPTY, own, Move::ABSENT);
                 (sources[row], facts[row]) = (record as u32, game);
@@ -191,7 +191,7 @@ impl<'a> Games<'a> {
                 let mover;
                 (boards[row], found[row], mover) = replay.play(referee, played);
                 (moves[row], sources[row]) = (played, record as u32);
-                facts[row] = RowFacts { ply, mover, starts_game: ply == 1, ..game };
+                facts[row] = RowFacts { ply, mover, ..game };
                 row += 1;
             }
         }

@@ -189,12 +189,7 @@ impl OpenGame {
         facts: &mut RowFacts,
     ) -> Option<Break> {
         self.rows = self.rows.saturating_add(1);
-        *facts = RowFacts {
-            game: self.number,
-            ply: self.rows,
-            starts_game: self.rows == 1,
-            ..RowFacts::default()
-        };
+        *facts = RowFacts { game: self.number, ply: self.rows, ..RowFacts::default() };
         if rules.has_plies {
             fault = fault.or(self.check_ply(rules, row));
         }

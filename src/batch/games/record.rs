@@ -8,15 +8,15 @@ use crate::input::RowLocation;
 use crate::stats::LostGame;
 use crate::verdict::{BoardVerdict, Verdict};
 
-/// What a row adds to its game.
+/// What a row adds to its game. Its place and its agent take time to find, and few rows need them.
 pub struct Step<'a> {
-    pub place: RowLocation,
+    pub place: &'a dyn Fn() -> RowLocation,
     /// The board on which the move was made.
     pub entry: &'a BoardVerdict,
     pub cells: Cells,
     pub grade: Grade,
     pub mistake: Option<BlunderKind>,
-    pub agent: Option<String>,
+    pub agent: &'a dyn Fn() -> Option<String>,
     pub group: Option<&'a str>,
 }
 
@@ -52,14 +52,14 @@ impl GameRecord {
         }
         let cell = step.cells.first()?;
 
-        let (place, start, first) = *self.start.get_or_insert((step.place, board, mover));
+        let (place, start, first) = *self.start.get_or_insert_with(|| ((step.place)(), board, mover));
         if step.grade == Grade::Blunder {
             self.last_blunder = Some((self.moves.len(), step.mistake, verdict, step.group.map(String::from)));
         }
         self.moves.push(cell as u8);
         self.grades.push(step.grade);
         self.scores.push(verdict.score_for_x(game, board));
-        self.agents[mover as usize] = step.agent;
+        self.agents[mover as usize] = self.agents[mover as usize].take().or_else(step.agent);
         let State::Won(winner) = *self.state.insert(game.play(position, cell)) else { return None };
         let (turning_point, mistake, before, group) = self.last_blunder.take()?;
         let end = Verdict::unsolved(Ok(State::Won(winner)));

@@ -99,6 +99,7 @@ impl<'a> Counter<'a> {
             marks: entry.map_or(0, |entry| entry.board.occupied().len() as u8),
             worth_noting,
         });
+        let boards = &mut boards[..];
         for (row, ((&id, &audit), &played)) in evaluation.ids.iter().zip(audits).zip(played).enumerate() {
             let facts = &mut boards[id as usize];
             tally.count_audit(facts.marks, audit, played);

@@ -61,6 +61,7 @@ impl<'a> Grader<'a> {
         if is_small {
             boards.update(known, |_| [None; _]);
         }
+        let known = &mut known[..];
         for (((&id, &read), audit), played) in boards.ids.iter().zip(moves).zip(audits).zip(played) {
             let work_out = || work_out(game, boards.entries[id as usize].as_ref(), read, solve);
             let result;

@@ -77,29 +77,28 @@ impl GroupKeys {
         table: &mut GroupTable,
         groups: &mut [usize],
     ) {
-        // A loop for each usual kind of key, with nothing else in it.
-        #[inline(never)]
-        fn fill(
-            groups: &mut [usize],
-            is_row: impl Fn(usize) -> bool,
-            mut group_of: impl FnMut(usize) -> usize,
-        ) {
-            for (row, group) in groups.iter_mut().enumerate() {
-                *group = if is_row(row) { group_of(row) } else { GroupTable::OTHERS };
+        let (field, rows) = (records.field_finder(), &facts.rows[..]);
+        match (&self.keys[..], facts.agents) {
+            (&[Key::Input(column)], _) => table.index_of_each(
+                &is_row,
+                |row| if is_row(row) { field(row, column) } else { None },
+                groups,
+            ),
+            ([Key::Added(Column::Agent)], Some(columns)) => {
+                table.index_of_each(is_row, move |row| field(row, columns[rows[row].mover? as usize]), groups)
             }
-        }
-        let mut name = Vec::new();
-        match self.keys[..] {
-            [Key::Input(column)] => {
-                fill(groups, is_row, |row| table.index_of_field(records.field(row, column)))
+            ([Key::Added(Column::Agent)], None) => {
+                let agent = |row| if is_row(row) { facts.agent(records, row) } else { None };
+                table.index_of_each(&is_row, agent, groups)
             }
-            [Key::Added(Column::Agent)] => {
-                fill(groups, is_row, |row| table.index_of_field(facts.agent(records, row)))
+            _ => {
+                let mut name = Vec::new();
+                groups.fill(GroupTable::OTHERS);
+                for (row, group) in groups.iter_mut().enumerate().filter(|&(row, _)| is_row(row)) {
+                    self.name((records, facts), row, || answer(row), &mut name);
+                    *group = table.index_of(&name);
+                }
             }
-            _ => fill(groups, is_row, |row| {
-                self.name((records, facts), row, || answer(row), &mut name);
-                table.index_of(&name)
-            }),
         }
     }
 

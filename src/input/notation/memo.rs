@@ -31,10 +31,30 @@ impl<T: Copy> Memo<T> {
     /// The meaning of `field`, from `understand` if it is new.
     #[inline]
     pub fn get(&mut self, field: Field, understand: impl FnOnce(&[u8]) -> T) -> T {
-        match field.packed().map(|key| (key, self.recent[self.slot(key)])) {
-            Some((key, (other, meaning))) if key == other => meaning,
-            _ => self.look_up(field, understand),
+        self.recent_meaning(field).unwrap_or_else(|| self.look_up(field, understand))
+    }
+
+    /// Fills in `meanings` from `start` on, up to the first row whose `field` is not in the cache. Returns that row.
+    /// With no call in it, this loop is far quicker than one over [`Memo::get`].
+    #[inline(always)]
+    pub fn fill_while_recent<'a>(
+        &self,
+        start: usize,
+        field: impl Fn(usize) -> Option<Field<'a>>,
+        meanings: &mut [T],
+    ) -> usize {
+        for (meaning, row) in meanings[start..].iter_mut().zip(start..) {
+            let Some(known) = field(row).and_then(|it| self.recent_meaning(it)) else { return row };
+            *meaning = known;
         }
+        meanings.len()
+    }
+
+    #[inline(always)]
+    fn recent_meaning(&self, field: Field) -> Option<T> {
+        let key = field.packed()?;
+        let (other, meaning) = self.recent[self.slot(key)];
+        (key == other).then_some(meaning)
     }
 
     #[inline]

@@ -266,6 +266,13 @@ impl Records {
         self.span(row, column..column + 1)
     }
 
+    /// [`Records::field`] for a hot loop, which then keeps all that it needs in registers.
+    #[inline]
+    pub fn field_finder<'a>(&'a self) -> impl Fn(usize, usize) -> Option<Field<'a>> + Copy {
+        let (all, stride) = (self.bounded_by(&self.bounds), self.stride);
+        move |row, column| all.field(row * stride + column)
+    }
+
     /// The text of some neighbouring fields of a row, with what stands between them.
     #[inline]
     pub fn span(&self, row: usize, columns: Range<usize>) -> Option<Field<'_>> {
@@ -297,7 +304,8 @@ impl Records {
     /// The fields of every row in one column.
     #[inline]
     pub fn column(&self, column: usize) -> impl Iterator<Item = Option<Field<'_>>> + Clone {
-        (0..self.rows).map(move |row| self.field(row, column))
+        let field = self.field_finder();
+        (0..self.rows).map(move |row| field(row, column))
     }
 
     /// The `width` fields of a row.

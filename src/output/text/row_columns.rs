@@ -42,10 +42,27 @@ impl RowColumn {
     pub fn render(
         &mut self,
         added: &AddedColumns,
+        rows: (&Records, Rows),
+        spans: &mut [Span],
+    ) -> Result<(), InputError> {
+        // Each usual column gets a loop with nothing else in it.
+        match self.column {
+            Column::Game => self.render_as(Column::Game, added, rows, spans),
+            Column::Ply => self.render_as(Column::Ply, added, rows, spans),
+            Column::Move => self.render_as(Column::Move, added, rows, spans),
+            column => self.render_as(column, added, rows, spans),
+        }
+    }
+
+    #[inline(always)]
+    fn render_as(
+        &mut self,
+        column: Column,
+        added: &AddedColumns,
         (records, rows): (&Records, Rows),
         spans: &mut [Span],
     ) -> Result<(), InputError> {
-        let (column, delimiter, null) = (self.column, self.delimiter, self.common[SMALL + 2]);
+        let (delimiter, null) = (self.delimiter, self.common[SMALL + 2]);
         self.text.truncate((null.start + null.len) as usize);
         // The rows of a game share its number.
         let mut last = (0, null);

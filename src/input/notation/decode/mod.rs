@@ -16,7 +16,7 @@ use self::template::RowTemplate;
 use super::layout::Form;
 use super::row_kind::{Flaw, RowKind, SkippedLine};
 use crate::game::{Board, Game, Player};
-use crate::input::{Header, Layout, LineContext, Records, flags_in, is_comment};
+use crate::input::{Field, Header, Layout, LineContext, Records, flags_in, is_comment};
 use crate::verdict::Unreadable;
 
 /// What a decoder made of some records: one item a row in both lists.
@@ -127,7 +127,11 @@ impl Decoder {
             Some(template) => template.read(records, &mut decoded.boards, &mut unmatched),
             None if self.layout.form == Form::Moves => {
                 decoded.boards.fill(Board::EMPTY);
-                unmatched.extend((0..records.len()).filter(|&row| !self.is_surely_row(records, row)));
+                if records.is_text() {
+                    let doubtful =
+                        records.column(0).enumerate().filter(|&(_, first)| !self.starts_row(first));
+                    doubtful.for_each(|(row, _)| unmatched.push(row));
+                }
             }
             None => unmatched.extend(0..records.len()),
         }
@@ -233,13 +237,11 @@ impl Decoder {
 
     /// Most rows start with a byte that no comment, blank line or header does, which spares all other checks.
     #[inline]
-    fn is_surely_row(&self, records: &Records, row: usize) -> bool {
-        let starts_row = |&byte: &u8| self.row_starts[usize::from(byte)];
-        !records.is_text()
-            || records.field(row, 0).is_some_and(|field| match field.raw() {
-                [b'"', byte, ..] | [byte, ..] => starts_row(byte),
-                [] => false,
-            })
+    fn starts_row(&self, first: Option<Field>) -> bool {
+        first.is_some_and(|field| match *field.raw() {
+            [b'"', byte, ..] | [byte, ..] => self.row_starts[usize::from(byte)],
+            [] => false,
+        })
     }
 
     /// Tells a line that was never meant as data from an unreadable row.
@@ -255,7 +257,7 @@ impl Decoder {
                 RowKind::Unreadable(cause)
             };
         }
-        if self.is_surely_row(records, row) {
+        if self.starts_row(records.field(row, 0)) {
             return RowKind::Unreadable(cause);
         }
         let fields = records.all_fields(row);
