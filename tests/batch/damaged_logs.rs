@@ -207,6 +207,13 @@ fn a_final_row_may_come_after_rows_of_other_games() {
 }
 
 #[test]
+fn a_game_ends_on_the_board_even_if_the_search_gives_up() {
+    let log = table("id,move", [0, 1, 0, 1, 0, 1, 0].map(|column| format!("1,{column}")));
+    let flags = "--gravity --no-book --budget 1 --game id --grade move --base 0";
+    assert_eq!(counts(flags, &log, ["play/wins", "play/unfinished"]), [1, 0]);
+}
+
+#[test]
 fn a_break_says_what_was_expected() {
     let flags = "analyze --gravity --size 4x4 --grade move --base 0 --game id --ply n --columns board";
     let ran = inarow(flags, "id,n,move\n1,1,0\n1,2,1\n1,2,1\n1,3,1\n2,1,0\n2,2,0\n2,4,0\n");

@@ -13,6 +13,7 @@ use crate::game::{Outcome, Player};
 use crate::input::Records;
 use crate::stats::{Ending, GroupsInGame, Interest, Tally};
 use crate::text::excerpt;
+use crate::verdict::Verdict;
 
 /// What has been counted of a game whose rows come in pieces.
 #[derive(Default)]
@@ -99,14 +100,19 @@ impl GradedRows<'_> {
     #[inline(always)]
     fn outcome_at(self, row: usize) -> Option<Outcome> {
         let (_, grade, flags) = self.judged.audits[row];
-        if !flags.ends_game() && grade != Some(Grade::GameOver) {
+        if !flags.ends_game() && !matches!(grade, None | Some(Grade::GameOver)) {
             return None;
         }
-        let verdict = &self.judged.boards.of(row)?.verdict;
-        match verdict.to_move {
+        let (entry, game) = (self.judged.boards.of(row)?, &self.plan.checker.game);
+        match entry.verdict.to_move {
+            // The search gave up, but the rules alone tell whether a move ends its game.
+            Some(_) if grade.is_none() => {
+                let cell = Some(self.judged.played[row]).filter(|cells| cells.len() == 1)?.first()?;
+                Verdict::unsolved(Ok(game.play(entry.position(game)?, cell))).outcome
+            }
             // Only under misère can the last move be a blunder.
             Some(mover) if grade == Some(Grade::Blunder) => Some(Outcome::win_for(!mover)),
-            _ => verdict.outcome,
+            _ => entry.verdict.outcome,
         }
     }
 
