@@ -211,8 +211,12 @@ impl GroupTable {
     }
 
     /// `None` for [`Groups::others`].
-    pub fn name(&self, index: usize) -> Option<&str> {
-        (index != OTHERS).then(|| &*self.names.groups[index].name)
+    pub fn name(&self, index: usize) -> Option<&Arc<str>> {
+        (index != OTHERS).then(|| &self.names.groups[index].name)
+    }
+
+    pub(super) fn lost_games_of(&self, name: &str) -> Option<&LostGames> {
+        Some(&self.names.groups[*self.names.indices.get(name)?].lost_games)
     }
 
     #[inline]

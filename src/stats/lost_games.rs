@@ -114,6 +114,11 @@ impl Interest {
 pub(crate) struct LostGames(Vec<(Interest, LostGame)>);
 
 impl LostGames {
+    /// Whether `max` games are kept that are all more telling.
+    pub fn rules_out(&self, interest: Interest, max: usize) -> bool {
+        self.0.len() >= max && self.0.last().is_none_or(|&(last, _)| last < interest)
+    }
+
     /// Whether a game that comes after those kept would be among `max`.
     #[inline]
     pub fn wants(&self, interest: Interest, max: usize) -> bool {

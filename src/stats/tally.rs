@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::board_map::Pool;
 use super::conflicts::Conflicts;
 use super::examples::ExampleCollector;
-use super::{Bins, CellCounts, Counts, Example, Finding, GroupTable, Matches, Positions, VerdictBins};
+use super::{
+    Bins, CellCounts, Counts, Example, Finding, GroupTable, Interest, Matches, Positions, VerdictBins,
+};
 use super::{GameResults, LostGame, LostGames, PartialSummary, PlayCounts, Rules, Summary};
 use crate::audit::Audit;
 use crate::game::{Cells, First, Game, Outcome, Size, Turn};
@@ -170,6 +172,15 @@ impl<'a> Tally<'a> {
         // Most rows play one cell or none, and a branch between those would be mispredicted.
         self.played[played.0.trailing_zeros() as usize] += 1;
         Cells(played.0 & played.0.wrapping_sub(1)).iter().for_each(|cell| self.played[cell] += 1);
+    }
+
+    /// A quick test, which spares making most games that [`Tally::keep_lost_game`] would drop.
+    pub fn may_keep_lost_game(&self, group: Option<&str>, interest: Interest) -> bool {
+        let kept = match &self.groups {
+            Some(table) => group.and_then(|name| table.lost_games_of(name)),
+            None => Some(&self.lost_games),
+        };
+        !kept.is_some_and(|kept| kept.rules_out(interest, self.summary.examples_listed()))
     }
 
     /// Keeps a lost game if it is among the most telling of its group.

@@ -64,10 +64,9 @@ def with_boards(moves: pl.LazyFrame, table: pl.DataFrame) -> pl.LazyFrame:
         earlier = values.cum_sum() - values
         return (earlier - pl.when(starts).then(earlier).forward_fill()).cast(pl.Int32)
 
-    mark = (2 - pl.col("ply") % 2) * pl.lit(pl.Series([3**cell for cell in range(9)])).gather("move")
     return (
         moves.with_columns(ply=within_game(pl.col("move").is_not_null().cast(pl.Int64)) + 1)
-        .with_columns(code=within_game(mark))
+        .with_columns(code=within_game(mark()))
         .join(table.lazy(), on=["code", "move"], maintain_order="left")
     )
 
@@ -96,11 +95,26 @@ def each_move(bench: Bench, table: pl.DataFrame) -> Iterator[Row]:
     yield *race(bench, case, ours, list(theirs)), f"{peak_mib(*words):.0f}"
 
 
+def mark() -> pl.Expr:
+    """What a row's move adds to the code of its board."""
+    return (2 - pl.col("ply") % 2) * pl.lit(pl.Series([3**cell for cell in range(9)])).gather("move")
+
+
+def follows() -> pl.Expr:
+    """Whether a row starts a game, or has the ply and the board that the row before it leads to."""
+    game, ply, code = pl.col("id"), pl.col("ply"), pl.col("code")
+    is_next = (ply == ply.shift() + 1) & (code == (code + mark()).shift())
+    return pl.when(game == game.shift()).then(is_next).otherwise(ply == 1)
+
+
 def polars_by_agent(path: Path, table: pl.DataFrame, engine: str) -> pl.DataFrame:
     """Moves by agent, grade and kind of blunder, which is less than inarow counts."""
     rows = pl.scan_csv(path, schema_overrides={"move": pl.Int32})
     if "board" in rows.collect_schema():
-        rows = rows.join(table.lazy(), on=["board", "move"])
+        has_plies = "ply" in rows.collect_schema()
+        rows = rows.join(table.lazy(), on=["board", "move"], maintain_order="left" if has_plies else "none")
+        if has_plies:
+            rows = rows.filter(follows())
     else:
         rows = with_boards(rows.rename({"id": "game"}), table)
     agent = pl.when(pl.col("to_move") == "x").then("x").otherwise("o")
@@ -110,12 +124,16 @@ def polars_by_agent(path: Path, table: pl.DataFrame, engine: str) -> pl.DataFram
 def by_agent(bench: Bench, table: pl.DataFrame) -> Iterator[Row]:
     count = bench.scaled(10_000_000)
     path, summary = bench.scratch / "moves.csv", bench.scratch / "summary.json"
-    for kind, boards, flags in [("of games", [], ["--game", "id"]), ("with boards", ["board"], [])]:
+    for kind, columns, flags in [
+        ("of games", [], ["--game", "id"]),
+        ("with boards", ["board"], []),
+        ("with plies and boards, all checked", ["ply", "board"], ["--game", "id", "--ply", "ply"]),
+    ]:
         if not bench.wants(case := f"`stats --agents`, {count:,} moves {kind}"):
             continue
         moves = random_games(bench, count // 7 + 1).lazy().explode("moves").head(count)
         moves = moves.with_columns(game="id", move=pl.col("moves").cast(pl.Int32))
-        with_boards(moves, table).select("id", "x", "o", *boards, "move").sink_csv(path)
+        with_boards(moves, table).select("id", "x", "o", *columns, "move").sink_csv(path)
         words = [bench.inarow, "stats", path, *flags, *BY_AGENT]
         ours = command(*words, stdout=summary)
         theirs = [partial(polars_by_agent, path, table, engine) for engine in ("streaming", "in-memory")]

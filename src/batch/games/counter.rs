@@ -144,7 +144,7 @@ impl GradedRows<'_> {
             agent: &|| self.facts.agent(self.records, row).map(|agent| excerpt(agent.value().trim_ascii())),
             group: tally.groups.as_ref().and_then(|table| table.name(groups[row])),
         };
-        if let Some(lost) = record.add(&game, step) {
+        if let Some(lost) = record.add(&game, step, tally) {
             tally.keep_lost_game(lost);
         }
     }

@@ -83,20 +83,22 @@ impl Ledger {
     pub fn follow(
         &mut self,
         (log, source): (&LogRows, usize),
-        decoded: &mut Decoded,
+        Decoded { boards, found, .. }: &mut Decoded,
         Facts { rows: facts, spans, .. }: &mut Facts,
     ) -> Result<(), Unclear> {
         spans.clear();
         let (mut start, mut is_new_source) = (0, source != self.source);
         // Whether the current game has no rows before `start`.
         let mut is_new = false;
-        let rows = facts.iter_mut().zip(decoded.boards.iter_mut().zip(&mut decoded.found));
-        for (index, (facts, (board, found))) in rows.enumerate() {
-            if matches!(found, RowKind::Skipped(_)) {
-                *facts = Default::default();
+        let mut next = 0;
+        while next < facts.len() {
+            let index = next;
+            next += 1;
+            if matches!(found[index], RowKind::Skipped(_)) {
+                facts[index] = Default::default();
                 continue;
             }
-            let (mut row, own) = (log.row(index, *board, *found), log.ids.get(index).copied().unwrap_or(0));
+            let (row, own) = (|| log.row(index, boards[index], found[index]), log.ids[index]);
             let id = if own == NO_ID { self.current.0 } else { own };
             let mut is_other = id != self.current.0;
             let starts_source = std::mem::take(&mut is_new_source);
@@ -105,10 +107,10 @@ impl Ledger {
                 is_other |= self.games == 0 || (self.fills_source && !self.rules.has_plies);
                 (self.source, self.fills_source) = (source, false);
             }
-            if is_other || self.current.1.is_left_by(&self.rules, &row) {
+            if is_other || self.current.1.is_left_by(&self.rules, &row()) {
                 self.leave((start..index, is_new), is_other, spans);
                 let may_be_known = self.aside.contains_key(&id) || !self.dropped.is_empty();
-                is_new = !may_be_known || !self.resume(id, row, spans).ok_or(Unclear(index))?;
+                is_new = !may_be_known || !self.resume(id, row(), spans).ok_or(Unclear(index))?;
                 if is_new {
                     self.games += 1;
                     self.current = (id, OpenGame::new(self.games));
@@ -116,12 +118,21 @@ impl Ledger {
                 (start, self.fills_source) = (index, is_new && starts_source);
             }
             let game = &mut self.current.1;
-            if let Some(fault) = game.add(&self.rules, &mut row, (own == NO_ID).then_some(Break::NoId), facts)
+            if self.rules.can_replay && own != NO_ID {
+                let end = game.play_plain_rows(&self.rules, (log, &found[..]), index, boards, facts);
+                if end > index {
+                    next = end;
+                    continue;
+                }
+            }
+            let (mut row, fault) =
+                (log.row(index, boards[index], found[index]), (own == NO_ID).then_some(Break::NoId));
+            if let Some(fault) = game.add(&self.rules, &mut row, fault, &mut facts[index])
                 && !std::mem::replace(&mut game.is_broken, true)
             {
                 spans.breaks.push((index, fault.describe(self.rules.checker.game.size())));
             }
-            (*board, *found) = (row.board, row.found);
+            (boards[index], found[index]) = (row.board, row.found);
         }
         spans.pieces.push((self.current.1.number, start..facts.len()));
         let bytes = self.aside.len() as u64 * GAME_BYTES + hash_table_bytes::<u64>(self.dropped.len());

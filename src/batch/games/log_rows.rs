@@ -24,7 +24,8 @@ pub struct LogRow {
     pub ply: Option<i64>,
 }
 
-/// Each list has an item for each of the last records, or none if the log has no such column.
+/// Each list has an item for each of the last records, or none if the log has no such column. Without one for
+/// ids, all are 0.
 pub struct LogRows<'a> {
     plan: &'a Plan,
     reader: Option<MoveReader>,
@@ -62,6 +63,7 @@ impl<'a> LogRows<'a> {
                 }
             }
         }
+        self.ids.resize(records.len(), 0);
         Ok(())
     }
 
@@ -86,7 +88,7 @@ fn ply_in(field: Field) -> Option<i64> {
 fn id_in(field: Option<Field>) -> GameId {
     let Some(field) = field else { return NO_ID };
     if let Some(packed) = field.packed()
-        && field.raw().first().is_some_and(|&first| first > b'"')
+        && packed as u8 > b'"'
         && field.raw().last().is_some_and(|&last| last > b' ')
     {
         return packed;

@@ -64,6 +64,17 @@ impl LoggedGame {
         self.replay.is_over(&referee.game)
     }
 
+    /// Plays a move that names one cell and no side, if it can be. Returns the board before it, and who makes it.
+    #[inline(always)]
+    pub fn play_if_plain(&mut self, referee: &Referee, played: Move) -> Option<(Board, Player)> {
+        let Replay { board, mover, .. } = self.replay;
+        if !matches!(self.found, RowKind::Board) || played.side().is_some() || played.has_several_cells() {
+            return None;
+        }
+        self.replay.play_with(&referee.game, played, |marks| referee.has_line(marks)).ok()?;
+        Some((board, mover))
+    }
+
     /// Returns the board before a move, what else its row holds, and who makes it.
     #[inline(always)]
     pub fn play(&mut self, referee: &Referee, played: Move) -> (Board, RowKind, Option<Player>) {

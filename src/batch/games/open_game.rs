@@ -1,7 +1,7 @@
 //! One game of a log, and the checks that each of its rows follows from those before it.
 
 use super::breaks::Break;
-use super::log_rows::LogRow;
+use super::log_rows::{LogRow, LogRows};
 use super::made_boards::{LoggedGame, Referee};
 use crate::audit::{MoveForm, RowFacts};
 use crate::batch::plan::Plan;
@@ -21,6 +21,8 @@ pub struct LogRules {
     pub has_plies: bool,
     pub makes_boards: bool,
     pub has_moves: bool,
+    /// Whether a replay of the moves gives the rows' boards.
+    pub can_replay: bool,
     /// Whether each board already holds its row's move.
     pub is_after: bool,
     /// Whether the moves are weights, of which the greatest need not be the one that was played.
@@ -38,6 +40,7 @@ impl LogRules {
             has_plies: plan.games.ply.is_some(),
             makes_boards: plan.games.makes_boards,
             has_moves: moves.is_some(),
+            can_replay: moves.is_some_and(|moves| !moves.is_after) && checker.turn.to_move.is_none(),
             is_after: moves.is_some_and(|moves| moves.is_after),
             has_weights: moves
                 .is_some_and(|it| matches!(it.form, MoveForm::WeightList(_) | MoveForm::WeightColumns(_))),
@@ -91,7 +94,7 @@ pub struct OpenGame {
     pub number: u64,
     pub rows: u32,
     pub is_broken: bool,
-    /// Where boards are made from moves.
+    /// Where boards are stated, it is known only while all rows have been plain.
     replay: LoggedGame,
     /// Its last row, with the last ply that any had.
     last: LogRow,
@@ -120,16 +123,25 @@ impl OpenGame {
         }
     }
 
+    #[inline]
+    fn is_replayed(&self, rules: &LogRules) -> bool {
+        rules.makes_boards || self.replay.is_known()
+    }
+
     /// Of a game that is over: whether its last row has the finished board or, without boards, has no move.
     #[inline]
     pub fn has_final_row(&self, rules: &LogRules) -> bool {
-        if rules.makes_boards { !self.last.played.is_readable() } else { rules.is_finished(self.last.board) }
+        if self.is_replayed(rules) {
+            !self.last.played.is_readable()
+        } else {
+            rules.is_finished(self.last.board)
+        }
     }
 
     /// Whether it has ended on the board.
     #[inline]
     pub fn is_over(&self, rules: &LogRules) -> bool {
-        if rules.makes_boards {
+        if self.is_replayed(rules) {
             return self.replay.is_over(&rules.referee);
         }
         let LogRow { board, played, .. } = self.last;
@@ -200,6 +212,49 @@ impl OpenGame {
         }
     }
 
+    /// Adds the rows from `start` on for as long as each has the same id, the next ply, the board of the replay and a
+    /// plain move that can be played. Returns where that ends. This only speeds up [`OpenGame::add`].
+    #[inline(never)]
+    pub fn play_plain_rows(
+        &mut self,
+        rules: &LogRules,
+        (log, found): (&LogRows, &[RowKind]),
+        start: usize,
+        boards: &mut [Board],
+        facts: &mut [RowFacts],
+    ) -> usize {
+        let mut due = match (self.last.ply, rules.numbering) {
+            _ if !rules.has_plies => 0,
+            (Some(last), _) if !self.has_failed => last.saturating_add(1),
+            (None, Numbering::Count { first, .. }) => first,
+            _ => return start,
+        };
+        let len = facts.len();
+        let (ids, moves, found, boards) =
+            (&log.ids[..len], &log.moves[..len], &found[..len], &mut boards[..len]);
+        let mut replay = if self.rows == 0 { rules.referee.start(None) } else { self.replay };
+        let (mut row, first_ply) = (start, self.last.ply.map_or(due, |_| self.first_ply));
+        while row < len
+            && ids[row] == ids[start]
+            && matches!(found[row], RowKind::Board)
+            && (!rules.has_plies || log.plies[row] == Some(due))
+            && (rules.makes_boards || boards[row] == replay.board())
+            && let Some((board, mover)) = replay.play_if_plain(&rules.referee, moves[row])
+        {
+            self.rows = self.rows.saturating_add(1);
+            facts[row] =
+                RowFacts { game: self.number, ply: self.rows, mover: Some(mover), ..RowFacts::default() };
+            boards[row] = board;
+            (row, due) = (row + 1, due.saturating_add(1));
+        }
+        if row > start {
+            let board = if rules.makes_boards { Board::EMPTY } else { boards[row - 1] };
+            (self.replay, self.last) = (replay, log.row(row - 1, board, RowKind::Board));
+            (self.first_ply, self.has_failed, self.pace) = (first_ply, false, u8::from(self.rows > 1));
+        }
+        row
+    }
+
     #[inline(always)]
     fn play(
         &mut self,
@@ -250,6 +305,7 @@ impl OpenGame {
         mut fault: Option<Break>,
         facts: &mut RowFacts,
     ) -> Option<Break> {
+        self.replay.lose_track(Unreadable::BadMove);
         match self.check_board(rules, row) {
             Ok(pace) if fault.is_none() => self.pace = pace,
             Ok(_) => {}
