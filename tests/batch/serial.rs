@@ -100,6 +100,24 @@ fn malformed_csv_means_what_the_csv_crate_says() {
 }
 
 #[test]
+fn rows_of_one_length_mean_what_the_csv_crate_says() {
+    for seed in 0..600 {
+        let mut random = Rng::with_seed(seed);
+        let note =
+            random.choice(["", "n", "\"a,b\"", "1,2"]).unwrap().to_owned() + &"_".repeat(random.usize(..90));
+        let end = random.choice(["\n", "\r\n"]).unwrap();
+        let rows =
+            (0..random.usize(1..30)).map(|id| format!("{id:02},{},{note}{end}", random_board(&mut random)));
+        let mut body = String::from_iter(rows).into_bytes();
+        // This keeps the numbers of bytes, of fields and of lines.
+        let at = random.usize(..body.len());
+        let other = (at + random.usize(..14)) % body.len();
+        body.swap(at, other);
+        check_against_csv(&body, random.usize(50..2000));
+    }
+}
+
+#[test]
 fn a_stated_size_keeps_a_name_from_spanning_other_cells() {
     check_against_csv(format!("{}\n", ["0"; 18].join(",")).repeat(12).as_bytes(), 100);
 }

@@ -33,6 +33,8 @@ pub(crate) struct Records {
     pub spans_lines: bool,
     /// Whether some quoted field goes on after its closing quote.
     pub has_text_after_quotes: bool,
+    /// No row has more delimiters than this inside its quotes.
+    pub most_quoted_delimiters: usize,
     /// Whether each row is `width` fields with one delimiter between them.
     pub regular: bool,
     pub empty_lines: u64,

@@ -65,10 +65,8 @@ impl Decoder {
         deriver: &mut Deriver,
     ) -> Option<usize> {
         let (chunk, width) = (&records.chunk, records.width());
-        // Such a record has both line ends and delimiters inside its quotes, as few files do.
-        let has_inner_delimiters =
-            || bytecount::count(chunk.text.bytes(), delimiter) > records.len() * (width - 1);
-        if width > 1 && records.is_regular() && !has_inner_delimiters() {
+        // Such a record has the delimiters of a whole row inside its quotes, as few files do.
+        if records.is_regular() && records.most_quoted_delimiters + 1 < width {
             return None;
         }
         for row in 0..records.len() {

@@ -83,8 +83,7 @@ impl Block {
     /// Reads the records from `start` to the last that ends in this block, and returns their end.
     fn read(&self, start: Cut, format: RecordFormat, chunk: &mut Chunk) -> Result<Cut, InputError> {
         let mut chunker = Chunker::new(self.text.after(start.byte), format, start);
-        chunk.text.clear();
-        chunk.start_at(start);
+        chunk.clear(start);
         // A long record may have taken the chunk before past this block.
         if let Some(wanted @ 1..) = self.bytes.end.checked_sub(start.byte) {
             chunker.next(chunk, wanted as usize)?;

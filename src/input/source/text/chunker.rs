@@ -5,6 +5,7 @@ use std::io::Read;
 
 use super::Syntax;
 use super::chunks::{Chunk, Cut};
+use crate::input::source::csv::Scan;
 use crate::input::{InputError, LineError, MAX_RECORD_BYTES};
 
 /// How the records of one text are told apart.
@@ -38,9 +39,8 @@ impl<R: Read> Chunker<R> {
     pub fn next(&mut self, chunk: &mut Chunk, bytes: usize) -> Result<bool, InputError> {
         let RecordFormat { syntax, line_break, max_record_bytes } = self.format;
         let mut array = self.last.array;
-        chunk.start_at(self.last);
+        chunk.clear(self.last);
         chunk.line_break = line_break;
-        chunk.text.clear();
         let mut wanted = bytes;
         loop {
             if !chunk.text.fill(&mut self.pending, wanted)? && !self.ended {
@@ -50,15 +50,26 @@ impl<R: Read> Chunker<R> {
             if is_last && chunk.text.bytes().last().is_some_and(|byte| !b"\r\n".contains(byte)) {
                 chunk.text.push(b"\n");
             }
-            let cut = syntax
-                .cut_from(&mut array, &chunk.text, is_last)
-                .map_err(|(at, fault)| fault.at(chunk.line_at(at)))?;
+            let cut = match syntax {
+                Syntax::Delimited(delimiter) => {
+                    let scan = chunk.scan.insert(Scan::new(&chunk.text, delimiter, line_break));
+                    scan.cut(chunk.text.bytes(), is_last)
+                }
+                _ => syntax.cut_from(&mut array, &chunk.text, is_last),
+            };
+            let cut = cut.map_err(|(at, fault)| fault.at(chunk.line_at(at)))?;
             if cut > 0 || is_last {
                 let tail = &chunk.text.bytes()[cut..];
                 self.pending.extend(tail);
                 self.pending.rotate_right(tail.len());
+                let line = match &chunk.scan {
+                    Some(scan) => {
+                        chunk.first_line + scan.line_breaks - chunk.breaks_in(cut..chunk.text.len())
+                    }
+                    None => chunk.line_at(cut),
+                };
                 chunk.text.truncate(cut);
-                self.last = Cut { byte: self.last.byte + cut as u64, line: chunk.line_at(cut), array };
+                self.last = Cut { byte: self.last.byte + cut as u64, line, array };
                 return Ok(cut > 0);
             }
             if wanted > max_record_bytes {

@@ -2,6 +2,7 @@
 
 use crate::buffer::Buffer;
 use crate::input::json::ArrayState;
+use crate::input::source::csv::Scan;
 
 /// Whole records, not yet split.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +15,8 @@ pub(crate) struct Chunk {
     pub line_break: u8,
     /// Where it starts in an array of JSON records.
     pub array: ArrayState,
+    /// What was found in CSV while it was cut, until splitting takes that.
+    pub scan: Option<Scan>,
 }
 
 /// A place between two records.
@@ -37,6 +40,13 @@ impl Cut {
 }
 
 impl Chunk {
+    /// Leaves it empty, at `cut`.
+    pub fn clear(&mut self, cut: Cut) {
+        self.text.clear();
+        self.scan = None;
+        self.start_at(cut);
+    }
+
     pub fn start_at(&mut self, cut: Cut) {
         (self.first_byte, self.first_line, self.array) = (cut.byte, cut.line, cut.array);
     }
@@ -50,7 +60,8 @@ impl Chunk {
     pub fn after(&self, offset: usize) -> Chunk {
         let mut text = Buffer::default();
         text.push(&self.text.bytes()[offset..]);
-        Chunk { text, first_line: self.line_at(offset), first_byte: self.first_byte + offset as u64, ..*self }
+        let (first_line, first_byte) = (self.line_at(offset), self.first_byte + offset as u64);
+        Chunk { text, first_line, first_byte, scan: None, ..*self }
     }
 
     pub fn breaks_in(&self, range: std::ops::Range<usize>) -> u64 {

@@ -2,7 +2,7 @@
 
 use crate::buffer::Buffer;
 use crate::input::json::{self, ArrayState, Keys};
-use crate::input::source::csv;
+use crate::input::source::csv::{self, Scan};
 use crate::input::{InputError, LineError, Records};
 
 /// How a file parts its records and fields.
@@ -40,7 +40,7 @@ impl Syntax {
         is_last: bool,
     ) -> Result<usize, (usize, LineError)> {
         match self {
-            Syntax::Delimited(delimiter) => csv::cut(text, delimiter, is_last),
+            Syntax::Delimited(delimiter) => Scan::new(text, delimiter, b'\n').cut(text.bytes(), is_last),
             Syntax::Table | Syntax::Numpy => Ok(text.len()),
             Syntax::JsonLines if is_last => Ok(text.len()),
             Syntax::JsonLines => Ok(memchr::memrchr(b'\n', text.bytes()).map_or(0, |at| at + 1)),
