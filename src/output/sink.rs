@@ -11,7 +11,10 @@ pub(crate) trait Sink: Send {
 
     /// About how much input a task should have. By default a chunk, its bounds and its
     /// output stay in the second-level cache.
-    const CHUNK_BYTES: usize = 128 << 10;
+    ///
+    /// It is no whole number of pages, or every block of a file would start at the same place in its page. Some AMD
+    /// processors copy at a quarter of the speed if that is just before the buffer's place, as after a short header.
+    const CHUNK_BYTES: usize = 130_000;
 
     /// Whether each product can be read once it is delivered. Any may then be small, or empty.
     const SHOWS_ROWS: bool = false;
