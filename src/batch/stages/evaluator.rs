@@ -16,9 +16,6 @@ use crate::output::Answers;
 use crate::solve::{Detail, Solution};
 use crate::verdict::{BoardVerdict, Verdict};
 
-/// The id of a board that has no entry yet.
-const UNSEEN: u32 = u32::MAX;
-
 /// The verdicts of some records. Records with the same board may share an entry.
 #[derive(Clone, Copy)]
 pub struct Evaluation<'a> {
@@ -179,22 +176,22 @@ impl<'a> Evaluator<'a> {
         self.counts.resize(records, 1);
     }
 
-    /// Finds each record's entry in the cache. Looking up, adding what is missing and counting are
-    /// three loops, so that the first and last have no branch and the second rarely runs.
+    /// Finds each record's entry in the cache, and counts it. In a loop of their own, the look-ups wait for the
+    /// processor's cache together.
     #[inline(never)]
     fn look_up(&mut self, boards: &[Board], found: impl Fn(usize) -> RowKind) {
         let fillings = self.fillings;
         let slot = |record: usize, board: Board| {
             found(record).into_usize() * fillings + board.base3::<{ Size::SMALL_CELLS }>()
         };
-        let (cache, mut all_bits) = (&self.cache[..], 0);
+        let cache = &self.cache[..];
         for (record, (&board, id)) in boards.iter().zip(&mut self.ids).enumerate() {
             *id = cache[slot(record, board)].wrapping_sub(1);
-            all_bits |= *id;
         }
-        let mut record = if all_bits == UNSEEN { 0 } else { boards.len() };
-        while let Some(known) = self.ids[record..].iter().position(|&id| id == UNSEEN) {
-            record += known;
+        // A board that had no entry has an id past the last, at which counting stops.
+        let mut record = 0;
+        while let Some(counted) = count_known(&self.ids[record..], &mut self.counts) {
+            record += counted;
             let slot = slot(record, boards[record]);
             if self.cache[slot] == 0 {
                 self.add_entry(boards[record], found(record));
@@ -204,8 +201,6 @@ impl<'a> Evaluator<'a> {
             }
             self.ids[record] = self.cache[slot] - 1;
         }
-        let counts = &mut self.counts[..];
-        self.ids.iter().for_each(|&id| counts[id as usize] += 1);
     }
 
     /// Checks a board, and makes it the last entry.
@@ -234,4 +229,10 @@ impl<'a> Evaluator<'a> {
         self.unsolved.clear();
         self.positions.clear();
     }
+}
+
+/// Counts `ids` up to the first that has no count, and returns the index of that.
+#[inline]
+fn count_known(ids: &[u32], counts: &mut [u64]) -> Option<usize> {
+    ids.iter().position(|&id| counts.get_mut(id as usize).map(|count| *count += 1).is_none())
 }

@@ -285,9 +285,11 @@ impl Records {
     /// The start and length of [`Records::span`] in the chunk, for every row.
     #[inline]
     pub fn spans(&self, columns: Range<usize>) -> impl Iterator<Item = (usize, usize)> + Clone + '_ {
-        let (bounds, stride) = (&self.bounds[..], self.stride);
+        // With slices of one length, a row takes one bounds check.
+        let (nexts, stride) = (self.bounds.get(columns.end..).unwrap_or_default(), self.stride);
+        let starts = &self.bounds.get(columns.start..).unwrap_or_default()[..nexts.len()];
         (0..self.rows).map(move |row| {
-            let (start, next) = (bounds[row * stride + columns.start], bounds[row * stride + columns.end]);
+            let (start, next) = (starts[row * stride], nexts[row * stride]);
             // For missing fields this wraps to a huge length, so that no template matches them.
             (start as usize, (next - start).wrapping_sub(1) as usize)
         })

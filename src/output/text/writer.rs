@@ -31,9 +31,10 @@ impl TextWriter {
 }
 
 /// The usual case, and the hot loop: a row and each piece of its suffix are one copy of a fixed size.
-/// `lines` gives where each row's own text is in the chunk, and most have up to `BLOCK` bytes.
+/// `lines` gives where each row's own text is in the chunk. Most have up to `OWN` bytes, and up to `LAST` in
+/// their last piece.
 #[inline(always)]
-fn copy<const BLOCK: usize>(
+fn copy<const OWN: usize, const LAST: usize>(
     records: &Records,
     lines: impl Iterator<Item = (usize, usize)> + Clone,
     (pieces, last): (&[Piece], Piece),
@@ -45,12 +46,12 @@ fn copy<const BLOCK: usize>(
     let (text, mut room) = (text.padded(), out.room(own_bytes + added_bytes));
     let room_before = room.len();
     for (index, ((start, len), end)) in lines.zip(last.spans).enumerate() {
-        room = copy_padded::<BLOCK>(room, text, start, len);
+        room = copy_padded::<OWN>(room, text, start, len);
         for piece in pieces {
             let span = piece.spans[index];
             room = copy_padded::<32>(room, piece.bytes, span.start as usize, span.len as usize);
         }
-        room = copy_padded::<48>(room, last.bytes, end.start as usize, end.len as usize);
+        room = copy_padded::<LAST>(room, last.bytes, end.start as usize, end.len as usize);
     }
     let written = room_before - room.len();
     out.advance(written);
@@ -75,12 +76,14 @@ impl Writer for TextWriter {
         };
         if is_verbatim && records.is_regular() {
             let all = || records.spans(0..records.width());
-            let are_short = records.chunk.text.len() < 31 * records.len();
+            // The first rows tell which sizes will do. That only bears on the speed.
+            let are_short = records.chunk.text.len() < 31 * records.len()
+                && last.spans.iter().take(64).filter(|span| span.len > 32).count() < 3;
             dispatch!(Level::new(), _simd => match (rows.records, pieces) {
-                (None, []) if are_short && !records.is_repeated() => copy::<32>(records, all(), (&[], last), out),
-                (None, []) => copy::<64>(records, all(), (&[], last), out),
-                (None, _) => copy::<64>(records, all(), (pieces, last), out),
-                (Some(some), _) => copy::<64>(records, records.spans_of(some), (pieces, last), out),
+                (None, []) if are_short && !records.is_repeated() => copy::<32, 32>(records, all(), (&[], last), out),
+                (None, []) => copy::<64, 48>(records, all(), (&[], last), out),
+                (None, _) => copy::<64, 48>(records, all(), (pieces, last), out),
+                (Some(some), _) => copy::<64, 48>(records, records.spans_of(some), (pieces, last), out),
             });
             return Ok(());
         }

@@ -11,15 +11,12 @@ use crate::input::{Spelling, is_punctuation};
 
 pub struct FixedWidthTemplate {
     size: Size,
-    /// The text of the row that it was learned from, and its length.
-    model: [u8; 64],
     len: usize,
-    /// A bit for each byte of `model` that is not a cell. Every row must have the same bytes there.
-    fixed: u64,
-    /// Where each cell is. With flags: each flag for x, then each for o, then any for empty.
+    /// Where each cell is, and then each other byte. With flags: each flag for x, each for o, and any for empty.
     places: [u8; 64],
-    /// The bytes for x, o and empty. A flag that is set is read as x, and one that isn't as empty.
-    symbols: [u8; 3],
+    /// The bytes at those places on a board full of x, one full of o, and an empty one. Each byte of a row must
+    /// be as in one of them. A flag that is set is read as x, and one that isn't as empty.
+    models: [[u8; 64]; 3],
     flags_per_cell: usize,
 }
 
@@ -52,28 +49,31 @@ impl FixedWidthTemplate {
             None => return None,
         };
 
-        let (mut model, mut places, mut fixed, mut read) = ([0; 64], [0; 64], 0, Vec::new());
-        model.get_mut(..text.len())?.copy_from_slice(text);
+        if !(1..=64).contains(&text.len()) {
+            return None;
+        }
+        let (mut places, mut punctuation, mut read) = ([0; 64], Vec::new(), Vec::new());
         let per_cell = flags_per_cell.max(1);
         for (at, byte) in text.iter().enumerate() {
             if let Some(symbol) = symbols.iter().position(|symbol| symbol == byte) {
                 *places.get_mut(read.len() % per_cell * size.cells() + read.len() / per_cell)? = at as u8;
                 read.push(Player::BOTH.get(symbol).copied());
             } else if is_punctuation(*byte) {
-                fixed |= 1 << at;
+                punctuation.push(at as u8);
             } else {
                 return None;
             }
         }
+        places[read.len()..text.len()].copy_from_slice(&punctuation);
         let agrees =
             read.len() == per_cell * size.cells() && (flags_per_cell > 0 || Board::from_iter(read) == board);
-        agrees.then_some(FixedWidthTemplate {
+        let bytes = places.map(|at| text[usize::from(at)]);
+        let model = |symbol| bytes.map(|byte| if symbols.contains(&byte) { symbol } else { byte });
+        agrees.then(|| FixedWidthTemplate {
             size,
-            model,
             len: text.len(),
-            fixed,
             places,
-            symbols,
+            models: symbols.map(model),
             flags_per_cell,
         })
     }
@@ -82,7 +82,7 @@ impl FixedWidthTemplate {
     pub fn read(
         &self,
         text: &[u8],
-        spans: impl Iterator<Item = (usize, usize)>,
+        spans: impl Iterator<Item = (usize, usize)> + Clone,
         boards: &mut [Board],
         unmatched: &mut Vec<usize>,
     ) {
@@ -99,33 +99,51 @@ impl FixedWidthTemplate {
         &self,
         simd: S,
         text: &[u8],
-        spans: impl Iterator<Item = (usize, usize)>,
+        spans: impl Iterator<Item = (usize, usize)> + Clone,
         boards: &mut [Board],
         unmatched: &mut Vec<usize>,
     ) {
-        let (model, places) =
-            (V::from_slice(simd, &self.model[..V::LEN]), V::from_slice(simd, &self.places[..V::LEN]));
-        let FixedWidthTemplate {
-            size, len: model_len, fixed, symbols: [x, o, empty], flags_per_cell, ..
-        } = *self;
-        let (all, used) = (size.all(), u64::MAX >> (64 - size.cells() * flags_per_cell.max(1)));
-        for (row, ((start, len), board)) in spans.zip(boards).enumerate() {
-            let bytes = V::from_slice(simd, &text[start..start + V::LEN]);
-            let cells = bytes.swizzle_dyn(places);
-            let (is_x, is_o) = (cells.simd_eq(x), cells.simd_eq(o));
-            let is_known = (is_x | is_o | cells.simd_eq(empty)).to_bitmask();
-            let mut differs = (used & !is_known) | (fixed & !bytes.simd_eq(model).to_bitmask());
-            if FLAGS {
-                let [x, o, empty] =
-                    [0, 1, 2].map(|plane| Cells((is_x.to_bitmask() & used) >> (plane * size.cells())) & all);
-                differs |= super::cells::contradictions(size, flags_per_cell, [x, o, empty]).0;
-                *board = Board::new(x, o);
-            } else {
-                *board = Board::new(Cells(is_x.to_bitmask()) & all, Cells(is_o.to_bitmask()) & all);
-            }
-            if differs != 0 || len != model_len {
-                unmatched.push(row);
+        // Nearly always every row fits, and asking that once for all saves a quarter of the time.
+        let (mut all_known, mut all_sound) = (V::Mask::splat(simd, true), true);
+        let vectors = [
+            V::from_slice(simd, &self.places[..V::LEN]),
+            V::from_slice(simd, &self.models[0][..V::LEN]),
+            V::from_slice(simd, &self.models[1][..V::LEN]),
+            V::from_slice(simd, &self.models[2][..V::LEN]),
+        ];
+        for (span, board) in spans.clone().zip(boards) {
+            let (read, known, is_sound) = self.read_row::<S, V, FLAGS>(simd, vectors, text, span);
+            (*board, all_known, all_sound) = (read, all_known & known, all_sound & is_sound);
+        }
+        if !(all_sound && all_known.all_true()) {
+            for (row, span) in spans.enumerate() {
+                let (_, known, is_sound) = self.read_row::<S, V, FLAGS>(simd, vectors, text, span);
+                if !(is_sound && known.all_true()) {
+                    unmatched.push(row);
+                }
             }
         }
+    }
+
+    /// A row's board, the bytes of it that are as in a model, and whether its length and its flags are right.
+    #[inline(always)]
+    fn read_row<S: Simd, V: SimdInt<S, Element = u8, ByteVector = V>, const FLAGS: bool>(
+        &self,
+        simd: S,
+        [places, x, o, empty]: [V; 4],
+        text: &[u8],
+        (start, len): (usize, usize),
+    ) -> (Board, V::Mask, bool) {
+        let FixedWidthTemplate { size, flags_per_cell, .. } = *self;
+        let bytes = V::from_slice(simd, &text[start..start + V::LEN]).swizzle_dyn(places);
+        let (is_x, is_o, all) = (bytes.simd_eq(x), bytes.simd_eq(o), size.all());
+        let known = is_x | is_o | bytes.simd_eq(empty);
+        if FLAGS {
+            let flags = is_x.to_bitmask() & u64::MAX >> (64 - size.cells() * flags_per_cell);
+            let [x, o, empty] = [0, 1, 2].map(|plane| Cells(flags >> (plane * size.cells())) & all);
+            let agree = super::cells::contradictions(size, flags_per_cell, [x, o, empty]).is_empty();
+            return (Board::new(x, o), known, agree & (len == self.len));
+        }
+        (Board::new(Cells(is_x.to_bitmask()) & all, Cells(is_o.to_bitmask()) & all), known, len == self.len)
     }
 }
