@@ -197,8 +197,11 @@ impl Game {
         let runs = run_starts(
             [marks.0; 4],
             self.line as u32,
+            // With shifts as wide as the bitboards, the compiler takes all directions as one vector.
             #[inline(always)]
-            |runs, by| std::array::from_fn(|i| runs[i] & runs[i] >> (by * self.steps[i])),
+            |runs, by| {
+                std::array::from_fn(|i| runs[i] & runs[i] >> (u64::from(by) * u64::from(self.steps[i])))
+            },
         );
         std::array::from_fn(|i| Cells(runs[i]) & self.starts[i])
     }

@@ -136,7 +136,7 @@ impl<'a> Tally<'a> {
     }
 
     /// Counts some rows that hold one board.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, entry: &BoardVerdict, rows: u64) {
         let (BoardVerdict { board, verdict, turn }, summary) = (entry, &mut self.summary);
         if verdict.status == Status::Unreadable {

@@ -1,6 +1,7 @@
 //! From verdicts to one worker's tally: the counts, the audits and the examples.
 
 use enum_map::EnumMap;
+use fearless_simd::{Level, dispatch};
 
 use super::auditor::{Auditor, Judged};
 use super::evaluator::{Evaluation, Evaluator};
@@ -134,7 +135,10 @@ impl<'a> Counter<'a> {
 
     /// Counts the boards that no later record will share. Call it after each evaluation.
     pub fn add_final_counts(&mut self, evaluator: &Evaluator, auditor: &Auditor, is_end: bool) {
-        evaluator.final_counts(is_end).for_each(|(_, entry, rows)| self.tally.count(entry, rows));
+        // Only there does counting a board's marks take one instruction.
+        dispatch!(Level::new(), _simd => for (_, entry, rows) in evaluator.final_counts(is_end) {
+            self.tally.count(entry, rows);
+        });
         if let Some(conflicts) = &mut self.tally.conflicts {
             for (id, entry, _) in evaluator.final_counts(is_end) {
                 conflicts.admit(entry, auditor.fitting_results(id));
