@@ -189,12 +189,15 @@ pub(crate) struct LabelReader {
     pub meaning: Meaning,
     game: Game,
     memo: Memo<Label>,
+    /// Those of the rows at hand.
+    labels: Vec<Label>,
     words: Vec<(String, [u64; Standing::COUNT + 1])>,
 }
 
 impl LabelReader {
     pub fn new(column: usize, game: Game, meaning: Meaning) -> LabelReader {
-        LabelReader { column, meaning, game, memo: Memo::new(UNREADABLE), words: vec![Default::default()] }
+        let (memo, words) = (Memo::new(UNREADABLE), vec![Default::default()]);
+        LabelReader { column, meaning, game, memo, labels: Vec::new(), words }
     }
 
     #[inline]
@@ -215,23 +218,29 @@ impl LabelReader {
         Expected { truth, point_of_view, checks, standing, score }
     }
 
-    /// Whether the label of a row is right, if that can be judged, and the results that it admits.
+    /// Reads the labels of `records`. The function that it returns tells, for a row, whether its label is right,
+    /// if that can be judged, and the results that it admits.
     #[inline]
-    pub fn check(
+    pub fn read(
         &mut self,
         records: &Records,
-        row: usize,
-        expected: &Expected,
-    ) -> (Option<LabelCheck>, Results) {
-        let LabelReader { column, meaning, memo, words, .. } = self;
-        let field = records.field(row, *column);
-        let label =
-            field.map_or(UNREADABLE, |field| memo.get(field, |value| understand(meaning, words, value)));
-        words[usize::from(label.word)].1[usize::from(expected.standing)] += 1;
-        let admitted = if expected.point_of_view == Player::X { label.admits[0] } else { label.admits[1] };
-        let is_wrong = admitted.common_with(expected.truth).is_empty()
-            | expected.score.is_some_and(|score| score != label.score);
-        (expected.checks[usize::from(is_wrong) + 2 * usize::from(label.is_unreadable)], admitted)
+    ) -> impl FnMut(usize, &Expected) -> (Option<LabelCheck>, Results) {
+        let LabelReader { column, meaning, memo, labels, words, .. } = self;
+        labels.resize(records.len(), UNREADABLE);
+        for row in memo.recall(records.packed(*column), labels) {
+            let field = records.field(row, *column);
+            labels[row] =
+                field.map_or(UNREADABLE, |field| memo.get(field, |value| understand(meaning, words, value)));
+        }
+        let (labels, words) = (&labels[..], &mut words[..]);
+        move |row: usize, expected: &Expected| {
+            let label = &labels[row];
+            words[usize::from(label.word)].1[usize::from(expected.standing)] += 1;
+            let admitted = label.admits[expected.point_of_view as usize];
+            let is_wrong = admitted.common_with(expected.truth).is_empty()
+                | expected.score.is_some_and(|score| score != label.score);
+            (expected.checks[usize::from(is_wrong) + 2 * usize::from(label.is_unreadable)], admitted)
+        }
     }
 
     /// How often each word was seen with each standing, in the rows checked so far.

@@ -141,18 +141,12 @@ impl MoveReader {
     /// Replaces the contents of `moves` with the move of each row.
     #[inline(never)]
     pub fn read_all(&mut self, records: &Records, moves: &mut Vec<Move>) {
-        moves.clear();
-        let (&[column], ..10) = (&self.columns[..], self.game.move_count()) else {
-            return moves.extend((0..records.len()).map(|row| self.read(records, row)));
+        moves.resize(records.len(), Move::UNREADABLE);
+        let others = match self.columns[..] {
+            [column] => self.moves.recall(records.packed(column), moves),
+            _ => Vec::from_iter(0..records.len()),
         };
-        // With so few moves, most files write each as one digit.
-        let digits = b"0123456789".map(|digit| {
-            read_field(self.form, &mut self.parser, self.game, &[digit]).unwrap_or(Move::UNREADABLE)
-        });
-        moves.extend(records.column(column).enumerate().map(|(row, field)| match field.map(|it| it.raw()) {
-            Some(&[digit @ b'0'..=b'9']) => digits[usize::from(digit - b'0')],
-            _ => self.read(records, row),
-        }));
+        others.into_iter().for_each(|row| moves[row] = self.read(records, row));
     }
 
     #[inline(never)]

@@ -101,31 +101,21 @@ impl GroupTable {
         self.names.index_of(&name(value))
     }
 
-    /// The same for the `field` of each record. One that is no row must have none.
-    #[inline(never)]
-    pub fn index_of_each<'a>(
-        &mut self,
-        is_row: impl Fn(usize) -> bool,
-        field: impl Fn(usize) -> Option<Field<'a>>,
-        indices: &mut [usize],
-    ) {
-        let mut row = 0;
-        loop {
-            if self.names.last_kept.is_none() {
-                row = self.memo.fill_while_recent(row, &field, indices);
-            }
-            let Some(index) = indices.get_mut(row) else { return };
-            *index = if is_row(row) { self.index_of_field(field(row)) } else { OTHERS };
-            row += 1;
-        }
-    }
-
+    /// The same for a field.
     #[inline(always)]
-    fn index_of_field(&mut self, field: Option<Field>) -> usize {
+    pub fn index_of_field(&mut self, field: Option<Field>) -> usize {
         let GroupTable { names, memo, .. } = self;
         match field {
             Some(field) if names.last_kept.is_none() => memo.get(field, |value| names.index_of(&name(value))),
             field => self.index_of(&field.map(Field::value).unwrap_or_default()),
+        }
+    }
+
+    /// Fills in the index of each row's group that is at hand, by its packed field. Returns the other rows.
+    pub fn recall(&self, fields: impl Iterator<Item = Option<u128>>, groups: &mut [usize]) -> Vec<usize> {
+        match self.names.last_kept {
+            None => self.memo.recall(fields, groups),
+            Some(_) => Vec::from_iter(0..groups.len()),
         }
     }
 

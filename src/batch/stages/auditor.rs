@@ -101,10 +101,10 @@ impl<'a> Auditor<'a> {
             let BoardVerdict { board, verdict, .. } = entry.unwrap_or(&BoardVerdict::NO_ROW);
             (labels.expected(*board, verdict), Results::ANY)
         });
-        let boards = &mut self.expected[..];
+        let (boards, mut check) = (&mut self.expected[..], labels.read(records));
         for (row, (&id, audit)) in evaluation.ids.iter().zip(&mut self.audits).enumerate() {
             let (expected, fitting) = &mut boards[id as usize];
-            let (check, admitted) = labels.check(records, row, expected);
+            let (check, admitted) = check(row, expected);
             (audit.0, *fitting) = (check, fitting.common_with(admitted));
         }
     }

@@ -11,7 +11,7 @@ use crate::batch::games::counter::GradedRows;
 use crate::batch::plan::Plan;
 use crate::input::{Decoded, RowKind, SkippedLine};
 use crate::output::Answer;
-use crate::stats::{Example, Finding, PartialSummary, Tally, VerdictBins, bin};
+use crate::stats::{Example, Finding, GroupTable, PartialSummary, Tally, VerdictBins, bin};
 use crate::text::excerpt;
 use crate::verdict::{BoardVerdict, Reason, Unreadable};
 
@@ -90,6 +90,7 @@ impl<'a> Counter<'a> {
         records.len() - skipped
     }
 
+    #[inline(never)]
     fn count_audits(&mut self, rows: GradedRows, evaluation: Evaluation) {
         let (Counter { tally, boards, .. }, Judged { audits, played, .. }) = (self, rows.judged);
         let worth_noting = bits_where(|finding| {
@@ -121,9 +122,10 @@ impl<'a> Counter<'a> {
         let answer = |row: usize| Answer::new(&evaluation.entries[ids[row] as usize], audits[row]);
         keys.find_groups((rows.records, rows.facts), is_row, answer, table, &mut self.groups);
         // The bins of thousands of groups miss the cache. In a loop of their own, those misses overlap.
-        for ((&id, &audit), &group) in ids.iter().zip(audits).zip(&self.groups) {
-            if let Some(bins) = boards[id as usize].bins {
-                table.count(group, bins, audit);
+        for ((&id, &audit), group) in ids.iter().zip(audits).zip(&mut self.groups) {
+            match &boards[id as usize].bins {
+                Some(bins) => table.count(*group, *bins, audit),
+                None => *group = GroupTable::OTHERS,
             }
         }
     }

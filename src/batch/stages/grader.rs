@@ -65,11 +65,12 @@ impl<'a> Grader<'a> {
         for (((&id, &read), audit), played) in boards.ids.iter().zip(moves).zip(audits).zip(played) {
             let work_out = || work_out(game, boards.entries[id as usize].as_ref(), read, solve);
             let result;
-            (result, *played) = if is_small && !read.has_several_cells() {
-                let result = *known[id as usize][slot(read)].get_or_insert_with(|| work_out().0);
-                (result, Cells(read.cells.0 * u64::from(result.is_played)))
-            } else {
-                work_out()
+            (result, *played) = match known.get_mut(id as usize) {
+                Some(slots) if !read.has_several_cells() => {
+                    let result = *slots[slot(read)].get_or_insert_with(|| work_out().0);
+                    (result, Cells(read.cells.0 * u64::from(result.is_played)))
+                }
+                _ => work_out(),
             };
             (audit.1, audit.2) = (result.grade, result.flags);
         }

@@ -67,7 +67,7 @@ impl GroupKeys {
         &self.added.columns
     }
 
-    /// Fills in the index in `table` of each record's group.
+    /// Fills in the index in `table` of each row's group. It leaves any value for a line that is no row.
     #[inline]
     pub fn find_groups<'a>(
         &self,
@@ -78,27 +78,25 @@ impl GroupKeys {
         groups: &mut [usize],
     ) {
         let (field, rows) = (records.field_finder(), &facts.rows[..]);
-        match (&self.keys[..], facts.agents) {
-            (&[Key::Input(column)], _) => table.index_of_each(
-                &is_row,
-                |row| if is_row(row) { field(row, column) } else { None },
-                groups,
-            ),
+        let others = match (&self.keys[..], facts.agents) {
+            (&[Key::Input(column)], _) => table.recall(records.packed(column), groups),
             ([Key::Added(Column::Agent)], Some(columns)) => {
-                table.index_of_each(is_row, move |row| field(row, columns[rows[row].mover? as usize]), groups)
+                let agents = rows.iter().enumerate();
+                let packed = agents.map(move |(row, it)| field(row, columns[it.mover? as usize])?.packed());
+                table.recall(packed, groups)
             }
-            ([Key::Added(Column::Agent)], None) => {
-                let agent = |row| if is_row(row) { facts.agent(records, row) } else { None };
-                table.index_of_each(&is_row, agent, groups)
-            }
-            _ => {
-                let mut name = Vec::new();
-                groups.fill(GroupTable::OTHERS);
-                for (row, group) in groups.iter_mut().enumerate().filter(|&(row, _)| is_row(row)) {
+            _ => Vec::from_iter(0..groups.len()),
+        };
+        let mut name = Vec::new();
+        for row in others.into_iter().filter(|&row| is_row(row)) {
+            groups[row] = match self.keys[..] {
+                [Key::Input(column)] => table.index_of_field(records.field(row, column)),
+                [Key::Added(Column::Agent)] => table.index_of_field(facts.agent(records, row)),
+                _ => {
                     self.name((records, facts), row, || answer(row), &mut name);
-                    *group = table.index_of(&name);
+                    table.index_of(&name)
                 }
-            }
+            };
         }
     }
 

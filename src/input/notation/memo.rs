@@ -9,7 +9,7 @@ use crate::input::records::Field;
 /// These keep a column of unique or long values from filling memory.
 const MAX_ENTRIES: usize = 50_000;
 const MAX_KEY_BYTES: usize = 256;
-const MAX_SLOTS: usize = 1 << 14;
+const MAX_SLOTS: usize = 1 << 16;
 
 /// Remembers what fields mean. Columns repeat a few values, so the code that understands a value
 /// can be plain and slow: it runs once for each.
@@ -31,37 +31,27 @@ impl<T: Copy> Memo<T> {
     /// The meaning of `field`, from `understand` if it is new.
     #[inline]
     pub fn get(&mut self, field: Field, understand: impl FnOnce(&[u8]) -> T) -> T {
-        self.recent_meaning(field).unwrap_or_else(|| self.look_up(field, understand))
-    }
-
-    /// Fills in `meanings` from `start` on, up to the first row whose `field` is not in the cache. Returns that row.
-    /// With no call in it, this loop is far quicker than one over [`Memo::get`].
-    #[inline(always)]
-    pub fn fill_while_recent<'a>(
-        &self,
-        start: usize,
-        field: impl Fn(usize) -> Option<Field<'a>>,
-        meanings: &mut [T],
-    ) -> usize {
-        for (meaning, row) in meanings[start..].iter_mut().zip(start..) {
-            let Some(known) = field(row).and_then(|it| self.recent_meaning(it)) else { return row };
-            *meaning = known;
+        match recent(&self.recent, field.packed()) {
+            Some(meaning) => meaning,
+            None => self.look_up(field, understand),
         }
-        meanings.len()
     }
 
-    #[inline(always)]
-    fn recent_meaning(&self, field: Field) -> Option<T> {
-        let key = field.packed()?;
-        let (other, meaning) = self.recent[self.slot(key)];
-        (key == other).then_some(meaning)
-    }
-
-    #[inline]
-    fn slot(&self, key: u128) -> usize {
-        let folded = key as u64 ^ ((key >> 64) as u64).rotate_left(29);
-        let hash = u128::from(folded) * 0x9e37_79b9_7f4a_7c15;
-        ((hash as u64 ^ (hash >> 64) as u64) >> 40) as usize & (self.recent.len() - 1)
+    /// Fills in the meaning of each row's [packed](Field::packed) field that is at hand, and returns the other rows.
+    /// With nothing else in its loop, this is much quicker than [`Memo::get`].
+    #[inline(never)]
+    pub fn recall(&self, fields: impl Iterator<Item = Option<u128>>, meanings: &mut [T]) -> Vec<usize> {
+        let (slots, mut others) = (&self.recent[..], Vec::new());
+        for (row, (field, meaning)) in fields.zip(meanings).enumerate() {
+            match recent(slots, field) {
+                Some(known) => *meaning = known,
+                None => {
+                    std::hint::cold_path();
+                    others.push(row);
+                }
+            }
+        }
+        others
     }
 
     #[inline(never)]
@@ -73,8 +63,7 @@ impl<T: Copy> Memo<T> {
                 // Sparse, so that a column's few values rarely share a slot.
                 let slots = (32 * self.short.len()).next_power_of_two().min(MAX_SLOTS);
                 self.recent.resize(slots, (0, meaning));
-                let slot = self.slot(key);
-                self.recent[slot] = (key, meaning);
+                self.recent[slot(key, slots)] = (key, meaning);
                 meaning
             }
             (..=MAX_KEY_BYTES, _) => match self.long.get(field.raw()) {
@@ -84,6 +73,20 @@ impl<T: Copy> Memo<T> {
             _ => understand(),
         }
     }
+}
+
+#[inline(always)]
+fn recent<T: Copy>(slots: &[(u128, T)], key: Option<u128>) -> Option<T> {
+    let (other, meaning) = slots[slot(key?, slots.len())];
+    (key == Some(other)).then_some(meaning)
+}
+
+/// `slots` is a power of two.
+#[inline(always)]
+fn slot(key: u128, slots: usize) -> usize {
+    let folded = key as u64 ^ ((key >> 64) as u64).rotate_left(29);
+    let hash = u128::from(folded) * 0x9e37_79b9_7f4a_7c15;
+    ((hash as u64 ^ (hash >> 64) as u64) >> 40) as usize & (slots - 1)
 }
 
 #[inline]

@@ -147,10 +147,16 @@ impl<'a> Field<'a> {
     /// A field of under 16 bytes as one number, in which a set bit above the bytes tells the length.
     #[inline]
     pub fn packed(self) -> Option<u128> {
-        if self.len >= 16 {
+        Field::pack(self.padded, self.len)
+    }
+
+    /// The same for the first `len` bytes of `padded`.
+    #[inline(always)]
+    fn pack(padded: &[u8], len: usize) -> Option<u128> {
+        if len >= 16 {
             return None;
         }
-        let bytes = self.padded.first_chunk()?;
+        let bytes = padded.first_chunk()?;
         // Shifting so wide a number takes longer than looking it up.
         const ENDS: [[u128; 2]; 16] = {
             let (mut ends, mut len) = ([[0; 2]; 16], 0);
@@ -160,7 +166,7 @@ impl<'a> Field<'a> {
             }
             ends
         };
-        let [below, end] = ENDS[self.len];
+        let [below, end] = ENDS[len];
         Some(u128::from_le_bytes(*bytes) & below | end)
     }
 
@@ -310,6 +316,13 @@ impl Records {
     pub fn column(&self, column: usize) -> impl Iterator<Item = Option<Field<'_>>> + Clone {
         let field = self.field_finder();
         (0..self.rows).map(move |row| field(row, column))
+    }
+
+    /// The same, [packed](Field::packed).
+    #[inline]
+    pub fn packed(&self, column: usize) -> impl Iterator<Item = Option<u128>> {
+        let text = self.chunk.text.padded();
+        self.spans(column..column + 1).map(move |(start, len)| Field::pack(&text[start..start + 16], len))
     }
 
     /// The `width` fields of a row.

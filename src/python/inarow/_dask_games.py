@@ -18,7 +18,7 @@ from dask.delayed import Delayed, delayed
 from . import _engine
 from ._frames import Loan
 from ._job import Job, added_to
-from ._pandas import PandasFrame
+from ._pandas import PandasFrame, Partition
 
 #: The added columns of a partition, and the row of it that each of theirs belongs to.
 Share = tuple[pa.Table, pa.ChunkedArray]
@@ -66,7 +66,7 @@ def _count(job: Job, *parts: pd.DataFrame) -> str:
 
 
 def _shares(job: Job, *parts: pd.DataFrame) -> list[Share]:
-    added, kept = added_to(_lend(job, parts), job.keywords, PandasFrame.moves_as_bits)
+    added, kept = added_to(_lend(job, parts), job.keywords, Partition.moves_as_bits)
     starts = np.cumsum([0, *map(len, parts)])
     rows = np.arange(len(added)) if kept is None else kept.to_numpy().astype(np.int64)
     cuts = np.searchsorted(rows, starts)
@@ -78,4 +78,4 @@ def _shares(job: Job, *parts: pd.DataFrame) -> list[Share]:
 
 
 def _extend(partition: pd.DataFrame, share: Share) -> pd.DataFrame:
-    return PandasFrame(partition).extend(*share)
+    return Partition(partition).extend(*share)

@@ -57,7 +57,7 @@ class PandasFrame(Frame):
         return _array(column, first)
 
 
-class _Partition(PandasFrame):
+class Partition(PandasFrame):
     """One of Dask's, which can't write a column of tuples. So it gets Arrow's lists."""
 
     moves_as_bits = False
@@ -69,7 +69,7 @@ class _Partition(PandasFrame):
 
 
 def analyze_partition(partition: pd.DataFrame, job: Job) -> Any:  # noqa: ANN401
-    return job.analyze(_Partition(partition))
+    return job.analyze(Partition(partition))
 
 
 def _array(column: pa.ChunkedArray, first: int) -> Any:  # noqa: ANN401
