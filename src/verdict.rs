@@ -1,13 +1,10 @@
 //! Everything that inarow says about one row.
 
-use std::sync::atomic::AtomicBool;
-
 use enum_map::Enum;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
 use crate::game::{Board, Cells, Game, Illegal, Outcome, Player, Position, State, Turn};
-use crate::solve::{Detail, Solution, Solver};
 
 /// What kind of board a row holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -186,15 +183,6 @@ impl Verdict {
             ..Verdict::BLANK
         }
     }
-
-    #[inline]
-    pub(crate) fn add_solution(&mut self, solution: &Solution) {
-        self.outcome = Some(solution.outcome);
-        self.plies = solution.plies;
-        self.win_in = self.to_move.and_then(|mover| solution.win_in(mover));
-        self.best_moves = solution.best_moves;
-        self.safe_moves = solution.safe_moves;
-    }
 }
 
 /// A board that some rows hold, and its verdict.
@@ -220,38 +208,5 @@ impl BoardVerdict {
     #[inline]
     pub fn is_chance(&self, game: &Game) -> bool {
         !self.verdict.safe_moves.is_empty() && self.verdict.safe_moves != game.moves(self.board)
-    }
-}
-
-impl Solver {
-    /// Checks a board and, if it is in play, solves it.
-    ///
-    /// ```
-    /// use inarow::{First, Game, Outcome, Solver};
-    ///
-    /// let game = Game::default();
-    /// let verdict = Solver::new(game).verdict(game.parse("xo./.../...")?, First::X);
-    /// assert_eq!((verdict.outcome, verdict.win_in), (Some(Outcome::X), Some(3)));
-    /// assert_eq!(verdict.best_moves.to_string(), "3 4 6");
-    /// # Ok::<(), inarow::ParseBoardError>(())
-    /// ```
-    pub fn verdict(&self, board: Board, turn: impl Into<Turn>) -> Verdict {
-        self.verdict_until(board, turn.into(), Detail::FULL, &AtomicBool::new(false))
-    }
-
-    /// Like [`Solver::verdict`], but works out only `detail`, and gives up once `cancel` is set.
-    pub(crate) fn verdict_until(
-        &self,
-        board: Board,
-        turn: Turn,
-        detail: Detail,
-        cancel: &AtomicBool,
-    ) -> Verdict {
-        let checked = self.game().check(board, turn);
-        let mut verdict = Verdict::unsolved(checked.map_err(Reason::Illegal));
-        if let Ok(State::InPlay(position)) = checked {
-            verdict.add_solution(&self.solve_until(position, detail, cancel));
-        }
-        verdict
     }
 }

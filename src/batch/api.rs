@@ -61,6 +61,6 @@ impl Batch {
     /// Only Parquet files and frames record rules.
     #[cfg(not(feature = "parquet"))]
     pub(super) fn under_stored_rules(&self, _: &mut Run) -> Result<Batch, Error> {
-        Ok(self.clone())
+        Ok(self.clone().under_preset())
     }
 }

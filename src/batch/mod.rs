@@ -25,4 +25,4 @@ pub use prepared::PreparedBatch;
 
 pub(crate) use listing::OpenListing;
 #[cfg(feature = "python")]
-pub(crate) use plan::precedent::Precedent;
+pub(crate) use {plan::precedent::Precedent, stages::move_scores::MoveScorer, stages::solve_many::Solving};

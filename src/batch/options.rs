@@ -64,6 +64,11 @@ pub(crate) struct PlayedMove {
 }
 
 impl Batch {
+    pub(crate) fn under_preset(mut self) -> Batch {
+        self.read.apply_preset(&mut self.game, self.audits.each_move);
+        self
+    }
+
     pub(crate) fn groups(&self) -> [&dyn OptionGroup; 5] {
         [&self.game, &self.limits, &self.read, &self.audits, &self.write]
     }

@@ -20,6 +20,7 @@ mod nested;
 mod numbering;
 mod offers;
 mod phases;
+mod presets;
 mod propose;
 mod reading;
 mod review;

@@ -8,7 +8,7 @@ use super::reading::Reading;
 use super::sample::Sample;
 use super::table::{Search, Start};
 use super::user_options::UserOptions;
-use super::{propose, sides};
+use super::{presets, propose, sides};
 use crate::input::{BoardList, Form, InputError, Syntax, Token};
 
 impl Reading {
@@ -26,7 +26,7 @@ impl Reading {
             let hint = "it is neither JSON, a workbook nor a NumPy file".into();
             return Err(InputError::NoRows { path: path.to_string(), hint });
         }
-        Reading::among(readings, given)
+        presets::settle(readings, given)
     }
 
     /// Settles on one of the `readings` of a sample, and raises each doubt about its boards and turns.

@@ -28,6 +28,13 @@ impl Board {
             higher * 3usize.pow(STEP as u32) + usize::from(BASE3[x]) + 2 * usize::from(BASE3[o])
         })
     }
+
+    /// The board of a small grid that has this number.
+    #[cfg(feature = "python")]
+    pub(crate) fn from_base3(number: usize) -> Board {
+        let digits = std::iter::successors(Some(number), |rest| Some(rest / 3)).take(STEP);
+        digits.map(|rest| [None, Some(Player::X), Some(Player::O)][rest % 3]).collect()
+    }
 }
 
 impl Size {

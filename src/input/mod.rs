@@ -4,12 +4,16 @@ mod boards;
 mod error;
 mod notation;
 mod options;
+mod preset;
 mod question;
 mod source;
+#[cfg(feature = "cli")]
+mod typed_game;
 
 pub use error::{InputError, LineError};
-pub use notation::{BoardCode, CellOrder, Marks, ParseMarksError};
+pub use notation::{BoardCode, CellOrder, Marks, ParseMarksError, PlaneAxis};
 pub use options::{GameOptions, ReadOptions};
+pub use preset::Preset;
 pub use question::{FlagValue, Flags, Offer, Question};
 pub use source::{Columns, Extract, ParseExtractError, RowPath, Source};
 
@@ -17,6 +21,8 @@ pub(crate) use boards::{BoardList, BoardPart};
 pub(crate) use notation::*;
 pub(crate) use options::SideRole;
 pub(crate) use source::*;
+#[cfg(feature = "cli")]
+pub(crate) use typed_game::TypedGame;
 
 /// What a build that lacks Parquet says of it.
 #[cfg(not(feature = "parquet"))]

@@ -1,4 +1,4 @@
-use super::{BoardCode, CellOrder, Columns, Extract, Marks, RowPath};
+use super::{BoardCode, CellOrder, Columns, Extract, Marks, PlaneAxis, Preset, RowPath};
 use crate::game::{Board, First, Game, GameError, ParseBoardError, Player, Size, Turn};
 use crate::options::{Definition, custom, options};
 
@@ -66,6 +66,8 @@ options! {
         pub rows: Option<RowPath> = text("PATH"),
         /// Read a column as what the groups of a pattern match; may be repeated.
         pub extract: Vec<Extract> = repeated("COLUMN=REGEX").stored(Stored::Layout),
+        /// The marks, planes, order and turn of a library's observations, with moves that count from 0.
+        pub preset: Option<Preset> = choice("LIBRARY"),
         /// The board: one column, one a row, one a cell, or two or three flags a cell.
         pub board: Option<Columns> = columns("COLUMNS").stored(Stored::Layout),
         /// The moves played, in one column or one each.
@@ -77,6 +79,8 @@ options! {
         pub order: Option<CellOrder> = choice("ORDER").excludes(&["history"]).stored(Stored::Layout),
         /// The file's symbols, such as 1,0,-1.
         pub marks: Option<Marks> = text("X,O,EMPTY").may_start_with_dash().stored(Stored::Layout),
+        /// The board is planes of flags, which `marks` numbers from 1. Their axis comes first or last.
+        pub planes: Option<PlaneAxis> = choice("AXIS").excludes(&["history", "code"]).stored(Stored::Layout),
         /// The number of the first cell, row or column in the file's moves.
         pub base: Option<u8> = zero_or_one().stored(Stored::Layout),
         /// The column that states the side to move.

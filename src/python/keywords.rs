@@ -33,6 +33,11 @@ impl<'py> Keywords<'py> {
         Some(self.0.remove(place).1).filter(|value| !value.is_none())
     }
 
+    /// Takes out those of these names.
+    pub fn split_off(&mut self, names: &[&str]) -> Keywords<'py> {
+        Keywords(self.0.extract_if(.., |(name, _)| names.contains(&name.as_str())).collect())
+    }
+
     /// A keyword that is not in the table of options.
     pub fn parsed<T: FromStr<Err: Display>>(&mut self, name: &str) -> PyResult<Option<T>> {
         let parse = |value| items(&value)?.join(",").parse().map_err(|cause| bad_value(name, &value, cause));

@@ -1,11 +1,13 @@
 //! `inarow._engine`, the compiled half of the Python package. The other half, in `inarow/`, knows
 //! the kinds of frame.
 
+mod arrays;
 mod batch;
 #[cfg(unix)]
 mod ctrl_c;
 mod error;
 mod keywords;
+mod oracle;
 mod position;
 mod stream;
 mod typed_board;
@@ -48,6 +50,8 @@ mod _engine {
     use super::error::Error;
     #[pymodule_export]
     use super::keywords::keywords_of;
+    #[pymodule_export]
+    use super::oracle::Oracle;
     #[pymodule_export]
     use super::position::{Verdict, solve};
     #[pymodule_export]

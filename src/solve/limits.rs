@@ -1,13 +1,14 @@
 //! Caps on memory and on search.
 
 use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
 use crate::options::options;
 
 options! {
     /// Caps on what solving may cost. `None` stands for the default.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
     #[non_exhaustive]
     pub struct Limits {
         /// The most memory for the solver's tables, and again for the sets that tell positions apart, such as

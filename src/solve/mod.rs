@@ -10,6 +10,7 @@ mod search;
 mod solution;
 mod solver;
 mod table;
+mod verdicts;
 
 pub use cache::SolverCache;
 pub use limits::Limits;

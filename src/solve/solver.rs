@@ -8,8 +8,10 @@ use rayon::prelude::*;
 
 use super::lazy_table::LazyTable;
 use super::search::{Search, SearchLimits};
+use super::verdicts::KnownVerdicts;
 use super::{Detail, Limits, Solution, Workload};
-use crate::game::{Game, Outcome, Position};
+use crate::game::{Board, Game, Outcome, Position, State, Turn};
+use crate::verdict::{Reason, Verdict};
 
 /// Answers the positions of one game exactly. Threads share it by reference.
 ///
@@ -31,6 +33,7 @@ pub struct Solver {
     /// Made on first use. Once there is a table, it only gets positions whose numbers of x and o can't come
     /// from taking turns.
     search: OnceLock<Search>,
+    verdicts: KnownVerdicts,
 }
 
 impl Solver {
@@ -66,7 +69,8 @@ impl Solver {
 
     /// A solver that starts by searching, even where a table is quick to build.
     pub(super) fn unprepared(game: Game, limits: Limits) -> Solver {
-        Solver { game, limits, table: LazyTable::new(game, limits.table_memory()), search: OnceLock::new() }
+        let table = LazyTable::new(game, limits.table_memory());
+        Solver { game, limits, table, search: OnceLock::new(), verdicts: KnownVerdicts::default() }
     }
 
     /// Builds the table if `workload` repays that. During the build, `progress` is called with (done, total).
@@ -89,6 +93,7 @@ impl Solver {
 
     /// Whether answers take searching, in which case [`Solver::solve_all`] uses every thread itself.
     /// Otherwise it stays on the calling thread. A solver that searches may come to build its table.
+    #[inline]
     pub fn searches(&self) -> bool {
         self.table.get().is_none()
     }
@@ -96,6 +101,44 @@ impl Solver {
     /// The nodes searched so far. It counts up during a search.
     pub fn nodes(&self) -> u64 {
         self.search.get().map_or(0, Search::nodes)
+    }
+
+    /// Checks a board and, if it is in play, solves it.
+    ///
+    /// ```
+    /// use inarow::{First, Game, Outcome, Solver};
+    ///
+    /// let game = Game::default();
+    /// let verdict = Solver::new(game).verdict(game.parse("xo./.../...")?, First::X);
+    /// assert_eq!((verdict.outcome, verdict.win_in), (Some(Outcome::X), Some(3)));
+    /// assert_eq!(verdict.best_moves.to_string(), "3 4 6");
+    /// # Ok::<(), inarow::ParseBoardError>(())
+    /// ```
+    #[inline]
+    pub fn verdict(&self, board: Board, turn: impl Into<Turn>) -> Verdict {
+        let turn = turn.into();
+        let work_out = || self.verdict_until(board, turn, Detail::FULL, &AtomicBool::new(false));
+        match self.verdicts.place(self.game.size(), board, turn) {
+            // A search may run out of budget this time and not the next.
+            Some(known) if !self.searches() => *known.get_or_init(work_out),
+            _ => work_out(),
+        }
+    }
+
+    /// Like [`Solver::verdict`], but works out only `detail`, and gives up once `cancel` is set.
+    pub(crate) fn verdict_until(
+        &self,
+        board: Board,
+        turn: Turn,
+        detail: Detail,
+        cancel: &AtomicBool,
+    ) -> Verdict {
+        let checked = self.game().check(board, turn);
+        let mut verdict = Verdict::unsolved(checked.map_err(Reason::Illegal));
+        if let Ok(State::InPlay(position)) = checked {
+            verdict.add_solution(&self.solve_until(position, detail, cancel));
+        }
+        verdict
     }
 
     /// Solves a position of this solver's game.

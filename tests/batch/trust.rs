@@ -45,6 +45,8 @@ fn with_flags(batch: &Batch, flags: &Flags) -> Batch {
             ("board", FlagValue::Text(text)) => batch.read.board = text.parse().ok(),
             ("history", FlagValue::Text(text)) => batch.read.history = text.parse().ok(),
             ("marks", FlagValue::Text(text)) => batch.read.marks = text.parse().ok(),
+            ("preset", FlagValue::Text(text)) => batch.read.preset = text.parse().ok(),
+            ("planes", FlagValue::Text(text)) => batch.read.planes = text.parse().ok(),
             ("base", FlagValue::Text(text)) => batch.read.base = text.parse().ok(),
             ("size", FlagValue::Text(text)) => batch.game.size = text.parse().ok(),
             ("line", FlagValue::Text(text)) => batch.game.line = text.parse().ok(),

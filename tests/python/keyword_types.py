@@ -51,9 +51,11 @@ def source():
     only_stats = [it for it in _engine.keywords_of("stats")[3] if it not in audits]
     *_, listed_writing, listing = _engine.keywords_of("enumerate")
     only_enumerate = [it for it in listed_writing + listing if it[0] in ("number_from", "all")]
+    of_oracle = [it for it in reading if it[0] in ("preset", "marks", "planes", "order")]
     classes = [
         typed_dict("Game(TypedDict", game + limits, "k: int | None", "threads: int | None"),
-        typed_dict("Reading(Game", reading + audits),
+        typed_dict("Layout(Game", of_oracle),
+        typed_dict("Reading(Layout", [it for it in reading + audits if it not in of_oracle]),
         typed_dict("Analyze(Reading", writing),
         typed_dict("Stats(Reading", only_stats, "against: object"),
         typed_dict("Listing(Game", [it for it in listing + listed_writing if it not in only_enumerate]),

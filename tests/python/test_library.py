@@ -276,7 +276,6 @@ def test_solve_takes_a_list_or_an_array():
     assert inarow.solve("AB0/000/000", marks="a,b,0") == expected
     assert inarow.solve(np.zeros((3, 4)), k=3) == inarow.solve("..../..../....", line=3)
     for board in (
-        [],
         [1, -1, 2, 0],
         [0.5] * 9,
         ["xo.......", "x........"],

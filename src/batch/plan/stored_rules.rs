@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::start::{StartedRun, check_options};
 use crate::batch::{Batch, Error, Run};
-use crate::input::{CellOrder, Columns, Header, ReadOptions, SideRole, Table, open_folders};
+use crate::input::{CellOrder, Columns, Form, Header, ReadOptions, SideRole, Table, open_folders};
 use crate::options::{self, Kind, Spec, Stored};
 use crate::output::Column;
 use crate::sync::for_each_file;
@@ -24,7 +24,7 @@ const SIDE_COLUMNS: [&str; 3] = ["turn", "moved", "starter"];
 /// Those that name the columns of the board.
 const BOARDS: [&str; 2] = ["board", "history"];
 /// Those that say how cells are written, and so don't go with a history.
-const OF_CELLS: [&str; 2] = ["order", "code"];
+const OF_CELLS: [&str; 3] = ["order", "code", "planes"];
 
 impl Batch {
     fn stored_specs(&self) -> impl Iterator<Item = &'static Spec> {
@@ -88,6 +88,11 @@ impl StartedRun<'_> {
             read.base = None;
             // The order is recorded even if it was detected: the rows that are kept may be too few to detect it again.
             read.order = read.order.or(Some(reading.layout.order).filter(|&order| order != CellOrder::Rows));
+        }
+
+        // Its columns are recorded as x, o and empty, cell by cell.
+        if reading.layout.form == Form::OneHot {
+            (read.marks, read.planes) = (None, None);
         }
 
         // By name, since columns may be dropped or moved later.
@@ -174,7 +179,7 @@ impl Batch {
                 stored.options.extend(options);
             }
         }
-        Ok(Batch { stored: Some(Arc::new(stored)), ..batch.unwrap_or_else(|| self.clone()) })
+        Ok(Batch { stored: Some(Arc::new(stored)), ..batch.unwrap_or_else(|| self.clone()) }.under_preset())
     }
 
     /// Fails unless the rules that `table` records are in force. Those of a later source that is
@@ -192,15 +197,16 @@ impl Batch {
     /// The batch without the layout that another file has recorded. That doesn't hold for a file which
     /// records its own.
     fn without_stored_layout(&self) -> Batch {
-        let ReadOptions { board, history, marks, base, order, code, extract, .. } =
+        let ReadOptions { board, history, marks, planes, base, order, code, extract, .. } =
             self.stored.as_ref().map_or(&self.read, |stored| &stored.said.read).clone();
-        let read = ReadOptions { board, history, marks, base, order, code, extract, ..self.read.clone() };
+        let read =
+            ReadOptions { board, history, marks, planes, base, order, code, extract, ..self.read.clone() };
         Batch { read, stored: None, ..self.clone() }
     }
 
     /// Those of the `stored` options of a table that the user has not overruled.
     fn not_overruled(&self, mut stored: Options, header: &Header) -> Options {
-        let said = self.stated();
+        let said = self.clone().under_preset().stated();
         let (turn, layout) = (self.stored_names(Stored::Turn), self.stored_names(Stored::Layout));
         if said.get("size").is_some_and(|size| stored.get("size") != Some(size)) {
             return Options::new();

@@ -1,13 +1,15 @@
 //! The column `move_scores`. It takes a solution for each move, so it is worked out last, and only
 //! for the rows that are written.
 
+use std::sync::atomic::AtomicBool;
+
 use super::solve_many::Solving;
 use crate::batch::plan::Plan;
 use crate::batch::schedule::progress::RowProgress;
 use crate::game::{Outcome, Position, State};
 use crate::output::{Answers, Column, NO_SCORE};
-use crate::solve::Detail;
-use crate::verdict::{BoardVerdict, score};
+use crate::solve::{Detail, Solver};
+use crate::verdict::score;
 
 /// The boards whose moves are solved together.
 const BOARDS_AT_ONCE: usize = 4096;
@@ -27,8 +29,21 @@ impl<'a> MoveScorer<'a> {
         if !plan.uses(Column::MoveScores) {
             return None;
         }
-        let solving = Solving { detail: Detail::PLIES, ..plan.solving()? };
-        Some(MoveScorer { solving, scores: Vec::new(), positions: Vec::new(), places: Vec::new() })
+        plan.solving().map(|solving| MoveScorer::with(solving.solver, solving.cancel))
+    }
+
+    fn with(solver: &'a Solver, cancel: &'a AtomicBool) -> MoveScorer<'a> {
+        let solving = Solving { solver, detail: Detail::PLIES, cancel };
+        MoveScorer { solving, scores: Vec::new(), positions: Vec::new(), places: Vec::new() }
+    }
+
+    /// The scores of some positions outside a batch.
+    #[cfg(feature = "python")]
+    pub fn scores_of(solver: &Solver, positions: &[Option<Position>], cancel: &AtomicBool) -> Vec<i8> {
+        let mut scorer = MoveScorer::with(solver, cancel);
+        positions.iter().for_each(|&position| scorer.add_moves(position));
+        scorer.solve(&|_| {});
+        scorer.scores
     }
 
     /// The scores for all `answers`, of which only the new ones are solved. They stand for so many `rows`.
@@ -36,7 +51,10 @@ impl<'a> MoveScorer<'a> {
         self.scores.truncate(answers.first_new * self.solving.solver.game().move_count());
         let new = &answers.boards[answers.first_new..];
         for entries in new.chunks(BOARDS_AT_ONCE) {
-            entries.iter().for_each(|entry| self.add_moves(entry.as_ref()));
+            for entry in entries {
+                let solved = entry.filter(|entry| entry.verdict.outcome != Some(Outcome::Unknown));
+                self.add_moves(solved.and_then(|entry| entry.position(self.solving.solver.game())));
+            }
             let rows = rows as f64 * entries.len() as f64 / new.len() as f64;
             self.solve(&|share| progress.searched(share * rows));
         }
@@ -44,11 +62,10 @@ impl<'a> MoveScorer<'a> {
     }
 
     /// Scores the moves that end the game, and notes the positions that the others lead to.
-    fn add_moves(&mut self, entry: Option<&BoardVerdict>) {
+    fn add_moves(&mut self, position: Option<Position>) {
         let (game, start) = (self.solving.solver.game(), self.scores.len());
         self.scores.resize(start + game.move_count(), NO_SCORE);
-        let solved = entry.filter(|entry| entry.verdict.outcome != Some(Outcome::Unknown));
-        let Some(position) = solved.and_then(|entry| entry.position(game)) else { return };
+        let Some(position) = position else { return };
         for cell in game.moves(position.board()).iter() {
             let place = start + game.move_number(cell);
             match game.play(position, cell) {

@@ -1,7 +1,6 @@
 //! `inarow show`: one position explained, or one game reviewed.
 
 mod grids;
-mod moves;
 mod review;
 
 use std::io::Write;
@@ -14,11 +13,11 @@ use clap::{Args, ValueHint};
 use indicatif::{ProgressBar, ProgressState};
 
 use self::grids::grids;
-use self::moves::TypedMoves;
 use super::batch_args::GameArgs;
 use super::console::Console;
 use super::exit::Exit;
 use crate::game::{Board, Cells, First, Game, Illegal, Outcome, Player, Position, State, Turn};
+use crate::input::TypedGame;
 use crate::report::Review;
 use crate::solve::{Detail, MoveValue, Solution, Solver};
 use crate::text::{counted, excerpt, grouped};
@@ -76,7 +75,7 @@ impl Show {
     pub fn run(self, console: Console) -> anyhow::Result<Exit> {
         let (numbering, board, typed) = self.read()?;
         let game = numbering.game;
-        let turn = typed.as_ref().map_or(self.game.options.0.turn(), TypedMoves::turn);
+        let turn = typed.as_ref().map_or(self.game.options.0.turn(), TypedGame::turn);
         if let Some(typed) = typed.as_ref().filter(|_| self.each_move) {
             return self.review(numbering, typed, console);
         }
@@ -97,7 +96,7 @@ impl Show {
         Ok(Exit::DONE)
     }
 
-    fn review(&self, numbering: Numbering, typed: &TypedMoves, console: Console) -> anyhow::Result<Exit> {
+    fn review(&self, numbering: Numbering, typed: &TypedGame, console: Console) -> anyhow::Result<Exit> {
         let Numbering { game, base } = numbering;
         ensure!(!typed.cells.is_empty(), "there are no moves to review");
         let mut output = review::open(self.output.as_deref())?;
@@ -115,16 +114,17 @@ impl Show {
     }
 
     /// The board, and the moves that made it if those were given.
-    fn read(&self) -> anyhow::Result<(Numbering, Board, Option<TypedMoves>)> {
+    fn read(&self) -> anyhow::Result<(Numbering, Board, Option<TypedGame>)> {
         let (options, text) = (self.game.options.0, excerpt(self.board.as_bytes()));
-        let has_cells = self.board.contains(['x', 'X', 'o', 'O', '.', '_']);
+        let has_cells = TypedGame::has_cells(&self.board);
         if self.each_move || (options.gravity && !has_cells) {
             let game = options.game(options.usual_size())?;
             let is_square = |word: &str| matches!(word.as_bytes(), [b'a'..=b'n', b'1'..=b'9']);
             let has_squares = self.board.split(|c: char| !c.is_alphanumeric()).any(is_square);
-            let base =
-                self.base.unwrap_or(u8::from((options.gravity || has_squares) && !self.board.contains('0')));
-            let typed = TypedMoves::read(&self.board, game, base, options.turn());
+            let usual_base =
+                if options.gravity || has_squares { TypedGame::usual_base(&self.board) } else { 0 };
+            let base = self.base.unwrap_or(usual_base);
+            let typed = TypedGame::read(&self.board, game, base, options.turn()).map_err(anyhow::Error::msg);
             let typed = typed.with_context(|| format!("can't play the moves \"{text}\""))?;
             return Ok((Numbering { game, base: base.into() }, typed.board, Some(typed)));
         }

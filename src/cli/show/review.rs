@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::ensure;
 
-use super::moves::TypedMoves;
 use crate::audit::Choices;
 use crate::cli::output::Output;
 use crate::cli::paths::Place;
 use crate::game::Cells;
 use crate::input::Move;
+use crate::input::TypedGame;
 use crate::report::{PlayedMove, ReportFormat};
 use crate::solve::Solver;
 
@@ -23,7 +23,7 @@ pub fn open(page: Option<&Path>) -> anyhow::Result<Output> {
     Output::open(Place::new(page), format.is_some())
 }
 
-pub fn grade(solver: &Solver, typed: &TypedMoves) -> Vec<PlayedMove> {
+pub fn grade(solver: &Solver, typed: &TypedGame) -> Vec<PlayedMove> {
     let (game, turn) = (solver.game(), typed.turn());
     let (mut board, mut moves) = (typed.board, Vec::new());
     let mut after = solver.verdict(board, turn);

@@ -25,6 +25,18 @@ use crate::text::counted;
 /// In the order in which they are raised.
 const DOUBTS: &[Doubt] = &[
     Doubt {
+        // A preset may depend on the game, so under the wrong one the marks need not rest.
+        stage: Stage::Layouts,
+        seen: "its grid is that of Connect Four",
+        is_open: |usual, given| {
+            given.leaves_gravity_open() && given.read.preset.is_some() && usual.size() == Size::CONNECT_FOUR
+        },
+        rivals: rivals::under_gravity,
+        policy: Policy::AskIfFits { fits: |_, _, _| Some(true), fewest: |_| 1 },
+        options: &["gravity"],
+        meaning: where_marks_go,
+    },
+    Doubt {
         stage: Stage::Layouts,
         seen: "every mark rests on another, as in Connect Four",
         is_open: |usual, given| given.leaves_gravity_open() && usual.size().cells() > 16,

@@ -259,6 +259,9 @@ impl Finder<'_> {
             let is_plain = is_declared || (is_text && has_mark);
             return (is_plain && readable > 0) || (has_mark && many(readable, it.rows)) || it.reads_most();
         }
+        if self.knows_cells() && it.reads_most() {
+            return true;
+        }
         let reads_enough = it.reads_most()
             || (is_declared && if it.is_usual { readable > 0 } else { many(readable, it.rows) })
             || (it.is_usual && !is_text && it.fit.fits() && it.marks() > 0 && many(readable, it.rows));

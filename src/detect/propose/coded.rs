@@ -4,7 +4,7 @@ use super::finder::{Finder, MAX_TEXT_BYTES};
 use crate::detect::evidence::{most, nearly_all};
 use crate::detect::reading::Reading;
 use crate::game::Size;
-use crate::input::{BoardCode, Form, Planes, Spelling, digits_in, flags_in, inner_lists};
+use crate::input::{BoardCode, Form, PlaneAxis, Planes, Spelling, digits_in, flags_in, inner_lists};
 
 /// The fewest strings of digits that must be short for their leading zeros to count as lost. One may be damage.
 const FEWEST_SHORT: usize = 2;
@@ -60,7 +60,8 @@ impl Finder<'_> {
         let may_be_coded =
             |&column: &usize| self.given.read.code.is_some() || self.flag_count(column).is_some();
         let columns = Vec::from_iter(self.lone_columns().filter(may_be_coded));
-        let are_boards = |it: &Reading| it.reads_most() && it.fit.fits() && it.is_two_sided();
+        let are_boards =
+            |it: &Reading| it.reads_most() && (self.knows_cells() || (it.fit.fits() && it.is_two_sided()));
         let places = columns.windows(1).chain(columns.windows(2)).map(|columns| self.coded(columns));
         places.filter(|place| place.first().is_some_and(are_boards)).collect()
     }
@@ -168,11 +169,15 @@ impl Finder<'_> {
         for count in [2, 3].into_iter().filter(|&count| flags.is_multiple_of(count)) {
             let [by_cell, by_plane] =
                 [true, false].map(|is_by_cell| read(count, is_by_cell).unwrap_or_default());
-            found.extend(match (by_cell.first(), by_plane.first()) {
-                (Some(usual), Some(other)) if other.fit.lead_over(&usual.fit).is_clear() => by_plane,
-                (Some(_), _) => by_cell,
-                (None, _) => by_plane,
-            });
+            found.extend(
+                match (self.plane_axis(count, &by_plane, &by_cell), by_cell.first(), by_plane.first()) {
+                    (Some(PlaneAxis::First), ..) | (None, None, _) => by_plane,
+                    (None, Some(usual), Some(other)) if other.fit.lead_over(&usual.fit).is_clear() => {
+                        by_plane
+                    }
+                    _ => by_cell,
+                },
+            );
         }
         found
     }

@@ -1,6 +1,7 @@
 //! Tries a layout on the sample, and settles its grid and its symbols.
 
 use std::cell::Cell;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::order::upright;
@@ -11,7 +12,7 @@ use crate::detect::reading::{Reading, distinct};
 use crate::detect::sample::Sample;
 use crate::detect::user_options::UserOptions;
 use crate::game::{First, Game, GameError, Player, Size, Turn};
-use crate::input::{CellOrder, Form, Layout, Marks, Spelling};
+use crate::input::{CellOrder, Form, Layout, Marks, PlaneAxis, Preset, ReadOptions, Spelling};
 
 /// A field longer than this is never a board.
 pub const MAX_TEXT_BYTES: usize = 4096;
@@ -76,6 +77,11 @@ impl Finder<'_> {
     }
 
     pub fn attempt(&self, columns: &[usize], form: Form, size: Size) -> Option<Reading> {
+        let ReadOptions { preset, planes, .. } = self.given.read;
+        let is_stated = (preset.is_some() || planes.is_some()) && self.sample.rows.len() > 0;
+        if is_stated && form.has_planes() != planes.is_some() {
+            return None;
+        }
         let game = self.game(size)?;
         let order = match form {
             Form::History { .. } => Some(CellOrder::Rows),
@@ -86,6 +92,28 @@ impl Finder<'_> {
         let reading = Reading::new(self.sample, layout, game, self.given.turn());
         let is_order_open = game.has_gravity() && order.is_none();
         Some(if is_order_open { upright(reading, self.given) } else { reading })
+    }
+
+    /// Whether the user has said how cells are written, so that boards need no other evidence.
+    pub fn knows_cells(&self) -> bool {
+        let ReadOptions { preset, planes, marks, .. } = self.given.read;
+        let has_third_plane =
+            marks.as_ref().is_some_and(|it| it.planes(2).is_none() && it.planes(3).is_some());
+        preset.is_some() || planes.is_some() || has_third_plane
+    }
+
+    /// The axis of so many planes, if it is stated or follows from the marks. Of three planes just one has each
+    /// cell, so the wrong axis can read only few boards. On those, a library with these marks decides.
+    pub fn plane_axis(&self, count: usize, first: &[Reading], last: &[Reading]) -> Option<PlaneAxis> {
+        let [first, last] = [first, last].map(|all| all.first().map_or(0, |it| it.fit.readable()));
+        let library = Preset::OpenSpiel.convention(self.given.game.gravity);
+        let by_marks = |marks: &Marks| match first.cmp(&last) {
+            Ordering::Greater => Some(PlaneAxis::First),
+            Ordering::Equal if *marks == library.marks => library.planes,
+            _ => Some(PlaneAxis::Last),
+        };
+        let marks = self.given.read.marks.as_ref().filter(|_| count == 3 && self.knows_cells());
+        self.given.read.planes.or(marks.and_then(by_marks))
     }
 
     /// The readings under each choice of symbols for x, o and empty that the rows allow. `count` must add the

@@ -6,7 +6,7 @@ use crate::detect::evidence::{GLANCE_ROWS, many, usual_or_better};
 use crate::detect::reading::{Reading, distinct};
 use crate::detect::sample::spread;
 use crate::game::Size;
-use crate::input::{Form, Marks, Spelling};
+use crate::input::{Form, Marks, PlaneAxis, Spelling};
 
 impl Finder<'_> {
     /// The readings with one of `columns` for each cell.
@@ -109,10 +109,14 @@ impl Finder<'_> {
     /// The readings with two or three columns of flags for each cell, grouped by cell or by side.
     pub fn one_hot(&self, columns: &[usize], size: Size) -> Vec<Reading> {
         let (cells, per_cell) = (size.cells(), columns.len() / size.cells());
-        let orders: &[&[usize]] =
-            if per_cell == 2 { &[&[0, 1]] } else { &[&[0, 1, 2], &[1, 2, 0], &[0, 2, 1]] };
+        let marks = self.given.read.marks.as_ref().filter(|_| self.sample.rows.len() > 0);
+        let orders = match marks {
+            Some(marks) => Vec::from_iter(marks.planes(per_cell)),
+            None if per_cell == 2 => vec![vec![0, 1]],
+            None => vec![vec![0, 1, 2], vec![1, 2, 0], vec![0, 2, 1]],
+        };
         let arranged = |cell_step: usize, side_step: usize| {
-            let in_order = |order: &&[usize]| {
+            let in_order = |order: &Vec<usize>| {
                 let flags = (0..cells)
                     .flat_map(|cell| order.iter().map(move |side| cell * cell_step + side * side_step));
                 self.attempt(&Vec::from_iter(flags.map(|at| columns[at])), Form::OneHot, size)
@@ -123,15 +127,16 @@ impl Finder<'_> {
         };
         let (by_cell, by_side) = (arranged(per_cell, 1), arranged(1, cells));
         let (Some(usual), Some(other)) = (by_cell.first(), by_side.first()) else { return Vec::new() };
-        let mut left = if other.fit.rules_out(&usual.fit) {
-            by_side
-        } else if other.fit.fits() && other.fit.lead_over(&usual.fit).is_clear() {
-            [by_cell, by_side].concat()
-        } else {
-            by_cell
+        let mut left = match self.plane_axis(per_cell, &by_side, &by_cell) {
+            Some(PlaneAxis::First) => by_side,
+            None if other.fit.rules_out(&usual.fit) => by_side,
+            None if other.fit.fits() && other.fit.lead_over(&usual.fit).is_clear() => {
+                [by_cell, by_side].concat()
+            }
+            _ => by_cell,
         };
-        if self.given.read.board.is_some() {
-            // The order of the columns in `--board` is the only way to state an order, so it is final.
+        if self.given.read.board.is_some() || marks.is_some() {
+            // These state which flag is x, so they must settle the matter.
             left.truncate(1);
             return left;
         }

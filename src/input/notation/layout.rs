@@ -25,6 +25,13 @@ pub(crate) enum Form {
     Moves,
 }
 
+impl Form {
+    /// Whether each cell has two or three flags.
+    pub fn has_planes(&self) -> bool {
+        matches!(self, Form::OneHot | Form::Text(Spelling::Flags(_), _))
+    }
+}
+
 impl Layout {
     pub fn marks(&self) -> Option<&Marks> {
         match &self.form {

@@ -10,7 +10,7 @@ mod moves;
 mod row_kind;
 mod token;
 
-pub use boards::{BoardCode, CellOrder, Marks, ParseMarksError};
+pub use boards::{BoardCode, CellOrder, Marks, ParseMarksError, PlaneAxis};
 
 pub(crate) use boards::{
     Planes, Spelling, Symbol, TurnPlane, digits_in, flags_in, inner_lists, is_punctuation, is_ruler,

@@ -9,7 +9,7 @@
 
 from ._api import analyze, report, stats
 from ._api import enumerate as enumerate
-from ._engine import VERSION, Error, Verdict, clear_tables, solve
+from ._engine import VERSION, Error, Oracle, Verdict, clear_tables, solve
 from ._prepared import Prepared, prepare
 from ._training import TrainingSet, training_set
 
@@ -19,6 +19,7 @@ Error.offers = ()
 # `enumerate` is left out, so that `from inarow import *` doesn't hide the built-in one.
 __all__ = [
     "Error",
+    "Oracle",
     "Prepared",
     "TrainingSet",
     "Verdict",

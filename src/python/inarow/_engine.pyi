@@ -1,11 +1,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, final
 
-from numpy.typing import ArrayLike
-from typing_extensions import Unpack
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from typing_extensions import Self, Unpack
 
 from ._frames import Loan
-from ._keywords import Game
+from ._keywords import Game, Layout
 
 VERSION: str
 
@@ -35,17 +36,39 @@ class Verdict:
     def best_moves(self) -> list[int]: ...
     @property
     def safe_moves(self) -> list[int] | None: ...
+    @property
+    def value(self) -> int | None: ...
+    @property
+    def score(self) -> int | None: ...
+    @property
+    def move_scores(self) -> list[int | None] | None: ...
     def to_dict(self) -> dict[str, object]: ...
+
+@final
+class Oracle:
+    """Perfect play for one board or a batch, as arrays. It never guesses a layout.
+
+    `values`, `scores` and `choose` give an `int` for one board, and an array for a batch.
+    """
+
+    def __new__(cls, *, seed: int | None = None, **keywords: Unpack[Layout]) -> Self: ...
+    def values(self, boards: ArrayLike) -> NDArray[np.int8] | Any: ...  # noqa: ANN401
+    def scores(self, boards: ArrayLike) -> NDArray[np.int8] | Any: ...  # noqa: ANN401
+    def move_scores(self, boards: ArrayLike) -> NDArray[np.float32]: ...
+    def best_moves(self, boards: ArrayLike) -> NDArray[np.bool_]: ...
+    def safe_moves(self, boards: ArrayLike) -> NDArray[np.bool_]: ...
+    def choose(self, boards: ArrayLike, mistakes: float = 0.0) -> NDArray[np.int64] | Any: ...  # noqa: ANN401
 
 def solve(
     board: str | Sequence[object] | ArrayLike,
     /,
     *,
     marks: str | Sequence[object] | None = None,
+    base: Literal[0, 1] | None = None,
     safe_moves: bool = False,
     **keywords: Unpack[Game],
 ) -> Verdict:
-    """Checks one board, such as `xo./.x./...` or a list of its cells, and solves it if the game is in play."""
+    """Checks one board, such as `xo./.x./...` or a list of cells or moves, and solves it if it is in play."""
 
 def clear_tables() -> None:
     """Frees the tables of the games solved so far."""

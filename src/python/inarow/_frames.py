@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,8 +53,8 @@ class Frame(ABC):
     def extend(self, added: pa.Table, kept: pa.ChunkedArray | None) -> object:
         """A frame of the caller's kind: the rows at the indices `kept`, with the `added` columns."""
 
-    def implied(self) -> dict[str, object]:
-        """The keywords that follow from the frame's shape."""
+    def implied(self, stated: Mapping[str, object]) -> dict[str, object]:
+        """The keywords that follow from the frame's shape, beside those that are `stated`."""
         return {}
 
     def attach(self, keyword: str, value: object) -> object:
@@ -148,7 +148,7 @@ class ArrowFrame(Frame):
     def take(self, rows: list[int]) -> Frame:
         return ArrowFrame(pa.table(_engine.take(self.table, rows)))
 
-    def implied(self) -> dict[str, object]:
+    def implied(self, stated: Mapping[str, object]) -> dict[str, object]:
         # Without rows, a size would be assumed, and set all stored rules aside.
         size = rules_of(self.table).get("size")
         return {"size": size} if size and len(self) == 0 else {}

@@ -32,7 +32,7 @@ class Job:
         for keyword in _NAMING_COLUMNS:
             if settled.get(keyword) is not None and keyword not in ("board", "history"):
                 settled[keyword] = frame.attach(keyword, settled[keyword])
-        implied = frame.implied()
+        implied = frame.implied(keywords)
         if len(frame) == 0 and "_precedent" not in keywords:
             # There is nothing to find a layout on, nor any need for one.
             named = keywords.get("board") is not None or keywords.get("history") is not None

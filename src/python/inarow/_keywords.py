@@ -32,14 +32,19 @@ class Game(TypedDict, total=False):
     threads: int | None
 
 
-class Reading(Game, total=False):
+class Layout(Game, total=False):
+    preset: Literal["openspiel", "pettingzoo", "pgx", "kaggle", "alphazero"] | None
+    order: Literal["rows", "rows-up", "columns", "columns-up", "reversed"] | None
+    marks: Text | None
+    planes: Literal["first", "last"] | None
+
+
+class Reading(Layout, total=False):
     rows: Text | None
     extract: Text | None
     board: Columns | None
     history: Columns | None
     code: Literal["base3", "bits", "bitboard", "digits", "mask"] | None
-    order: Literal["rows", "rows-up", "columns", "columns-up", "reversed"] | None
-    marks: Text | None
     base: Literal[0, 1] | None
     turn: Columns | None
     moved: Columns | None

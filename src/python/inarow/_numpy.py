@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -22,7 +22,7 @@ class NumpyFrame(Frame):
     def __init__(self, boards: NDArray[Any]) -> None:
         if not 1 <= boards.ndim <= 4:
             raise _engine.Error(f"an array of boards has 1 to 4 dimensions, not {boards.ndim}")
-        self.boards = _with_flags_last(boards) if boards.ndim == 4 else boards
+        self.boards = boards
         #: Further columns, such as labels, each under its keyword.
         self.beside: dict[str, NDArray[Any]] = {}
 
@@ -37,10 +37,14 @@ class NumpyFrame(Frame):
             return self.boards.dtype.names
         return ["board"] if self.boards.ndim == 1 else range(math.prod(self.boards.shape[1:]))
 
-    def implied(self) -> dict[str, object]:
+    def implied(self, stated: Mapping[str, object]) -> dict[str, object]:
         if self.boards.ndim <= 2:
             return {}
-        return {"board": list(self._own_labels()), "size": self.boards.shape[1:3]}
+        grid, planes = self.boards.shape[1:], None
+        if self.boards.ndim == 4:
+            axis, planes = _plane_axis(self.boards, stated)
+            grid = grid[1:] if axis == "first" else grid[:2]
+        return {"board": list(self._own_labels()), "size": grid, "planes": planes}
 
     def _may_be_labels(self, keyword: str, count: int) -> bool:
         """Whether a list of `count` items names columns. One for each board does only where that is likelier."""
@@ -92,17 +96,22 @@ class NumpyFrame(Frame):
         return arrays if kept is None else {"row": kept.to_numpy().astype(np.intp), **arrays}
 
 
-def _with_flags_last(boards: NDArray[Any]) -> NDArray[Any]:
-    """Flags come after the cells or, as planes, before them. No cell has two set."""
+def _plane_axis(boards: NDArray[Any], stated: Mapping[str, object]) -> tuple[str, str | None]:
+    """Whether the flags come first or last: as is likelier, and as is sure. No cell has two set."""
     sample = boards[_engine.sample_rows(len(boards))] != 0
-
-    def clashes(axis: int) -> int:
-        return int((sample.sum(axis) > 1).sum())
-
-    axes = [axis for axis in (3, 1) if boards.shape[axis] in (2, 3)]
+    axes = sorted(
+        (int((sample.sum(place) > 1).sum()), boards.shape[place], name)
+        for place, name in ((1, "first"), (3, "last"))
+        if boards.shape[place] in (2, 3) and stated.get("planes") != {1: "last", 3: "first"}[place]
+    )
     if not axes:
         raise _engine.Error(f"an array of shape {boards.shape} has no axis of two or three flags a cell")
-    return np.moveaxis(boards, min(axes, key=clashes), 3)
+    (clashes, length, name), (other_clashes, other_length, _) = axes[0], axes[-1]
+    if len(axes) == 1 or length != other_length:
+        return name, name
+    # In 3x3x3, what a few cells show must not overrule a preset, or the example of a prepared batch.
+    is_settled = stated.get("preset") is not None or "_precedent" in stated
+    return name, None if is_settled or clashes == other_clashes else name
 
 
 def bits_of(moves: pa.Array) -> NDArray[Any]:

@@ -52,7 +52,8 @@ def prepare(example: object, /, **keywords: Unpack[Analyze]) -> Prepared:
     if len(frame) == 0:
         raise _engine.Error("the example has no rows to find a reading on")
     job = Job.on(frame, keywords)
-    return Prepared(*_engine.prepare(job.lend(frame), job.keywords), {**keywords})
+    planes = {"planes": job.keywords.get("planes")}
+    return Prepared(*_engine.prepare(job.lend(frame), job.keywords), {**keywords} | planes)
 
 
 def _without_dask(data: object) -> object:

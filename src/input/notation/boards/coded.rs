@@ -68,6 +68,16 @@ impl BoardCode {
     }
 }
 
+/// Where the axis of the planes is in an array of flags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum PlaneAxis {
+    /// The flags of a plane stand together, as in 2x6x7.
+    First,
+    /// The flags of a cell stand together, as in 6x7x2.
+    Last,
+}
+
 /// A field with one or more flags for each cell: a plane of flags for x, one for o, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Planes {
@@ -117,18 +127,18 @@ impl Planes {
             return None;
         }
         let cells = flags.len() / self.count;
-        let (cell_step, plane_step) = if self.is_by_cell { (self.count, 1) } else { (1, cells) };
-        let is_set = |cell: usize, plane: usize| flags[cell * cell_step + plane * plane_step];
-        let marked = self.count - usize::from(self.ends_in_turn);
-        let digit = |cell: usize| {
-            let mut set = (0..marked).filter(|&plane| is_set(cell, plane));
-            match (set.next(), set.next()) {
-                _ if self.ends_in_turn && is_set(cell, marked) != is_set(0, marked) => b'?',
-                (None, _) => b'0',
-                (Some(plane), None) => b'1' + plane as u8,
-                _ => b'?',
-            }
-        };
+        let digit = |cell| self.plane_of(cell, cells, |at| flags[at]).map_or(b'?', |plane| b'0' + plane);
         Some((0..cells).map(digit).collect())
+    }
+
+    /// That number for one of so many `cells`, from the `flag` at each place.
+    #[inline]
+    pub fn plane_of(self, cell: usize, cells: usize, flag: impl Fn(usize) -> bool) -> Option<u8> {
+        let (cell_step, plane_step) = if self.is_by_cell { (self.count, 1) } else { (1, cells) };
+        let is_set = |cell: usize, plane: usize| flag(cell * cell_step + plane * plane_step);
+        let marked = self.count - usize::from(self.ends_in_turn);
+        let set = (0..marked).fold(0u8, |set, plane| set | u8::from(is_set(cell, plane)) << plane);
+        let is_torn = self.ends_in_turn && is_set(cell, marked) != is_set(0, marked);
+        (set.count_ones() <= 1 && !is_torn).then_some((u8::BITS - set.leading_zeros()) as u8)
     }
 }

@@ -50,6 +50,20 @@ impl Marks {
         Symbol { is_x, is_o, fits }
     }
 
+    /// The marks of x, o and an empty cell, if they are three small numbers.
+    pub(crate) fn numbers(&self) -> Option<[i8; 3]> {
+        let ([empty], None) = (&self.empty[..], self.numbered) else { return None };
+        let number = |token: &Token| token.as_str().parse().ok();
+        Some([number(&self.x)?, number(&self.o)?, number(empty)?])
+    }
+
+    /// If they number so many planes of flags: those of x, of o and, if there are three, of empty cells, from 0.
+    pub(crate) fn planes(&self, count: usize) -> Option<Vec<usize>> {
+        let [x, o, empty] = self.numbers()?.map(|number| number as u8 as usize);
+        let fits = x.min(o) >= 1 && x.max(o).max(empty) <= count;
+        fits.then(|| [x - 1, o - 1, 5 - x - o][..count].to_vec())
+    }
+
     pub(crate) fn blank_is_empty(&self) -> bool {
         self.empty.iter().any(Token::is_blank)
     }

@@ -6,7 +6,7 @@ mod marks;
 mod spelling;
 
 pub use cell_order::CellOrder;
-pub use coded::BoardCode;
+pub use coded::{BoardCode, PlaneAxis};
 pub use marks::{Marks, ParseMarksError};
 
 pub(crate) use coded::{Planes, TurnPlane, digits_in};

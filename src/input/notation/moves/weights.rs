@@ -10,7 +10,7 @@ use crate::game::{Cells, Game};
 pub(crate) enum Weights {
     /// Mostly 0 and 1, among which a number outside that range is damage.
     Flags,
-    /// Whole numbers, some of which are negative.
+    /// Whole numbers, some of which are negative or masked.
     Scores,
     /// Probabilities, counts or estimates.
     Any,
@@ -21,10 +21,10 @@ impl Weights {
     pub fn of(rows: &[impl AsRef<[u8]>]) -> Weights {
         let lists = Vec::from_iter(rows.iter().filter_map(|row| weights(row.as_ref())));
         let flags = lists.iter().filter(|list| list.iter().all(|&weight| weight == 0.0 || weight == 1.0));
-        let finite = || lists.iter().flatten().filter(|weight| weight.is_finite());
+        let mut finite = lists.iter().flatten().filter(|weight| weight.is_finite());
         if 3 * flags.count() > 2 * lists.len() {
             Weights::Flags
-        } else if finite().all(|it| it.fract() == 0.0) && finite().any(|&it| it < 0.0) {
+        } else if finite.all(|it| it.fract() == 0.0) && lists.iter().flatten().any(|&it| it < 0.0) {
             Weights::Scores
         } else {
             Weights::Any
