@@ -21,10 +21,9 @@ fn the_examples_in_the_docs_show_real_output() {
     std::os::unix::fs::symlink(fixture(""), folder.path().join("fixtures")).unwrap();
     for page in [
         "README.md",
-        "docs/commands.md",
-        "docs/comparing-agents.md",
-        "docs/layouts.md",
-        "docs/training-sets.md",
+        "docs/guide/check-a-dataset.md",
+        "docs/guide/compare-agents.md",
+        "docs/reference/training-sets.md",
     ] {
         let text = fs::read_to_string(root.join(page)).unwrap();
         let blocks = text.split("```console\n").skip(1).map(|block| block.split("```").next().unwrap());

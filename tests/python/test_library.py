@@ -244,7 +244,7 @@ def test_one_position_needs_no_other_library():
 
 
 def test_the_examples_run(tmp_path, monkeypatch):
-    page = Path(__file__).parents[2] / "docs" / "python.md"
+    page = Path(__file__).parents[2] / "docs" / "reference" / "python.md"
     monkeypatch.chdir(tmp_path)
     for results in (
         doctest.testmod(inarow),

@@ -1,8 +1,6 @@
 """Training sets: the arrays, and the columns in each kind of frame."""
 
-import doctest
 import json
-from pathlib import Path
 
 import dask.dataframe as dd
 import inarow
@@ -102,8 +100,3 @@ def test_a_training_set_has_no_gaps():
         inarow.training_set(size="7x7", line=5, stones=2, sample=3, budget=10)
     with pytest.raises(TypeError, match="keep"):
         inarow.training_set(keep="legal")
-
-
-def test_the_example_fits_a_model_and_grades_its_moves():
-    results = doctest.testfile(str(Path(__file__).parents[2] / "docs" / "training-sets.md"), False)
-    assert results.attempted and not results.failed

@@ -5,7 +5,7 @@ use std::fmt;
 use enum_map::Enum;
 use strum::{Display, EnumString};
 
-/// A name in braces. docs/judge-problems.md says what each stands for.
+/// A name in braces. docs/reference/problem-files.md says what each stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enum, Display, EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Placeholder {

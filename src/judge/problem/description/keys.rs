@@ -10,7 +10,7 @@ use crate::judge::problem::{EmptyLine, Framing, GridLayout, ProblemQuestion, Pro
 /// A key that may be left out, and where its value stands.
 pub(super) type Optional<T> = Option<Spanned<T>>;
 
-/// A problem file, key by key. docs/judge-problems.md says what each means.
+/// A problem file, key by key. docs/reference/problem-files.md says what each means.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Description {
