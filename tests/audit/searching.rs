@@ -104,7 +104,7 @@ proptest! {
         (batch.audits.after_move, batch.write.keep, batch.chunk_bytes) = (Some(after_move), keep, Some(chunk_bytes));
         let (plain_rows, plain_summary, _) = run(&batch, &input);
         // No table fits in this.
-        batch.limits.memory = Some(4096);
+        batch.limits.memory = Some(32 << 10);
         let (rows, summary, nodes) = run(&batch, &input);
         prop_assert!(nodes > 0);
         prop_assert_eq!(rows, plain_rows);
