@@ -87,6 +87,8 @@ impl GameSpans {
 pub(crate) struct Facts {
     /// One for each record, or none at all if the batch has no use for them.
     pub rows: Vec<RowFacts>,
+    /// Where the same side is to move on every board: whether each row calls its game's x "o", and its o "x".
+    pub swapped: Vec<bool>,
     pub spans: GameSpans,
     /// The columns that name who plays x and who plays o.
     pub agents: Option<[usize; 2]>,

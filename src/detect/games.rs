@@ -14,6 +14,8 @@ pub(crate) struct GameColumns {
     pub each_move: bool,
     /// Whether each row's board is what the earlier moves of its game made.
     pub makes_boards: bool,
+    /// Whether a preset says that each board is from the side of who is to move.
+    pub is_movers_view: bool,
     pub game: Vec<usize>,
     pub ply: Option<usize>,
     pub interleaved: Option<bool>,
@@ -25,7 +27,8 @@ pub(crate) struct GameColumns {
 }
 
 impl GameColumns {
-    pub fn resolve(reading: &Reading, audits: &Audits) -> Result<GameColumns, InputError> {
+    pub fn resolve(reading: &Reading, given: UserOptions) -> Result<GameColumns, InputError> {
+        let audits = given.audits;
         let Sample { header, rows, .. } = &*reading.sample;
         let beside = |columns| header.resolve_beside(columns, &reading.layout.columns);
         let game = audits.game.as_ref().map(beside).transpose()?.unwrap_or_default();
@@ -54,7 +57,18 @@ impl GameColumns {
         let is_named = matches!(reading.layout.form, Form::History { notation, .. } if notation.has_names);
         let has_names = audits.each_move && agents.is_none() && is_named;
         let Audits { each_move, interleaved, .. } = *audits;
-        Ok(GameColumns { each_move, makes_boards, game, ply, interleaved, numbering, agents, has_names })
+        let is_movers_view = given.is_movers_view();
+        Ok(GameColumns {
+            each_move,
+            makes_boards,
+            is_movers_view,
+            game,
+            ply,
+            interleaved,
+            numbering,
+            agents,
+            has_names,
+        })
     }
 
     /// Whether a game has a row for each move.
@@ -122,7 +136,7 @@ pub fn or_moves_alone(
     find: impl FnOnce() -> Result<Vec<Reading>, InputError>,
 ) -> Result<Vec<Reading>, InputError> {
     let Audits { grade, after_move, .. } = given.audits;
-    let may_lack_board = given.audits.joins_rows() && given.read.board.is_none();
+    let may_lack_board = given.audits.joins_rows() && given.read.board.is_none() && !given.is_movers_view();
     let Some(grade) = grade.as_ref().filter(|_| may_lack_board && *after_move != Some(true)) else {
         return find();
     };

@@ -60,6 +60,15 @@ impl Outcome {
         }
     }
 
+    /// The outcome with x and o exchanged.
+    pub(crate) fn swapped(self) -> Outcome {
+        match self {
+            Outcome::X => Outcome::O,
+            Outcome::O => Outcome::X,
+            other => other,
+        }
+    }
+
     /// The outcome in which `winner` wins.
     #[inline]
     pub fn win_for(winner: Player) -> Outcome {

@@ -28,6 +28,9 @@ pub enum InputError {
     /// There are moves to grade, but no board, and nothing says which rows make a game.
     #[error("{}", self.render(OptionStyle::Flag))]
     NoBoardForMoves,
+    /// No column holds boards in the layout of the preset.
+    #[error("{}", self.render(OptionStyle::Flag))]
+    NoBoardOfPreset,
     /// Agents are named, but most boards are finished, so that it is neither's turn.
     #[error("{}", self.render(OptionStyle::Flag))]
     NoMovers,
@@ -101,6 +104,9 @@ pub enum InputError {
     /// The column of `--ply` holds no whole numbers.
     #[error("{}", self.render(OptionStyle::Flag))]
     NoPlies(String),
+    /// Only `--ply` parts the games of a log, and its numbers are small but no count.
+    #[error("{}", self.render(OptionStyle::Flag))]
+    MixedPlies,
     /// A flag names a column that isn't there.
     #[error("it has no column `{name}`; its columns are {known}")]
     NoColumn {
@@ -185,6 +191,10 @@ impl InputError {
                     "If its rows are the moves of games in order, tell the games apart by {game} or {ply}"
                 )
             ),
+            InputError::NoBoardOfPreset => style.fill(
+                "no board found in the layout of {preset}. Name its columns with {board}, or those of its moves \
+                 with {history}. For Connect Four, give {gravity}",
+            ),
             InputError::NoMovers => style.fill(
                 "{agents} names who makes each move, but most of its games are over and no moves are graded. \
                  For a list of moves on each row, give {each_move}. To count whole rows by a column, give {group_by}",
@@ -197,6 +207,10 @@ impl InputError {
             InputError::NoPlies(column) => format!(
                 "column {column} has no whole numbers, {}",
                 style.fill("which {ply} needs. If it names the game, give it to {game}")
+            ),
+            InputError::MixedPlies => style.fill(
+                "its plies don't count through one game after another. If the rows of its games are mixed, name \
+                 their ids with {game}. If the plies are times, give {clock}",
             ),
             without_options => without_options.to_string(),
         }
@@ -224,6 +238,9 @@ pub enum LineError {
     /// The rows inside one record take too much room, each with the values around it.
     #[error("the rows of a record come to more than the limit of {} MiB", MAX_ROWS_BYTES >> 20)]
     ManyRows,
+    /// The column of `--ply` has a number that is not whole.
+    #[error("its ply is no whole number; write times in a smaller unit, such as milliseconds")]
+    FractionalPly,
     /// There are too many columns or keys.
     #[error("more columns than the limit of {MAX_COLUMNS}")]
     ManyColumns,

@@ -259,3 +259,55 @@ fn unfinished_games_are_kept_only_on_request_and_within_the_memory() {
     assert_eq!(counts(&flags, &log, ["play/games", "play/broken_games"]), [5000, 0]);
     inarow(&format!("stats {flags} --memory 1MiB"), log).assert_refused("raise --memory");
 }
+
+#[test]
+fn plies_that_cannot_part_the_games_are_refused() {
+    let flags = "stats --ply n --grade move --base 0";
+    inarow(flags, "id,n,move\n1,1,4\n2,1,0\n1,2,0\n2,2,4\n").assert_refused("--game");
+    inarow(flags, "n,move\n0.0,4\n1.5,0\n0.0,4\n").assert_refused("no whole number");
+}
+
+#[test]
+fn a_forfeit_at_the_first_move_takes_in_no_later_game() {
+    let (flags, log) =
+        ("--game id --ply n --grade move --base 0", "id,n,move\n1,1,pass\n2,1,4\n1,1,0\n1,2,4\n");
+    assert_eq!(counts(&asked(flags, log, "--no-interleaved"), log, ["play/games"]), [3]);
+}
+
+#[test]
+fn any_number_of_games_in_step_get_their_final_rows() {
+    let plies = ["0", "3", "1", "4", "2", ""].into_iter().zip(1..);
+    let log =
+        table("id,n,move", plies.flat_map(|(cell, n)| (0..1100).map(move |id| format!("{id},{n},{cell}"))));
+    let keys = ["play/games", "play/broken_games"];
+    assert_eq!(counts("--game id --ply n --grade move --base 0", &log, keys), [1100, 0]);
+}
+
+#[test]
+fn lists_with_failed_tries_are_found_and_charged_to_their_agents() {
+    let log = "{\"moves\":[4,\"pass\",0,8]}\n{\"moves\":[\"pass\",\"pass\"]}\n";
+    assert_eq!(counts("--each-move", log, ["rows", "grades/unreadable", "status/unreadable"]), [6, 3, 0]);
+}
+
+#[test]
+fn boards_from_the_movers_side_are_credited_to_their_own_agents() {
+    // The second player completes the middle row.
+    let (mut cells, mut rows) = ([0; 9], Vec::new());
+    for cell in [0, 3, 1, 4, 8, 5] {
+        rows.push(format!("1,ann,bob,{},{cell}", cells.map(|mark: i8| mark.to_string()).join(" ")));
+        cells[cell] = 1;
+        cells = cells.map(|mark| -mark);
+    }
+    let keys = [
+        "play/losses",
+        "groups/values/ann/play/losses",
+        "groups/values/bob/play/wins",
+        "groups/values/bob/rows",
+    ];
+    let flags = "--game id --grade move --agents a,b";
+    for view in ["--preset alphazero", "--marks 1,-1,0 --to-move x --base 0"] {
+        let log = table("id,a,b,board,move", rows.clone());
+        assert_eq!(counts(&format!("{flags} {view}"), &log, keys), [1, 1, 1, 3], "{view}");
+    }
+    inarow(&format!("stats {flags} --preset pgx"), "id,a,b,move\n1,ann,bob,4\n").assert_refused("--history");
+}

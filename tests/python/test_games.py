@@ -83,7 +83,8 @@ def test_games_span_the_partitions_of_dask(partitions):
     for rows in [{}, {"keep": "x_won"}, {"unique": "class", "columns": ["game", "first_blunder"]}]:
         ours, whole = (inarow.analyze(data, **keywords, **rows) for data in (parts, log))
         assert len(whole) > 0
-        pd.testing.assert_frame_equal(ours.compute().astype(whole.dtypes), whole)
+        ours = ours.compute()
+        assert ours.index.equals(whole.index) and rows_of(ours, list(whole)) == rows_of(whole, list(whole))
 
 
 def test_each_move_numbers_the_games_through_all_partitions():

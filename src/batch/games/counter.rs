@@ -104,7 +104,7 @@ impl GradedRows<'_> {
             return None;
         }
         let (entry, game) = (self.judged.boards.of(row)?, &self.plan.checker.game);
-        match entry.verdict.to_move {
+        let outcome = match entry.verdict.to_move {
             // The search gave up, but the rules alone tell whether a move ends its game.
             Some(_) if grade.is_none() => {
                 let cell = Some(self.judged.played[row]).filter(|cells| cells.len() == 1)?.first()?;
@@ -113,7 +113,8 @@ impl GradedRows<'_> {
             // Only under misère can the last move be a blunder.
             Some(mover) if grade == Some(Grade::Blunder) => Some(Outcome::win_for(!mover)),
             _ => entry.verdict.outcome,
-        }
+        };
+        if self.facts.swapped.get(row) == Some(&true) { outcome.map(Outcome::swapped) } else { outcome }
     }
 
     /// Whether a game that is won by its last row would be among the lost games. This spares most a record.

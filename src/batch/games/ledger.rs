@@ -37,8 +37,8 @@ pub struct Ledger {
     recent: Option<VecDeque<(GameId, u64)>>,
     /// Hashes of the ids of the unfinished games that were not kept.
     dropped: HashSet<u64>,
-    /// How many more games may wait for a final row. All do, once one has come.
-    waits_left: u64,
+    /// How many more games may wait for a final row, once the first has ended. All do, once such a row has come.
+    waits_left: Option<u64>,
     /// The source of the last row.
     source: usize,
     /// Whether the current game started with that source's first row, and has had all its rows.
@@ -70,7 +70,7 @@ impl Ledger {
             aside: HashMap::default(),
             recent: plan.games.interleaved.is_none().then(VecDeque::new),
             dropped: HashSet::default(),
-            waits_left: WAITING_GAMES,
+            waits_left: None,
             source: usize::MAX,
             fills_source: false,
             memory: plan.scope.memory.clone(),
@@ -84,7 +84,7 @@ impl Ledger {
         &mut self,
         (log, source): (&LogRows, usize),
         Decoded { boards, found, .. }: &mut Decoded,
-        Facts { rows: facts, spans, .. }: &mut Facts,
+        Facts { rows: facts, spans, swapped, .. }: &mut Facts,
     ) -> Result<(), Unclear> {
         spans.clear();
         let (mut start, mut is_new_source) = (0, source != self.source);
@@ -127,6 +127,9 @@ impl Ledger {
             }
             let (mut row, fault) =
                 (log.row(index, boards[index], found[index]), (own == NO_ID).then_some(Break::NoId));
+            if let Some(is_swapped) = swapped.get_mut(index) {
+                *is_swapped = game.is_swapped(&self.rules, &row);
+            }
             if let Some(fault) = game.add(&self.rules, &mut row, fault, &mut facts[index])
                 && !std::mem::replace(&mut game.is_broken, true)
             {
@@ -167,11 +170,13 @@ impl Ledger {
             return false;
         }
         if game.has_final_row(&self.rules) {
-            self.waits_left = u64::MAX;
+            self.waits_left = Some(u64::MAX);
             return true;
         }
-        self.waits_left = self.waits_left.saturating_sub(1);
-        self.waits_left == 0
+        // Games that are played in step may all end before the first final row comes.
+        let waits_left = self.waits_left.get_or_insert(WAITING_GAMES + self.aside.len() as u64);
+        *waits_left = waits_left.saturating_sub(1);
+        *waits_left == 0
     }
 
     #[inline(never)]
@@ -201,7 +206,13 @@ impl Ledger {
             return (!was_dropped || self.rules.is_opening(&row) || self.interleaved.is_some())
                 .then_some(false);
         };
-        let is_resumed = game.is_resumed_by(&self.rules, &row).or(self.interleaved)?;
+        // A first move may be a retry, or start the next game after a forfeit. Only interleaved games tell which.
+        let may_start =
+            self.recent.is_some() && game.has_failed && self.rules.has_plies && self.rules.is_opening(&row);
+        let is_resumed = match game.is_resumed_by(&self.rules, &row) {
+            Some(true) if may_start => return None,
+            is_resumed => is_resumed.or(self.interleaved)?,
+        };
         if is_resumed {
             (self.current, self.recent) = ((id, game), None);
         } else {

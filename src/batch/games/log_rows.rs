@@ -7,7 +7,7 @@ use foldhash::quality::FixedState;
 use crate::audit::MoveReader;
 use crate::batch::plan::Plan;
 use crate::game::Board;
-use crate::input::{Field, InputError, Move, Records, RowKind};
+use crate::input::{Field, InputError, LineError, Move, Records, RowKind};
 
 /// The values in the columns of `--game`: one short value as it is, and others as a hash of 128 bits.
 pub type GameId = u128;
@@ -52,6 +52,15 @@ impl<'a> LogRows<'a> {
         if let Some(column) = columns.ply {
             self.plies.clear();
             self.plies.extend(records.column(column).map(|field| ply_in(field?)));
+            // Such a row would pass for one without a ply, and so escape its checks.
+            let is_fraction = |row: usize| {
+                let number =
+                    records.field(row, column).and_then(|it| it.token().as_str().parse::<f64>().ok());
+                number.is_some_and(f64::is_finite)
+            };
+            if let Some(row) = (0..records.len()).find(|&row| self.plies[row].is_none() && is_fraction(row)) {
+                return Err(LineError::FractionalPly.at(records.line(row)));
+            }
         }
         if let [first, others @ ..] = &columns.game[..] {
             self.ids.clear();

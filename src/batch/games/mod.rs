@@ -127,6 +127,11 @@ impl<'a> Games<'a> {
         facts: &mut Facts,
     ) -> Result<(), InputError> {
         facts.agents = self.plan.games.agents;
+        if self.plan.checker.turn.to_move.is_some() && !self.plan.games.makes_boards && self.plan.has_facts {
+            let is_swapped =
+                |board: &Board| self.plan.games.is_movers_view && board.occupied().len() % 2 == 1;
+            facts.swapped = decoded.boards.iter().map(is_swapped).collect();
+        }
         if self.plan.games.each_move {
             self.split_games(records, decoded, tickets, facts);
         } else if self.plan.games.span_rows() {
@@ -232,7 +237,7 @@ impl<'a> Games<'a> {
         if !self.plan.has_facts {
             return;
         }
-        let Facts { rows: facts, spans, .. } = facts;
+        let Facts { rows: facts, spans, swapped, .. } = facts;
         let Judged { audits, played, .. } = graded;
         if self.plan.uses(Column::Move) && self.plan.played.is_none() {
             let cell = |Cells(cells)| {
@@ -254,6 +259,9 @@ impl<'a> Games<'a> {
             for (facts, &id) in facts.iter_mut().zip(graded.boards.ids) {
                 let TurnFacts { mover, ply } = self.turns[id as usize];
                 (facts.mover, facts.ply) = (mover, if has_plies { facts.ply } else { ply.into() });
+            }
+            for (facts, _) in facts.iter_mut().zip(&*swapped).filter(|(_, is_swapped)| **is_swapped) {
+                facts.mover = facts.mover.map(|side| !side);
             }
         }
         if self.plan.uses(Column::FirstBlunder) {

@@ -25,6 +25,7 @@ pub struct LogRules {
     pub can_replay: bool,
     /// Whether each board already holds its row's move.
     pub is_after: bool,
+    is_movers_view: bool,
     /// Whether the moves are weights, of which the greatest need not be the one that was played.
     has_weights: bool,
 }
@@ -42,6 +43,7 @@ impl LogRules {
             has_moves: moves.is_some(),
             can_replay: moves.is_some_and(|moves| !moves.is_after) && checker.turn.to_move.is_none(),
             is_after: moves.is_some_and(|moves| moves.is_after),
+            is_movers_view: plan.games.is_movers_view,
             has_weights: moves
                 .is_some_and(|it| matches!(it.form, MoveForm::WeightList(_) | MoveForm::WeightColumns(_))),
         }
@@ -102,9 +104,11 @@ pub struct OpenGame {
     /// The last number that was due, when a higher one came.
     skipped_ply: Option<i64>,
     /// Whether the last move left the board as it was.
-    has_failed: bool,
+    pub has_failed: bool,
     /// The moves from one of its stated boards to the next: 2 if only one side is logged. 0 until that is known.
     pace: u8,
+    /// The number of marks on its first stated board.
+    first_marks: Option<u8>,
 }
 
 impl OpenGame {
@@ -120,6 +124,7 @@ impl OpenGame {
             skipped_ply: None,
             has_failed: false,
             pace: 0,
+            first_marks: None,
         }
     }
 
@@ -150,6 +155,17 @@ impl OpenGame {
             && cells.len() == 1
             && cells.first().is_some_and(|cell| rules.is_finished(board.with(cell, rules.mover(&self.last))));
         ends_it || rules.is_finished(board)
+    }
+
+    /// Whether the sides have changed places on a row whose board is from the mover's side. They do with each move.
+    /// Unless a preset says that all boards are so, the log may hold one side's moves, so its first row is as it stands.
+    pub fn is_swapped(&mut self, rules: &LogRules, row: &LogRow) -> bool {
+        let marks = row.board.occupied().len() as u8;
+        if !has_board(row) {
+            return false;
+        }
+        let first = if rules.is_movers_view { 0 } else { *self.first_marks.get_or_insert(marks) };
+        marks.abs_diff(first) % 2 == 1
     }
 
     /// Whether the ply of a row shows that it starts another game, and is not just out of order in this one.

@@ -14,13 +14,15 @@ use crate::batch::plan::Plan;
 use crate::batch::schedule::task::{Task, TaskRows};
 use crate::batch::schedule::tickets::Ticket;
 use crate::batch::stages::board_reader::BoardReader;
-use crate::detect::PlySteps;
+use crate::detect::{Numbering, PlySteps};
 use crate::game::{First, Player};
-use crate::input::{Chunk, Cut, Decoded, InputError, MAX_GAME_MOVES, Move, Records, RowKind, TableSlice};
+use crate::input::{Chunk, Cut, Decoded, InputError, Move, Records, RowKind, TableSlice};
 
 /// What the plies mean is settled after so many steps from one row of a game to the next, or so many rows.
 const ENOUGH_STEPS: usize = 1000;
 const ENOUGH_ROWS: usize = 100_000;
+/// A board tells who started for so many earlier rows of the log, among which those of many games may be mixed.
+const ROWS_AHEAD: usize = 16_384;
 
 /// For each record of a task, who started its game, if that is shown.
 pub type Starters = Vec<Option<Player>>;
@@ -48,6 +50,7 @@ struct Head {
     steps: PlySteps,
     rows: usize,
     later_rows: usize,
+    highest_ply: i64,
     /// Each game's last ply, its move, and whether that failed.
     last: foldhash::HashMap<u64, (i64, Move, bool)>,
 }
@@ -56,6 +59,7 @@ impl Head {
     fn note(&mut self, rules: &LogRules, row: LogRow, facts: RowFacts) {
         self.rows += 1;
         let Some(ply) = row.ply else { return };
+        self.highest_ply = self.highest_ply.max(ply);
         let has_failed = rules.has_failed(&row, facts.is_unchanged);
         match self.last.get(&facts.game) {
             None => self.steps.note_start(ply),
@@ -98,9 +102,21 @@ impl<'a> Scout<'a> {
         self.plan.games.numbering.get().is_none()
     }
 
-    fn leave_head(&mut self) {
-        let head = std::mem::take(&mut self.head);
-        self.plan.games.numbering.get_or_init(|| head.steps.numbering(!self.plan.games.makes_boards));
+    fn leave_head(&mut self) -> Result<(), InputError> {
+        let (head, rules) = (std::mem::take(&mut self.head), &self.ledger.rules);
+        let numbering = self.plan.games.numbering.get_or_init(|| head.steps.numbering(!rules.makes_boards));
+        // The counts of mixed games look like a clock, and without ids or boards no later check would show that.
+        // With its retries, a count may reach about twice the cells.
+        let may_be_counts =
+            head.later_rows > 0 && head.highest_ply <= 2 * rules.checker.game.size().cells() as i64;
+        if may_be_counts
+            && matches!(numbering, Numbering::Order { .. })
+            && rules.makes_boards
+            && !rules.has_ids
+        {
+            return Err(InputError::MixedPlies);
+        }
+        Ok(())
     }
 
     /// The next of the tasks that `fetch` gives, once no later row can change what is known of it.
@@ -108,7 +124,7 @@ impl<'a> Scout<'a> {
         &mut self,
         mut fetch: impl FnMut(&mut Chunk) -> Result<Option<(Task, Option<Ticket<'t, Cut>>)>, Error>,
     ) -> Result<Option<(Task, Starters)>, Error> {
-        let ahead = if self.starters.is_some() { MAX_GAME_MOVES } else { 0 };
+        let ahead = if self.starters.is_some() { ROWS_AHEAD } else { 0 };
         while self.error.is_none()
             && (self.is_in_head()
                 || self.tasks.front().is_none_or(|(_, rows)| rows + ahead > self.rows.len()))
@@ -121,7 +137,9 @@ impl<'a> Scout<'a> {
             });
             self.error = read.err();
         }
-        self.leave_head();
+        if let (Err(error), Some((task, _))) = (self.leave_head(), self.tasks.front()) {
+            return Err(Error::in_source(&task.source.name)(error));
+        }
         match self.tasks.pop_front() {
             Some((task, rows)) => Ok(Some((task, self.rows.drain(..rows).map(|(_, it)| it).collect()))),
             None => self.error.take().map_or(Ok(None), Err),
@@ -163,7 +181,7 @@ impl<'a> Scout<'a> {
             if !matches!(made.found[row], RowKind::Skipped(_)) {
                 self.note_starter(row);
                 if self.is_in_head() {
-                    self.note_ply(row, &made);
+                    self.note_ply(row, &made)?;
                 }
             }
         }
@@ -175,14 +193,15 @@ impl<'a> Scout<'a> {
         Ok(())
     }
 
-    fn note_ply(&mut self, index: usize, made: &Decoded) {
+    fn note_ply(&mut self, index: usize, made: &Decoded) -> Result<(), InputError> {
         let rows = if self.plan.games.makes_boards { made } else { &self.reader.decoded };
         let (row, facts) =
             (self.log.row(index, rows.boards[index], rows.found[index]), self.facts.rows[index]);
         self.head.note(&self.ledger.rules, row, facts);
         if self.head.later_rows == ENOUGH_STEPS || self.head.rows == ENOUGH_ROWS {
-            self.leave_head();
+            self.leave_head()?;
         }
+        Ok(())
     }
 
     fn note_starter(&mut self, row: usize) {
@@ -196,7 +215,7 @@ impl<'a> Scout<'a> {
         let starter = starters.entry(game).or_default();
         let untold = if starter.is_none() && shown.is_some() { ply as usize } else { 1 };
         *starter = starter.or(shown);
-        let latest = self.rows.iter_mut().rev().take(MAX_GAME_MOVES + 1);
+        let latest = self.rows.iter_mut().rev().take(ROWS_AHEAD + 1);
         latest.filter(|(facts, _)| facts.game == game).take(untold).for_each(|(_, it)| *it = *starter);
     }
 }

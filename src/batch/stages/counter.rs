@@ -137,7 +137,7 @@ impl<'a> Counter<'a> {
 
     /// Counts the boards that no later record will share. Call it after each evaluation.
     pub fn add_final_counts(&mut self, evaluator: &Evaluator, auditor: &Auditor, is_end: bool) {
-        // Only there does counting a board's marks take one instruction.
+        // Inside `dispatch!`, counting a board's marks takes one instruction.
         dispatch!(Level::new(), _simd => for (_, entry, rows) in evaluator.final_counts(is_end) {
             self.tally.count(entry, rows);
         });
