@@ -18,7 +18,7 @@ use super::error::refusal;
 use super::keywords::Keywords;
 use super::work::interruptible;
 use crate::batch::{MoveScorer, Solving};
-use crate::game::{Board, Outcome, Size, State, Turn};
+use crate::game::{Board, Illegal, Outcome, Size, State, Turn};
 use crate::input::{GameOptions, ReadOptions};
 use crate::output::NO_SCORE;
 use crate::solve::{Detail, Limits, Solver, Workload};
@@ -99,7 +99,12 @@ impl Oracle {
 
     fn states(&self, boards: &[Board]) -> Result<Vec<State>, Fault> {
         let check = |(index, &board)| {
-            let illegal = |reason| (index, format!("is illegal ({}): {reason}", <&str>::from(reason)));
+            let illegal = |reason| {
+                let may_be_relative = reason == Illegal::TooManyO && self.turn.to_move.is_none();
+                let hint =
+                    if may_be_relative { ". If 1 is the side to move, give preset='alphazero'" } else { "" };
+                (index, format!("is illegal ({}): {reason}{hint}", <&str>::from(reason)))
+            };
             self.solver.game().check(board, self.turn).map_err(illegal)
         };
         boards.iter().enumerate().map(check).collect()

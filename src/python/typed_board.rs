@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 
 use super::error::refusal;
 use crate::game::{Board, Game, Size, Turn};
@@ -72,6 +72,7 @@ fn as_moves(value: &Bound<PyAny>, options: &GameOptions, base: Option<u8>) -> Op
     let played = match value.extract::<&str>() {
         Ok(text) if !options.gravity || TypedGame::has_cells(text) => return None,
         Ok(text) => TypedGame::read(text, game, base.unwrap_or(TypedGame::usual_base(text)), turn),
+        Err(_) if value.is_instance_of::<PyBytes>() => return None,
         Err(_) => {
             let (numbers, base) = (value.extract::<Vec<usize>>().ok()?, base.unwrap_or(0));
             let place = |number: &usize| number.checked_sub(base.into()).filter(|&it| it < game.move_count());
@@ -79,7 +80,8 @@ fn as_moves(value: &Bound<PyAny>, options: &GameOptions, base: Option<u8>) -> Op
         }
     };
     let unplayable = |cause: String| {
-        refusal(format!("can't read the board as cells, nor as moves: {}", cause.replace("--size", "size=")))
+        let cause = cause.replace("--size", "size=").replace("--base", "base=");
+        refusal(format!("can't read the board as cells, nor as moves: {cause}"))
     };
     Some(played.map(|it| (game, it.board, it.turn())).map_err(unplayable))
 }
@@ -99,6 +101,11 @@ pub fn read(value: &Bound<PyAny>, options: &GameOptions, read: &ReadOptions) -> 
     let size = cells.as_ref().ok().map(|(game, ..)| game.size());
     if size == Some(options.usual_size()) {
         return cells;
+    }
+    if size.is_some_and(|size| size.columns() == 2) && value.extract::<Vec<[usize; 2]>>().is_ok() {
+        return Err(refusal(
+            "pairs may be moves or the rows of a grid; give moves as numbers, or size= for a grid",
+        ));
     }
     match (size, as_moves(value, options, None)) {
         (Some(size), Some(Ok(_))) if size.cells() >= Size::CLASSIC.cells() => Err(refusal(format!(

@@ -78,6 +78,8 @@ def test_a_result_survives_parquet_and_a_shuffle(tmp_path):
     result.to_parquet(tmp_path)
     assert rows_of(pd.read_parquet(tmp_path)) == rows_of(whole)
     assert len(dd.read_parquet(tmp_path).compute()) == len(FRAME)
+    result[result["status"] == "in_play"].repartition(npartitions=1).to_parquet(tmp_path / "some")
+    assert len(pd.read_parquet(tmp_path / "some")) == (whole["status"] == "in_play").sum()
     assert rows_of(result.shuffle("move").compute().sort_index()) == rows_of(whole)
 
 

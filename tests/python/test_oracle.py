@@ -226,12 +226,14 @@ def test_solve_takes_moves():
     ("moves", "keywords", "message"),
     [
         ([4, 4], {}, "move 2 is on a taken cell"),
-        ([9], {}, "move 1 is no cell from 0 to 8; a wider grid needs size="),
+        ([9], {}, "move 1 is no cell from 0 to 8 .see size= and base="),
         ([0, 3, 1, 4, 2, 5], {}, "move 6 comes after x has won"),
         ([3] * 7, {"gravity": True}, "move 7 is in a full column"),
         ([0], {"base": 1}, "no cell from 1 to 9"),
         ([0, 0, 0, 0, 0, 0, 1, 2, 1], {"gravity": True}, "may be moves or the cells of 3x3"),
         ("x........", {"base": 0}, "base= is for a list of moves"),
+        ([4], {"first": "x", "to_move": "x"}, "other side's turn"),
+        ([(1, 1), (0, 2)], {}, "pairs may be moves"),
         ([4], {"base": 2}, "0 or 1"),
     ],
 )

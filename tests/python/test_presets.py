@@ -138,11 +138,14 @@ def test_a_preset_that_does_not_fit_is_refused():
     assert question.value.offers[0] == {"gravity": True}
 
 
-@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])
-def test_logits_masked_with_minus_infinity_are_graded_as_their_greatest(kind, tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "mask"),
+    [(np.float16, -np.inf), (np.float32, -np.inf), (np.float64, -1e30), (np.float32, np.finfo("f4").min)],
+)
+def test_masked_logits_are_graded_as_their_greatest(kind, mask, tmp_path):
     data = inarow.training_set(sample=200)
     logits = np.random.default_rng(1).normal(size=(200, 9)).astype(kind)
-    logits[np.isnan(data.move_scores)] = -np.inf
+    logits[np.isnan(data.move_scores)] = mask
     wanted = inarow.analyze(data.boards, preset="alphazero", grade=logits.argmax(1))["grade"].tolist()
     assert wanted.count("blunder") > 20
     assert inarow.analyze(data.boards, preset="alphazero", grade=logits)["grade"].tolist() == wanted
@@ -158,3 +161,10 @@ def test_logits_that_are_all_zero_tie_where_others_are_masked():
     boards = np.array([[0] * 9, [-1] + [0] * 8])
     grades = inarow.analyze(boards, preset="alphazero", grade=np.where(boards == 0, 0, -np.inf))["grade"]
     assert grades.tolist() == ["best", "blunder"]
+
+
+def test_an_array_by_columns_is_read_on_its_own_grid():
+    boards = inarow.training_set(size="3x4", sample=20).boards
+    by_rows = inarow.analyze(boards, preset="alphazero")["best_moves"]
+    by_columns = inarow.analyze(boards.swapaxes(1, 2), preset="alphazero", order="columns")["best_moves"]
+    assert np.array_equal(by_rows, by_columns)

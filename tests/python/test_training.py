@@ -100,3 +100,5 @@ def test_a_training_set_has_no_gaps():
         inarow.training_set(size="7x7", line=5, stones=2, sample=3, budget=10)
     with pytest.raises(TypeError, match="keep"):
         inarow.training_set(keep="legal")
+    with pytest.raises(TypeError, match="number_from"):
+        inarow.training_set(number_from=1)

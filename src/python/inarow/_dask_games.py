@@ -70,9 +70,13 @@ def _shares(job: Job, *parts: pd.DataFrame) -> list[Share]:
     starts = np.cumsum([0, *map(len, parts)])
     rows = np.arange(len(added)) if kept is None else kept.to_numpy().astype(np.int64)
     cuts = np.searchsorted(rows, starts)
+
+    def copied(cut: int, end: int) -> pa.Table:
+        # Unlike a slice, a copy doesn't take the whole table along to another worker. But an empty one has no categories.
+        return added[cut:end].take(np.arange(end - cut)) if cut < end else added[:0]
+
     return [
-        # Unlike a slice, a copy doesn't take the whole table along to another worker.
-        (added[cut:end].take(np.arange(end - cut)), pa.chunked_array([rows[cut:end] - start]))
+        (copied(cut, end), pa.chunked_array([rows[cut:end] - start]))
         for start, cut, end in zip(starts, cuts, cuts[1:], strict=False)
     ]
 

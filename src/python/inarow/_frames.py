@@ -59,6 +59,8 @@ class Frame(ABC):
 
     def attach(self, keyword: str, value: object) -> object:
         """What a keyword that names columns is to say. An array of values may first become a column."""
+        if getattr(value, "ndim", 0) > 1:
+            raise _engine.Error(f"beside a frame, {keyword}= names columns; put these values in the frame")
         return value
 
     def select(self, places: Iterable[int]) -> pa.Table:

@@ -44,6 +44,8 @@ class NumpyFrame(Frame):
         if self.boards.ndim == 4:
             axis, planes = _plane_axis(self.boards, stated)
             grid = grid[1:] if axis == "first" else grid[:2]
+        if str(stated.get("order")).startswith("columns"):
+            grid = grid[::-1]
         return {"board": list(self._own_labels()), "size": grid, "planes": planes}
 
     def _may_be_labels(self, keyword: str, count: int) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -57,6 +57,26 @@ class PandasFrame(Frame):
         return _array(column, first)
 
 
+class _ListType(pd.ArrowDtype):
+    """Arrow's lists, under a name that pandas can read back. It records that name in Parquet, and fails on their own."""
+
+    def __str__(self) -> str:
+        return "object"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, pd.ArrowDtype) and bool(other.pyarrow_dtype == self.pyarrow_dtype)
+
+    def __hash__(self) -> int:
+        return hash(pd.ArrowDtype(self.pyarrow_dtype))
+
+
+class _Lists(pd.arrays.ArrowExtensionArray):
+    @property
+    def dtype(self) -> pd.ArrowDtype:
+        own = cast(pd.ArrowDtype, super().dtype)
+        return _ListType(own.pyarrow_dtype) if pa.types.is_list(own.pyarrow_dtype) else own
+
+
 class Partition(PandasFrame):
     """One of Dask's, which can't write a column of tuples. So it gets Arrow's lists."""
 
@@ -64,7 +84,7 @@ class Partition(PandasFrame):
 
     def array_of(self, column: pa.ChunkedArray, first: int) -> Any:  # noqa: ANN401
         if pa.types.is_list(column.type):
-            return pd.arrays.ArrowExtensionArray(column)
+            return _Lists(column)
         return _array(column, first)
 
 

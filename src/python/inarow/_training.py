@@ -82,6 +82,8 @@ def training_set(**keywords: Unpack[Listing]) -> TrainingSet:
     options |= {keyword: value for keyword, value in keywords.items() if value is not None}
     if not set(_listed(options["keep"])) <= {"in_play", "chances"} or not options["keep"]:
         raise TypeError("a training set has positions in play, so keep= can only be 'chances'")
+    if "number_from" in options:
+        raise TypeError("a training set has a place for each move, so it takes no number_from=")
     names = [name for name in _listed(options["columns"]) if name not in ("boards", "split")]
     if unknown := [name for name in names if name not in _COLUMNS]:
         raise _engine.Error(f"columns={unknown[0]!r}: choose from boards, split, {', '.join(_COLUMNS)}")
