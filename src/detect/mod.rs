@@ -31,6 +31,7 @@ mod user_options;
 
 pub(crate) use audits::AuditReaders;
 pub(crate) use games::GameColumns;
+pub(crate) use names::Name;
 pub(crate) use numbering::{Numbering, PlySteps};
 pub(crate) use reading::Reading;
 pub(crate) use review::Review;

@@ -17,6 +17,8 @@ pub(crate) struct Sample {
     pub header: Header,
     /// Where the rows are in the source, if it has other values or tables too.
     pub path: Option<RowPath>,
+    /// What the user should know of how the source was read.
+    pub warning: Option<String>,
     /// The patterns through which columns are read, each with its column.
     pub extracts: Vec<(usize, Extract)>,
     pub rows: Records,
@@ -72,6 +74,7 @@ impl Sample {
             syntax,
             header,
             path: None,
+            warning: None,
             extracts: Vec::new(),
             rows,
             declared: None,
@@ -109,6 +112,7 @@ impl Sample {
             if data.is_empty() { 1 } else { first.extent(data.end - 1).end - first.extent(data.start).start };
         Sample {
             path: head.path.clone(),
+            warning: None,
             is_spread: head.complete || later.is_some(),
             row_bytes: row_bytes.max(1) as f64 / data.len().max(1) as f64,
             ..Sample::of_rows(syntax, header, rows)
@@ -176,6 +180,7 @@ impl Sample {
             rows,
             preamble,
             path: head.path.clone(),
+            warning: None,
             extracts: Vec::new(),
             ..*self
         })

@@ -15,6 +15,12 @@ pub(crate) struct UserOptions<'a> {
 }
 
 impl UserOptions<'_> {
+    /// Whether a preset says that each board is from the side of who is to move.
+    pub fn is_movers_view(&self) -> bool {
+        let preset = self.read.preset.filter(|_| self.game.to_move.is_some());
+        preset.is_some_and(|preset| preset.convention(self.game.gravity).is_movers_view)
+    }
+
     pub(super) fn turn(&self) -> Turn {
         self.read.turn_under(self.game)
     }

@@ -32,6 +32,9 @@ impl TypedGame {
     /// `turn` tells who makes the first move, and `base` how a message numbers them.
     pub fn play(moves: &[Move], game: Game, base: u8, turn: Turn) -> Result<TypedGame, String> {
         let by_turn = turn.to_move.map(|side| if moves.len().is_multiple_of(2) { side } else { !side });
+        if by_turn.is_some_and(|side| turn.first != First::Either && side != turn.first.assumed()) {
+            return Err("after these moves it is the other side's turn".into());
+        }
         let first =
             moves.first().and_then(|played| played.side()).or(by_turn).unwrap_or(turn.first.assumed());
 

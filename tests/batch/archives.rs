@@ -82,6 +82,8 @@ fn two_sheets_with_boards_are_a_question() {
     assert_boards("--rows B", book, &TWO[1..]);
     let broken = workbook(&[("A", "id,board\n1,xo......."), ("B", "id,board\n2,what")]);
     inarow("analyze", broken).assert_refused("\n  --rows B ");
+    let unlike = workbook(&[("A", "id,board\n1,xo......."), ("B", "board,note\nwhat,new")]);
+    inarow("analyze", unlike).assert_refused("\n  --rows B ");
     assert_boards("", workbook(&[("A", "id,board\n1,xo......."), ("Template", "id,board")]), &TWO[..1]);
 }
 
@@ -94,6 +96,8 @@ fn a_formula_without_a_result_is_no_blank() {
     assert_eq!(statuses("id,moves\n1,4 0\n2,=none\n3,=blank\n4,0 4"), [false, true, false, false]);
     let cells = "a,b,c,d,e,f,g,h,i\nx,o\nx,o,=none\nx,o,=blank\nx,o,x\nx,,o";
     assert_eq!(statuses(cells), [false, true, false, false, false]);
+    let ran = inarow("analyze", workbook(&[("S", "board,note\nxo.......,=none")]));
+    assert!(ran.stderr.contains("#N/A stands for 1 formula with no stored result"), "{ran:#?}");
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl Plan {
         against: Option<ComparedFile>,
     ) -> Result<Plan, InputError> {
         let (reading, expected_rows) = (&*feed.reading, feed.expected_rows());
-        let games = GameColumns::resolve(reading, &batch.audits)?;
+        let games = GameColumns::resolve(reading, batch.given(goal))?;
         let resolve =
             |columns| GroupKeys::resolve(columns, &reading.sample.header, reading.game(), &batch.write);
         let by_agent = (games.has_agents() && run.full_statistics).then(|| "inarow_agent".into());

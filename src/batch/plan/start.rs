@@ -27,6 +27,9 @@ impl Batch {
         check_options(self, &[])?;
         let (sources, monitor) = (std::mem::take(&mut run.sources), run.monitor());
         let feed = Feed::open(self, goal, sources, monitor, &run.cancel).map_err(|error| match error {
+            Error::Input { name, cause: InputError::NoBoard } if self.read.preset.is_some() => {
+                Error::Input { name, cause: InputError::NoBoardOfPreset }
+            }
             Error::Input { name, cause: InputError::NoBoard }
                 if self.audits.grade.is_some() && !self.audits.joins_rows() =>
             {

@@ -55,8 +55,9 @@ impl<'a> Feed<'a> {
                 opened => break (name.clone(), opened.map_err(Error::in_source(&name))?),
             }
         };
-        let ReadySource { rows, syntax, layout, reading: flags, skipped, .. } =
+        let ReadySource { rows, syntax, layout, reading: flags, skipped, warning, .. } =
             ReadySource::new(&reading, &sample, layout, rows);
+        warning.inspect(|warning| monitor.warning(&format!("{name}: {warning}")));
         let source =
             SourceInfo { index: inputs.len(), name: name.clone(), syntax, layout, review_start: Some(0) };
         inputs.push(Input { name, reading: flags, rows: 0 });
@@ -97,7 +98,8 @@ impl<'a> Feed<'a> {
     }
 
     fn go_on_to(&mut self, ready: ReadySource<'a>, name: String) {
-        let ReadySource { rows, syntax, layout, flags, reading, skipped } = ready;
+        let ReadySource { rows, syntax, layout, flags, reading, skipped, warning } = ready;
+        warning.inspect(|warning| self.monitor.warning(&format!("{name}: {warning}")));
         if self.inputs[self.source.index].reading != reading {
             self.monitor.reading(&name, &flags);
         }

@@ -28,13 +28,15 @@ pub struct ReadySource<'a> {
     pub reading: String,
     /// The lines above its rows.
     pub skipped: Skipped,
+    pub warning: Option<String>,
 }
 
 impl<'a> ReadySource<'a> {
     pub fn new(first: &Reading, sample: &Sample, layout: Layout, rows: OpenSource<'a>) -> ReadySource<'a> {
         let flags = first.flags_for(sample, &layout);
         let skipped = Skipped { notes: sample.notes, empty: sample.empty_lines, ..Skipped::default() };
-        ReadySource { rows, syntax: sample.syntax, layout, reading: flags.to_string(), flags, skipped }
+        let (syntax, warning) = (sample.syntax, sample.warning.clone());
+        ReadySource { rows, syntax, layout, reading: flags.to_string(), flags, skipped, warning }
     }
 }
 

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::task::{SourceInfo, Task, TaskOptions, TaskRows};
-use crate::detect::{Sample, Start};
+use crate::detect::{Name, Sample, Start};
 use crate::input::{
     BoardList, Chunk, Flags, Head, InputError, Opened, Question, ReadOptions, Request, Source, Table,
     TableSlice, TableSlices, TextRecords, Workbook,
 };
+use crate::text::counted;
 
 pub enum OpenSource<'a> {
     Text(TextRecords<'a>),
@@ -125,8 +126,8 @@ fn only_sheet<'a, T>(
     // A sheet that is damaged or past a limit may hold boards too, so it can't be passed over.
     let mut fault = None;
     let only = only_table(&names, |name, header| {
-        let stream = match book.sheet(name, bytes) {
-            Ok(stream) => stream,
+        let (stream, uncomputed) = match book.sheet(name, bytes) {
+            Ok(sheet) => sheet,
             Err(InputError::Empty) => return Err(InputError::Empty),
             Err(error) => {
                 fault.get_or_insert(error);
@@ -141,7 +142,14 @@ fn only_sheet<'a, T>(
         if let (Some(first), Some(_)) = (lines.next(), lines.next()) {
             *header = Some(first.to_vec());
         }
-        open_text(head)
+        let (mut sample, found, rows) = open_text(head)?;
+        if uncomputed > 0 {
+            sample.warning = Some(format!(
+                "#N/A stands for {} with no stored result; have a spreadsheet compute and save the file",
+                counted(uncomputed, "formula")
+            ));
+        }
+        Ok((sample, found, rows))
     });
     fault.map_or(only, Err)
 }
@@ -159,10 +167,13 @@ fn only_table<'a, T>(
     let (mut found, mut failed): (Vec<_>, Vec<_>) = tables
         .filter(|(_, it, _)| !matches!(it, Err(InputError::Empty)))
         .partition(|(_, it, _)| matches!(it, Ok(_) | Err(InputError::Question(_))));
-    // A sheet with the header of one that has boards counts too, even if none of its rows can be read.
+    // A sheet whose header names a board, or is that of one with boards, counts even if none of its rows can be read.
     let headers = Vec::from_iter(found.iter().filter_map(|(.., header)| header.clone()));
-    found
-        .extend(failed.extract_if(.., |(.., header)| header.as_ref().is_some_and(|it| headers.contains(it))));
+    let is_of_boards = |header: &Vec<u8>| {
+        let names_board = |name: &str| Name::new(name).is_only_board();
+        headers.contains(header) || String::from_utf8_lossy(header).split(',').any(names_board)
+    };
+    found.extend(failed.extract_if(.., |(.., header)| header.as_ref().is_some_and(is_of_boards)));
     if found.len() > 1 {
         let offers = found.iter().map(|(name, ..)| (Flags::of("rows", name), format!("the rows of {name}")));
         return Err(Question::new("it has more than one table of boards", offers).into());

@@ -114,9 +114,15 @@ impl Finder<'_> {
         self.series().filter(|it| it.len() > Size::MAX_CELLS).try_for_each(|it| self.check_grid_size(&it))?;
         let Some(places) = self.barred_columns().iter().find_map(|barred| self.best_places(barred)) else {
             let all = Vec::from_iter(0..self.names.len());
-            self.lone_columns().try_for_each(|column| self.check_grid_size(&[column]))?;
+            self.searched_columns().try_for_each(|column| self.check_grid_size(&[column]))?;
             self.check_grid_size(&all)?;
             self.check_wide_games()?;
+            // `--each-move` says that there are lists, so a name is enough, however many of their moves are invalid.
+            let named =
+                Vec::from_iter(self.searched_columns().filter(|&it| self.names[it].speaks_of_moves()));
+            if self.given.audits.each_move && named.len() == 1 {
+                return self.stated("history", &named);
+            }
             return Err(self.misfit.take().map_or(InputError::NoBoard, InputError::from));
         };
 

@@ -59,7 +59,7 @@ impl Finder<'_> {
     pub fn coded_places(&self) -> Vec<Vec<Reading>> {
         let may_be_coded =
             |&column: &usize| self.given.read.code.is_some() || self.flag_count(column).is_some();
-        let columns = Vec::from_iter(self.lone_columns().filter(may_be_coded));
+        let columns = Vec::from_iter(self.searched_columns().filter(may_be_coded));
         let are_boards =
             |it: &Reading| it.reads_most() && (self.knows_cells() || (it.fit.fits() && it.is_two_sided()));
         let places = columns.windows(1).chain(columns.windows(2)).map(|columns| self.coded(columns));

@@ -17,7 +17,7 @@ use crate::input::{CellOrder, Form, Layout, Marks, PlaneAxis, Preset, ReadOption
 /// A field longer than this is never a board.
 pub const MAX_TEXT_BYTES: usize = 4096;
 
-/// How many columns at each end of a table are tried alone, whatever their names.
+/// How many columns at each end of a table are searched, whatever their names.
 const END_COLUMNS: usize = 256;
 
 /// A sample in which layouts are tried.
@@ -38,9 +38,9 @@ pub fn grids(cells: usize) -> Vec<Size> {
 }
 
 impl Finder<'_> {
-    /// The columns that may hold a board or a game by themselves. Trying each of many thousands would take
+    /// The columns that may hold a board, a game or part of one. Trying each of many thousands would take
     /// seconds, so far from both ends it must have a name that says so.
-    pub fn lone_columns(&self) -> impl Iterator<Item = usize> {
+    pub fn searched_columns(&self) -> impl Iterator<Item = usize> {
         let middle = END_COLUMNS..self.names.len().saturating_sub(END_COLUMNS);
         let is_named = |name: &Name| !name.is_serial() && (name.is_board() || name.is_history());
         (0..self.names.len()).filter(move |column| !middle.contains(column) || is_named(&self.names[*column]))

@@ -135,11 +135,11 @@ impl Finder<'_> {
                 _ => Some(self.cells(&columns, self.size(columns.len())?)),
             }
         });
-        let texts = self.lone_columns().map(|column| self.texts(&[column]));
+        let texts = self.searched_columns().map(|column| self.texts(&[column]));
         texts.chain(named_cells).chain(self.named_one_hot()).collect()
     }
 
-    /// A few values of each column. Empty for those that are `taken`, or have a name such as `label`.
+    /// A few values of each column. Empty for those that are `taken`, have a name such as `label`, or are not searched.
     pub fn glance(&self, taken: &[usize]) -> Vec<Vec<Token>> {
         // Fewer rows of a very wide table, whose values would take much time and memory.
         let count = (GLANCE_VALUES / self.names.len().max(1)).max(FEWEST_ROWS);
@@ -149,9 +149,9 @@ impl Finder<'_> {
             fields.map(|field| Token::new(&field.raw()[..field.len.min(32)])).collect()
         };
         let is_free = |column: usize| !taken.contains(&column) && !self.names[column].is_remark();
-        (0..self.names.len())
-            .map(|column| if is_free(column) { values(column) } else { Vec::new() })
-            .collect()
+        let mut glance = vec![Vec::new(); self.names.len()];
+        self.searched_columns().filter(|&it| is_free(it)).for_each(|column| glance[column] = values(column));
+        glance
     }
 
     /// The candidates within runs of columns that look alike, each column holding a cell, a flag or a board's
@@ -270,7 +270,7 @@ impl Finder<'_> {
                 && (share_is_most(&glance[column], is_move) || is_unseen(column))
         };
         let mut places = Vec::from_iter(
-            self.lone_columns()
+            self.searched_columns()
                 .filter(|&column| !glance[column].is_empty())
                 .map(|column| self.history(&[column])),
         );

@@ -81,7 +81,7 @@ fn input(problem: &Problem) -> String {
     if !problem.asks_legality() && !problem.promises.contains(&Promise::Legal) {
         text += match format.moves() {
             Some(_) => {
-                "A list may go on after the end of its game, and those moves do not count. All others can be played.\n"
+                "A list may go on after the end of its game, and those moves do not count. Every move before that is legal.\n"
             }
             None => {
                 "A grid need not be one that a game reaches. At most one player has enough marks in a row.\n"
@@ -207,7 +207,7 @@ fn output(problem: &Problem) -> String {
     text += match problem.question {
         ProblemQuestion::Status => "",
         ProblemQuestion::CountGames => {
-            "Games differ if their sequences of moves do. If the game is over already, it is the only one.\n"
+            "Games differ if their sequences of moves do. A game that is over already counts as one.\n"
         }
         _ if problem.asks_length => {
             "Both players play perfectly: the winner hurries, and the loser delays.\n"

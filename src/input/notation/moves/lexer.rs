@@ -220,8 +220,10 @@ impl<'a> Lexer<'a> {
             self.at += 1;
             is_ordinal = self.take_while(u8::is_ascii_digit).is_empty();
         }
-        // Without its sign, an exponent might be the square `e2`.
-        if b"eE".contains(&self.peek(0)) && b"+-".contains(&self.peek(1)) {
+        // After a plain `1` or `1.`, an exponent without its sign might be the square `e2`. In `-1e9` it can't be.
+        let is_float = !is_ordinal && !self.text[start..self.at].iter().all(u8::is_ascii_digit);
+        let has_exponent = b"+-".contains(&self.peek(1)) || (is_float && self.peek(1).is_ascii_digit());
+        if b"eE".contains(&self.peek(0)) && has_exponent {
             self.at += 2;
             is_ordinal &= self.take_while(u8::is_ascii_digit).is_empty();
         }

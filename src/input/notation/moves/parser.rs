@@ -106,14 +106,15 @@ impl MoveParser {
         moves.clear();
         self.read_items(moves)?;
         let MoveTokens { items, names, is_cut, .. } = &self.tokens;
-        // A sentence with a number in it is no game.
+        // A sentence with a number in it is no game, but a list in brackets may have nothing but failed tries.
+        let is_list = value.trim_ascii().starts_with(b"[");
         let words = items.iter().filter(|&&item| item == Item::Bad).count();
         let readable = moves.iter().filter(|it| it.is_readable()).count();
         let is_prose = words > 0 && words >= readable && !moves[0].is_readable() && names.is_empty();
         // Among pairs, `(None, None)` may be one attempt or two.
         let is_unclear =
             self.notation.numbers.are_paired() && moves.windows(2).any(|two| two == [Move::UNREADABLE; 2]);
-        if *is_cut || is_prose || is_unclear {
+        if *is_cut || (is_prose && !is_list) || is_unclear {
             return None;
         }
         self.assign_tags(moves, readable)

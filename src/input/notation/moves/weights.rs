@@ -57,11 +57,13 @@ pub(crate) fn weights(value: &[u8]) -> Option<Vec<f64>> {
     tokens_of(value)?.items.into_iter().map(weight).collect()
 }
 
-/// Whether a value has a number for each move, and can't be a list of moves: one is a fraction or a repeat.
+/// Whether a value has a number for each move, and can't be a list of moves: one is a fraction, a repeat or below
+/// the -1 that pads a list.
 pub(crate) fn are_weights(value: &[u8], game: Game) -> bool {
     weights(value).is_some_and(|weights| {
-        let is_like_move =
-            |(at, weight): (usize, &f64)| weight.fract() == 0.0 && !weights[..at].contains(weight);
+        let is_like_move = |(at, weight): (usize, &f64)| {
+            weight.fract() == 0.0 && *weight >= -1.0 && !weights[..at].contains(weight)
+        };
         weights.len() == game.move_count() && !weights.iter().enumerate().all(is_like_move)
     })
 }

@@ -54,7 +54,7 @@ impl Problem {
         if let Some(text) = built_in(&shown) {
             return Problem::parse(&shown, text);
         }
-        if !name.try_exists().map_err(Error::at(name))? {
+        if name.is_dir() || !name.try_exists().map_err(Error::at(name))? {
             return Err(Error::UnknownProblem(shown));
         }
         let mut bytes = Vec::new();

@@ -12,12 +12,18 @@ use crate::buffer::Buffer;
 struct Spelled {
     bits: u64,
     len: usize,
-    text: [u8; 32],
+    text: [u8; SPELLED_BYTES],
 }
+
+const SPELLED_BYTES: usize = 16;
+/// How many values get their room in the text at once.
+const RUN: usize = 256;
 
 pub struct Speller<'a> {
     array: &'a Array,
     has_strings: bool,
+    /// Whether it makes the only column. A blank field then has quotes, which tell it from an empty line.
+    is_alone: bool,
     /// Whether a string of plain letters is written as the low bytes of its code points.
     copies_letters: bool,
     /// Cells have few values, and formatting one takes far longer than looking it up.
@@ -29,20 +35,23 @@ fn needs_quotes(byte: u8) -> bool {
 }
 
 impl Speller<'_> {
-    pub fn new(array: &Array) -> Speller<'_> {
+    pub fn new(array: &Array, is_alone: bool) -> Speller<'_> {
         let header = &array.header;
         let copies_letters = header.native_kind() == Some(TypeChar::UnicodeStr) && !header.is_nested();
-        Speller { array, has_strings: header.has_strings(), copies_letters, recent: [Spelled::default(); 64] }
+        let recent = [Spelled::default(); 64];
+        Speller { array, has_strings: header.has_strings(), is_alone, copies_letters, recent }
     }
 
-    /// Appends the fields of one row, each with a comma, and where each ends.
+    /// Appends the fields of whole rows, each with a comma, and where each ends.
     #[inline]
-    pub fn row(&mut self, values: &[u8], text: &mut Buffer, bounds: &mut Vec<u32>) -> io::Result<()> {
-        let header = &self.array.header;
+    pub fn rows(&mut self, values: &[u8], text: &mut Buffer, bounds: &mut Vec<u32>) -> io::Result<()> {
+        let (header, before) = (&self.array.header, bounds.len());
         if !header.is_nested() && !self.has_strings {
-            return self.values(values, text, |end| bounds.push(end as u32));
+            bounds.resize(before + values.len() / header.width, 0);
+            let ends = &mut bounds[before..];
+            return self.values(values, text, move |index, end| ends[index] = end as u32);
         }
-        for field in values.chunks_exact(if header.is_nested() { values.len() } else { header.width }) {
+        for field in values.chunks_exact(header.items / header.columns() * header.width) {
             let start = text.len();
             if !self.has_strings && header.items > 1 {
                 text.push(b"\"");
@@ -51,6 +60,9 @@ impl Speller<'_> {
             } else if !(self.copies_letters && copy_letters(field, text)) {
                 self.field(field, text)?;
                 quote(text, start);
+            }
+            if text.len() == start && self.is_alone {
+                text.push(b"\"\"");
             }
             text.push(b",");
             bounds.push(text.len() as u32);
@@ -79,16 +91,21 @@ impl Speller<'_> {
                 text.push(b",");
             }
         } else {
-            self.values(values, text, |_| {})?;
+            self.values(values, text, |_, _| {})?;
         }
         text.truncate(text.len() - 1);
         text.push(b"]");
         Ok(())
     }
 
-    /// Appends each value with a comma, and tells where it `ended`.
+    /// Appends each value with a comma, and tells its index and where it `ended`.
     #[inline(always)]
-    fn values(&mut self, values: &[u8], text: &mut Buffer, ended: impl FnMut(usize)) -> io::Result<()> {
+    fn values(
+        &mut self,
+        values: &[u8],
+        text: &mut Buffer,
+        ended: impl FnMut(usize, usize),
+    ) -> io::Result<()> {
         match self.array.header.width {
             1 => self.short_values::<1>(values, text, ended),
             2 => self.short_values::<2>(values, text, ended),
@@ -104,19 +121,30 @@ impl Speller<'_> {
         &mut self,
         values: &[u8],
         text: &mut Buffer,
-        mut ended: impl FnMut(usize),
+        mut ended: impl FnMut(usize, usize),
     ) -> io::Result<()> {
-        for value in values.as_chunks::<WIDTH>().0 {
-            let mut bits = [0; 8];
-            bits[..WIDTH].copy_from_slice(value);
-            let bits = u64::from_le_bytes(bits);
-            // The bits of small floats differ at the top, and those of small integers at the bottom.
-            let slot = ((bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize;
-            match &self.recent[slot] {
-                known if known.bits == bits && known.len > 0 => text.push_padded(&known.text, known.len),
-                _ => self.recent[slot] = Spelled { bits, ..self.format(value, text)? },
+        let (values, mut index) = (values.as_chunks::<WIDTH>().0, 0);
+        while index < values.len() {
+            // This loop has no call, so that it keeps its place in registers.
+            let (start, room, mut len) = (text.len(), text.room(RUN * SPELLED_BYTES), 0);
+            for value in &values[index..values.len().min(index + RUN)] {
+                let (bits, slot) = bits_and_slot(value);
+                let known = &self.recent[slot];
+                if known.bits != bits || known.len == 0 {
+                    break;
+                }
+                room[len..len + SPELLED_BYTES].copy_from_slice(&known.text);
+                len += known.len;
+                ended(index, start + len);
+                index += 1;
             }
-            ended(text.len());
+            text.advance(len);
+            if let Some(value) = values.get(index) {
+                let (bits, slot) = bits_and_slot(value);
+                self.recent[slot] = Spelled { bits, ..self.format(value, text)? };
+                ended(index, text.len());
+                index += 1;
+            }
         }
         Ok(())
     }
@@ -133,6 +161,15 @@ impl Speller<'_> {
         }
         Ok(spelled)
     }
+}
+
+#[inline(always)]
+fn bits_and_slot<const WIDTH: usize>(value: &[u8; WIDTH]) -> (u64, usize) {
+    let mut bits = [0; 8];
+    bits[..WIDTH].copy_from_slice(value);
+    let bits = u64::from_le_bytes(bits);
+    // The bits of small floats differ at the top, and those of small integers at the bottom.
+    (bits, ((bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58) as usize)
 }
 
 /// Appends a string of UTF-32, unless it has more than ASCII that needs no quotes. Zeros pad it.

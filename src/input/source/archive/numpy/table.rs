@@ -150,26 +150,22 @@ impl Rows {
         if !(0..arrays.len()).any(&is_wanted) {
             return Ok(());
         }
-        let mut spellers =
-            Vec::from_iter((0..arrays.len()).map(|it| is_wanted(it).then(|| Speller::new(&arrays[it]))));
+        let speller = |index| is_wanted(index).then(|| Speller::new(&arrays[index], columns.len() == 1));
+        let mut spellers = Vec::from_iter((0..arrays.len()).map(speller));
+        // A row starts where the one before it ends, so a lone array is spelled in one go.
+        records.stride = columns.len();
+        let run = if arrays.len() == 1 { self.len.max(1) } else { 1 };
         let (text, bounds) = (&mut records.chunk.text, &mut records.bounds);
-        for row in 0..self.len {
-            let start = text.len();
-            bounds.push(start as u32);
+        bounds.push(0);
+        for row in (0..self.len).step_by(run) {
             for ((speller, Array { header, .. }), values) in
                 spellers.iter_mut().zip(&**arrays).zip(&self.values)
             {
                 let size = header.items * header.width;
                 match speller {
-                    Some(speller) => speller.row(&values[row * size..][..size], text, bounds)?,
+                    Some(speller) => speller.rows(&values[row * size..][..run * size], text, bounds)?,
                     None => bounds.resize(bounds.len() + header.columns(), text.len() as u32),
                 }
-            }
-            // A lone blank field has quotes, which tell it from an empty line.
-            if columns.len() == 1 && text.len() == start + 1 {
-                text.truncate(start);
-                text.push(b"\"\",");
-                bounds[2 * row + 1] += 2;
             }
         }
         Ok(())
@@ -194,6 +190,6 @@ impl TypedColumns for Rows {
         let array @ Array { header, .. } = &self.table.arrays[index];
         let size = header.items / header.columns() * header.width;
         let values = &self.values[index][(row * header.columns() + place) * size..][..size];
-        Speller::new(array).field(values, &mut text).ok().map(|()| text.bytes().to_vec())
+        Speller::new(array, false).field(values, &mut text).ok().map(|()| text.bytes().to_vec())
     }
 }

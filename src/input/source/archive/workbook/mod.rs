@@ -41,8 +41,8 @@ impl<'a> Workbook<'a> {
         self.book.sheet_names()
     }
 
-    /// One sheet as text. `stored` is the length of the whole file.
-    pub fn sheet(&mut self, name: &str, stored: u64) -> Result<TextStream<'static>, InputError> {
+    /// One sheet as text, and the number of its formulas without a result. `stored` is the length of the whole file.
+    pub fn sheet(&mut self, name: &str, stored: u64) -> Result<(TextStream<'static>, u64), InputError> {
         if !self.sheet_names().iter().any(|own| own == name) {
             return Err(no_table(name, "sheets", self.sheet_names().iter()));
         }
@@ -56,24 +56,26 @@ impl<'a> Workbook<'a> {
             Err(XlsxError::NotAWorksheet(_)) => return Err(InputError::Empty),
             cells => cells.map_err(damaged)?,
         };
-        let mut grid = Grid::new()?;
+        let (mut grid, mut uncomputed) = (Grid::new()?, 0);
         while let Some((place, value)) =
             next_cell(&mut cells, self.survey.awaits_computing).map_err(damaged)?
         {
-            grid.push(place, value)?;
+            uncomputed += u64::from(value.is_none());
+            grid.push(place, value.unwrap_or(DataRef::SharedString("#N/A")))?;
         }
-        Ok(TextStream::converted(grid.into_csv(merges, self.cancel)?, stored)?)
+        Ok((TextStream::converted(grid.into_csv(merges, self.cancel)?, stored)?, uncomputed))
     }
 }
 
 /// A row and a column, which count from 0.
 type Place = (u32, u32);
 
-/// For a formula that they don't compute, libraries store nothing or 0. Either would pass for a result.
+/// For a formula that they don't compute, libraries store nothing or 0. Either would pass for a result, so it
+/// gets no value.
 fn next_cell<'a>(
     cells: &mut XlsxCellReader<'a, impl Read + Seek>,
     awaits_computing: bool,
-) -> Result<Option<(Place, DataRef<'a>)>, XlsxError> {
+) -> Result<Option<(Place, Option<DataRef<'a>>)>, XlsxError> {
     let cell = match awaits_computing {
         // Slower, but it tells the formula in each cell of an array formula's range.
         true => cells.next_cell_with_formula()?.map(|it| (it.pos, it.value, it.formula.is_some())),
@@ -87,7 +89,7 @@ fn next_cell<'a>(
         DataRef::String(text) => awaits_computing && text.is_empty(),
         _ => false,
     };
-    Ok(Some((place, if has_formula && is_placeholder { DataRef::SharedString("#N/A") } else { value })))
+    Ok(Some((place, if has_formula && is_placeholder { None } else { Some(value) })))
 }
 
 /// A file whose reading fails on request, which is the only way to stop the library.
