@@ -210,7 +210,7 @@ impl InputError {
             ),
             InputError::MixedPlies => style.fill(
                 "its plies don't count through one game after another. If the rows of its games are mixed, name \
-                 their ids with {game}. If the plies are times, give {clock}",
+                 their ids with {game}. If the plies are times or rounds, give {clock}",
             ),
             without_options => without_options.to_string(),
         }

@@ -285,8 +285,8 @@ fn any_number_of_games_in_step_get_their_final_rows() {
 
 #[test]
 fn lists_with_failed_tries_are_found_and_charged_to_their_agents() {
-    let log = "{\"moves\":[4,\"pass\",0,8]}\n{\"moves\":[\"pass\",\"pass\"]}\n";
-    assert_eq!(counts("--each-move", log, ["rows", "grades/unreadable", "status/unreadable"]), [6, 3, 0]);
+    let log = "{\"moves\":[4,\"pass\",0,8]}\n{\"moves\":[\"pass\",4,\"pass\"]}\n";
+    assert_eq!(counts("--each-move", log, ["rows", "grades/unreadable", "status/unreadable"]), [7, 3, 0]);
 }
 
 #[test]

@@ -119,7 +119,10 @@ fn a_gap_in_the_plies_is_a_lost_move() {
         let rows = reasons(&[&[&[1, 2, 3][..]; 5], &[&[1, 2, 4][..]][..], strays].concat());
         assert_eq!(rows[..18], [&[sound; 17][..], &[lost]].concat());
     }
-    assert_eq!(reasons(&[&[1, 1, 2], &[1, 1, 2]]), [sound; 6]);
+    // These may be the rounds of games in a row, or the plies of mixed games.
+    let rounds = "n,move\n1,4\n1,0\n2,8\n1,4\n1,0\n2,8\n";
+    inarow("analyze --ply n --grade move", rounds).assert_refused("--clock");
+    assert_eq!(added("--ply n --clock --grade move --columns reason", rounds, 2), [sound; 6]);
     assert_eq!(reasons(&[&[0, 7, 9], &[0, 1, 30], &[0, 12, 13]]), [sound; 9]);
 }
 

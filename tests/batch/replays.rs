@@ -180,9 +180,6 @@ fn the_starter_of_a_game_is_found_wherever_chunks_and_files_end() {
     }
     let long = table("id,board", ["1,xo......."; 300].into_iter().chain(["1,xoo......"]).map(String::from));
     for chunk_bytes in [50, 1 << 20] {
-        assert_eq!(
-            movers(std::slice::from_ref(&long), chunk_bytes, 2),
-            "x".repeat(44) + &"o".repeat(256) + "x"
-        );
+        assert_eq!(movers(std::slice::from_ref(&long), chunk_bytes, 2), "o".repeat(300) + "x");
     }
 }

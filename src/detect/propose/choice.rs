@@ -118,8 +118,8 @@ impl Finder<'_> {
             self.check_grid_size(&all)?;
             self.check_wide_games()?;
             // `--each-move` says that there are lists, so a name is enough, however many of their moves are invalid.
-            let named =
-                Vec::from_iter(self.searched_columns().filter(|&it| self.names[it].speaks_of_moves()));
+            let is_list = |&it: &usize| self.names[it].speaks_of_moves() && !self.names[it].is_serial();
+            let named = Vec::from_iter(self.searched_columns().filter(is_list));
             if self.given.audits.each_move && named.len() == 1 {
                 return self.stated("history", &named);
             }

@@ -14,6 +14,7 @@ pub(crate) enum Needs {
     /// The row as a JSON object.
     Object,
     /// Every column, in its own type.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
     Arrays,
 }
 
