@@ -136,6 +136,7 @@ fn a_second_table_does_not_hide_the_rows_above_it() {
     for table in [
         "id,board\n".to_owned() + &"7,x...o....\n".repeat(11),
         "board,id\n".to_owned() + &"x...o....,7\n".repeat(11),
+        "c0,c1,c2,c3,c4,c5,c6,c7,c8\n".to_owned() + &"x,b,b,b,o,b,b,b,b\n".repeat(11),
     ] {
         check_against_csv(table.as_bytes(), 100);
     }

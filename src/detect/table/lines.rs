@@ -232,21 +232,25 @@ impl<'a> Lines<'a> {
     }
 
     /// The line that is the header if there is one: the first that is no title or comment. A later line that
-    /// names a board is preferred, unless the first has a value for every column.
+    /// names a board is preferred, unless the first heads a table too.
     pub fn header_candidate(&self) -> Option<Line> {
         let is_skipped = |line: &Line| {
             line.is_blank() || line.is_note(self.width) || (self.is_title(line) && !self.is_like_rows(line))
         };
         let first = self.iter().find(|line| !is_skipped(line));
         match (first, self.named_header()) {
-            (Some(first), Some(named)) if first.index < named.index && self.is_full(&first) => Some(first),
+            (Some(first), Some(named)) if first.index < named.index && self.heads_table(&first) => {
+                Some(first)
+            }
             (first, named) => named.or(first),
         }
     }
 
-    /// Whether `line` has a value for every column, and at least two.
-    fn is_full(&self, line: &Line) -> bool {
-        line.filled().count() >= self.width.max(2)
+    /// Whether `line` has a value for every column, or names a board and is no setting such as `board,3x3`.
+    fn heads_table(&self, line: &Line) -> bool {
+        let are_names = line.filled().all(|(_, value)| !value[0].is_ascii_digit());
+        let filled = line.filled().count();
+        filled >= 2 && (filled >= self.width || (are_names && self.names_board(line)))
     }
 
     /// Turns "no board" into a better error if the rows have more fields than `header`, which makes them unreadable.
