@@ -179,6 +179,7 @@ fn pickles_and_damaged_files_are_refused() {
     inarow("analyze", array("|O", "1,", false, *b"\x80\x04N.")).assert_refused("pickled");
     inarow("analyze", cells("3, 9")).assert_refused("cut short");
     inarow("analyze", cells("2, 9").repeat(2)).assert_refused("more bytes after it");
+    inarow("analyze", cells(&"{".repeat(30))).assert_refused("nested too deeply");
     inarow("analyze", zipped([("a.csv", "board\n")])).assert_refused("unpack it");
 }
 

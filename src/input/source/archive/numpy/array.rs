@@ -15,6 +15,32 @@ use crate::text::excerpt;
 /// NumPy itself refuses a header of over 10,000 bytes.
 const MAX_HEADER_BYTES: u64 = 1 << 16;
 
+/// The parser of headers takes exponential time over nested brackets. An array of numbers has two levels.
+const MAX_HEADER_DEPTH: usize = 8;
+
+/// Passes on a header, and fails where its brackets are nested too deeply.
+struct DepthLimit<R> {
+    header: R,
+    depth: usize,
+}
+
+impl<R: Read> Read for DepthLimit<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let len = self.header.read(bytes)?;
+        for byte in &bytes[..len] {
+            match byte {
+                b'(' | b'[' | b'{' => self.depth += 1,
+                b')' | b']' | b'}' => self.depth = self.depth.saturating_sub(1),
+                _ => {}
+            }
+            if self.depth > MAX_HEADER_DEPTH {
+                return Err(io::Error::other("its header is nested too deeply"));
+            }
+        }
+        Ok(len)
+    }
+}
+
 /// Appends the text of one value.
 pub type Format = Box<dyn Fn(&[u8], &mut Buffer) -> io::Result<()> + Send + Sync>;
 
@@ -36,7 +62,7 @@ pub struct ArrayHeader {
 impl ArrayHeader {
     pub fn read(name: &str, file: impl Read) -> io::Result<ArrayHeader> {
         let mut file = file.take(MAX_HEADER_BYTES);
-        let header = NpyHeader::from_reader(&mut file).map_err(damaged)?;
+        let header = NpyHeader::from_reader(DepthLimit { header: &mut file, depth: 0 }).map_err(damaged)?;
         let mut axes = header.shape().iter().map(|&len| len.try_into().unwrap_or(usize::MAX));
         let (rows, shape) = (axes.next().unwrap_or(1), Vec::from_iter(axes));
         let items = shape.iter().fold(1, |items: usize, &len| items.saturating_mul(len));
