@@ -28,7 +28,7 @@ def analyze(frame: dd.DataFrame, job: Job, no_rows: PandasFrame, meta: pd.DataFr
     """`meta` is the result without rows."""
     parts = _read_columns(frame, job, no_rows, added_to)
     shares = delayed(_shares, nout=len(parts))(delayed(job, traverse=False), *parts)
-    extended = [delayed(_extend)(*pair) for pair in zip(frame.to_delayed(), shares, strict=True)]
+    extended = [delayed(_extend)(*pair, meta) for pair in zip(frame.to_delayed(), shares, strict=True)]
     divisions = frame.divisions if frame.known_divisions else None
     return dd.from_delayed(extended, meta, divisions, verify_meta=False)
 
@@ -70,16 +70,13 @@ def _shares(job: Job, *parts: pd.DataFrame) -> list[Share]:
     starts = np.cumsum([0, *map(len, parts)])
     rows = np.arange(len(added)) if kept is None else kept.to_numpy().astype(np.int64)
     cuts = np.searchsorted(rows, starts)
-
-    def copied(cut: int, end: int) -> pa.Table:
-        # Unlike a slice, a copy doesn't take the whole table along to another worker. But an empty one has no categories.
-        return added[cut:end].take(np.arange(end - cut)) if cut < end else added[:0]
-
     return [
-        (copied(cut, end), pa.chunked_array([rows[cut:end] - start]))
+        # Unlike a slice, a copy doesn't take the whole table along to another worker.
+        (added[cut:end].take(np.arange(end - cut)), pa.chunked_array([rows[cut:end] - start]))
         for start, cut, end in zip(starts, cuts, cuts[1:], strict=False)
     ]
 
 
-def _extend(partition: pd.DataFrame, share: Share) -> pd.DataFrame:
-    return Partition(partition).extend(*share)
+def _extend(partition: pd.DataFrame, share: Share, meta: pd.DataFrame) -> pd.DataFrame:
+    # An empty table loses its categories when it is copied or pickled.
+    return Partition(partition).extend(*share) if len(share[0]) else meta.copy()
