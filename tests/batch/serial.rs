@@ -132,6 +132,11 @@ fn prose_with_commas_on_several_lines_may_stand_beside_a_nested_board() {
 }
 
 #[test]
+fn one_field_of_many_quotes_does_not_decide_the_spelling() {
+    check_against_csv(format!("2,'a{},2\n", "\"".repeat(100)).as_bytes(), 100);
+}
+
+#[test]
 fn a_second_table_does_not_hide_the_rows_above_it() {
     for table in [
         "id,board\n".to_owned() + &"7,x...o....\n".repeat(11),

@@ -45,10 +45,14 @@ impl Finder<'_> {
         let counts =
             Spelling::ALL.map(|spelling| Vec::from_iter(glance.iter().map(|&row| count(spelling, row))));
         let mut places = Vec::new();
-        let in_quotes: usize = glance.iter().map(|&row| count(Spelling::Quoted, row)).sum();
+        let in_quotes = Vec::from_iter(glance.iter().map(|&row| count(Spelling::Quoted, row)));
+        let rows_with_fewer =
+            |own: &[usize], other: &[usize]| own.iter().zip(other).filter(|(a, b)| a < b).count();
         for (at, spelling) in Spelling::ALL.into_iter().enumerate() {
             // Skip a spelling that counts the same cells as an earlier one, or that overlooks `''` in a list.
-            if counts[..at].contains(&counts[at]) || counts[at].iter().sum::<usize>() < in_quotes {
+            let overlooks =
+                rows_with_fewer(&counts[at], &in_quotes) > rows_with_fewer(&in_quotes, &counts[at]);
+            if counts[..at].contains(&counts[at]) || overlooks {
                 continue;
             }
             let alike = Spelling::ALL.into_iter().zip(&counts).filter(|(_, other)| **other == counts[at]);
