@@ -196,9 +196,8 @@ pub fn only(
     let rows = |row_fit: RowFit| (0..fit.0.len()).filter(move |&row| fit.0[row] == row_fit);
     let unplayable = positions(reading, rows(RowFit::Faulty).chain(off_board.iter().copied()));
     // A user who gave one of these options has already answered a question about these moves.
-    let has_base =
-        given.audits.grade_base.is_some() || (given.read.base.is_some() && !reading.checker.is_history);
-    let is_assumed = given.audits.after_move.is_none() && given.read.order.is_none() && !has_base;
+    let is_assumed =
+        given.audits.after_move.is_none() && given.audits.grade_base.is_none() && given.read.order.is_none();
     if is_assumed
         && unplayable >= 2 * FEWEST_ROWS
         && most(unplayable, unplayable + positions(reading, rows(RowFit::Sound)))

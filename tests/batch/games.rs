@@ -213,14 +213,3 @@ fn agents_without_moves_get_a_hint() {
     let input = "a,b,moves\nann,bob,0 3 1 4 2\nbob,ann,4 0 3 1 5\n";
     inarow("stats --base 0 --agents a,b", input).assert_refused("give --each-move");
 }
-
-#[test]
-fn a_stated_base_lets_mostly_unplayable_moves_be_graded() {
-    let mut random = fastrand::Rng::with_seed(1);
-    let boards = ["xoxox.o..", "xo.xo.ox.", ".xoox.xo.", "ox..xoxo.", "xoo.xx..o", "o.xxoo..x"];
-    let rows = Vec::from_iter((0..300).map(|row| format!("{},{}", boards[row % 6], random.usize(..9))));
-    let is_taken = |row: &&String| row.as_bytes()[row[10..].parse::<usize>().unwrap()] != b'.';
-    let taken = rows.iter().filter(is_taken).count();
-    let grades = added("--grade move --base 0", &crate::support::table("board,move", rows), 1);
-    assert_eq!(grades.iter().filter(|grade| *grade == "occupied").count(), taken);
-}
