@@ -12,7 +12,7 @@ import polars as pl
 
 from ..harness import Bench, Job, command, peak_mib, print_table, require
 
-AUDITS = ["--label", "label", "--grade", "move", "--base", "0", "--group-by"]
+AUDITS = ["--label", "label", "--grade", "move", "--base", "0", "--before-move", "--group-by"]
 FIGURES = ["status", "outcome", "labels", "grades"]
 GROUPS = {"model": 8, "game": 5_000}
 SMALL_ROUNDS = 20
