@@ -800,3 +800,13 @@ fn ragged_rows_of_moves_are_read_to_their_ends() {
         }
     }
 }
+
+#[test]
+fn full_boards_do_not_count_against_stacks() {
+    let full =
+        "[[1,1,2,2,1,2],[2,2,1,2,1,1],[2,1,1,2,2,1],[2,2,1,1,1,2],[1,1,2,1,1,2],[1,1,2,1,2,2],[2,1,2,2,2,1]]";
+    let begun = "[[1,2],[],[],[1],[],[],[]]";
+    let input = [full, begun, full, begun].map(|state| format!("{{\"state\":{state}}}\n")).concat();
+    let keys = ["rows", "status/unreadable", "status/in_play"];
+    assert_eq!(crate::support::counts("--gravity", &input, keys), [4, 0, 2]);
+}

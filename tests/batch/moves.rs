@@ -53,6 +53,12 @@ fn a_counter_is_no_list_of_moves() {
 }
 
 #[test]
+fn lists_of_one_length_are_not_split_at_their_spaces() {
+    let games = "6 5 8 3 7 9 1 4 2\n9 5 8 7 3 6 4 2 1\n5 3 1 9 6 4 2 8 7\n";
+    assert_eq!(counts("--history 1 --each-move", games, ["rows", "grades/best"]), [27, 27]);
+}
+
+#[test]
 fn a_log_of_a_larger_grid_is_not_graded_on_the_usual_one() {
     let log = table("n,move", (0..30).map(|row| format!("{},{}", row % 5, row * 7 % 16)));
     stats("--grade move --ply n", &log).assert_refused("64 cells");

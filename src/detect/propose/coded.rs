@@ -1,7 +1,7 @@
 //! Boards whose cells are not listed one by one: a number, a list of flags, or one of those for each side.
 
 use super::finder::{Finder, MAX_TEXT_BYTES};
-use crate::detect::evidence::{most, nearly_all};
+use crate::detect::evidence::{many, most, nearly_all};
 use crate::detect::reading::Reading;
 use crate::game::Size;
 use crate::input::{BoardCode, Form, PlaneAxis, Planes, Spelling, digits_in, flags_in, inner_lists};
@@ -96,14 +96,17 @@ impl Finder<'_> {
         let size = self.given.game.usual_size();
         let fields =
             Vec::from_iter(self.sample.glance().filter_map(|row| self.sample.rows.field(row, column)));
-        let are_stacks = |value: &[u8]| {
-            // Blank items count: they are empty cells, so lists that have them all come out equally long.
-            let height = |list: &[u8]| if list.is_empty() { 0 } else { Spelling::Slots.count(list) };
-            let heights = Vec::from_iter(inner_lists(value).map(height));
-            heights.len() == size.columns() && heights.iter().any(|&height| height != heights[0])
-        };
-        let stacked = fields.iter().filter(|field| field.len <= MAX_TEXT_BYTES && are_stacks(&field.value()));
-        most(stacked.count(), fields.len()).then(|| self.spelled(column, Spelling::Stacks(size.rows()), size))
+        // Blank items count: they are empty cells, so lists that have them all come out equally long.
+        let height = |list: &[u8]| if list.is_empty() { 0 } else { Spelling::Slots.count(list) };
+        let fitting = fields.iter().filter(|field| field.len <= MAX_TEXT_BYTES);
+        let mut boards =
+            Vec::from_iter(fitting.map(|it| Vec::from_iter(inner_lists(&it.value()).map(height))));
+        boards.retain(|heights| heights.len() == size.columns());
+        // A full board fits stacks, but only uneven lists tell them from a grid.
+        let full = boards.iter().filter(|heights| heights.iter().all(|&it| it == size.rows())).count();
+        let uneven = boards.iter().filter(|heights| heights.iter().any(|&it| it != heights[0])).count();
+        let are_stacks = many(uneven, fields.len()) && most(uneven + full, fields.len());
+        are_stacks.then(|| self.spelled(column, Spelling::Stacks(size.rows()), size))
     }
 
     /// Settles the symbols of a column that `spelling` reads.

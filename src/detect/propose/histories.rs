@@ -6,9 +6,10 @@ use super::finder::Finder;
 use crate::audit::Audits;
 use crate::detect::evidence::{FEWEST_ROWS, Fit, RowFit, most, unrefuted};
 use crate::detect::reading::{Reading, distinct};
+use crate::detect::sample::Sample;
 use crate::detect::user_options::UserOptions;
 use crate::game::Game;
-use crate::input::{Flags, Form, Move, MoveParser, Notation, Numbers, Question};
+use crate::input::{Flags, Form, Move, MoveParser, Notation, Numbers, Question, Syntax};
 
 /// Asks if games such as `0481` seem to have been stored as integers, which drops a first move of 0.
 pub fn check_first_moves(reading: &Reading, given: UserOptions) -> Result<(), Question> {
@@ -84,6 +85,9 @@ impl Finder<'_> {
 
     /// The moves in columns that the user has named. If every game has a bad move, the other moves tell the base.
     pub fn stated_history(&self, columns: &[usize]) -> Vec<Reading> {
+        if self.is_split_list(columns) {
+            return Vec::new();
+        }
         let mut found = self.unrefuted_bases(columns);
         found.retain(Reading::reads_any);
         if !found.is_empty() {
@@ -94,6 +98,13 @@ impl Finder<'_> {
         all.retain(|(fit, _)| most(fit.sound(), fit.0.len().div_ceil(2)));
         let left = unrefuted(&all, |(own, _), (other, _)| own.lead_over(other).is_clear());
         left.into_iter().map(|(_, reading)| reading).collect()
+    }
+
+    /// Whether one column holds only first moves, because lines such as `6 5 8` were split at their spaces.
+    fn is_split_list(&self, columns: &[usize]) -> bool {
+        let Sample { syntax, header, rows, .. } = &**self.sample;
+        let is_split = *syntax == Syntax::Delimited(b' ') && !header.is_given && header.len() > 1;
+        is_split && columns == [0] && rows.column(0).flatten().all(|field| field.len <= 2)
     }
 
     /// For each row of the sample, its values in `columns`.
