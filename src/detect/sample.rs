@@ -112,7 +112,6 @@ impl Sample {
             if data.is_empty() { 1 } else { first.extent(data.end - 1).end - first.extent(data.start).start };
         Sample {
             path: head.path.clone(),
-            warning: None,
             is_spread: head.complete || later.is_some(),
             row_bytes: row_bytes.max(1) as f64 / data.len().max(1) as f64,
             ..Sample::of_rows(syntax, header, rows)

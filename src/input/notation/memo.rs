@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use crate::input::records::Field;
+use crate::input::Field;
 
 /// These keep a column of unique or long values from filling memory.
 const MAX_ENTRIES: usize = 50_000;
